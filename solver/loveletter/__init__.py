@@ -1,0 +1,1 @@
+"""A solver and coach for the card game Love Letter."""

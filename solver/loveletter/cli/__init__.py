@@ -1,0 +1,1 @@
+"""The `loveletter` command. Nothing else in the library prints."""

@@ -1,0 +1,24 @@
+"""Results go to standard output, and everything else to standard error."""
+
+import json
+import sys
+
+from rich.console import Console
+
+
+def console(*, stderr: bool = False) -> Console:
+    """A console that never reads markup or emoji codes, so that users' text stays text."""
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def print_json(result: object) -> None:
+    sys.stdout.write(json.dumps(result, indent=2, allow_nan=False) + "\n")
+
+
+def report_error(error: Exception) -> None:
+    console(stderr=True).print(f"error: {printable(str(error))}", soft_wrap=True)
+
+
+def printable(text: str) -> str:
+    """`text` with its control characters spelled out, apart from line breaks."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
