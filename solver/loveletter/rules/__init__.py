@@ -18,7 +18,7 @@ and tuples of counts, such as `game.deck` and `view.unseen`, follow that order. 
 `names[seat]` is for people. A `Move` is a `Play` or a Chancellor's `Return`.
 
 `view.turns` is the history that engines walk: one `Turn` for each card played, with `None` in
-place of whatever the viewer did not see.
+place of whatever the viewer did not see. `sample_rounds(view, seed)` yields rounds that fit it.
 
 A `RoundLog` follows a round from `Event`s, one for each line of a record, when only some of the
 cards are known. It refuses an event that fits no deal, and fills in those that are implied:
@@ -50,6 +50,7 @@ from loveletter.rules.log import Note, RoundLog
 from loveletter.rules.match import Match
 from loveletter.rules.moves import Move, Play, Return
 from loveletter.rules.round import Round
+from loveletter.rules.sampling import sample_rounds
 from loveletter.rules.turn import Turn
 from loveletter.rules.upcoming import next_events
 from loveletter.rules.view import View
@@ -86,4 +87,5 @@ __all__ = [
     "View",
     "Wins",
     "next_events",
+    "sample_rounds",
 ]

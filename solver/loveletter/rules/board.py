@@ -89,16 +89,15 @@ class Board(NamedTuple):
         reason = "is protected by a Handmaid" if target in self.protected else "is out"
         raise RuleError(f"{names[target]} {reason}, and cannot be targeted")
 
+    def strength(self, seat: Seat, card: Card) -> tuple[int, int]:
+        """What `seat` brings to the showdown with `card`. The greatest wins."""
+        value = self.game.value
+        discards = self.discards[seat] if self.game.edition.discards_break_ties else ()
+        return value[card], sum(value[discard] for discard in discards)
+
     def winners(self, hands: Mapping[Seat, Card]) -> tuple[Seat, ...]:
         """Who wins the showdown, given the card of each survivor."""
-        value = self.game.value
-        count_discards = self.game.edition.discards_break_ties
-
-        def strength(seat: Seat) -> tuple[int, int]:
-            discards = self.discards[seat] if count_discards else ()
-            return value[hands[seat]], sum(value[card] for card in discards)
-
-        strengths = {seat: strength(seat) for seat in self.survivors}
+        strengths = {seat: self.strength(seat, hands[seat]) for seat in self.survivors}
         best = max(strengths.values())
         return tuple(seat for seat in self.survivors if strengths[seat] == best)
 

@@ -67,6 +67,9 @@ class Deals:
     def require(self, place: int, card: Card) -> bool:
         return self._narrow(place, 1 << self._game.index[card])
 
+    def require_any(self, place: int, cards: Iterable[Card]) -> bool:
+        return self._narrow(place, sum(1 << self._game.index[card] for card in cards))
+
     def exclude(self, place: int, card: Card) -> bool:
         return self._narrow(place, ~(1 << self._game.index[card]))
 

@@ -1,6 +1,6 @@
 """A round followed from its events, when only some of its cards are known."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from loveletter.rules.board import Board
@@ -30,7 +30,8 @@ from loveletter.rules.game import (
 from loveletter.rules.match import match_winners
 from loveletter.rules.moves import FORCE_THE_COUNTESS, Move, legal_moves
 from loveletter.rules.outcomes import Chancellor, OpenTurn, impossible, kind_of_turn, require_held
-from loveletter.rules.turn import Turn, known
+from loveletter.rules.showdown import possible_winners
+from loveletter.rules.turn import Turn, known, untold
 from loveletter.rules.view import View
 
 MAX_EVENTS = 300
@@ -103,13 +104,21 @@ class RoundLog:
         self._settled: RoundLog | None = None
         self._is_settled = False
 
+    @staticmethod
+    def of(view: View) -> "RoundLog":
+        """The log that the viewer would have kept."""
+        empty = RoundLog(
+            view.game, view.names, face_up=view.face_up, tokens=view.tokens, starter=view.starter
+        )
+        return empty.then(*view.events())
+
     def then(self, *events: Event) -> "RoundLog":
         """The log with these events added. An error's `index` counts from the round's start."""
         log = self._copy()
         try:
             for event in events:
-                event = log._take(event)
-                log.events += (event,)
+                taken = log._take(event)
+                log.events += (taken,)
         except RuleError as error:
             if error.index is None:
                 error.index = len(log.events)
@@ -140,9 +149,9 @@ class RoundLog:
         tokens = self.tokens_after
         log = RoundLog(self.game, self.names, face_up=face_up, face_down=face_down, tokens=tokens)
         log.starters = winners
-        log._start_with(winners[0] if starter is None else checked_seat(self.game, starter))
-        if starter is None:
-            log.starters = winners
+        log._board = Board.at_start(self.game, winners[0])
+        if starter is not None:
+            log._start_with(checked_seat(self.game, starter))
         return log
 
     @property
@@ -171,7 +180,7 @@ class RoundLog:
         if seat is None:
             return ()
         turn = log._open
-        hand = (turn.kept, *turn.extra) if turn else (log._held, log._drew)
+        hand = (turn.kept, *turn.extra) if turn else log._movers_hand(seat)
         if not all(hand):
             return ()
         return legal_moves(self.game, seat, known(hand), log._board.rivals, turn is not None)
@@ -213,10 +222,10 @@ class RoundLog:
             raise IncompleteError(f"say which card {self.names[seat]} holds at the deal")
         told, board = log._told()
         turns = tuple([turn.seen_by(game, seat) for turn in told])
-        drawn = log._drew if log._open is None and self.to_move == seat else None
+        drawn = log._movers_hand(seat)[1] if log._open is None and self.to_move == seat else None
         # The last turn may still be in the telling, and a player who is out has no more to decide.
         for turn, index in zip(turns if drawn else turns[:-1], log._turn_indexes, strict=False):
-            if turn.out != seat and (gap := _gap(game, self.names, turn, seat)):
+            if turn.out != seat and (gap := untold(game, self.names, turn, seat)):
                 raise IncompleteError(f"say {gap}", index)
         showdown: tuple[Card | None, ...] = ()
         if board.is_showdown:
@@ -231,6 +240,17 @@ class RoundLog:
         log._deals = self._deals.copy()
         log._open = self._open and self._open.copy(log._deals)
         return log
+
+    def _movers_hand(self, mover: Seat) -> tuple[Card | None, Card | None]:
+        """The card held and the card drawn, which needs no event if only one card can come."""
+        if self._has_drawn:
+            return self._held or self._deals.known(mover), self._drew
+        # After a Chancellor whose cards are not told to be back, the draw may be yet to come.
+        if mover not in self._followed or (self._turns and None in self._turns[-1].returned):
+            return None, None
+        deals = self._deals.copy()
+        deals.draw(DRAWN)
+        return deals.known(mover), deals.known(DRAWN)
 
     def _told(self) -> tuple[tuple[Turn, ...], Board]:
         """The turns and the board, with a Chancellor that has yet to return its cards."""
@@ -289,6 +309,8 @@ class RoundLog:
     def _plays(self, event: Plays) -> Plays:
         game, deals, seat, card = self.game, self._deals, event.seat, event.card
         self._start_turn(seat)
+        if self._held and not self._drew:
+            self._drew = deals.known(DRAWN)
         play = self._board.completed(seat, event.move, self.names)
         effect = game.effect[card]
         if not deals.play(seat, card):
@@ -342,10 +364,7 @@ class RoundLog:
 
     def _results(self) -> set[tuple[Seat, ...]]:
         """The sets of winners that the finished round can have."""
-        board = self._board
-        if not board.is_showdown:
-            return {board.survivors}
-        results = {board.winners(hands) for hands in _showdowns(self._deals, board.survivors)}
+        results = possible_winners(self._board, self._deals)
         return {winners for winners in results if set(self._declared) <= set(winners)}
 
     def _start_with(self, seat: Seat) -> None:
@@ -406,37 +425,3 @@ def _check_fields(game: Game, event: Event) -> None:
             checked_card(game, card)
     elif not isinstance(event, Wins) and event.card is not None:
         checked_card(game, event.card)
-
-
-def _showdowns(deals: Deals, seats: tuple[Seat, ...]) -> Iterator[dict[Seat, Card]]:
-    """Every way to give these seats their cards."""
-    if not seats:
-        yield {}
-        return
-    for card in deals.options(seats[0]):
-        narrowed = deals.copy()
-        narrowed.require(seats[0], card)
-        for hands in _showdowns(narrowed, seats[1:]):
-            yield {seats[0]: card, **hands}
-
-
-def _gap(game: Game, names: tuple[str, ...], turn: Turn, seat: Seat) -> str | None:
-    """What `seat` saw in this turn that the events do not give."""
-    target = turn.play.target
-    if seat != turn.seat and seat != target:
-        return None
-    name, card = names[seat], turn.play.card
-    if seat == turn.seat and not (turn.drew and turn.kept):
-        return f"what {name} draws before playing this {card}"
-    if seat == turn.drawer and None in turn.extra:
-        return f"what {name} draws after this {card}"
-    if None in turn.returned:
-        return f"what {name} returns after this {card}"
-    if target is None or (turn.seen if seat == turn.seat else turn.kept):
-        return None
-    effect = game.effect[card]
-    if effect is Effect.TRADE:
-        return f"what {name} gets from this {card}"
-    if effect is Effect.COMPARE or (effect is Effect.LOOK and seat == turn.seat):
-        return f"what {names[target if seat == turn.seat else turn.seat]} shows to this {card}"
-    return None

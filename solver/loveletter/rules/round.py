@@ -28,6 +28,8 @@ class Round:
     hands: tuple[tuple[Card, ...], ...] = field(repr=False)
     """By seat, in the order received."""
     turns: tuple[Turn, ...] = field(repr=False)
+    deal_order: tuple[Card, ...] = field(repr=False)
+    """Every card that chance has given so far, as `stacked` and `deal` take them."""
     _board: Board = field(repr=False)
     _stock: tuple[Card, ...] = field(repr=False)
     """The cards that nobody has drawn. The last is the face-down card."""
@@ -56,6 +58,7 @@ class Round:
             dealt=(None,) * game.players,
             hands=((),) * game.players,
             turns=(),
+            deal_order=(),
             _board=Board.at_start(game, starter),
             _stock=game.all_cards,
             _bottom=(),
@@ -154,6 +157,16 @@ class Round:
         return self._stock[:-1] + self._bottom + self._stock[-1:]
 
     @property
+    def moves(self) -> tuple[Move, ...]:
+        """Every move made so far."""
+        moves: list[Move] = []
+        for turn in self.turns:
+            moves.append(turn.play)
+            if returned := known(turn.returned):
+                moves.append(Return(returned))
+        return tuple(moves)
+
+    @property
     def winners(self) -> tuple[Seat, ...]:
         """Empty until the round is over."""
         if not self.is_over:
@@ -182,7 +195,7 @@ class Round:
             raise RuleError("no card is awaited")
         if card not in self._stock:
             raise RuleError(f"no {card} is left to deal")
-        return self._with(_stock=without(self._stock, card))._giving(card)._dealing()
+        return self._giving(card, without(self._stock, card))._dealing()
 
     def apply(self, move: Move) -> "Round":
         """The round after a legal move."""
@@ -277,17 +290,22 @@ class Round:
         while round._owed:
             stock, bottom = round._stock, round._bottom
             if bottom and len(stock) == 1:
-                round = round._with(_bottom=bottom[1:])._giving(bottom[0])
+                round = round._placing(bottom[0], _bottom=bottom[1:])
             elif round._is_stacked:
-                round = round._with(_stock=stock[1:])._giving(stock[0])
+                round = round._giving(stock[0], stock[1:])
             else:
                 break
         return round
 
-    def _giving(self, card: Card) -> "Round":
+    def _giving(self, card: Card, stock: tuple[Card, ...]) -> "Round":
+        return self._placing(card, _stock=stock, deal_order=(*self.deal_order, card))
+
+    def _placing(self, card: Card, **changes: object) -> "Round":
         seat, owed = self._owed[0], self._owed[1:]
         if seat is None:
-            return self._with(face_up=self.game.sorted((*self.face_up, card)), _owed=owed)
+            return self._with(
+                face_up=self.game.sorted((*self.face_up, card)), _owed=owed, **changes
+            )
         hands, dealt, turns = list(self.hands), self.dealt, self.turns
         hands[seat] += (card,)
         if dealt[seat] is None:
@@ -295,7 +313,7 @@ class Round:
         elif turns and None in (extra := turns[-1].extra):
             drawn = self.game.sorted((*known(extra), card))
             turns = (*turns[:-1], turns[-1]._replace(extra=drawn + extra[len(drawn) :]))
-        return self._with(hands=tuple(hands), dealt=dealt, turns=turns, _owed=owed)
+        return self._with(hands=tuple(hands), dealt=dealt, turns=turns, _owed=owed, **changes)
 
     def _refusal(self, move: Move) -> RuleError:
         """Why `move` is illegal, in words that tell only the mover's own cards."""

@@ -81,3 +81,25 @@ def events_of(game: Game, turn: Turn, viewer: Seat | None) -> Iterator[Event]:
         yield Returns(seat, known(turn.returned))
     if turn.out is not None:
         yield IsOut(turn.out, turn.revealed)
+
+
+def untold(game: Game, names: tuple[str, ...], turn: Turn, seat: Seat) -> str | None:
+    """What `seat` saw in this turn that the events do not give."""
+    target = turn.play.target
+    if seat != turn.seat and seat != target:
+        return None
+    name, card = names[seat], turn.play.card
+    if seat == turn.seat and not (turn.drew and turn.kept):
+        return f"what {name} draws before playing this {card}"
+    if seat == turn.drawer and None in turn.extra:
+        return f"what {name} draws after this {card}"
+    if None in turn.returned:
+        return f"what {name} returns after this {card}"
+    if target is None or (turn.seen if seat == turn.seat else turn.kept):
+        return None
+    effect = game.effect[card]
+    if effect is Effect.TRADE:
+        return f"what {name} gets from this {card}"
+    if effect is Effect.COMPARE or (effect is Effect.LOOK and seat == turn.seat):
+        return f"what {names[target if seat == turn.seat else turn.seat]} shows to this {card}"
+    return None

@@ -126,8 +126,7 @@ class View:
     def _deals(self) -> Deals:
         from loveletter.rules.log import RoundLog  # A log makes views, so it is imported late.
 
-        log = RoundLog(self.game, self.names, face_up=self.face_up, starter=self.starter)
-        return log.then(*self.events()).settled()._deals
+        return RoundLog.of(self).settled()._deals
 
     def _held(self) -> tuple[Card | None, ...]:
         """The hand as the last turn that touched it left it."""

@@ -1,0 +1,69 @@
+"""`loveletter replay`."""
+
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Any
+
+import typer
+
+from loveletter.cli.output import console, print_json
+from loveletter.cli.reading import RecordArgument, load_record
+from loveletter.records import Record
+
+
+def command(
+    record: RecordArgument,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """Check a record and show where it stands."""
+    checked = load_record(record)
+    if as_json:
+        print_json(_standing(checked))
+        return
+    console().print("\n".join(_description(checked)), soft_wrap=True)
+    for note in checked.notes:
+        console(stderr=True).print(f"note: {note}", soft_wrap=True)
+
+
+def _standing(record: Record) -> dict[str, Any]:
+    log, names = record.rounds[-1], record.names
+
+    def named(seats: Iterable[int]) -> list[str]:
+        return [names[seat] for seat in sorted(seats)]
+
+    return {
+        "edition": record.game.edition.name,
+        "players": names,
+        "round": len(record.rounds),
+        "face_up": log.face_up,
+        "discards": dict(zip(names, log.discards, strict=True)),
+        "out": named(log.out),
+        "protected": named(log.protected),
+        "to_move": None if log.to_move is None else names[log.to_move],
+        "legal": [move.text(names) for move in log.legal_moves],
+        "winners": named(log.winners),
+        "tokens": dict(zip(names, log.tokens_after, strict=True)),
+        "match_winners": named(log.match_winners),
+        "notes": [note._asdict() for note in record.notes],
+    }
+
+
+def _description(record: Record) -> Iterator[str]:
+    log, names = record.rounds[-1], record.names
+    edition, goal = record.game.edition.name, record.game.tokens_to_win
+    yield f"Round {len(record.rounds)}, {edition} edition, first to {goal} tokens"
+    if log.face_up:
+        yield f"Face up: {', '.join(log.face_up)}"
+    yield ""
+    for seat, (name, tokens) in enumerate(zip(names, log.tokens_after, strict=True)):
+        state = ", out" if seat in log.out else ", protected" if seat in log.protected else ""
+        score = "1 token" if tokens == 1 else f"{tokens} tokens"
+        yield f"{name} ({score}{state}) discarded {', '.join(log.discards[seat]) or 'nothing'}"
+    yield ""
+    if log.to_move is not None:
+        yield f"To move: {names[log.to_move]}"
+        yield from (f"  {move.text(names)}" for move in log.legal_moves)
+    elif not log.winners:
+        yield "The round is over, and the record does not show who won it."
+    for prize, winners in (("Round", log.winners), ("Match", log.match_winners)):
+        if winners:
+            yield f"{prize} won by {' and '.join(names[seat] for seat in winners)}"

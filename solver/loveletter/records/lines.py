@@ -1,0 +1,71 @@
+"""From a file's bytes to its numbered lines, without comments, bullets or blank lines."""
+
+import codecs
+import re
+import unicodedata
+from typing import NamedTuple
+
+from loveletter.records.errors import RecordError
+
+MAX_RECORD_BYTES = 256 * 1024
+MAX_LINE_LENGTH = 500
+
+# The mark of little-endian UTF-32 begins with that of UTF-16, so it is tried first.
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad\x1a"))
+_PLAIN = _INVISIBLE | str.maketrans("\uff1a\uff0c\u3001\uff1b\u3002\uff1f\u2019", ":,,;.?'")
+_BULLET = re.compile(r"(?:(?:[-*+>•·‣▪◦–—]|\(?\d{1,4}[.):])\s*)+")
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+
+def lines_of(source: str | bytes) -> list[Line]:
+    if len(source) > MAX_RECORD_BYTES:
+        raise RecordError(f"a record is at most {MAX_RECORD_BYTES // 1024} KiB")
+    text = source if isinstance(source, str) else _decoded(source)
+    lines = []
+    for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
+        if line and (bare := bare_line(line, number)):
+            lines.append(Line(number, bare))
+    return lines
+
+
+def bare_line(line: str, number: int | None = None) -> str:
+    """A line's own words: empty if it has none."""
+    line = line.partition("#")[0].strip()
+    if len(line) > MAX_LINE_LENGTH:
+        raise RecordError(f"a line has at most {MAX_LINE_LENGTH} characters", number)
+    line = plain(line).strip(" \t,;")
+    if line[:1].isalpha():
+        return line
+    if line.startswith('"') and line.endswith('"'):
+        line = line[1:-1].strip()
+    bullet = _BULLET.match(line)
+    return line[bullet.end() :] if bullet else line
+
+
+def plain(text: str) -> str:
+    """`text` with one spelling for each accented letter and each mark of punctuation."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text).translate(_PLAIN).strip()
+
+
+def _decoded(data: bytes) -> str:
+    encodings = [encoding for mark, encoding in _BYTE_ORDER_MARKS if data.startswith(mark)][:1]
+    if not encodings and b"\0" in data:
+        encodings = ["utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"]
+    for encoding in encodings or ["utf-8", "cp1252"]:
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text
+    raise RecordError("this is not text in UTF-8, UTF-16 or Windows-1252")

@@ -1,0 +1,83 @@
+"""Reading a record, whole or a line at a time."""
+
+from dataclasses import dataclass
+
+from loveletter.records.errors import RecordError, at_line
+from loveletter.records.header import Header
+from loveletter.records.lines import lines_of
+from loveletter.records.record import Record, WrittenRound
+from loveletter.records.sections import Section, sections_of
+from loveletter.records.sentences import event_in
+from loveletter.rules import RoundLog, RuleError
+
+
+def read_record(source: str | bytes) -> Record:
+    """Read and check a record. Bytes may be UTF-8, UTF-16 or Windows-1252."""
+    lines = lines_of(source)
+    if not lines:
+        raise RecordError("the record is empty")
+    sections = sections_of(lines)
+    header = Header(sections)
+    rounds = _rounds(header, sections, is_finished=True)
+    return Record(header.cast, rounds)
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A record that is being typed. It is immutable, so undoing is keeping the draft before."""
+
+    text: str = ""
+
+    def then(self, line: str) -> "Draft":
+        """The draft with one more line. It may stop in the header, or in the middle of a turn."""
+        earlier = self.text.removesuffix("\n") + "\n" if self.text else ""
+        text = earlier + line.rstrip("\r\n") + "\n"
+        sections = sections_of(lines_of(text))
+        _rounds(Header(sections), sections, is_finished=False)
+        return Draft(text)
+
+    def record(self) -> Record:
+        """The record so far. A `RecordError` says what it still lacks."""
+        return read_record(self.text)
+
+
+def _rounds(header: Header, sections: list[Section], is_finished: bool) -> list[WrittenRound]:
+    rounds: list[WrittenRound] = []
+    for section in sections:
+        previous = rounds[-1].log if rounds else None
+        if previous:
+            _check_match_goes_on(previous, section.start)
+        is_open = not is_finished and section is sections[-1]
+        if is_open and not section.events and "face up" not in section.header:
+            break
+        rounds.append(_round(header, section, header.opening(section, previous), is_open))
+    return rounds
+
+
+def _check_match_goes_on(previous: RoundLog, line: int) -> None:
+    if not previous.winners:
+        raise RecordError("the last round has no winner yet: finish it, or say who wins", line)
+    if winners := previous.match_winners:
+        names = " and ".join(previous.names[seat] for seat in winners)
+        raise RecordError(
+            f"the match is over: {names} reached {previous.game.tokens_to_win} tokens", line
+        )
+
+
+def _round(header: Header, section: Section, opening: RoundLog, is_open: bool) -> WrittenRound:
+    events, unreadable = [], None
+    for line in section.events:
+        try:
+            events.append(event_in(line.text, header.cast, header.edition))
+        except RecordError as error:
+            unreadable = at_line(line.number, error)
+            break
+    written = WrittenRound(opening, opening, tuple([line.number for line in section.events]))
+    try:
+        log = opening.then(*events)
+        # Only now, since an earlier line that breaks a rule is the first thing to mend.
+        if unreadable:
+            raise unreadable
+        return written._replace(log=log if is_open else log.settled())
+    except RuleError as error:
+        raise written.refusal(str(error), error.index) from None

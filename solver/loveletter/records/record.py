@@ -1,0 +1,128 @@
+"""A record that has been read and checked."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from loveletter.records.errors import RecordError
+from loveletter.records.words import Cast
+from loveletter.rules import Game, IncompleteError, Move, Plays, Returns, RoundLog, Seat, View
+
+
+class RecordNote(NamedTuple):
+    """Something assumed or forgotten that the writer should hear of."""
+
+    line: int
+    text: str
+
+    def __str__(self) -> str:
+        return f"line {self.line}: {self.text}"
+
+
+@dataclass(frozen=True)
+class Decision:
+    """A move in a record. `view` is `None` unless the record gives all that its player knew."""
+
+    line: int
+    round_index: int
+    seat: Seat
+    player: str
+    view: View | None
+    move: Move
+
+
+class WrittenRound(NamedTuple):
+    """A round before its events and after them, with the line of each."""
+
+    opening: RoundLog
+    log: RoundLog
+    lines: tuple[int, ...]
+
+    def refusal(self, cause: str, index: int | None) -> RecordError:
+        return RecordError(cause, None if index is None else self.lines[index])
+
+
+class Record:
+    """One round or several of a match. `read_record` makes it."""
+
+    def __init__(self, cast: Cast, rounds: list[WrittenRound]) -> None:
+        self._cast = cast
+        self._rounds = rounds
+
+    @property
+    def game(self) -> Game:
+        return self._rounds[0].log.game
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self._cast.names
+
+    @property
+    def me(self) -> Seat | None:
+        """Whom `I`, `me` and `you` mean."""
+        return self._cast.me
+
+    @property
+    def rounds(self) -> tuple[RoundLog, ...]:
+        """There is at least one, and the last is where the record stands."""
+        return tuple(written.log for written in self._rounds)
+
+    @property
+    def notes(self) -> tuple[RecordNote, ...]:
+        return tuple(
+            RecordNote(written.lines[note.event_index], note.text)
+            for written in self._rounds
+            for note in written.log.notes
+        )
+
+    def seat(self, name: str) -> Seat:
+        """The seat of a player, whose name may be in any letter case."""
+        return self._cast.seat_of(name)
+
+    def view(self, player: str | Seat | None = None) -> View:
+        """What a player knows at the end of the record.
+
+        Without `player`, it is `me`, the only one whose cards are given, or the one to move.
+        """
+        written = self._rounds[-1]
+        if player is None:
+            player = self._likely_viewer(written.log)
+        try:
+            return written.log.view(self.seat(player) if isinstance(player, str) else player)
+        except IncompleteError as error:
+            raise written.refusal(str(error), error.index) from None
+
+    @cached_property
+    def decisions(self) -> tuple[Decision, ...]:
+        """Every card played and every Chancellor's return that is written, in order."""
+        return tuple(self._decisions())
+
+    def _likely_viewer(self, log: RoundLog) -> Seat:
+        if self.me is not None:
+            return self.me
+        if len(log.followed) == 1:
+            return min(log.followed)
+        if not log.followed:
+            raise RecordError(f"say which card you hold, like '{self.names[0]} holds Baron'")
+        if log.to_move is None or log.to_move not in log.followed:
+            names = " or ".join(self.names[seat] for seat in sorted(log.followed))
+            raise RecordError(f"say whose view is wanted: {names}")
+        return log.to_move
+
+    def _decisions(self) -> Iterator[Decision]:
+        for round_index, written in enumerate(self._rounds):
+            log = written.opening
+            for line, event in zip(written.lines, written.log.events, strict=True):
+                if isinstance(event, Plays | Returns):
+                    seat, view = event.seat, _view_to_decide(log, event.seat)
+                    yield Decision(line, round_index, seat, self.names[seat], view, event.move)
+                log = log.then(event)
+
+
+def _view_to_decide(log: RoundLog, seat: Seat) -> View | None:
+    try:
+        view = log.view(seat)
+    except IncompleteError:
+        return None
+    return view if view.legal_moves else None

@@ -1,0 +1,120 @@
+"""Views, rounds and matches as records."""
+
+from collections.abc import Iterator, Sequence
+from typing import TypeAlias
+
+from loveletter.records.errors import RecordError
+from loveletter.records.header import listed_names
+from loveletter.records.lines import bare_line
+from loveletter.records.sentences import event_in
+from loveletter.records.words import PRONOUNS, YOU, Cast, quoted
+from loveletter.rules import (
+    CLASSIC,
+    Card,
+    Discards,
+    Draws,
+    Event,
+    Game,
+    Gets,
+    Holds,
+    IsOut,
+    Match,
+    Plays,
+    Returns,
+    Round,
+    RoundLog,
+    Shows,
+    View,
+    Wins,
+)
+
+Written: TypeAlias = View | Round | RoundLog
+
+_VERBS = {Holds: "hold", Draws: "draw", Shows: "show", Gets: "get", Discards: "discard"}
+
+
+def write_record(source: Written | Match | Sequence[Written]) -> str:
+    """The record of a round, of one player's view of it, or of successive rounds of a match.
+
+    A match with a round in progress is `[*match.rounds, round]`.
+    """
+    if isinstance(source, Match):
+        source = source.rounds
+    rounds = [source] if isinstance(source, View | Round | RoundLog) else list(source)
+    if not rounds:
+        raise RecordError("there is no round to write")
+    _check_names(rounds[0].names)
+    lines = [*_header(rounds[0]), *_round(rounds[0])]
+    for round in rounds[1:]:
+        lines += ["", "round", *_round(round)]
+    return "\n".join(lines) + "\n"
+
+
+def event_text(event: Event, names: Sequence[str]) -> str:
+    """An event's line."""
+    name = names[event.seat]
+    s = "" if name == YOU else "s"
+    match event:
+        case Plays():
+            outcome = ": miss" if event.card == Card.GUARD else ": tie"
+            return f"{name} play{s} {event.move.text(names)}{outcome if event.nobody_out else ''}"
+        case IsOut(card=card):
+            return f"{name} {'is' if s else 'are'} out" + (f" with {card}" if card else "")
+        case Wins():
+            return f"{name} win{s}"
+        case Draws(cards=cards):
+            return f"{name} draw{s} {', '.join(cards)}"
+        case Returns(cards=cards):
+            return f"{name} return{s} {', '.join(cards)}"
+    return f"{name} {_VERBS[type(event)]}{s} {event.card}"
+
+
+def _header(first: Written) -> Iterator[str]:
+    game, names = first.game, first.names
+    yield f"edition: {game.edition.name}"
+    yield f"players: {', '.join(names)}"
+    if isinstance(first, View):
+        yield f"me: {first.name}"
+    if any(first.tokens):
+        scores = zip(names, first.tokens, strict=True)
+        yield f"tokens: {', '.join(f'{name} {count}' for name, count in scores)}"
+    usual = Game(game.edition, game.players)
+    if game.deck != usual.deck or game.face_up not in (0, usual.face_up):
+        yield f"deck: {','.join(map(str, game.deck))}"
+
+
+def _round(round: Written) -> Iterator[str]:
+    if len(round.face_up) < round.game.face_up:
+        raise RecordError("a round cannot be written before its face-up cards are dealt")
+    if round.face_up or round.game.players == 2:
+        yield f"face up: {', '.join(round.face_up) or 'none'}"
+    if isinstance(round, RoundLog):
+        events, starters = round.events, round.starters
+        if round.face_down:
+            yield f"face down: {round.face_down}"
+    else:
+        events, starters = round.events(), (round.starter,)
+    if len(starters) == 1 and not any(isinstance(event, Draws | Plays) for event in events):
+        yield f"starter: {round.names[starters[0]]}"
+    yield ""
+    for event in events:
+        yield event_text(event, round.names)
+
+
+def _check_names(names: tuple[str, ...]) -> None:
+    """Refuse a name that would read back as something else, such as one with a comma or a `#`."""
+    cast = Cast(names)
+    for seat, name in enumerate(names):
+        events = (Plays(seat, Card.GUARD, seat, Card.KING), IsOut(seat), Holds(seat, Card.KING))
+        try:
+            reads_back = (
+                listed_names(bare_line(f"x, {name}")) == ["x", name]
+                and (name == YOU or name.casefold() not in PRONOUNS)
+                and all(
+                    event_in(bare_line(event_text(e, names)), cast, CLASSIC) == e for e in events
+                )
+            )
+        except RecordError:
+            reads_back = False
+        if not reads_back:
+            raise RecordError(f"the name {quoted(name)} cannot be written in a record")

@@ -1,0 +1,30 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+CASES = sorted((Path(__file__).parents[1] / "cases" / "rules").glob("*.txt"))
+
+
+def test_the_cases_are_found():
+    assert len(CASES) >= 31
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda path: path.stem)
+def test_rule_case(cli, case):
+    expected = dict(re.findall(r"^# expect (\w+): (.*)$", case.read_text(), re.MULTILINE))
+    outcome = cli("replay", case, "--json")
+    if "error" in expected:
+        assert (outcome.code, outcome.out) == (2, "")
+        assert outcome.err.startswith(f"error: line {expected['error']}: ")
+        return
+    standing = json.loads(outcome.out)
+    found = {
+        "to_move": standing["to_move"],
+        "legal": " | ".join(standing["legal"]),
+        "tokens": ", ".join(f"{name} {count}" for name, count in standing["tokens"].items()),
+        **{key: ", ".join(standing[key]) or "none" for key in ("winners", "out", "protected")},
+    }
+    assert expected
+    assert {key: found[key] for key in expected} == expected
