@@ -1,0 +1,1 @@
+"""Measuring policies: exploitability and the arena."""

@@ -1,0 +1,1 @@
+"""What plays the game: the protocols of a bot, our own bots, and tables as policies."""

@@ -1,0 +1,1 @@
+"""Making tables: schedules, checkpoints, and local or Dask runs."""
