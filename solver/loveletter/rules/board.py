@@ -18,6 +18,7 @@ class Board(NamedTuple):
     deck_size: int
     survivors: tuple[Seat, ...]
     protected: frozenset[Seat]
+    """Those whose last play was a Handmaid. It no longer protects the mover."""
     discards: tuple[tuple[Card, ...], ...]
 
     @staticmethod
@@ -47,6 +48,8 @@ class Board(NamedTuple):
         discards[seat] += (card,)
         if game.effect[card] is Effect.PROTECT:
             protected |= {seat}
+        elif seat in protected:
+            protected -= {seat}
         if turn.discarded:
             discards[turn.drawer] += (turn.discarded,)
             deck_size = max(0, deck_size - len(turn.extra))
@@ -59,8 +62,6 @@ class Board(NamedTuple):
         mover = (seat + 1) % game.players
         while mover not in survivors:
             mover = (mover + 1) % game.players
-        if mover in protected:
-            protected -= {mover}
         return Board(game, mover, deck_size - 1, survivors, protected, tuple(discards))
 
     def completed(self, seat: Seat, play: Play, names: Sequence[str]) -> Play:

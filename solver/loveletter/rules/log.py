@@ -191,7 +191,8 @@ class RoundLog:
 
     @property
     def protected(self) -> frozenset[Seat]:
-        return self.settled()._board.protected
+        board = self.settled()._board
+        return board.protected - {board.mover}
 
     @property
     def discards(self) -> tuple[tuple[Card, ...], ...]:
@@ -223,9 +224,15 @@ class RoundLog:
         told, board = log._told()
         turns = tuple([turn.seen_by(game, seat) for turn in told])
         drawn = log._movers_hand(seat)[1] if log._open is None and self.to_move == seat else None
-        # The last turn may still be in the telling, and a player who is out has no more to decide.
-        for turn, index in zip(turns if drawn else turns[:-1], log._turn_indexes, strict=False):
-            if turn.out != seat and (gap := untold(game, self.names, turn, seat)):
+        for turn, index in zip(turns, log._turn_indexes, strict=False):
+            # The outcome of the last turn may be yet to come, and a player who is out has no
+            # more to decide.
+            is_pending = turn is turns[-1] and not drawn and (turn.seat != seat or turn.drew)
+            if (
+                not is_pending
+                and turn.out != seat
+                and (gap := untold(game, self.names, turn, seat))
+            ):
                 raise IncompleteError(f"say {gap}", index)
         showdown: tuple[Card | None, ...] = ()
         if board.is_showdown:
@@ -319,6 +326,7 @@ class RoundLog:
         if effect in FORCE_THE_COUNTESS and not deals.exclude(seat, Card.COUNTESS):
             raise RuleError(f"the Countess must be played when the other card is a {card}")
         index = len(self.events)
+        self._turn_indexes += (index,)
         kind = kind_of_turn(game, play)
         self._open = kind(self._board, self.names, deals, self._followed, seat, play, index)
         if event.nobody_out:
@@ -399,7 +407,6 @@ class RoundLog:
         if self._open.note:
             self._notes += (Note(self._open.index, self._open.note),)
         self._turns += (turn,)
-        self._turn_indexes += (self._open.index,)
         self._board = self._board.after(turn)
         self._open, self._has_drawn, self._drew, self._held = None, False, None, None
 

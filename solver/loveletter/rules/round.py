@@ -144,7 +144,7 @@ class Round:
 
     @property
     def protected(self) -> frozenset[Seat]:
-        return self._board.protected
+        return self._board.protected - {self.to_move}
 
     @property
     def discards(self) -> tuple[tuple[Card, ...], ...]:

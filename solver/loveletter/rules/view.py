@@ -82,7 +82,7 @@ class View:
 
     @property
     def protected(self) -> frozenset[Seat]:
-        return self._board.protected
+        return self._board.protected - {self.to_move}
 
     @property
     def discards(self) -> tuple[tuple[Card, ...], ...]:
@@ -92,7 +92,9 @@ class View:
     @property
     def deck_size(self) -> int:
         """The cards left to draw, with the present turn's draw counted as made."""
-        return self._board.deck_size - (len(self.turns[-1].extra) if self.is_returning else 0)
+        if self.is_returning:  # The board has the cards back, and the next turn's draw made.
+            return self._board.deck_size + 1 - len(self.turns[-1].extra)
+        return self._board.deck_size
 
     @cached_property
     def unseen(self) -> tuple[int, ...]:

@@ -1,0 +1,78 @@
+"""Whatever the input, the reader gives a record that can be used, or a `RecordError`."""
+
+import contextlib
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from loveletter.records import Draft, RecordError, read_record, write_record
+from loveletter.rules import Card, RoundLog, next_events, sample_rounds
+from tests.rules.play import GAMES, random_rounds
+
+RECORDS = [
+    write_record(source)
+    for game in GAMES
+    for *_, round in random_rounds(game, 3)
+    for source in (round, round.view(0))
+]
+WORDS = st.sampled_from(
+    sorted({word for text in RECORDS for word in text.split()} | {*Card, "I", "?", "round", "²"})
+)
+LINES = st.one_of(
+    st.sampled_from(sorted({line for text in RECORDS for line in text.splitlines()})),
+    st.lists(WORDS, max_size=6).map(" ".join),
+    st.text(max_size=20),
+)
+
+
+@st.composite
+def damaged_records(draw):
+    lines = draw(st.sampled_from(RECORDS)).splitlines()
+    for _ in range(draw(st.integers(1, 3))):
+        at = draw(st.integers(0, len(lines)))
+        words = "".join(lines[at : at + 1]).split(" ")
+        words[draw(st.integers(0, len(words) - 1))] = draw(WORDS)
+        edits = [[], [" ".join(words)], [draw(LINES), *lines[at : at + 1]]]
+        lines[at : at + 1] = draw(st.sampled_from(edits))
+    return "\n".join(lines[: draw(st.integers(0, len(lines) + 20))])
+
+
+def check(source):
+    try:
+        record = read_record(source)
+    except RecordError as error:
+        assert error.cause.isprintable()  # noqa: PT017
+        return
+    assert all(
+        d.move in d.view.legal_moves for d in record.decisions if d.view and not record.notes
+    )
+    log = record.rounds[-1]
+    assert sum(log.tokens_after) >= sum(log.tokens) + len(log.winners)
+    for seat in log.followed:
+        with contextlib.suppress(RecordError):
+            view = record.view(seat)
+            assert min(view.unseen) >= 0
+            assert RoundLog.of(view).view(seat).hand == view.hand
+            if view.legal_moves:
+                assert next(sample_rounds(view, 0)).legal_moves == view.legal_moves
+                assert next_events(log, seat)
+
+
+@settings(max_examples=200)
+@given(damaged_records())
+def test_a_damaged_record(text):
+    check(text)
+
+
+@given(st.binary(max_size=60) | st.lists(LINES, max_size=8).map("\n".join))
+def test_arbitrary_input(source):
+    check(source)
+
+
+@given(st.lists(LINES, max_size=12))
+def test_a_draft_keeps_only_the_lines_that_it_accepts(lines):
+    draft = Draft()
+    for line in lines:
+        with contextlib.suppress(RecordError):
+            draft = draft.then(line)
+    check(draft.text)
