@@ -56,6 +56,7 @@ LENIENT = {
     "numbers": each_line("{n}. {line}"),
     "numbers in brackets": each_line("({n}) {line}"),
     "bare numbers": re.sub("(?m)^(?=Ann|Bo)", "7 ", CLEAN),
+    "colour codes": each_line("\x1b[32m{line}\x1b[0m"),
     "bullets": each_line("- {line}"),
     "full stops": re.sub("(?<=.)\n", ".\n", CLEAN),
     "articles": replacing(
@@ -126,6 +127,7 @@ def test_the_order_of_holds_lines_means_nothing():
         ("face up: Guard, Priest\n", "", 1, "three cards are face up"),
         ("face up: King, King, Guard\n", "", 1, "second King"),
         ("face up: none\n", "Ann holds King; Bo holds Baron; Anne draws 1", 4, "mean 'Ann'"),
+        ("face up: none\n", "A\x07 holds King", 2, "cannot be printed"),
         (THREE, "face up: 1 2 3", 3, "only with two players"),
         (THREE, "deck: 1,1", 3, "needs 8 counts"),
         (THREE, "deck: many", 3, "copies of each card"),
@@ -290,8 +292,9 @@ def test_a_moves_text_is_read_against_a_view():
         (b"#" * (MAX_RECORD_BYTES + 1), "at most 256 KiB"),
         (TWO + "x" * 501, "line 3: a line has at most 500"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0", "not text"),
+        (TWO.encode() + b"Ann\0 holds King", "line 3: this is not text"),
     ],
-    ids=["record", "line", "binary"],
+    ids=["record", "line", "binary", "NUL"],
 )
 def test_input_past_a_limit_is_refused(source, cause):
     with pytest.raises(RecordError, match=cause):

@@ -10,7 +10,8 @@ from loveletter.records.errors import RecordError, at_line
 from loveletter.records.sections import Section
 from loveletter.records.sentences import names_in
 from loveletter.records.words import PRONOUNS, YOU, Cast, hint, parse_cards, quoted, words_of
-from loveletter.rules import CLASSIC, EDITIONS, SECOND, Card, Edition, Game, Match, RoundLog
+from loveletter.rules import CLASSIC, EDITIONS, SECOND, Card, Edition, Game, RoundLog, Seat
+from loveletter.rules.game import checked_name, checked_tokens
 
 Value = TypeVar("Value")
 
@@ -31,7 +32,7 @@ class Header:
         self.edition = _read(first, "edition", _edition) or CLASSIC
         self.cast = _cast(sections)
         players = len(self.cast.names)
-        _read(first, "players", lambda _: self._check_names(_game(self.edition, players)))
+        _read(first, "players", lambda _: _game(self.edition, players))
         self.deck = _read(first, "deck", _deck)
         _read(first, "deck", lambda _: _game(self.edition, players, self.deck, 0))
         self.tokens = _read(first, "tokens", self._tokens)
@@ -50,32 +51,19 @@ class Header:
                 section.events[0].number if section.events else section.start,
             )
         cards = face_up or ()
-        # Each step adds one line, so that a refusal is blamed on the line that caused it.
-        blamed, log = section.start, None
-        try:
-            for key, down, seat in (
-                ("face up", None, None),
-                ("face down", face_down, None),
-                ("starter", face_down, starter),
-            ):
-                if key in section.header:
-                    blamed = section.header[key].number
-                elif log:
-                    continue
-                if previous:
-                    log = previous.next_round(face_up=cards, face_down=down, starter=seat)
-                else:
-                    game = _game(self.edition, len(names), self.deck, len(cards))
-                    log = RoundLog(
-                        game, names, face_up=cards, face_down=down, tokens=self.tokens, starter=seat
-                    )
-        except LoveLetterError as error:
-            raise at_line(blamed, error) from None
-        assert log is not None
-        return log
 
-    def _check_names(self, game: Game) -> None:
-        Match.start(game, names=self.cast.names)
+        def start(face_down: Card | None = None, starter: Seat | None = None) -> RoundLog:
+            if previous:
+                return previous.next_round(face_up=cards, face_down=face_down, starter=starter)
+            game = _game(self.edition, len(names), self.deck, len(cards))
+            return RoundLog(
+                game, names, face_up=cards, face_down=face_down, tokens=self.tokens, starter=starter
+            )
+
+        # The lines are added one by one, so that a refusal is blamed on the line that caused it.
+        log = _read(section, "face up", lambda _: start()) or start()
+        log = _read(section, "face down", lambda _: start(face_down)) or log
+        return _read(section, "starter", lambda _: start(face_down, starter)) or log
 
     def _tokens(self, text: str) -> tuple[int, ...]:
         scores = [(self.cast.seat_of(name), count) for name, count in _scores(text)]
@@ -83,7 +71,7 @@ class Header:
             raise RecordError("a player's tokens are given twice")
         players = len(self.cast.names)
         tokens = [dict(scores).get(seat, 0) for seat in range(players)]
-        return Match.start(_game(self.edition, players), tokens=tokens).tokens
+        return checked_tokens(_game(self.edition, players), tokens)
 
     def _face_up(self, text: str) -> tuple[Card, ...]:
         if not words_of(text):
@@ -165,7 +153,7 @@ def _own_name(text: str) -> str:
 def _checked_cast(names: list[str]) -> Cast:
     if len(names) < 2 or not all(map(words_of, names)):
         raise RecordError("list the players in seat order, like 'players: Ann, Bo'")
-    return Cast(names)
+    return Cast([checked_name(name) for name in names])
 
 
 def _names_used(sections: list[Section], me: str | None) -> list[str]:
@@ -179,7 +167,10 @@ def _names_used(sections: list[Section], me: str | None) -> list[str]:
             if len(found) == 2:
                 advice = hint(name, found.values()) or ": list the 'players:' in seat order"
                 raise RecordError(f"{quoted(name)} would be a third player{advice}", number)
-            found[key] = name
+            try:
+                found[key] = checked_name(name)
+            except LoveLetterError as error:
+                raise at_line(number, error) from None
         if takes_a_turn and starter is None:
             starter = key
     names = [found[key] for key in sorted(found, key=lambda key: (key != starter, key))]

@@ -19,6 +19,7 @@ _BYTE_ORDER_MARKS = (
 )
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad\x1a"))
 _PLAIN = _INVISIBLE | str.maketrans("\uff1a\uff0c\u3001\uff1b\u3002\uff1f\u2019", ":,,;.?'")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _BULLET = re.compile(r"(?:(?:[-*+>•·‣▪◦–—]|\(?\d{1,4}[.):])\s*)+")
 
 
@@ -41,6 +42,10 @@ def lines_of(source: str | bytes) -> list[Line]:
 def bare_line(line: str, number: int | None = None) -> str:
     """A line's own words: empty if it has none."""
     line = line.partition("#")[0].strip()
+    if "\0" in line:
+        raise RecordError("this is not text: it has a NUL character", number)
+    if "\x1b" in line:
+        line = _COLOUR_CODE.sub("", line)
     if len(line) > MAX_LINE_LENGTH:
         raise RecordError(f"a line has at most {MAX_LINE_LENGTH} characters", number)
     line = plain(line).strip(" \t,;")
@@ -59,13 +64,11 @@ def plain(text: str) -> str:
 
 def _decoded(data: bytes) -> str:
     encodings = [encoding for mark, encoding in _BYTE_ORDER_MARKS if data.startswith(mark)][:1]
-    if not encodings and b"\0" in data:
+    if not encodings and data.count(0) > len(data) // 8:
         encodings = ["utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"]
     for encoding in encodings or ["utf-8", "cp1252"]:
         try:
-            text = data.decode(encoding)
+            return data.decode(encoding)
         except UnicodeDecodeError:
             continue
-        if "\0" not in text:
-            return text
     raise RecordError("this is not text in UTF-8, UTF-16 or Windows-1252")

@@ -76,5 +76,6 @@ def _check_not_a_header(line: Line, label: str | None) -> None:
             raise RecordError(cause, line.number)
         return
     for key in _KEYS.values():
-        if key != "me" and line.text.casefold().startswith((f"{key} ", f"{key}=")):
+        starts_with_key = key != "me" and line.text.casefold().startswith((f"{key} ", f"{key}="))
+        if starts_with_key and not is_about_a_card(line.text, SECOND):
             raise RecordError(f"a colon is missing: did you mean '{key}:'?", line.number)

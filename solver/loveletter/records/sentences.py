@@ -1,6 +1,6 @@
 """One line as an event, and a move's text as a move."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
 from loveletter.records.errors import RecordError
@@ -48,6 +48,9 @@ _FORMS: dict[type[Event], str] = {
     Wins: "wins win won",
 }
 _VERBS = {form: kind for kind, forms in _FORMS.items() for form in forms.split()}
+_ONE_CARD: dict[type[Event], Callable[[Seat, Card], Event]] = {
+    kind: kind for kind in (Holds, Shows, Gets, Discards, IsOut)
+}
 _AUXILIARIES = frozenset(
     {"is", "am", "are", "was", "were", "be", "been", "has", "have", "had", "will", "then"}
     | {"goes", "go", "went", "knocked", "gets", "get", "got"}
@@ -127,7 +130,7 @@ def event_in(line: str, cast: Cast, edition: Edition) -> Event:
         return kind(seat, cards)
     if len(cards) != 1:
         raise RecordError(f"{quoted(verb)} needs {'just one card' if cards else 'a card'}")
-    return kind(seat, cards[0])  # type: ignore[call-arg, arg-type]
+    return _ONE_CARD[kind](seat, cards[0])
 
 
 def is_about_a_card(line: str, edition: Edition) -> bool:

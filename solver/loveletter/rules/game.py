@@ -104,15 +104,18 @@ def checked_names(game: Game, names: Sequence[str] | None) -> tuple[str, ...]:
         return DEFAULT_NAMES[: game.players]
     if len(names) != game.players:
         raise RuleError(f"{game.players} players need {game.players} names, not {len(names)}")
-    for name in names:
-        if len(name) > MAX_NAME_LENGTH or not name.strip():
-            raise RuleError(f"a name has from 1 to {MAX_NAME_LENGTH} characters")
-        # The two joiners are part of the spelling of some scripts, and of some emoji.
-        if not name.replace("\u200c", "").replace("\u200d", "").isprintable():
-            raise RuleError(f"the name {name!r} has a character that cannot be printed")
-    if len({name.casefold() for name in names}) != len(names):
+    if len({checked_name(name).casefold() for name in names}) != len(names):
         raise RuleError("two players have the same name")
     return tuple(names)
+
+
+def checked_name(name: str) -> str:
+    if len(name) > MAX_NAME_LENGTH or not name.strip():
+        raise RuleError(f"a name has from 1 to {MAX_NAME_LENGTH} characters")
+    # The two joiners are part of the spelling of some scripts, and of some emoji.
+    if not name.replace("\u200c", "").replace("\u200d", "").isprintable():
+        raise RuleError(f"the name {name!r} has a character that cannot be printed")
+    return name
 
 
 def checked_tokens(game: Game, tokens: Sequence[int] | None) -> tuple[int, ...]:
