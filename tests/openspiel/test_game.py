@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pyspiel
 import pytest
-from open_spiel.python.algorithms import ismcts, mcts
+from open_spiel.python.algorithms import generate_playthrough, ismcts, mcts
 
 from loveletter.openspiel import load
 from loveletter.rules import Card, Game, Play, Round, RuleError
@@ -158,6 +158,12 @@ def test_openspiels_ismcts_plays_a_legal_move():
     state = game.state_of(Round.shuffled(game.rules, 1))
     bot = ismcts.ISMCTSBot(game, mcts.RandomRolloutEvaluator(1, rng), 2, 30, random_state=rng)
     assert bot.step(state) in state.legal_actions()
+
+
+def test_openspiel_can_write_a_playthrough():
+    text = generate_playthrough.playthrough("python_love_letter", None, seed=1)
+    assert "IsTerminal() = True" in text
+    assert "Ann holds" in text
 
 
 def test_games_and_states_survive_pickling_copying_and_game_strings():

@@ -73,14 +73,15 @@ class LoveLetterGame(pyspiel.Game):  # type: ignore[misc]
             raise RuleError("that round is of another game")
         return replay(self, round)
 
-    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> Observer:
+    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> Observer | None:
+        """`None`, as OpenSpiel expects, for any observer but one player's at the table."""
         if params:
             raise ValueError("python_love_letter's observers take no parameters")
         if iig_obs_type is None:
             return TableObserver(self.rules)
         one_player = iig_obs_type.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
         if not (one_player and iig_obs_type.public_info):
-            raise ValueError("python_love_letter observes what is public and one player's cards")
+            return None
         return (HistoryObserver if iig_obs_type.perfect_recall else TableObserver)(self.rules)
 
     def __reduce__(self) -> tuple[type["LoveLetterGame"], tuple[dict[str, Any]]]:

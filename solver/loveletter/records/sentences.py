@@ -64,6 +64,7 @@ _CONTRACTIONS = {
 }
 _ON = frozenset({"on", "against", "at"})
 _NAMING = frozenset({"naming", "guessing", "names", "guesses", "named", "guessed", "guess"})
+_JOINERS = frozenset({"and", "-", "–", "—"})
 _SELF = frozenset({"self", "myself", "yourself", "himself", "herself", "themselves", "themself"})
 _OUTCOMES = {
     **dict.fromkeys(("miss", "misses", "missed"), Card.GUARD),
@@ -151,7 +152,7 @@ def names_in(line: str) -> Iterator[tuple[str, bool]]:
         return
     yield " ".join(spelled[:verb]), any(_VERBS.get(word) in (Draws, Plays) for word in words[verb:])
     start = _first(words, _ON, verb) + 1
-    end = _first(words, _NAMING.union(_OUTCOMES, ["and"]), start + 1)
+    end = _first(words, _NAMING.union(_OUTCOMES, _JOINERS), start + 1)
     if start < len(words) and words[start] not in _SELF:
         yield " ".join(spelled[start:end]), False
 
@@ -164,6 +165,8 @@ def _spelled_out(words: list[str]) -> list[str]:
     """`words` without a bare line number or a contraction at the start."""
     if len(words) > 1 and words[0].isdecimal():
         words = words[1:]
+    if len(words) > 1 and words[1].casefold() == "out" and words[0].casefold().endswith("'s"):
+        return [words[0][:-2], "is", *words[1:]]
     return _CONTRACTIONS.get(words[0].casefold(), words[:1]) + words[1:] if words else words
 
 
@@ -173,7 +176,7 @@ def _play(seat: Seat, words: Sequence[str], cast: Cast, edition: Edition) -> Pla
     nobody_out = False
     if words and words[0] in _ON:
         target, words = _target(seat, words[1:], cast)
-    words = [word for word in words if word != "and"]
+    words = [word for word in words if word not in _JOINERS]
     if words and words[0] in _NAMING:
         if words[1:2] == ["?"]:
             nobody_out, words = True, words[2:]
@@ -181,12 +184,17 @@ def _play(seat: Seat, words: Sequence[str], cast: Cast, edition: Edition) -> Pla
             guess, words = _leading_card(words[1:], edition, "say which card is named, or ?")
         if card != Card.GUARD:
             raise RecordError(f"a {card} names no card")
+        if target is None and words and words[0] in _ON:
+            target, words = _target(seat, words[1:], cast)
     if words and words[0] in _OUTCOMES:
         if card != _OUTCOMES[words[0]]:
             raise RecordError(f"only a {_OUTCOMES[words[0]]}'s line can end in {quoted(words[0])}")
         nobody_out, words = True, words[1:]
     if words:
-        advice = hint(words[0], ("on", "against", "naming", "guessing", "miss", "tie"))
+        if words[0] == "hit":
+            raise RecordError("a hit is a line of its own, like 'Bo is out'")
+        keywords = ("on", "against", "naming", "guessing", "miss", "tie")
+        advice = "" if words[0] in keywords else hint(words[0], keywords)
         example = ": a full line is like 'Ann plays Guard on Bo naming Priest'"
         raise RecordError(f"{quoted(words[0])} is out of place{advice or example}")
     return Plays(seat, card, target, guess, nobody_out)

@@ -294,7 +294,10 @@ class RoundLog:
             raise RuleError(f"{name} was dealt a card already")
         plays = (past for past in self.events if isinstance(past, Plays))
         if self._declared or any(seat in (play.seat, play.target) for play in plays):
-            raise RuleError(f"the card that {name} was dealt belongs before the first turn")
+            raise RuleError(
+                f"the card that {name} was dealt belongs before the first turn: "
+                "a card seen later is one that the player shows"
+            )
         require_held(self.game, self._deals, seat, name, event.card)
         self._dealt = {**self._dealt, seat: event.card}
         self._followed |= {seat}
