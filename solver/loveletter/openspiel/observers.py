@@ -68,7 +68,7 @@ class HistoryObserver(Observer):
             dealt=(cards,),
             **dict.fromkeys(("mover", "target", "out"), (turns, seats)),
             **dict.fromkeys(("played", "guess", "extra", *self._TURN_CARDS), (turns, cards)),
-            returned=(turns, 2 if Card.CHANCELLOR in game.cards else 0, cards),
+            **({"returned": (turns, 2, cards)} if Card.CHANCELLOR in game.cards else {}),
             showdown=(seats, cards),
         )
 
