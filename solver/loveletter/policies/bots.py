@@ -1,0 +1,51 @@
+"""Two bots that need no table. Each is a `ViewPolicy` and a `PositionPolicy`."""
+
+import functools
+
+from loveletter.policies.analysis import require_decision
+from loveletter.policies.compiled import CompiledPolicy
+from loveletter.policies.position import Position
+from loveletter.rules import Card, Move, Play, View
+from loveletter.sampled.players import Bot
+from loveletter.sampled.positions import CLASSIC, count_cards_at
+
+_INDEX = dict(CLASSIC.index)
+
+
+class UniformBot(CompiledPolicy):
+    """Makes every legal move equally often."""
+
+    def __init__(self) -> None:
+        super().__init__(Bot.UNIFORM)
+
+    def choose(self, view: View) -> dict[Move, float]:
+        require_decision(view)
+        return dict.fromkeys(view.legal_moves, 1 / len(view.legal_moves))
+
+    def choose_at(self, position: Position, hand: tuple[Card, Card]) -> dict[Move, float]:
+        moves = position.legal_moves(hand)
+        return dict.fromkeys(moves, 1 / len(moves))
+
+
+class CountingBot(CompiledPolicy):
+    """Counts cards, remembers what it has seen and shown, and looks one move ahead."""
+
+    def __init__(self) -> None:
+        super().__init__(Bot.COUNTING)
+
+    def choose_at(self, position: Position, hand: tuple[Card, Card]) -> dict[Play, float]:
+        unseen = 0
+        for card, copies in position.unseen.items():
+            unseen |= copies << 4 * _INDEX[card]
+        mine, theirs = _bits(position.mine), _bits(position.theirs)
+        low, high = _INDEX[hand[0]], _INDEX[hand[1]]
+        return count_cards_at(unseen, mine, theirs, position.rival_protected, low, high)
+
+
+@functools.cache
+def _bits(cards: frozenset[Card]) -> int:
+    return sum(1 << _INDEX[card] for card in cards)
+
+
+uniform = UniformBot()
+counting = CountingBot()

@@ -1,0 +1,33 @@
+"""Policies that the sampled engine's kernels can play by themselves, without making views."""
+
+import functools
+
+from loveletter.policies.analysis import require_decision
+from loveletter.rules import Game, Move, View
+from loveletter.sampled.inference import Inference
+from loveletter.sampled.players import Lineup, Player, line_up
+from loveletter.sampled.state import SEATS
+
+
+class CompiledPolicy:
+    """A `ViewPolicy` whose answers come from the kernels, so that both ways of asking agree."""
+
+    def __init__(self, player: Player) -> None:
+        self._player = player
+
+    def player_in(self, game: Game) -> Player:
+        """What plays this policy in a kernel."""
+        return self._player
+
+    def choose(self, view: View) -> dict[Move, float]:
+        self.player_in(view.game)
+        require_decision(view)
+        inference = Inference(view, self._lineup, 0)
+        options = inference.decide()
+        shares = inference.work.decision.policy[options].tolist()
+        total = sum(shares)
+        return {m: s / total for m, s in zip(view.legal_moves, shares, strict=True) if s > 0}
+
+    @functools.cached_property
+    def _lineup(self) -> Lineup:
+        return line_up([self._player] * SEATS)

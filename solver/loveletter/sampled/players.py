@@ -1,0 +1,66 @@
+"""Who sits in each seat, and rounds played between them."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from loveletter.sampled.compiled import inline
+from loveletter.sampled.counting import count_cards
+from loveletter.sampled.decision import Decision, draw_move
+from loveletter.sampled.llvm import WIDTH, Floats, aligned
+from loveletter.sampled.moves import list_moves
+from loveletter.sampled.network import ROWS, follow_network
+from loveletter.sampled.simulator import play
+from loveletter.sampled.state import Ints, State
+
+_UNIFORM, _COUNTING = -1, -2
+
+
+class Bot(IntEnum):
+    UNIFORM = _UNIFORM
+    COUNTING = _COUNTING
+
+
+Player = Bot | Floats
+"""A bot, or the weights of a network."""
+
+
+class Lineup(NamedTuple):
+    """`players[seat]` is a `Bot`, or an index into `networks`."""
+
+    players: Ints
+    networks: Floats
+
+
+def line_up(players: Sequence[Player]) -> Lineup:
+    networks = {id(player): player for player in players if not isinstance(player, Bot)}
+    codes = [p if isinstance(p, Bot) else list(networks).index(id(p)) for p in players]
+    weights = np.array(list(networks.values()), np.float32).reshape(-1, ROWS, WIDTH)
+    return Lineup(np.array(codes, np.int64), aligned(weights))
+
+
+@inline
+def decide(lineup: Lineup, state: State, decision: Decision) -> None:
+    """Lists the mover's legal moves, with their policy."""
+    player = lineup.players[state.mover]
+    list_moves(state, decision)
+    if player == _UNIFORM or decision.count == 1:
+        for option in range(decision.count):
+            decision.policy[option] = 1 / decision.count
+    elif player == _COUNTING:
+        count_cards(state, decision)
+    else:
+        follow_network(lineup.networks[player], state, decision)
+
+
+@inline
+def play_out(lineup: Lineup, state: State, decision: Decision) -> int:
+    """Plays to the end of the round, and counts the moves."""
+    moves = 0
+    while not state.over:
+        decide(lineup, state, decision)
+        play(state, draw_move(state, decision))
+        moves += 1
+    return moves

@@ -1,0 +1,42 @@
+"""Many rounds between compiled players."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from loveletter.rules import Card, Game
+from loveletter.sampled.chance import reseed
+from loveletter.sampled.compiled import kernel
+from loveletter.sampled.encoding import workspace
+from loveletter.sampled.players import Lineup, Player, line_up, play_out
+from loveletter.sampled.rollouts import Workspace
+from loveletter.sampled.simulator import deal, spy_winner, winners
+from loveletter.sampled.state import Ints, has
+
+
+def play_rounds(
+    game: Game, players: Sequence[Player], seeds: Ints, starters: Ints, face_up: Sequence[Card] = ()
+) -> tuple[Ints, Ints]:
+    """Who won, and the tokens gained, by round and seat.
+
+    A seed fixes the deal as counted from the starter, so that with another starter the same
+    cards go to other players.
+    """
+    won = np.zeros((len(seeds), game.players), np.int64)
+    tokens = np.zeros_like(won)
+    _play_rounds(line_up(players), workspace(game, face_up), seeds, starters, won, tokens)
+    return won, tokens
+
+
+@kernel
+def _play_rounds(
+    lineup: Lineup, work: Workspace, seeds: Ints, starters: Ints, won: Ints, tokens: Ints
+) -> None:
+    state = work.state
+    for index in range(len(seeds)):
+        reseed(state, seeds[index], 0)
+        deal(state, starters[index])
+        play_out(lineup, state, work.decision)
+        for seat in range(state.rules.players):
+            won[index, seat] = has(winners(state), seat)
+            tokens[index, seat] = won[index, seat] + (spy_winner(state) == seat)

@@ -1,0 +1,48 @@
+"""Games, players and rounds that several test files use."""
+
+import functools
+import random
+
+import numpy as np
+
+from loveletter.policies.sampled import SampledSolution
+from loveletter.rules import Game, Round
+from loveletter.sampled.network import initial_weights
+from loveletter.tables.sampled import SampledTable
+
+BUNDLED_GAMES = [
+    Game("classic", 2, face_up=0),
+    *(Game("classic", players) for players in (3, 4)),
+    *(Game("2019", players) for players in range(2, 7)),
+]
+GAMES = [
+    Game(),
+    *BUNDLED_GAMES,
+    Game("classic", 3, (2, 3, 4, 0, 1, 3, 1, 1)),
+    Game("2019", 3, (1, 2, 1, 1, 0, 2, 5, 1, 1, 1)),
+]
+
+
+def name_of(game):
+    return f"{game.edition.name}-{game.players}p-{''.join(map(str, game.deck))}-{game.face_up}"
+
+
+@functools.cache
+def erratic(game):
+    """A solution with random weights: every feature sways it."""
+    weights = initial_weights(1)
+    weights += np.random.default_rng(2).normal(0, 0.15, weights.shape)
+    return SampledSolution(SampledTable(game, weights, 0, "erratic", 0))
+
+
+def random_rounds(game, count, seed=0):
+    """Each round at each of its decisions. Players avoid the Princess, so that rounds last."""
+    rng = random.Random(seed)
+    for _ in range(count):
+        round = Round.shuffled(game, rng, starter=rng.randrange(game.players))
+        while not round.is_over:
+            yield round
+            moves = round.legal_moves
+            cards = [getattr(move, "card", None) for move in moves]
+            weights = [(0.05 if c == "Princess" else 1) / cards.count(c) for c in cards]
+            round = round.apply(rng.choices(moves, weights)[0])

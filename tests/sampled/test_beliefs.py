@@ -1,0 +1,191 @@
+import random
+from collections import Counter, defaultdict
+from itertools import islice
+
+import pytest
+
+from loveletter.policies.analysis import NoDecisionError
+from loveletter.records import read_record
+from loveletter.rules import Card, Game, Play, Round, sample_rounds
+from loveletter.sampled.inference import SLIP
+from tests.sampled.games import GAMES, erratic, name_of, random_rounds
+
+SMALL_GAMES = [
+    Game("classic", 3, (2, 1, 2, 0, 1, 1, 1, 1)),
+    Game("classic", 3, (1, 2, 2, 1, 0, 2, 0, 0)),
+    Game("2019", 3, (1, 1, 0, 1, 0, 1, 3, 1, 0, 0)),
+]
+
+
+def fitting_rounds(view, policy):
+    """Every round that gives this view, with its probability, by the rules alone."""
+
+    def walk(round, chance):
+        if round.awaits_card:
+            for card, copies in round.chances.items():
+                yield from walk(round.deal(card), chance * copies / sum(round.chances.values()))
+            return
+        mine = round.view(view.seat)
+        settled = len(mine.turns) - round.is_returning
+        if mine == view:
+            yield round, chance
+        elif mine.dealt == view.dealt and mine.turns[:settled] == view.turns[:settled]:
+            yield from choices(round, chance, settled)
+
+    def choices(round, chance, turn):
+        if round.is_over or turn == len(view.turns):
+            return
+        moves = [m for m in round.legal_moves if round.is_returning or m == view.turns[turn].play]
+        mix = moves and policy(round.view(round.to_move))
+        for move in moves:
+            share = (1 - SLIP) * mix.get(move, 0) + SLIP / len(round.legal_moves)
+            yield from walk(round.apply(move), chance * share)
+
+    return walk(Round.undealt(view.game, starter=view.starter), 1.0)
+
+
+def exact_beliefs(view, policy):
+    chances = defaultdict(Counter)
+    for round, chance in fitting_rounds(view, policy):
+        for seat in set(range(view.game.players)) - view.out - {view.seat}:
+            chances[seat][round.hands[seat][0]] += chance
+    return {
+        seat: {card: chance / row.total() for card, chance in row.items()}
+        for seat, row in chances.items()
+    }
+
+
+@pytest.mark.parametrize("game", SMALL_GAMES, ids=name_of)
+def test_beliefs_match_a_full_enumeration(game):
+    solution = erratic(game)
+    views = (round.view(round.to_move) for round in random_rounds(game, 100))
+    for view in islice((view for view in views if len(view.turns) >= 2), 12):
+        beliefs, exact = solution.analyse(view).beliefs, exact_beliefs(view, solution.choose)
+        assert beliefs.keys() == exact.keys()
+        for seat, odds in beliefs.items():
+            assert min(odds.values()) > 0
+            assert odds == pytest.approx(exact[seat], abs=0.03)
+
+
+@pytest.mark.parametrize("game", GAMES, ids=name_of)
+def test_just_the_possible_cards_are_believed_even_with_no_time(game):
+    for round in random_rounds(game, 4):
+        view = round.view(round.to_move)
+        analysis = erratic(game).analyse(view, seconds=0)
+        assert [each.move for each in analysis.moves] == list(view.legal_moves)
+        assert sum(each.probability for each in analysis.moves) == pytest.approx(1)
+        for odds in (analysis.beliefs, analysis.counting_odds):
+            for seat, cards in odds.items():
+                assert tuple(cards) == view.possible_cards(seat)
+                assert min(cards.values()) > 0
+                assert sum(cards.values()) == pytest.approx(1)
+
+
+def analysed(text, name="Ann", **options):
+    view = read_record(text).view(name)
+    return erratic(view.game).analyse(view, **options)
+
+
+def test_a_seen_card_is_followed_through_a_trade_between_others():
+    analysis = analysed("""
+        players: Ann, Bo, Cy
+        Ann holds Priest
+        Ann draws Guard
+        Ann plays Priest on Bo
+        Bo shows Princess
+        Bo plays Guard on Ann naming Baron
+        Cy plays King on Bo
+        Ann draws Handmaid
+    """)
+    assert analysis.beliefs[2] == {Card.PRINCESS: 1}
+    assert Card.PRINCESS not in analysis.beliefs[1]
+    (hit,) = [each for each in analysis.moves if each.move == Play(Card.GUARD, 2, Card.PRINCESS)]
+    assert hit.win > 0.3
+
+
+def test_a_baron_between_others_bounds_the_winners_card():
+    analysis = analysed("""
+        players: Ann, Bo, Cy
+        Ann holds Guard
+        Ann draws Handmaid
+        Ann plays Handmaid
+        Bo plays Baron on Cy
+        Cy is out with King
+        Ann draws Guard
+    """)
+    assert analysis.counting_odds == {1: {Card.COUNTESS: 0.5, Card.PRINCESS: 0.5}}
+    assert analysis.beliefs[1].keys() == {Card.COUNTESS, Card.PRINCESS}
+
+
+def test_a_card_returned_under_the_deck_is_in_nobodys_hand():
+    analysis = analysed("""
+        edition: 2019
+        players: Ann, Bo, Cy
+        Ann holds Chancellor
+        Ann draws Guard
+        Ann plays Chancellor
+        Ann draws Prince, Princess
+        Ann returns Princess, Prince
+        Bo plays Spy
+        Cy plays Spy
+        Ann draws Guard
+    """)
+    odds = analysis.counting_odds[1]
+    assert Card.PRINCESS not in analysis.beliefs[1]
+    assert odds[Card.PRINCE] == odds[Card.KING] == odds[Card.BARON] / 2
+
+
+def test_a_forgotten_guess_is_pointed_out():
+    analysis = analysed("""
+        players: Ann, Bo, Cy
+        Ann holds Guard
+        Ann draws Handmaid
+        Ann plays Handmaid
+        Bo plays Guard on Cy naming ?: miss
+        Cy plays Handmaid
+        Ann draws Guard
+    """)
+    assert len(analysis.notes) == 1
+    assert "Bo's forgotten guess" in analysis.notes[0]
+
+
+def test_a_sure_win_has_no_error_and_a_move_that_is_never_made_is_off_the_path():
+    analysis = analysed("""
+        players: Ann, Bo, Cy
+        Ann holds Priest
+        Bo plays Princess
+        Bo is out with Guard
+        Cy plays Baron on Ann: tie
+        Ann draws Guard
+    """)
+    (hit,) = [each for each in analysis.moves if each.move == Play(Card.GUARD, 2, Card.PRIEST)]
+    assert (hit.win, hit.value_pp) == pytest.approx((1, 200 / 3))
+    assert hit.standard_error_pp == pytest.approx(0, abs=1e-4)
+    assert analysis.off_path
+
+
+def test_standard_errors_are_the_spread_between_seeds():
+    game = Game("2019", 4)
+    round = next(round for round in random_rounds(game, 9) if len(round.turns) == 6)
+    runs = [erratic(game).analyse(round.view(round.to_move), seed=n, seconds=0) for n in range(60)]
+    scores = []
+    for values in zip(*(run.moves for run in runs), strict=True):
+        mean = sum(each.value_pp for each in values) / len(values)
+        scores += [((each.value_pp - mean) / each.standard_error_pp) ** 2 for each in values]
+    assert 0.6 < sum(scores) / len(scores) < 1.6
+
+
+def test_the_same_view_and_seed_give_the_same_advice():
+    game = Game("classic", 4)
+    round = next(round for round in random_rounds(game, 9) if len(round.turns) == 5)
+    view = round.view(round.to_move)
+    twin = next(r for r in sample_rounds(view, random.Random(0)) if r.hands != round.hands)
+    assert erratic(game).analyse(view, seed=3) == erratic(game).analyse(
+        twin.view(view.seat), seed=3
+    )
+
+
+def test_a_player_who_is_not_to_move_gets_no_advice():
+    game = Game("classic", 3)
+    with pytest.raises(NoDecisionError, match="Ann's, not Bo's"):
+        erratic(game).analyse(Round.shuffled(game, 0).view(1))
