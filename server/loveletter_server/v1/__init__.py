@@ -1,0 +1,1 @@
+"""The stubs of `loveletter.v1`, which `make proto` generates."""
