@@ -31,6 +31,9 @@ class Examples:
         self._states: list[bytes] = []
         self._mixes: list[Floats] = []
 
+    def __len__(self) -> int:
+        return len(self._states)
+
     def add(self, view: View, mix: Mapping[Move, float]) -> None:
         inference, row = Inference(view, self._lineup, 0), np.zeros(MOST_MOVES, np.float32)
         row[inference.decide()] = [mix.get(move, 0) for move in view.legal_moves]

@@ -1,4 +1,4 @@
-"""Who sits in each seat, and rounds played between them."""
+"""Who sits in each seat, and what they do."""
 
 from collections.abc import Sequence
 from enum import IntEnum
@@ -8,11 +8,10 @@ import numpy as np
 
 from loveletter.sampled.compiled import inline
 from loveletter.sampled.counting import count_cards
-from loveletter.sampled.decision import Decision, draw_move
+from loveletter.sampled.decision import Decision
 from loveletter.sampled.llvm import WIDTH, Floats, aligned
 from loveletter.sampled.moves import list_moves
 from loveletter.sampled.network import ROWS, follow_network
-from loveletter.sampled.simulator import play
 from loveletter.sampled.state import Ints, State
 
 _UNIFORM, _COUNTING = -1, -2
@@ -53,14 +52,3 @@ def decide(lineup: Lineup, state: State, decision: Decision) -> None:
         count_cards(state, decision)
     else:
         follow_network(lineup.networks[player], state, decision)
-
-
-@inline
-def play_out(lineup: Lineup, state: State, decision: Decision) -> int:
-    """Plays to the end of the round, and counts the moves."""
-    moves = 0
-    while not state.over:
-        decide(lineup, state, decision)
-        play(state, draw_move(state, decision))
-        moves += 1
-    return moves

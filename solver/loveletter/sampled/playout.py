@@ -7,10 +7,11 @@ import numpy as np
 from loveletter.rules import Card, Game
 from loveletter.sampled.chance import reseed
 from loveletter.sampled.compiled import kernel
+from loveletter.sampled.decision import draw_move
 from loveletter.sampled.encoding import workspace
-from loveletter.sampled.players import Lineup, Player, line_up, play_out
+from loveletter.sampled.players import Lineup, Player, decide, line_up
 from loveletter.sampled.rollouts import Workspace
-from loveletter.sampled.simulator import deal, spy_winner, winners
+from loveletter.sampled.simulator import deal, play, spy_winner, winners
 from loveletter.sampled.state import Ints, has
 
 
@@ -36,7 +37,9 @@ def _play_rounds(
     for index in range(len(seeds)):
         reseed(state, seeds[index], 0)
         deal(state, starters[index])
-        play_out(lineup, state, work.decision)
+        while not state.over:
+            decide(lineup, state, work.decision)
+            play(state, draw_move(state, work.decision))
         for seat in range(state.rules.players):
             won[index, seat] = has(winners(state), seat)
             tokens[index, seat] = won[index, seat] + (spy_winner(state) == seat)

@@ -2,14 +2,17 @@
 
 import numpy as np
 
+from loveletter.sampled.chance import roll
 from loveletter.sampled.compiled import inline
-from loveletter.sampled.decision import MOST_MOVES, Decision
+from loveletter.sampled.decision import MOST_MOVES, Decision, draw_move
 from loveletter.sampled.llvm import Floats, copy_record
 from loveletter.sampled.moves import named_of, target_of
-from loveletter.sampled.players import Lineup, play_out
+from loveletter.sampled.players import Lineup, decide
 from loveletter.sampled.record import Record, array
 from loveletter.sampled.simulator import play, result
-from loveletter.sampled.state import NONE, SEATS, Ints, State
+from loveletter.sampled.state import NONE, SEATS, SPY, Ints, State
+
+_FOLLOWED = 0.2  # the share of rounds that are played on once the mover is out
 
 
 class Workspace(Record):
@@ -43,7 +46,30 @@ def roll_out(lineup: Lineup, work: Workspace, option: int) -> None:
         return
     copy_record(future, state)
     play(future, move)
-    work.moves += 1 + play_out(lineup, future, work.future_decision)
-    work.win[option], work.payoff[option] = result(future, state.mover)
+    work.win[option], work.payoff[option] = _finish(lineup, work, state.mover)
     if misses:
         work.missed[target] = option
+
+
+@inline
+def _finish(lineup: Lineup, work: Workspace, seat: int) -> tuple[float, float]:
+    """Unbiased estimates of the seat's result.
+
+    To a player who is out, it matters only how many tokens the others get. That is guessed, and
+    the few rounds that are played on correct the guess for the rest.
+    """
+    state, rules, follows = work.future, work.future.rules, roll(work.future) < _FOLLOWED
+    cut_short = False
+    work.moves += 1
+    while not state.over:
+        cut_short = state.out[seat] != 0
+        if cut_short and not follows:
+            break
+        decide(lineup, state, work.future_decision)
+        play(state, draw_move(state, work.future_decision))
+        work.moves += 1
+    win, payoff = result(state, seat)
+    if not cut_short:
+        return win, payoff
+    guess = -(1.6 if rules.effect[0] == SPY and rules.copies[0] else 1.0) / rules.players
+    return 0.0, guess + follows * (payoff - guess) / _FOLLOWED

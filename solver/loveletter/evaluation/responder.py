@@ -1,0 +1,131 @@
+"""A lower bound on exploitability, from a responder that is trained against a frozen policy."""
+
+import contextlib
+import math
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from loveletter.errors import LoveLetterError
+from loveletter.evaluation import arena
+from loveletter.evaluation.rounds import check_set_up, is_compiled, play_round
+from loveletter.policies.compiled import CompiledPolicy
+from loveletter.policies.protocols import Policy, ask
+from loveletter.policies.sampled import SampledSolution
+from loveletter.rules import Card, Game, Move, View
+from loveletter.sampled.imitation import Examples
+from loveletter.sampled.learning import Learner, practise, rounds_per_step
+from loveletter.sampled.players import Player
+from loveletter.tables.store import NoTableError
+
+# The work at an effort of 1.
+_TRAINING_STEPS = 10_000
+_EXAMPLES = 20_000
+_COMPILED_ROUNDS, _SLOW_ROUNDS = 400_000, 8000
+
+_STAGE_STEPS = 50
+_HEAD_START = 500  # the steps that a table counts for, so that the first do not undo it
+_TRAINING_SHARE = 0.8  # of the progress
+
+
+class LowerBound(NamedTuple):
+    """What one responder gains. A best response gains at least as much, and perhaps far more."""
+
+    gain_pp: float
+    """Sampled on fresh deals, and averaged over the seats. A poor responder's is negative."""
+    standard_error_pp: float
+    rounds: int
+    """On which it was scored."""
+
+    @property
+    def exploitability_pp(self) -> float:
+        return max(0.0, self.gain_pp)
+
+    @property
+    def interval_pp(self) -> tuple[float, float]:
+        """For the bound, at 95% confidence. Its upper end is no limit on exploitability."""
+        margin = 1.96 * self.standard_error_pp
+        return max(0.0, self.gain_pp - margin), max(0.0, self.gain_pp + margin)
+
+
+def lower_bound(
+    game: Game,
+    policy: Policy,
+    *,
+    face_up: Sequence[Card] = (),
+    effort: float = 1,
+    seed: int | None = None,
+    progress: Callable[[float], None] | None = None,
+) -> LowerBound:
+    """Trains a responder against a table full of `policy`, and scores it there.
+
+    A policy that is not compiled is too slow to train against, so a network learns to imitate it
+    and stands in for it. The score is always against the policy itself. All the work grows with
+    `effort`; 1 takes about a minute. `progress` is given the share done, and may raise to cancel.
+    """
+    if not 0 < effort < math.inf:
+        raise LoveLetterError("the responder's effort must be a positive number")
+    check_set_up(game, face_up)
+    rng, report = np.random.default_rng(seed), progress or (lambda _: None)
+
+    def between(start: float, end: float) -> Callable[[float], None]:
+        return lambda share: report(start + share * (end - start))
+
+    if isinstance(policy, CompiledPolicy) and is_compiled(policy):
+        rival, rounds, begun = policy.player_in(game), _COMPILED_ROUNDS, 0.0
+    else:
+        rounds, begun = _SLOW_ROUNDS, 0.2
+        rival = _imitation(game, policy, face_up, _EXAMPLES * effort, rng, between(0, begun))
+    learner, stages = (
+        _first_learner(game, policy),
+        math.ceil(_TRAINING_STEPS * effort / _STAGE_STEPS),
+    )
+    for stage in range(stages):
+        learner = practise(learner, game, _STAGE_STEPS, [_seed(rng)], rival, face_up)
+        between(begun, _TRAINING_SHARE)((stage + 1) / stages)
+
+    seats = [CompiledPolicy(learner.average), *[policy] * (game.players - 1)]
+    count, scoring = math.ceil(rounds * effort), between(_TRAINING_SHARE, 1)
+    scores, played = arena.play(
+        game, seats, count, face_up=face_up, seed=_seed(rng), progress=scoring
+    )
+    # Among its own kind a policy's mean return is zero, so the responder's return is its gain.
+    return LowerBound(scores[0].return_pp, scores[0].return_error_pp, played)
+
+
+def _first_learner(game: Game, policy: Policy) -> Learner:
+    """Starts from good play, where a table has it."""
+    with contextlib.suppress(NoTableError):
+        solution = policy if isinstance(policy, SampledSolution) else SampledSolution.load(game)
+        return Learner.fresh(solution.table.weights, _HEAD_START * rounds_per_step(game))
+    return Learner.fresh()
+
+
+def _imitation(
+    game: Game,
+    policy: Policy,
+    face_up: Sequence[Card],
+    count: float,
+    rng: np.random.Generator,
+    progress: Callable[[float], None],
+) -> Player:
+    watched = _Watched(policy, Examples(game))
+    while len(watched.examples) < count:
+        play_round(game, [watched] * game.players, _seed(rng), 0, face_up)
+        progress(min(1, len(watched.examples) / count))
+    return watched.examples.imitation(_seed(rng))
+
+
+class _Watched(NamedTuple):
+    policy: Policy
+    examples: Examples
+
+    def choose(self, view: View) -> dict[Move, float]:
+        mix = ask(self.policy, view)
+        self.examples.add(view, mix)
+        return mix
+
+
+def _seed(rng: np.random.Generator) -> int:
+    return int(rng.integers(2**63))
