@@ -1,0 +1,48 @@
+"""The addresses that the server listens on."""
+
+import errno
+import ipaddress
+import re
+import socket
+from typing import NamedTuple
+
+from loveletter.errors import LoveLetterError
+
+DEFAULT_GRPC = "127.0.0.1:50051"
+
+_ADDRESS = re.compile(r"(?:\[([\da-fA-F:.]+)\]|([\w.-]+)):(\d{1,5})", re.ASCII)
+
+
+class Address(NamedTuple):
+    host: str
+    port: int
+    """0 asks for any free port."""
+
+    @staticmethod
+    def parse(text: str) -> "Address":
+        match = _ADDRESS.fullmatch(text)
+        if not match or int(match[3]) > 65535:
+            raise LoveLetterError(f"an address is HOST:PORT, like {DEFAULT_GRPC}, not {text!r:.60}")
+        return Address(match[1] or match[2], int(match[3]))
+
+    @property
+    def is_loopback(self) -> bool:
+        try:
+            return ipaddress.ip_address(self.host).is_loopback
+        except ValueError:
+            return self.host.lower() == "localhost"
+
+    def listen(self, option: str) -> socket.socket:
+        """A listening socket. A refusal names the `option` that chooses another address."""
+        family = socket.AF_INET6 if ":" in self.host else socket.AF_INET
+        try:
+            return socket.create_server(self, family=family)
+        except OSError as error:
+            in_use = error.errno == errno.EADDRINUSE
+            cause = "the port is in use" if in_use else str(error.strerror).partition(" (")[0]
+            raise LoveLetterError(
+                f"cannot listen on {self}: {cause}; choose another address with {option}"
+            ) from None
+
+    def __str__(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"

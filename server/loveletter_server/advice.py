@@ -1,0 +1,70 @@
+"""`RecommendMove`, from its request to its response."""
+
+import functools
+from collections.abc import Mapping
+
+from loveletter.coach.advice import Advice, advise
+from loveletter.policies.analysis import NoDecisionError
+from loveletter.policies.solutions import Solutions
+from loveletter.rules import Card, Move, View
+from loveletter_server.errors import invalid
+from loveletter_server.histories import read_history
+from loveletter_server.messages import CARD_NUMBERS, write_move
+from loveletter_server.v1 import solver_pb2 as pb
+
+_ENGINES = {"exact": pb.ENGINE_EXACT, "sampled": pb.ENGINE_SAMPLED}
+# Sampling leaves the rest of the caller's time for the answer to reach them.
+_SAMPLING_SHARE = 0.7
+
+
+def recommend(
+    request: pb.RecommendMoveRequest, solutions: Solutions, seconds: float
+) -> pb.RecommendMoveResponse:
+    """`seconds` is how long the caller will wait."""
+    view, notes, field = read_history(request)
+    seed = request.seed if request.HasField("seed") else None
+    try:
+        advice = advise(view, solutions=solutions, seed=seed, seconds=_SAMPLING_SHARE * seconds)
+    except NoDecisionError as error:
+        raise invalid(field, str(error)) from None
+    return write_advice(advice, view, notes)
+
+
+def write_advice(
+    advice: Advice, view: View, notes: tuple[str, ...] = ()
+) -> pb.RecommendMoveResponse:
+    response = pb.RecommendMoveResponse(
+        off_path=advice.off_path,
+        coarse=advice.coarse,
+        engine=_ENGINES[advice.engine],
+        table_digest=advice.table_digest,
+        notes=notes + advice.notes,
+    )
+    for each in advice.moves:
+        written = response.moves.add(
+            move=_move(each.move),
+            text=each.text,
+            probability=each.probability,
+            win=each.win,
+            loss_pp=each.loss_pp,
+            standard_error_pp=each.standard_error_pp,
+        )
+        if each is advice.recommended:
+            response.recommended.CopyFrom(written)
+    for name, chances in advice.beliefs.items():
+        seat = view.names.index(name)
+        _fill(response.beliefs.add(seat=seat, name=name), chances)
+        _fill(response.counting_odds.add(seat=seat, name=name), advice.counting_odds[name])
+    return response
+
+
+@functools.cache
+def _move(move: Move) -> pb.Move:
+    """There are a few hundred legal moves in all, and `add` copies what it is given."""
+    return write_move(move)
+
+
+def _fill(odds: pb.RivalOdds, chances: Mapping[Card, float]) -> None:
+    add = odds.cards.add
+    for card, chance in chances.items():
+        add(card=CARD_NUMBERS[card], probability=chance)

@@ -1,0 +1,155 @@
+"""The `loveletter-server` command: its options, and its signals."""
+
+import contextlib
+import os
+import signal
+import sys
+import time
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from loveletter.errors import LoveLetterError
+from loveletter_server.addresses import DEFAULT_GRPC, Address
+from loveletter_server.logs import LogFormat, LogLevel, log, start_logging
+from loveletter_server.security import Security, Tls, read_token
+from loveletter_server.settings import Limits, Settings
+
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+_DAY = 86_400
+_SECURITY, _LIMITS, _OPERATION = "Security", "Limits", "Operation"
+
+
+def _option(metavar: str, text: str, panel: str | None = None, **more: Any) -> Any:
+    return typer.Option(metavar=metavar, help=text, rich_help_panel=panel, **more)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"loveletter-server {version('loveletter-solver')}")
+        raise typer.Exit
+
+
+def _command(
+    grpc: Annotated[str, _option("HOST:PORT", "Where to serve gRPC.")] = DEFAULT_GRPC,
+    tables: Annotated[
+        Path | None, _option("DIR", "Serve only these tables, not your own and the bundled ones.")
+    ] = None,
+    tls_cert: Annotated[Path | None, _option("FILE", "A PEM certificate chain.", _SECURITY)] = None,
+    tls_key: Annotated[Path | None, _option("FILE", "Its private key.", _SECURITY)] = None,
+    token_file: Annotated[
+        Path | None,
+        _option("FILE", "Holds the bearer token, unless LOVELETTER_TOKEN does.", _SECURITY),
+    ] = None,
+    allow_insecure: Annotated[
+        bool,
+        typer.Option(
+            "--allow-insecure",
+            help="Listen beyond loopback even without TLS and a token.",
+            rich_help_panel=_SECURITY,
+        ),
+    ] = False,
+    max_calls: Annotated[
+        int, _option("N", "Calls in flight.", _LIMITS, min=1, max=1024)
+    ] = Limits.calls,
+    max_batch: Annotated[
+        int, _option("N", "Requests in a batch.", _LIMITS, min=1, max=500)
+    ] = Limits.batch,
+    max_jobs: Annotated[
+        int, _option("N", "Exploitability jobs running.", _LIMITS, min=1, max=256)
+    ] = Limits.jobs,
+    max_queued_jobs: Annotated[
+        int, _option("N", "Jobs waiting.", _LIMITS, min=0, max=256)
+    ] = Limits.queued_jobs,
+    max_job_seconds: Annotated[
+        int, _option("S", "How long a job may run.", _LIMITS, min=1, max=30 * _DAY)
+    ] = Limits.job_seconds,
+    cache_mb: Annotated[
+        int | None,
+        _option("N", "Memory for tables.", _LIMITS, min=1, show_default="all the bundled ones"),
+    ] = None,
+    metrics: Annotated[
+        str | None, _option("HOST:PORT", "Where to serve Prometheus metrics.", _OPERATION)
+    ] = None,
+    drain_seconds: Annotated[
+        int,
+        _option("S", "On SIGTERM, how long to go on taking calls.", _OPERATION, min=0, max=_DAY),
+    ] = Settings.drain_seconds,
+    grace_seconds: Annotated[
+        int, _option("S", "Then, how long calls have to finish.", _OPERATION, min=0, max=_DAY)
+    ] = Settings.grace_seconds,
+    log_format: Annotated[
+        LogFormat, _option("auto|json|text", "auto is text on a terminal.", _OPERATION)
+    ] = LogFormat.AUTO,
+    log_level: Annotated[
+        LogLevel, _option("LEVEL", "debug (every call), info, warning or error.", _OPERATION)
+    ] = LogLevel.INFO,
+    _: Annotated[
+        bool,
+        typer.Option(
+            "--version",
+            callback=_show_version,
+            is_eager=True,
+            allow_from_autoenv=False,
+            help="Show the version.",
+        ),
+    ] = False,
+) -> None:
+    """Serve Love Letter advice over gRPC."""
+    start_logging(log_format, log_level)
+    if (tls_cert is None) != (tls_key is None):
+        raise LoveLetterError("--tls-cert and --tls-key go together")
+    security = Security(
+        Tls(tls_cert, tls_key) if tls_cert and tls_key else None,
+        read_token(token_file) if token_file else os.environ.get("LOVELETTER_TOKEN"),
+        allow_insecure,
+    )
+    settings = Settings(
+        grpc=Address.parse(grpc),
+        metrics=Address.parse(metrics) if metrics else None,
+        tables=tables,
+        cache_mb=cache_mb,
+        security=security,
+        limits=Limits(max_calls, max_batch, max_jobs, max_queued_jobs, max_job_seconds),
+        drain_seconds=drain_seconds,
+        grace_seconds=grace_seconds,
+    )
+    _serve_until_signalled(settings)
+
+
+def _serve_until_signalled(settings: Settings) -> None:
+    """The first signal drains the server, and a second ends it at once."""
+    is_signalled = False
+
+    def stop(*_: object) -> None:
+        nonlocal is_signalled
+        is_signalled = True
+        for number in _STOP_SIGNALS:
+            signal.signal(number, signal.SIG_DFL)
+        raise KeyboardInterrupt
+
+    with contextlib.suppress(KeyboardInterrupt):
+        for number in _STOP_SIGNALS:
+            signal.signal(number, stop)
+        from loveletter_server.server import Server  # It loads Numba, which --help must not.
+
+        with Server(settings) as server:
+            server.warm_up()
+            # The flag is for an interrupt that one of the compiler's callbacks swallowed.
+            while not is_signalled:
+                time.sleep(1)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+    app.command()(_command)
+    try:
+        app(arguments, prog_name="loveletter-server", auto_envvar_prefix="LOVELETTER")
+    except LoveLetterError as error:
+        log.error("cannot start", extra={"cause": str(error)})
+        sys.exit(2)
+    except Exception:
+        log.exception("the server failed unexpectedly")
+        sys.exit(1)

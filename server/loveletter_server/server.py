@@ -1,0 +1,69 @@
+"""The parts of the server put together, and its life from listening to draining."""
+
+import contextlib
+import time
+from typing import Self
+
+from loveletter.policies.solutions import DEFAULT_CACHE_BYTES, Solutions
+from loveletter_server.addresses import Address
+from loveletter_server.gate import Gate
+from loveletter_server.grpc_server import GrpcServer
+from loveletter_server.logs import log
+from loveletter_server.metrics import Metrics, serving_metrics
+from loveletter_server.service import Service
+from loveletter_server.settings import Settings
+
+
+class Server:
+    """It listens inside a `with` block, serves once `warm_up` returns, and drains on leaving."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        cache_bytes = settings.cache_mb * 10**6 if settings.cache_mb else DEFAULT_CACHE_BYTES
+        self._solutions = Solutions(settings.tables, cache_bytes=cache_bytes)
+        self._metrics = Metrics(self._solutions)
+        self._service = Service(self._solutions, settings.tables, settings.limits)
+        self._gate = Gate(settings.security, settings.limits, self._metrics)
+        self.addresses: dict[str, Address] = {}
+        """Where each transport listens, by the name of its option."""
+
+    def __enter__(self) -> Self:
+        settings, security = self._settings, self._settings.security
+        with contextlib.ExitStack() as stack:
+            if settings.metrics:
+                metrics = serving_metrics(self._metrics, settings.metrics, security)
+                self.addresses["metrics"] = stack.enter_context(metrics)
+            self._grpc = GrpcServer(self._service, self._gate, settings.grpc, security)
+            stack.callback(self._grpc.stop, settings.grace_seconds)
+            self.addresses["grpc"] = self._grpc.address
+            self._listeners = stack.pop_all()
+        log.info("listening", extra={name: str(at) for name, at in self.addresses.items()})
+        for address in self.addresses.values():
+            if not security.protects(address):
+                log.warning("exposed without both TLS and a token", extra={"at": str(address)})
+        return self
+
+    def warm_up(self) -> None:
+        """Verifies the tables and readies the kernels."""
+        started = time.monotonic()
+        catalogue = self._solutions.prepare(
+            on_compile=lambda: log.info("compiling the kernels; later starts will be quick")
+        )
+        for damage in catalogue.damaged:
+            log.error("a table cannot be used", extra={"cause": str(damage)})
+        self._metrics.damaged_tables.set(len(catalogue.damaged))
+        games = len(catalogue.exact) + len(catalogue.sampled)
+        if not games:
+            log.warning("there are no tables to serve: make some with `loveletter solve`")
+        self._service.offer(catalogue)
+        self._gate.is_open = True
+        self._grpc.report_serving()
+        log.info("serving", extra={"games": games, "seconds": round(time.monotonic() - started, 2)})
+
+    def __exit__(self, *_: object) -> None:
+        with self._listeners:
+            self._grpc.report_stopping()
+            if self._gate.is_open:
+                log.info("draining")
+                time.sleep(self._settings.drain_seconds)
+        log.info("stopped")
