@@ -29,3 +29,21 @@ def cli(capsys):
         return Outcome(stop.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_tables_of_the_users(tmp_path_factory):
+    os.environ["LOVELETTER_HOME"] = str(tmp_path_factory.mktemp("home"))
+    os.environ.pop("LOVELETTER_TABLES", None)
+
+
+@pytest.fixture(scope="session")
+def small_tables(tmp_path_factory):
+    """A folder with good tables for the deck 2,1,1,0,1,0,0,1, with no card face up and with one."""
+    from loveletter.rules import Game
+    from loveletter.solving.exact import solve
+
+    folder = tmp_path_factory.mktemp("tables")
+    for face_up in (0, 1):
+        solve(Game(deck=(2, 1, 1, 0, 1, 0, 0, 1), face_up=face_up), folder, 0.02)
+    return folder

@@ -1,1 +1,67 @@
-"""A solver and coach for the card game Love Letter."""
+"""A solver and coach for the card game Love Letter.
+
+    view = loveletter.read_record(text).view("Ann")
+    advice = loveletter.advise(view)
+    print(advice.recommended.text, advice.beliefs["Bo"])
+
+Names are imported when first used, so that only those who need an engine wait for it.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from loveletter.coach.advice import Advice, AdvisedMove, advise
+    from loveletter.errors import LoveLetterError
+    from loveletter.evaluation.exploitability import Exploitability, exploitability
+    from loveletter.policies.position import Position
+    from loveletter.policies.protocols import PositionPolicy, ViewPolicy
+    from loveletter.policies.solutions import Solutions
+    from loveletter.records import read_record, write_record
+    from loveletter.rules import Card, Game, Match, Move, Play, Return, Round, View
+
+_HOMES = {
+    "coach.advice": ("Advice", "AdvisedMove", "advise"),
+    "errors": ("LoveLetterError",),
+    "evaluation.exploitability": ("Exploitability", "exploitability"),
+    "policies.position": ("Position",),
+    "policies.protocols": ("PositionPolicy", "ViewPolicy"),
+    "policies.solutions": ("Solutions",),
+    "records": ("read_record", "write_record"),
+    "rules": ("Card", "Game", "Match", "Move", "Play", "Return", "Round", "View"),
+}
+
+__all__ = [
+    "Advice",
+    "AdvisedMove",
+    "Card",
+    "Exploitability",
+    "Game",
+    "LoveLetterError",
+    "Match",
+    "Move",
+    "Play",
+    "Position",
+    "PositionPolicy",
+    "Return",
+    "Round",
+    "Solutions",
+    "View",
+    "ViewPolicy",
+    "advise",
+    "exploitability",
+    "read_record",
+    "write_record",
+]
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            globals()[name] = getattr(importlib.import_module(f"{__name__}.{module}"), name)
+            return globals()[name]
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

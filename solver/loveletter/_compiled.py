@@ -5,7 +5,7 @@ import functools
 import hashlib
 import inspect
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -14,6 +14,7 @@ import platformdirs
 from numba.core.caching import FunctionCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+_announcers: list[Callable[[], None]] = []
 
 
 def inline(function: Function) -> Function:
@@ -42,6 +43,16 @@ def cache_folder(package: Path) -> Path:
     return Path(root) / f"{package.name}-{_digest(package)}"
 
 
+@contextlib.contextmanager
+def announcing_compilation(announce: Callable[[], None]) -> Iterator[None]:
+    """Calls `announce` the first time that a kernel is not found in the cache."""
+    _announcers.append(functools.cache(announce))
+    try:
+        yield
+    finally:
+        _announcers.pop()
+
+
 def _compile(function: Function, **options: Any) -> Function:
     return cast(
         Function, numba.njit(error_model="numpy", no_cfunc_wrapper=True, **options)(function)
@@ -62,18 +73,22 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            return super().load_overload(signature, context)
+            if (compiled := super().load_overload(signature, context)) is not None:
+                return compiled
         except Exception:
             with contextlib.suppress(OSError):
                 self.flush()
-            return None
+        for announce in _announcers:
+            announce()
+        return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with contextlib.suppress(OSError):
             super().save_overload(signature, compiled)
 
 
-def _cached(dispatcher: Any) -> Any:
+def _cached(compiled: Function) -> Function:
+    dispatcher: Any = compiled
     # Numba reads its setting when a cache is made, so other users of Numba are not affected.
     setting = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(cache_folder(Path(inspect.getfile(dispatcher.py_func)).parent))
@@ -82,4 +97,4 @@ def _cached(dispatcher: Any) -> Any:
             dispatcher._cache = _ForgivingCache(dispatcher.py_func)
     finally:
         numba.config.CACHE_DIR = setting
-    return dispatcher
+    return compiled

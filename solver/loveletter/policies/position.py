@@ -1,7 +1,7 @@
 """What both players of two-player classic know at the start of a turn."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 from loveletter.rules import Card, Game, Move, Play, View
@@ -17,7 +17,7 @@ class Position:
     ME: ClassVar[int] = 0
     RIVAL: ClassVar[int] = 1
 
-    unseen: Mapping[Card, int]
+    unseen: Mapping[Card, int] = field(hash=False)
     """The copies of every card in both hands, in the deck or face down. It includes your hand."""
     mine: frozenset[Card]
     """The cards that you can have held before drawing, as far as the rival knows."""

@@ -1,0 +1,76 @@
+"""The options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from loveletter.errors import LoveLetterError
+from loveletter.records import parse_cards
+from loveletter.rules import Card, Game
+
+Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+Tables = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="DIR",
+        envvar="LOVELETTER_TABLES",
+        help="Use only the tables in this folder, not your own and the bundled ones.",
+    ),
+]
+Seed = Annotated[
+    int | None, typer.Option(min=0, max=2**63 - 1, metavar="N", help="Make the run repeatable.")
+]
+Workers = Annotated[
+    int | None,
+    typer.Option(min=1, max=1024, metavar="N", help="Local processes.", show_default="all cores"),
+]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")
+]
+
+_GAME = "Game"
+EditionName = Annotated[
+    str, typer.Option("--edition", metavar="classic|2019", rich_help_panel=_GAME)
+]
+Players = Annotated[int, typer.Option(metavar="N", rich_help_panel=_GAME)]
+DeckCounts = Annotated[
+    str | None,
+    typer.Option(
+        "--deck",
+        metavar="COUNTS",
+        help="Copies of each card, lowest first, such as 2,1,1,0,1,0,0,1.",
+        rich_help_panel=_GAME,
+    ),
+]
+FaceUp = Annotated[
+    str | None,
+    typer.Option(
+        metavar="CARDS",
+        help="One set-up, such as Guard,Priest,Handmaid; `none`; or how many cards lie face up.",
+        show_default="every set-up",
+        rich_help_panel=_GAME,
+    ),
+]
+
+
+def read_game(
+    edition: str, players: int, deck: str | None, face_up: str | None
+) -> tuple[Game, tuple[Card, ...] | None]:
+    """The game that the options describe, and its face-up cards if they name one set-up."""
+    try:
+        counts = None if deck is None else [int(count) for count in deck.split(",")]
+    except ValueError:
+        raise LoveLetterError(f"--deck needs numbers between commas, not {deck!r:.60}") from None
+    if face_up is None:
+        return Game(edition, players, counts), None
+    if face_up.strip() in list("0123456789"):
+        return Game(edition, players, counts, int(face_up)), None
+    whole = Game(edition, players, counts, 0)
+    cards = whole.sorted(parse_cards(face_up, whole.edition))
+    for card in cards:
+        if cards.count(card) > (copies := whole.deck[whole.index[card]]):
+            raise LoveLetterError(
+                f"--face-up has {cards.count(card)} × {card}, and the deck {copies}"
+            )
+    return Game(edition, players, counts, len(cards)), cards

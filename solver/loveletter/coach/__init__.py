@@ -1,0 +1,1 @@
+"""Help for people: advice, review, explanations, drills and the opening book."""

@@ -1,0 +1,112 @@
+"""The exact engine's tables as a policy."""
+
+from collections.abc import Iterator, Mapping
+from threading import BoundedSemaphore
+from typing import NamedTuple
+
+import numpy as np
+
+from loveletter.errors import LoveLetterError
+from loveletter.exact.cards import Array
+from loveletter.exact.history import GUESS
+from loveletter.exact.positions import list_positions
+from loveletter.exact.query import Answer, answer, likely_guesses
+from loveletter.exact.streams import Streams, decode
+from loveletter.exact.values import Values, evaluate, memory_of
+from loveletter.policies.analysis import Analysis, MoveValue, require_decision
+from loveletter.policies.cache import Cache
+from loveletter.policies.history import (
+    CARDS,
+    history_of,
+    is_forgotten,
+    moves_as_steps,
+    positions_of,
+)
+from loveletter.rules import Card, Game, Move, Round, View
+from loveletter.tables.exact import SetUp, find
+from loveletter.tables.store import Store
+
+# Loading takes several times the memory that is kept, so few may run at once.
+_loading = BoundedSemaphore(2)
+
+
+class _Loaded(NamedTuple):
+    values: Values
+    digest: str
+
+
+class ExactSolution:
+    """A `Solution` that loads each set-up when it is first asked about."""
+
+    def __init__(self, game: Game, store: Store, cache: Cache) -> None:
+        self.game = game
+        self._store, self._cache = store, cache
+
+    def choose(self, view: View) -> Mapping[Move, float]:
+        found, _ = _ask(self._loaded(view).values, view, with_returns=False)
+        shares = zip(view.legal_moves, found.probabilities, strict=True)
+        return {move: share for move, share in shares if share}
+
+    def analyse(self, view: View, *, seed: int = 0, seconds: float | None = None) -> Analysis:
+        values, digest = self._loaded(view)
+        found, notes = _ask(values, view, with_returns=True)
+        moves = zip(view.legal_moves, found.probabilities, found.returns, strict=True)
+        return Analysis(
+            tuple([MoveValue(move, share, (1 + r) / 2, 50 * r) for move, share, r in moves]),
+            {1 - view.seat: _by_card(found.belief)},
+            {1 - view.seat: _by_card(found.counting_odds)},
+            found.off_path,
+            "exact",
+            digest,
+            notes,
+        )
+
+    def _loaded(self, view: View) -> _Loaded:
+        require_decision(view)
+        if view.game != self.game:
+            raise LoveLetterError("this view is of another game than the solution's")
+        return self._cache.get((self.game, view.face_up), lambda: self._load(view.face_up))
+
+    def _load(self, face_up: tuple[Card, ...]) -> tuple[_Loaded, int]:
+        table = find(self._store, SetUp(self.game, face_up))
+        with _loading:
+            values = evaluate(table.strategy(positions_of(self.game)))
+        return _Loaded(values, table.contents.digest), memory_of(values)
+
+
+def warm_up() -> None:
+    """Compiles or loads every kernel that a query runs, on a game of one forced move."""
+    game = Game(deck=(0, 0, 0, 4, 0, 0, 0, 0), face_up=0)
+    streams = Streams(np.zeros(1, np.int8), np.zeros(0, np.uint8), np.zeros(0, np.uint8))
+    values = evaluate(decode(list_positions([game.deck]), 0, streams))
+    view = Round.shuffled(game, 0).view(0)
+    _ask(values, view, with_returns=True)
+    likely_guesses(values, moves_as_steps(view.legal_moves, 0, view.hand), viewer=0)
+
+
+def _ask(values: Values, view: View, *, with_returns: bool) -> tuple[Answer, tuple[str, ...]]:
+    moves = moves_as_steps(view.legal_moves, view.seat, view.hand)
+    forgotten = [index for index, turn in enumerate(view.turns) if is_forgotten(turn.play)]
+    for steps in _recall(values, history_of(view), forgotten):
+        if found := answer(values, steps, moves, with_returns=with_returns):
+            return found, tuple(
+                f"{view.names[view.turns[index].seat]}'s forgotten guess on turn {index + 1} is "
+                f"taken to be {CARDS[steps[index, GUESS]]}, the likeliest under the solution"
+                for index in forgotten
+            )
+    raise LoveLetterError("no deal fits this view")
+
+
+def _recall(values: Values, steps: Array, forgotten: list[int]) -> Iterator[Array]:
+    """`steps` with each way to fill in the forgotten guesses, likeliest first."""
+    if not forgotten:
+        yield steps
+        return
+    index, *later = forgotten
+    for guess in likely_guesses(values, steps[: index + 1], viewer=len(steps) % 2):
+        steps[index, GUESS] = guess
+        yield from _recall(values, steps, later)
+
+
+def _by_card(chances: list[float]) -> dict[Card, float]:
+    return {card: chance for card, chance in zip(CARDS, chances, strict=True) if chance}

@@ -1,0 +1,72 @@
+"""The solution of each game that has tables."""
+
+import functools
+import os
+from collections.abc import Callable
+
+from loveletter._compiled import announcing_compilation
+from loveletter.policies import exact
+from loveletter.policies.analysis import Solution
+from loveletter.policies.cache import Cache, CacheStats
+from loveletter.policies.history import positions_of
+from loveletter.policies.sampled import SampledSolution
+from loveletter.rules import Game, Round
+from loveletter.tables.catalogue import Catalogue, read_catalogue
+from loveletter.tables.exact import is_exact
+from loveletter.tables.store import Store
+
+DEFAULT_CACHE_BYTES = 1_400_000_000
+"""Enough for all the bundled tables at once."""
+
+
+class Solutions:
+    """Loads tables when they are first needed. Threads may share it.
+
+    It reads `folder` alone if one is given, and otherwise the user's own and the bundled tables.
+    """
+
+    def __init__(
+        self,
+        folder: str | os.PathLike[str] | None = None,
+        *,
+        cache_bytes: int = DEFAULT_CACHE_BYTES,
+    ) -> None:
+        self.store = Store.at(folder)
+        self._cache = Cache(cache_bytes)
+
+    def for_game(self, game: Game) -> Solution:
+        """An exact game's tables are read later, a set-up at a time, as views ask for them."""
+        if is_exact(game):
+            return exact.ExactSolution(game, self.store, self._cache)
+        return self._cache.get(game, lambda: self._load_sampled(game))
+
+    def catalogue(self) -> Catalogue:
+        """Checks every table's checksum."""
+        return read_catalogue(self.store)
+
+    def prepare(self, on_compile: Callable[[], None] = lambda: None) -> Catalogue:
+        """Does at once what the first queries would wait for, and returns the catalogue.
+
+        `on_compile` is called if code has to be compiled, which is so only on first use.
+        """
+        with announcing_compilation(on_compile):
+            catalogue = self.catalogue()
+            exact.warm_up()
+            if any(entry.game == Game() for entry in catalogue.exact):
+                positions_of(Game())
+            for entry in catalogue.sampled[:1]:
+                round = Round.shuffled(entry.game, 0)
+                self.for_game(entry.game).analyse(round.view(round.starter), seconds=0.001)
+        return catalogue
+
+    def cache_stats(self) -> CacheStats:
+        return self._cache.stats()
+
+    def _load_sampled(self, game: Game) -> tuple[Solution, int]:
+        solution = SampledSolution.load(game, self.store)
+        return solution, solution.table.weights.nbytes
+
+
+@functools.cache
+def default_solutions() -> Solutions:
+    return Solutions()

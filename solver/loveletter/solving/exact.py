@@ -1,0 +1,163 @@
+"""Solving two-player classic to a target, keeping each table as it is finished."""
+
+import math
+import time
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from loveletter._files import write_atomically
+from loveletter.errors import LoveLetterError
+from loveletter.exact.response import Bracket
+from loveletter.exact.streams import MAX_NODES
+from loveletter.exact.training import BYTES_PER_NODE
+from loveletter.rules import Card, Game
+from loveletter.solving import job
+from loveletter.solving.plan import Standing, is_met, plan
+from loveletter.solving.runner import Runner
+from loveletter.tables import exact
+from loveletter.tables.catalogue import SetUpEntry, mean_bracket, set_up_entry
+from loveletter.tables.exact import ExactTable, SetUp
+from loveletter.tables.store import Store, locked_for_solving
+
+DEFAULT_MEMORY = 8_000_000_000
+MIN_MEMORY_PER_JOB = 1_000_000_000
+
+_PROCESS_BYTES = 800_000_000  # Python, the compiled code, the positions and the certificate's memo
+
+
+class Progress(NamedTuple):
+    jobs_done: int
+    jobs_left: int
+    """As now planned."""
+    certificate: Bracket | None
+    """Of the set-ups together, once each has a table."""
+    finished: SetUpEntry | None
+    """The table that has just been kept."""
+
+
+@dataclass(frozen=True)
+class Solved:
+    set_ups: tuple[SetUpEntry, ...]
+    """Those that have a table."""
+    certificate: Bracket | None
+    """Of the set-ups together, if each has a table."""
+    stopped_by: Literal["target", "time", "memory", "precision"]
+
+
+def solve(
+    game: Game,
+    folder: Path,
+    target_pp: float,
+    *,
+    face_up: Iterable[Card] | None = None,
+    start_from: Store | None = None,
+    seconds: float = math.inf,
+    memory: int = DEFAULT_MEMORY,
+    runner: Runner | None = None,
+    progress: Callable[[Progress], None] = lambda _: None,
+) -> Solved:
+    """Improves the tables in `folder`, or better ones in `start_from`, until they meet the target.
+
+    That is, until their mean exploitability is at most `target_pp`, and none's is above three times
+    as much. `memory` is in bytes, for each job. `progress` may raise to stop the solve.
+    """
+    if not exact.is_exact(game):
+        raise LoveLetterError("only two-player classic with at most 13 cards in play has a target")
+    if not (0 < target_pp < math.inf and seconds > 0):
+        raise LoveLetterError("the target and the time allowed must be above zero")
+    if memory < MIN_MEMORY_PER_JOB:
+        raise LoveLetterError("each job needs at least 1 GB: allow more memory, or fewer workers")
+    set_ups = exact.select(game, face_up)
+    store = Store(tuple(dict.fromkeys((folder, *(start_from.folders if start_from else ())))))
+    with locked_for_solving(folder):
+        run = _Run(set_ups, store, target_pp, seconds, memory, runner or Runner())
+        return run.finish(progress)
+
+
+class _Run:
+    def __init__(
+        self,
+        set_ups: Iterable[SetUp],
+        store: Store,
+        target_pp: float,
+        seconds: float,
+        memory: int,
+        runner: Runner,
+    ) -> None:
+        self._folder, self._target_pp, self._runner = store.folders[0], target_pp, runner
+        self._deadline = time.monotonic() + seconds
+        self._max_nodes = min(MAX_NODES, (memory - _PROCESS_BYTES) // BYTES_PER_NODE)
+        self._tables: dict[SetUp, ExactTable] = {}
+        self._standings: dict[SetUp, Standing | None] = dict.fromkeys(set_ups)
+        self._running: dict[Future[job.Outcome], job.Job] = {}
+        self._unfit: set[SetUp] = set()
+        for set_up in self._standings:
+            if paths := store.find(set_up.file_name):
+                table = self._tables[set_up] = exact.best_of(paths)
+                self._standings[set_up] = Standing(table.effort, _error(table))
+
+    def finish(self, progress: Callable[[Progress], None]) -> Solved:
+        done, planned, kept = 0, self._plan(), None
+        while True:
+            progress(Progress(done, len(planned), self._certificate(), kept))
+            if not planned or time.monotonic() >= self._deadline:
+                return Solved(self._entries(), self._certificate(), self._reason(bool(planned)))
+            self._submit(planned)
+            kept = None
+            for future in list(self._runner.finished(self._running))[:1]:
+                kept = self._keep(self._running.pop(future), future.result())
+                done, planned = done + 1, self._plan()
+
+    def _plan(self) -> dict[SetUp, int]:
+        planned = plan(self._standings, self._target_pp, hurried=math.isfinite(self._deadline))
+        return {set_up: effort for set_up, effort in planned.items() if set_up not in self._unfit}
+
+    def _submit(self, planned: dict[SetUp, int]) -> None:
+        busy = {each.set_up for each in self._running.values()}
+        waiting = [set_up for set_up in planned if set_up not in busy]
+        for set_up in waiting[: max(0, self._runner.slots - len(busy))]:
+            left = self._deadline - time.monotonic()
+            order = job.Job(
+                set_up, planned[set_up], self._tables.get(set_up), self._max_nodes, left
+            )
+            self._running[self._runner.submit(job.run, order)] = order
+
+    def _keep(self, order: job.Job, outcome: job.Outcome) -> SetUpEntry | None:
+        """Writes the job's table, unless the set-up has a better one."""
+        set_up, old = order.set_up, self._tables.get(order.set_up)
+        if outcome.table is None:
+            if outcome.short_of_memory:
+                self._unfit.add(set_up)
+            return None
+        path = self._folder / set_up.file_name
+        new = exact.from_bytes(outcome.table, str(path))
+        better = old is None or _error(new) < _error(old)
+        if better:
+            write_atomically(path, outcome.table)
+            self._tables[set_up] = new
+        error = _error(self._tables[set_up])
+        self._standings[set_up] = Standing(order.effort, error, not outcome.short_of_memory)
+        return set_up_entry(set_up, new) if better else None
+
+    def _entries(self) -> tuple[SetUpEntry, ...]:
+        return tuple(set_up_entry(s, self._tables[s]) for s in self._standings if s in self._tables)
+
+    def _certificate(self) -> Bracket | None:
+        if len(self._tables) < len(self._standings):
+            return None
+        return mean_bracket((s.probability, t.certificate) for s, t in self._tables.items())
+
+    def _reason(self, work_left: bool) -> Literal["target", "time", "memory", "precision"]:
+        if is_met(self._standings, self._target_pp):
+            return "target"
+        if work_left:
+            return "time"
+        cramped = any(now and not now.can_climb for now in self._standings.values())
+        return "memory" if cramped or self._unfit else "precision"
+
+
+def _error(table: ExactTable) -> float:
+    return table.certificate.exploitability_pp

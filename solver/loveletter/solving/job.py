@@ -1,0 +1,81 @@
+"""One job of the exact engine: a set-up and an effort go in, and a certified table comes out."""
+
+import time
+from typing import NamedTuple
+
+from loveletter.exact.positions import Positions, list_positions
+from loveletter.exact.refine import TooManyNodesError
+from loveletter.exact.response import certify
+from loveletter.exact.strategy import policy_of
+from loveletter.exact.streams import decode, encode
+from loveletter.exact.training import Played, Trainer, rounded, untrained
+from loveletter.solving.schedule import Stage, schedule
+from loveletter.tables import exact
+from loveletter.tables.exact import ExactTable, SetUp
+
+
+class Job(NamedTuple):
+    set_up: SetUp
+    effort: int
+    start: ExactTable | None
+    max_nodes: int
+    seconds: float
+
+
+class Outcome(NamedTuple):
+    table: bytes | None
+    """`None` if time ran out, or if not even the coarsest graph fitted."""
+    short_of_memory: bool
+
+
+class _OutOfTimeError(Exception):
+    pass
+
+
+def run(job: Job) -> Outcome:
+    deadline = time.monotonic() + job.seconds
+
+    def check_time() -> None:
+        if time.monotonic() > deadline:
+            raise _OutOfTimeError
+
+    positions, plan = list_positions([job.set_up.deck]), schedule(job.effort, job.start is None)
+    trainer = Trainer(job.max_nodes, plan.tremble, check_time)
+    played, cramped = _first_policy(positions, job.start), False
+    try:
+        for stage in plan.stages:
+            played, coarsened = _run_stage(trainer, played, stage)
+            cramped |= coarsened
+    except _OutOfTimeError:
+        return Outcome(None, short_of_memory=False)
+    except TooManyNodesError:
+        return Outcome(None, short_of_memory=True)
+
+    # What is certified is what a reader of the file will get.
+    streams = encode(rounded(played, plan.grain))
+    stored = decode(positions, 0, streams)
+    certificate = certify(stored.graph, policy_of(stored), is_table=True)
+    return Outcome(exact.to_bytes(job.set_up, streams, certificate, job.effort), cramped)
+
+
+def _first_policy(positions: Positions, table: ExactTable | None) -> Played:
+    if table is None:
+        return untrained(positions)
+    strategy = table.strategy(positions)
+    return Played(strategy.graph, policy_of(strategy))
+
+
+def _run_stage(trainer: Trainer, played: Played, stage: Stage) -> tuple[Played, bool]:
+    """Coarsens the stage's graph until it fits, and says whether it had to."""
+    threshold = stage.threshold
+    while True:
+        try:
+            if stage.warmth:
+                played = trainer.hardened(played, threshold, stage.iterations, stage.warmth)
+            else:
+                played = trainer.refined(played, threshold, stage.iterations)
+            return played, threshold > stage.threshold
+        except TooManyNodesError:
+            if threshold > 1:
+                raise
+            threshold *= 2

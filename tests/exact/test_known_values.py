@@ -1,0 +1,79 @@
+import json
+
+import pytest
+from open_spiel.python.algorithms import exploitability as openspiel
+
+from loveletter import Solutions, exploitability
+from loveletter.exact.positions import list_positions
+from loveletter.exact.refine import Split, refine
+from loveletter.exact.response import certify
+from loveletter.exact.strategy import policy_of
+from loveletter.exact.streams import decode, encode
+from loveletter.exact.training import Trainer, rounded, untrained
+from loveletter.openspiel import load
+from loveletter.openspiel.bots import to_openspiel_policy
+from loveletter.tables import exact
+from tests.exact.cases import SMALL_DECKS, small_game
+
+by_deck = pytest.mark.parametrize("case", SMALL_DECKS, ids=lambda case: case["deck"])
+
+
+@by_deck
+def test_the_bracket_contains_the_value_of_the_linear_program(case, cli, tmp_path):
+    game = ["--deck", case["deck"], "--face-up", "none"]
+    run = cli("solve", *game, "--target", 0.01, "--out", tmp_path, "--json")
+    result = json.loads(run.out)
+    assert run.code == 0
+    assert result["exact"]
+    assert result["exploitability_pp"] <= 0.01
+    assert result["lower"] - 1e-6 <= float(case["first_player_share"]) <= result["upper"] + 1e-6
+
+    again = json.loads(cli("exploitability", *game, "--tables", tmp_path, "--json").out)
+    assert (again["lower"], again["upper"]) == (result["lower"], result["upper"])
+
+
+@by_deck
+def test_uniform_play_has_the_listed_exploitability(case):
+    found = exploitability("uniform", small_game(case["deck"]), leaks=0)
+    assert found.exploitability_pp == pytest.approx(
+        float(case["uniform_exploitability_pp"]), abs=2e-5
+    )
+
+
+def openspiel_pp(policy, game):
+    registered = load(game)
+    return 50 * openspiel.exploitability(registered, to_openspiel_policy(policy, registered))
+
+
+def test_openspiel_finds_the_same_exploitability(small_tables):
+    game, solutions = small_game("2,1,1,0,1,0,0,1"), Solutions(small_tables)
+    ours = exploitability("table", game, solutions=solutions).exploitability_pp
+    assert openspiel_pp(solutions.for_game(game), game) == pytest.approx(ours, abs=2e-5)
+
+
+@pytest.mark.parametrize("deck", ["2,2,2,0,0,0,0,0", "1,1,0,0,1,1,1,1", "1,0,0,2,1,0,0,2"])
+def test_openspiel_agrees_on_a_coarse_table_that_forgets_the_lead(deck, tmp_path):
+    set_up = exact.SetUp(small_game(deck), ())
+    positions = list_positions([set_up.deck])
+    streams = encode(rounded(Trainer(10_000).refined(untrained(positions), 2.0, 2), 1e-3))
+    stored = decode(positions, 0, streams)
+    certificate = certify(stored.graph, policy_of(stored), is_table=True)
+    (tmp_path / "exact").mkdir()
+    (tmp_path / set_up.file_name).write_bytes(exact.to_bytes(set_up, streams, certificate, 0))
+
+    theirs = openspiel_pp(Solutions(tmp_path).for_game(set_up.game), set_up.game)
+    assert theirs > 0.5
+    assert theirs == pytest.approx(certificate.exploitability_pp, abs=2e-5)
+
+
+def test_unfolding_a_graph_in_full_changes_no_certificate():
+    played = Trainer(10_000).refined(untrained(list_positions([(2, 2, 0, 2, 0, 1, 1, 0)])), 2.0, 5)
+    graph, origins = refine(*played, Split(1e-12, 0.0, watched=0), 100_000)
+    old = played.graph
+    counts = old.positions.at["moves"][graph.nodes["position"]]
+    rows = zip(old.nodes["first_row"][origins].tolist(), counts.tolist(), strict=True)
+    policy = played.policy[[row + i for row, count in rows for i in range(count)]]
+    assert len(graph.nodes) > 2 * len(old.nodes)
+    assert certify(graph, policy, is_table=False) == pytest.approx(
+        certify(*played, is_table=False), abs=1e-6
+    )
