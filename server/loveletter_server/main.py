@@ -1,6 +1,7 @@
 """The `loveletter-server` command: its options, and its signals."""
 
 import contextlib
+import gc
 import os
 import signal
 import sys
@@ -14,6 +15,7 @@ import typer
 from loveletter.errors import LoveLetterError
 from loveletter_server.addresses import DEFAULT_GRPC, Address
 from loveletter_server.logs import LogFormat, LogLevel, log, start_logging
+from loveletter_server.memory import release_large_blocks_when_freed
 from loveletter_server.security import Security, Tls, read_token
 from loveletter_server.settings import Limits, Settings
 
@@ -116,6 +118,7 @@ def _command(
         drain_seconds=drain_seconds,
         grace_seconds=grace_seconds,
     )
+    release_large_blocks_when_freed()
     _serve_until_signalled(settings)
 
 
@@ -137,6 +140,7 @@ def _serve_until_signalled(settings: Settings) -> None:
 
         with Server(settings) as server:
             server.warm_up()
+            gc.freeze()  # Numba's many objects would make each full collection a long pause.
             # The flag is for an interrupt that one of the compiler's callbacks swallowed.
             while not is_signalled:
                 time.sleep(1)
