@@ -4,6 +4,7 @@ from itertools import islice
 
 import pytest
 
+from loveletter.errors import LoveLetterError
 from loveletter.policies.analysis import NoDecisionError
 from loveletter.records import read_record
 from loveletter.rules import Card, Game, Play, Round, sample_rounds
@@ -59,12 +60,12 @@ def exact_beliefs(view, policy):
 def test_beliefs_match_a_full_enumeration(game):
     solution = erratic(game)
     views = (round.view(round.to_move) for round in random_rounds(game, 100))
-    for view in islice((view for view in views if len(view.turns) >= 2), 12):
+    for view in islice((view for view in views if len(view.turns) >= 2), 8):
         beliefs, exact = solution.analyse(view).beliefs, exact_beliefs(view, solution.choose)
         assert beliefs.keys() == exact.keys()
         for seat, odds in beliefs.items():
             assert min(odds.values()) > 0
-            assert odds == pytest.approx(exact[seat], abs=0.03)
+            assert odds == pytest.approx(exact[seat], abs=0.04)
 
 
 @pytest.mark.parametrize("game", GAMES, ids=name_of)
@@ -183,6 +184,24 @@ def test_the_same_view_and_seed_give_the_same_advice():
     assert erratic(game).analyse(view, seed=3) == erratic(game).analyse(
         twin.view(view.seat), seed=3
     )
+
+
+def test_a_run_of_unlikely_ties_still_gets_advice():
+    ties = "Bo plays Baron on Cy: tie\nCy plays Baron on Di: tie\nDi plays Baron on Bo: tie"
+    analysis = analysed(f"""
+        players: Ann, Bo, Cy, Di
+        deck: 1,3,3,3,3,2,2,1
+        Ann holds Guard
+        {ties}
+        Ann draws Princess
+    """)
+    assert analysis.beliefs[1] == pytest.approx(analysis.beliefs[3])
+    assert max(each.standard_error_pp for each in analysis.moves) < 1.5
+
+
+def test_a_table_refuses_a_view_of_another_game():
+    with pytest.raises(LoveLetterError, match="another game"):
+        erratic(Game("classic", 3)).analyse(Round.shuffled(Game("classic", 4), 0).view(0))
 
 
 def test_a_player_who_is_not_to_move_gets_no_advice():

@@ -1,11 +1,17 @@
+import json
+import shutil
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 from loveletter.evaluation import arena
 from loveletter.policies.bots import counting
 from loveletter.policies.sampled import SampledSolution
+from loveletter.records import read_record
 from loveletter.rules import Game
 from loveletter.sampled.network import initial_weights
+from loveletter.solving.sampled import train
 from loveletter.tables import container, sampled
 from loveletter.tables.container import TableError
 from loveletter.tables.store import BUNDLED, Store
@@ -51,3 +57,21 @@ def test_a_bundled_table_beats_the_counting_bot(game):
     seats = [SampledSolution.load(game, Store((BUNDLED,))), *[counting] * (game.players - 1)]
     score = arena.play(game, seats, 20_000, seed=0).scores[0]
     assert score.return_pp > 3 * score.return_error_pp
+
+
+SAMPLES = Path(__file__).parent / "samples"
+
+
+def test_a_table_of_format_1_still_plays_as_it_did():
+    """Its weights repeat a short pattern, so the file is tiny and every feature matters."""
+    solution = SampledSolution(sampled.read(SAMPLES / "table-1.safetensors"))
+    for case in json.loads((SAMPLES / "table-1.json").read_text()):
+        view = read_record("\n".join(case["record"])).view(case["player"])
+        mix = {move.text(view.names): share for move, share in solution.choose(view).items()}
+        assert mix == pytest.approx(case["policy"], abs=1e-3)
+
+
+def test_training_goes_on_from_a_checkpoint_of_format_1(tmp_path):
+    (tmp_path / "sampled").mkdir()
+    shutil.copy(SAMPLES / "checkpoint-1.safetensors", tmp_path / sampled.checkpoint_name(GAME))
+    assert 1000 < train(GAME, tmp_path, rounds=1001).rounds < 2000

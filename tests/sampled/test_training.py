@@ -52,6 +52,13 @@ def test_training_goes_on_from_a_table_alone_and_never_back(tmp_path):
     assert 0 < np.abs(second.weights - first.weights).max() < 0.01
 
 
+def test_a_damaged_checkpoint_says_what_to_do(tmp_path):
+    train(GAME, tmp_path, rounds=1)
+    (tmp_path / sampled.checkpoint_name(GAME)).write_bytes(b"half a checkpoint")
+    with pytest.raises(LoveLetterError, match=r"checkpoint.*remove it"):
+        train(GAME, tmp_path, rounds=2 * STEP)
+
+
 def test_a_time_budget_ends_training_after_a_stage(tmp_path):
     reports = []
     table = train(GAME, tmp_path, seconds=1e-6, progress=reports.append)
@@ -62,9 +69,14 @@ def test_a_time_budget_ends_training_after_a_stage(tmp_path):
 
 def test_a_dask_cluster_shares_the_training(tmp_path):
     distributed = pytest.importorskip("distributed")
-    options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    options = {
+        "processes": False,
+        "protocol": "tcp",
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+    }
     with (
-        distributed.LocalCluster(n_workers=2, **options) as cluster,
+        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
         open_runner(scheduler=cluster.scheduler_address) as runner,
     ):
         table = train(GAME, tmp_path, rounds=100 * STEP, runner=runner)

@@ -1,6 +1,5 @@
 """A lower bound on exploitability, from a responder that is trained against a frozen policy."""
 
-import contextlib
 import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -17,16 +16,17 @@ from loveletter.rules import Card, Game, Move, View
 from loveletter.sampled.imitation import Examples
 from loveletter.sampled.learning import Learner, practise, rounds_per_step
 from loveletter.sampled.players import Player
-from loveletter.tables.store import NoTableError
+from loveletter.tables.sampled import find
+from loveletter.tables.store import BUNDLED, NoTableError, Store
 
 # The work at an effort of 1.
 _TRAINING_STEPS = 10_000
 _EXAMPLES = 20_000
 _COMPILED_ROUNDS, _SLOW_ROUNDS = 400_000, 8000
 
-_STAGE_STEPS = 50
-_HEAD_START = 500  # the steps that a table counts for, so that the first do not undo it
+_HEAD_START = 1500  # the steps that a table counts for, so that the first do not undo it
 _TRAINING_SHARE = 0.8  # of the progress
+_BUNDLED = Store((BUNDLED,))
 
 
 class LowerBound(NamedTuple):
@@ -62,7 +62,7 @@ def lower_bound(
 
     A policy that is not compiled is too slow to train against, so a network learns to imitate it
     and stands in for it. The score is always against the policy itself. All the work grows with
-    `effort`; 1 takes about a minute. `progress` is given the share done, and may raise to cancel.
+    `effort`; 1 takes a minute or two. `progress` is given the share done, and may raise to cancel.
     """
     if not 0 < effort < math.inf:
         raise LoveLetterError("the responder's effort must be a positive number")
@@ -77,15 +77,11 @@ def lower_bound(
     else:
         rounds, begun = _SLOW_ROUNDS, 0.2
         rival = _imitation(game, policy, face_up, _EXAMPLES * effort, rng, between(0, begun))
-    learner, stages = (
-        _first_learner(game, policy),
-        math.ceil(_TRAINING_STEPS * effort / _STAGE_STEPS),
-    )
-    for stage in range(stages):
-        learner = practise(learner, game, _STAGE_STEPS, [_seed(rng)], rival, face_up)
-        between(begun, _TRAINING_SHARE)((stage + 1) / stages)
+    learner, steps = _first_learner(game, policy), math.ceil(_TRAINING_STEPS * effort)
+    training = between(begun, _TRAINING_SHARE)
+    learner = practise(learner, game, steps, [_seed(rng)], rival, face_up, training)
 
-    seats = [CompiledPolicy(learner.average), *[policy] * (game.players - 1)]
+    seats = [CompiledPolicy(learner.table), *[policy] * (game.players - 1)]
     count, scoring = math.ceil(rounds * effort), between(_TRAINING_SHARE, 1)
     scores, played = arena.play(
         game, seats, count, face_up=face_up, seed=_seed(rng), progress=scoring
@@ -96,10 +92,11 @@ def lower_bound(
 
 def _first_learner(game: Game, policy: Policy) -> Learner:
     """Starts from good play, where a table has it."""
-    with contextlib.suppress(NoTableError):
-        solution = policy if isinstance(policy, SampledSolution) else SampledSolution.load(game)
-        return Learner.fresh(solution.table.weights, _HEAD_START * rounds_per_step(game))
-    return Learner.fresh()
+    try:
+        table = policy.table if isinstance(policy, SampledSolution) else find(_BUNDLED, game)
+    except NoTableError:
+        return Learner.new()
+    return Learner.new(table.weights, _HEAD_START * rounds_per_step(game))
 
 
 def _imitation(

@@ -2,6 +2,7 @@
 
 import functools
 
+from loveletter.errors import LoveLetterError
 from loveletter.policies.analysis import require_decision
 from loveletter.rules import Game, Move, View
 from loveletter.sampled.inference import Inference
@@ -12,21 +13,26 @@ from loveletter.sampled.state import SEATS
 class CompiledPolicy:
     """A `ViewPolicy` whose answers come from the kernels, so that both ways of asking agree."""
 
-    def __init__(self, player: Player) -> None:
-        self._player = player
+    def __init__(self, player: Player, only_for: Game | None = None) -> None:
+        self._player, self._only_for = player, only_for
 
     def player_in(self, game: Game) -> Player:
         """What plays this policy in a kernel."""
+        self._check(game)
         return self._player
 
     def choose(self, view: View) -> dict[Move, float]:
-        self.player_in(view.game)
+        self._check(view.game)
         require_decision(view)
         inference = Inference(view, self._lineup, 0)
         options = inference.decide()
         shares = inference.work.decision.policy[options].tolist()
         total = sum(shares)
         return {m: s / total for m, s in zip(view.legal_moves, shares, strict=True) if s > 0}
+
+    def _check(self, game: Game) -> None:
+        if self._only_for not in (None, game):
+            raise LoveLetterError("this table is for another game")
 
     @functools.cached_property
     def _lineup(self) -> Lineup:

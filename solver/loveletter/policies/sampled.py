@@ -2,11 +2,9 @@
 
 from collections import Counter
 
-from loveletter.errors import LoveLetterError
 from loveletter.policies.analysis import Analysis, MoveValue, Odds
 from loveletter.policies.compiled import CompiledPolicy
 from loveletter.rules import Card, Game, Seat, View
-from loveletter.sampled.players import Player
 from loveletter.sampled.valuation import Valuation, value_moves
 from loveletter.tables import sampled
 from loveletter.tables.sampled import SampledTable
@@ -19,7 +17,7 @@ class SampledSolution(CompiledPolicy):
     """Strong play, with no guarantee. Values and beliefs are sampled for each view."""
 
     def __init__(self, table: SampledTable) -> None:
-        super().__init__(table.weights)
+        super().__init__(table.weights, table.game)
         self.table = table
 
     @staticmethod
@@ -29,11 +27,6 @@ class SampledSolution(CompiledPolicy):
     @property
     def game(self) -> Game:
         return self.table.game
-
-    def player_in(self, game: Game) -> Player:
-        if game != self.game:
-            raise LoveLetterError("this table is for another game")
-        return super().player_in(game)
 
     def analyse(self, view: View, *, seed: int = 0, seconds: float | None = None) -> Analysis:
         mix, counting = self.choose(view), counting_odds(view)

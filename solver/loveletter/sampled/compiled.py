@@ -3,6 +3,9 @@
 Its loops run over a handful of cards or seats. Unrolling and vectorising them makes code that is
 larger and no faster, so everything is optimised for size. And Numba compiles a function again as
 part of each caller, so the large ones are `shared`: compiled once, and called by name.
+
+An array's index is a plain number, and never counts from the end: checking for that made the
+kernels half as slow again.
 """
 
 import functools

@@ -88,6 +88,8 @@ def draw_deal(state: State, history: History, dealer: Dealer) -> float:
         turn = history.turns[index]
         weight *= _undo_effect(state, turn, index, dealer)
         weight *= _undo_play(state, turn, index, dealer)
+        if weight == 0:
+            break
     return weight
 
 

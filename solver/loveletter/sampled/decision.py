@@ -70,8 +70,9 @@ def count_odds(state: State, decision: Decision, rival: int, lean: Floats) -> No
         copies = 1 if is_single(cards) else decision.hidden[card]
         odds[card] = np.float32(copies * has(cards, card)) * (lean[card] + np.float32(1e-3))
         total += odds[card]
+    scale = np.float32(1) / total
     for card in range(KINDS):
-        odds[card] /= total
+        odds[card] *= scale
 
 
 @inline

@@ -4,10 +4,6 @@ A feature is a row of weights and a size. None may depend on a card hidden from 
 Stored tables depend on this layout, so a change to it needs a new version of their format.
 """
 
-import itertools
-
-import numpy as np
-
 from loveletter.sampled.compiled import inline
 from loveletter.sampled.decision import Decision, count_hidden, count_odds, is_rival
 from loveletter.sampled.state import (
@@ -26,38 +22,29 @@ from loveletter.sampled.state import (
 
 _COPIES, _DEPTH, _DECK = 5, 4, 18  # greater counts are not told apart
 
-(
-    # The mover's situation.
-    _HAND,
-    _HELD,
-    _HELD_TO_RETURN,
-    _HIDDEN,
-    _STAGE,
-    _DECK_SIZE,
-    _COMING,
-    _RULED_OUT,
-    _OWN_CLUE,
-    _OWN_SPY,
-    # A rival.
-    _ODDS,
-    _BEST_GUESS,
-    _BEATEN_BY,
-    _CERTAIN,
-    _KNOWS_MINE,
-    _CLUE,
-    _ORDER,
-    _PROTECTED,
-    _SPY,
-    _LEAD,
-    FEATURES,
-) = itertools.accumulate(
-    [
-        *(KINDS**2, KINDS, KINDS, KINDS * _COPIES, SEATS * _DECK, _DECK, KINDS * _DEPTH),
-        *(KINDS, KINDS, 1),
-        *(KINDS, 1, 4, 1, KINDS + 2, 3 * KINDS, 2 * SEATS, 1, 1, 3),
-    ],
-    initial=0,
-)
+# The first row of each group of features. These are of the mover:
+_HAND = 0  # the pair of cards
+_HELD = _HAND + KINDS**2
+_HELD_TO_RETURN = _HELD + KINDS
+_HIDDEN = _HELD_TO_RETURN + KINDS  # the copies of each card
+_STAGE = _HIDDEN + KINDS * _COPIES  # the players still in, and the deck's size
+_DECK_SIZE = _STAGE + SEATS * _DECK
+_COMING = _DECK_SIZE + _DECK  # a known card near the top of the deck
+_RULED_OUT = _COMING + KINDS * _DEPTH  # a card in hand that the others do not expect
+_OWN_CLUE = _RULED_OUT + KINDS
+_OWN_SPY = _OWN_CLUE + KINDS
+# And these of a rival:
+_ODDS = _OWN_SPY + 1
+_BEST_GUESS = _ODDS + KINDS
+_RANK = _BEST_GUESS + 1  # the chances of being under and over each of the mover's cards
+_CERTAIN = _RANK + 4
+_KNOWS_MINE = _CERTAIN + 1  # which card, and whether it is the lower
+_CLUE = _KNOWS_MINE + KINDS + 2
+_ORDER = _CLUE + 3 * KINDS  # how soon their turn comes, and whether the deck lasts until then
+_PROTECTED = _ORDER + 2 * SEATS
+_SPY = _PROTECTED + 1
+_LEAD = _SPY + 1  # the mover's discard sum is well behind, within a card of theirs, or ahead
+FEATURES = _LEAD + 3
 
 
 @inline
@@ -121,19 +108,21 @@ def _describe_table(state: State, decision: Decision) -> None:
 
 @inline
 def _describe_card(state: State, decision: Decision, rival: int) -> None:
-    rules, odds = state.rules, decision.odds[rival]
-    best_guess = np.float32(0)
-    for card in range(rules.kinds):
-        _add(decision, _ODDS + card, 3.0 * odds[card])
-        best_guess = max(best_guess, odds[card] * np.float32(rules.effect[card] != GUARD))
-    _add(decision, _BEST_GUESS, 2 * float(best_guess))
-    for row, mine in enumerate(_pair(state)):
-        lower = higher = np.float32(0)
-        for card in range(KINDS):
-            lower += odds[card] * np.float32(rules.value[card] < rules.value[mine])
-            higher += odds[card] * np.float32(rules.value[card] > rules.value[mine])
-        _add(decision, _BEATEN_BY + 2 * row, 2 * float(lower))
-        _add(decision, _BEATEN_BY + 2 * row + 1, 2 * float(higher))
+    odds, guard = decision.odds[rival], state.rules.card_with[GUARD]
+    low, high = _pair(state)
+    best_guess = so_far = under_low = under_high = 0.0
+    for card in range(state.rules.kinds):
+        chance = float(odds[card])
+        _add(decision, _ODDS + card, 3 * chance)
+        best_guess = max(best_guess, chance * (card != guard))
+        under_low = so_far if card == low else under_low
+        under_high = so_far if card == high else under_high
+        so_far += chance
+    _add(decision, _BEST_GUESS, 2 * best_guess)
+    _add(decision, _RANK, 2 * under_low)
+    _add(decision, _RANK + 1, 2 * (so_far - under_low - odds[low]))
+    _add(decision, _RANK + 2, 2 * under_high)
+    _add(decision, _RANK + 3, 2 * (so_far - under_high - odds[high]))
     _add(decision, _CERTAIN, is_single(state.can_be[rival, state.mover]))
     for clue in range(3):
         card = state.clues[rival, clue]

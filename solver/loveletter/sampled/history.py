@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from loveletter.rules import View
 from loveletter.sampled.encoding import encode_card, encode_move
 from loveletter.sampled.record import Record
-from loveletter.sampled.state import DECK_SLOTS, KINDS, NONE, SEATS, Ints
+from loveletter.sampled.state import ANY_CARD, DECK_SLOTS, KINDS, NONE, SEATS, Ints
 
 FACE_DOWN = DECK_SLOTS
 HAND = FACE_DOWN + 1  # plus a seat
@@ -31,7 +31,7 @@ class Turn(Record):
     out: int
     revealed: int
     extras: int  # how many more cards were drawn, for a Prince or a Chancellor
-    extra_cards: int  # the set that they come from
+    extra_cards: int  # the set that they come from: all cards, unless the viewer drew them
     holds: int  # after a Chancellor
     first_returned: int
     last_returned: int
@@ -77,7 +77,7 @@ def history_of(view: View) -> History:
                 encode_card(game, turn.discarded),
                 NONE if turn.out is None else turn.out,
                 encode_card(game, turn.revealed),
-                *(len(turn.extra), sum({1 << card for card in extra}) or -1),
+                *(len(turn.extra), sum({1 << card for card in extra}) or ANY_CARD),
                 *(holds, returned[0], returned[-1], draw_place, extra_place, return_place),
             )
         )

@@ -1,6 +1,6 @@
 """A network that plays like a bot, and can stand in for it where it would be too slow."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -11,16 +11,18 @@ from loveletter.sampled.compiled import kernel
 from loveletter.sampled.decision import MOST_MOVES
 from loveletter.sampled.encoding import workspace
 from loveletter.sampled.inference import Inference
-from loveletter.sampled.learning import Adam, Learner
+from loveletter.sampled.learning import Learner
 from loveletter.sampled.llvm import Floats
 from loveletter.sampled.moves import list_moves
 from loveletter.sampled.network import NEVER, add_gradient, follow_network
+from loveletter.sampled.optimiser import Optimiser
 from loveletter.sampled.players import Bot, line_up
 from loveletter.sampled.rollouts import Workspace
 from loveletter.sampled.state import Ints, State
 
 _BATCH = 256
-_PASSES = 30
+_PASSES = 12
+_FIRST_STEP = 0.004
 
 
 class Examples:
@@ -42,17 +44,14 @@ class Examples:
 
     def imitation(self, seed: int) -> Floats:
         states = np.frombuffer(bytearray().join(self._states), State.dtype())
-        mixes, work, learner = np.array(self._mixes), workspace(self._game), Learner.fresh()
-        adam = Adam(learner, line_up([learner.weights]).networks[0], 0)
-        for batch in self._batches(seed):
-            _add_imitation(adam.weights, work, states, mixes, batch, adam.gradient)
-            adam.step()
-        return adam.learner().average
-
-    def _batches(self, seed: int) -> Iterator[Ints]:
-        rng, count = np.random.default_rng(seed), len(self._states)
-        for _ in range(_PASSES * count // _BATCH):
-            yield rng.integers(count, size=_BATCH)
+        mixes, work, learner = np.array(self._mixes), workspace(self._game), Learner.new()
+        optimiser = Optimiser(learner.weights, learner.momentum, learner.moments)
+        rng, steps = np.random.default_rng(seed), _PASSES * len(self) // _BATCH
+        for step in range(steps):
+            batch = rng.integers(len(self), size=_BATCH)
+            _add_imitation(learner.weights, work, states, mixes, batch, optimiser.gradient)
+            optimiser.step(_FIRST_STEP * (1 - step / steps))
+        return learner.weights
 
 
 @kernel

@@ -32,8 +32,8 @@ from loveletter.sampled.simulator import begin, play
 from loveletter.sampled.state import KINDS, NONE, State
 
 SLIP = 0.01  # the share of moves that are taken to be made at random
-_MOST_TRIES = 2_000_000  # for one deal
-_PILOT = 600
+_TRIES_EACH, _MOST_TRIES = 50, 3_000_000  # for a deal on average, and for the first
+_PILOT = 500
 
 
 @dataclass(frozen=True)
@@ -79,6 +79,7 @@ class Inference:
         return bool(((deals > 0) & (probability == 0)).any())
 
     def sample(self, count: int) -> Sample:
+        """Fewer, but one at least, where fitting deals are hard to find."""
         return self._draw(count, weighed=True)
 
     def _draw(self, count: int, weighed: bool) -> Sample:
@@ -90,11 +91,10 @@ class Inference:
             weighed,
             self._tally,
         )
-        if not _draw_states(self._lineup, self.work, *arguments, states, weights):
-            raise LoveLetterError(
-                "this round is too unlikely for any deal that fits it to be found"
-            )
-        return Sample(states, weights)
+        found = _draw_states(self._lineup, self.work, *arguments, states, weights)
+        if not found:
+            raise LoveLetterError("this round is so unlikely that no deal was found to fit it")
+        return Sample(states[:found], weights[:found])
 
 
 @kernel
@@ -108,21 +108,22 @@ def _draw_states(
     tally: Floats,
     states: NDArray[Any],
     weights: NDArray[np.float64],
-) -> bool:
-    state = work.state
+) -> int:
+    """Gives how many it found. The last is left in `work`, with its decision."""
+    state, found, tries = work.state, 0, 0
     trace(state.rules, history, dealer)
-    for index in range(len(states)):
-        reseed(state, seed, index)
-        weight, tries = 0.0, 0
-        while weight == 0:
-            if tries == _MOST_TRIES:
-                return False
-            weight, tries = draw_deal(state, history, dealer), tries + 1
-        _set_out(state, history, dealer)
-        weights[index] = weight * _replay(lineup, work, history, dealer, weighed, tally)
-        copy_record(states[index], state)
-    decide(lineup, state, work.decision)
-    return True
+    while found < len(states) and tries < (_TRIES_EACH * len(states) if found else _MOST_TRIES):
+        reseed(state, seed, tries)
+        weight, tries = draw_deal(state, history, dealer), tries + 1
+        if weight > 0:
+            _set_out(state, history, dealer)
+            weights[found] = weight * _replay(lineup, work, history, dealer, weighed, tally)
+            copy_record(states[found], state)
+            found += 1
+    if found:
+        decide(lineup, state, work.decision)
+    work.moves += tries  # A try costs about as much as a move.
+    return found
 
 
 @inline

@@ -23,6 +23,7 @@ from loveletter.sampled.state import (
 
 # A rough guess at how readily each effect is played, which the network learns to correct.
 _EAGERNESS = np.array([4, 6, 4, 2, 8, 1.5, 2, 0.4, 0.3, 0.01], np.float32)
+_PLAYED_BEFORE = _EAGERNESS[:, None] / (_EAGERNESS[:, None] + _EAGERNESS)
 
 
 @inline
@@ -65,13 +66,14 @@ def _spread_range(state: State, card: int) -> None:
     holder, effect = state.mover, state.rules.effect
     weights, public = state.range[holder], state.can_be[holder, PUBLIC]
     played = weights[card] * np.float32(has(public, card))
-    eagerness, largest = _EAGERNESS[effect[card]], np.float32(1e-20)
+    largest = np.float32(1e-20)
     for kept in range(KINDS):
         either = played + weights[kept] * np.float32(has(public, kept))
-        weights[kept] = either * eagerness / (eagerness + _EAGERNESS[effect[kept]])
+        weights[kept] = either * _PLAYED_BEFORE[effect[card], effect[kept]]
         largest = max(largest, weights[kept])
+    scale = np.float32(1) / largest
     for kept in range(KINDS):
-        weights[kept] /= largest
+        weights[kept] *= scale
 
 
 @inline

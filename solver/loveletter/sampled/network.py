@@ -27,6 +27,7 @@ _TARGETED = _PLAIN + KINDS
 _GUESS = _TARGETED + KINDS
 _RETURN = _GUESS + KINDS
 ROWS = _RETURN + KINDS**2
+LAYERS = (slice(0, _POOLED), slice(_POOLED, _PLAIN), slice(_PLAIN, ROWS))
 
 LEAST_PROBABILITY = 0.02  # a rarer move is what is left of exploring, and is not played
 NEVER = np.float32(-1e30)  # the logit of a move that is not considered
@@ -39,6 +40,11 @@ def initial_weights(seed: int) -> Floats:
     weights[_POOLED:_BIAS] *= WIDTH**-0.5
     weights[_BIAS:] = 0
     return weights
+
+
+def sharpened(weights: Floats, factor: float) -> Floats:
+    """The network whose logits are this many times as large."""
+    return np.concatenate([weights[:_PLAIN], weights[_PLAIN:] * np.float32(factor)])
 
 
 @shared

@@ -12,7 +12,7 @@ from loveletter.sampled.rollouts import Workspace, forget_misses, roll_out
 from loveletter.sampled.simulator import deal, play
 
 _EXPLORATION = 0.02  # the learner's share of uniform moves, so that it learns to follow mistakes
-_KEENNESS = 3.0  # a move is tried with probability _KEENNESS × √(its probability), up to 1
+_KEENNESS = 2.0  # a move is tried with probability _KEENNESS × √(its probability), up to 1
 
 
 @kernel

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from loveletter.rules import View
 from loveletter.sampled.compiled import kernel
-from loveletter.sampled.inference import Inference
+from loveletter.sampled.inference import Inference, Sample
 from loveletter.sampled.llvm import copy_record
 from loveletter.sampled.moves import list_moves
 from loveletter.sampled.players import Lineup
@@ -18,11 +18,12 @@ from loveletter.sampled.state import KINDS, Ints
 
 Numbers = NDArray[np.float64]
 
-_BATCH = 250
+_FIRST_BATCH, _LARGEST_BATCH = 64, 256
+_LEAST_COUNT = 1500  # of states, in effect, so that beliefs are good to about 1 pp
 # Sampling stops at the first error if the effort, in moves played, is spent, or at the second.
 _GOOD_ERROR, _EFFORT = 0.0098, 100_000
 _FINE_ERROR = 0.003
-_MOST_EFFORT = 3_000_000
+_MOST_EFFORT = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -46,31 +47,35 @@ def value_moves(view: View, lineup: Lineup, seed: int, seconds: float | None) ->
     likeliest_first = np.argsort(-work.decision.policy[: len(options)], kind="stable")
     inference.lean_to_likely_deals()
 
-    rng, means = np.random.default_rng(abs(seed)), _WeightedMeans()
+    rng, means, batch = np.random.default_rng(abs(seed)), _WeightedMeans(), _FIRST_BATCH
     beliefs = np.zeros((view.game.players, KINDS))
     while True:
-        started, sample = time.monotonic(), inference.sample(_BATCH)
+        started, sample = time.monotonic(), inference.sample(batch)
         for seat, row in enumerate(beliefs):
             row += np.bincount(sample.states["hand"][:, seat], sample.weights, KINDS)
-        # A light state is mostly dropped, and otherwise stands for those that were.
-        weights = np.maximum(sample.weights, sample.weights.mean())
-        kept = rng.random(_BATCH) * weights < sample.weights
-        results = np.empty((kept.sum(), 2, len(options)))
-        _roll_out_all(lineup, work, sample.states[kept], likeliest_first, results)
-        means.add(weights[kept], results)
-
-        error = means.errors()[1].max()
-        enough = _GOOD_ERROR if work.moves >= _EFFORT else _FINE_ERROR
-        is_late = 2 * time.monotonic() - started > deadline
-        if (
-            (error <= enough and means.effective_count >= 400)
-            or work.moves > _MOST_EFFORT
-            or is_late
-        ):
+        states, weights = _thinned(sample, rng)
+        results = np.empty((len(states), 2, len(options)))
+        _roll_out_all(lineup, work, states, likeliest_first, results)
+        means.add(weights, results)
+        now, batch = time.monotonic(), min(2 * batch, _LARGEST_BATCH)
+        if _is_enough(means, work.moves) or now + 2 * (now - started) > deadline:
             break
     win, payoff = means.means()[:, options]
     beliefs /= beliefs.sum(1, keepdims=True)
     return Valuation(win, payoff, means.errors()[1, options], beliefs, inference.off_path)
+
+
+def _thinned(sample: Sample, rng: np.random.Generator) -> tuple[NDArray[Any], Numbers]:
+    """A light state is seldom worth its rollouts. One that is kept stands for the others."""
+    weights = np.maximum(sample.weights, sample.weights.mean())
+    kept = rng.random(len(weights)) * weights <= sample.weights
+    return sample.states[kept], weights[kept]
+
+
+def _is_enough(means: "_WeightedMeans", effort: int) -> bool:
+    wanted = _GOOD_ERROR if effort >= _EFFORT else _FINE_ERROR
+    is_precise = means.effective_count >= _LEAST_COUNT and means.errors()[1].max() <= wanted
+    return bool(is_precise or effort > _MOST_EFFORT)
 
 
 class _WeightedMeans:
@@ -95,6 +100,8 @@ class _WeightedMeans:
         return np.asarray(self._sums[0] / self._weight)
 
     def errors(self) -> Numbers:
+        if self.effective_count < 10:  # too few to show their own spread
+            return np.full_like(self.means(), 0.5 / self.effective_count**0.5)
         mean = self.means()
         spread = self._sums[2] - 2 * mean * self._sums[1] + mean**2 * self._square
         return np.asarray(np.sqrt(np.maximum(spread, 0)) / self._weight)

@@ -1,5 +1,6 @@
-"""Training a table of the sampled engine, in stages that are each kept as they finish."""
+"""Training a table of the sampled engine, in stages that workers can share."""
 
+import math
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -10,11 +11,13 @@ from loveletter.rules import Game
 from loveletter.sampled.learning import Learner, practise, rounds_per_step
 from loveletter.solving.runner import Runner, run_all
 from loveletter.tables import sampled
+from loveletter.tables.container import TableError
 from loveletter.tables.sampled import SampledTable
 from loveletter.tables.store import locked_for_solving
 
-_DEFAULT_STEPS = 20_000
+_DEFAULT_STEPS = 16_000
 _STAGE_STEPS = 200  # between one averaging of the workers' networks and the next
+_SECONDS_BETWEEN_SAVES = 5
 
 
 class Progress(NamedTuple):
@@ -26,7 +29,7 @@ class Progress(NamedTuple):
 
 
 def default_rounds(game: Game) -> int:
-    """A few minutes on one core."""
+    """As for the bundled tables: a few minutes on one core."""
     return _DEFAULT_STEPS * rounds_per_step(game)
 
 
@@ -49,41 +52,54 @@ def train(
         raise LoveLetterError("training needs a positive number of rounds and of seconds")
     if rounds is None and seconds is None:
         rounds = default_rounds(game)
-    runner, path, started = runner or Runner(), folder / sampled.file_name(game), time.monotonic()
+    runner, started = runner or Runner(), time.monotonic()
     with locked_for_solving(folder):
-        learner = _resume(game, folder)
-        first_moves, elapsed = learner.moves, 0.0
-        while (rounds is None or learner.rounds < rounds) and (not seconds or elapsed < seconds):
-            jobs = [
-                (learner, game, steps, (seed, job))
-                for job, steps in enumerate(_stage(game, learner, rounds, runner.slots))
-            ]
-            branches = dict(run_all(runner, practise, jobs))
-            learner = learner.joined([branches[job] for job in sorted(branches)])
-            sampled.write(path, game, learner.average, learner.rounds)
-            sampled.write_checkpoint(folder / sampled.checkpoint_name(game), game, learner)
-            elapsed = time.monotonic() - started
-            if progress:
-                speed = (learner.moves - first_moves) / elapsed
-                progress(Progress(learner.rounds, rounds, elapsed, speed))
-        if not path.exists():
-            sampled.write(path, game, learner.average, learner.rounds)
-        return sampled.read(path, game)
+        first = learner = _resume(game, folder)
+        elapsed = saved = 0.0
+        try:
+            while learner.rounds < (rounds or math.inf) and elapsed < (seconds or math.inf):
+                learner = _run_stage(game, learner, rounds, runner, seed)
+                elapsed = time.monotonic() - started
+                if elapsed - saved > _SECONDS_BETWEEN_SAVES:
+                    _save(game, folder, learner)
+                    saved = elapsed
+                if progress:
+                    speed = (learner.moves - first.moves) / elapsed
+                    progress(Progress(learner.rounds, rounds, elapsed, speed))
+        finally:
+            if learner.rounds:
+                _save(game, folder, learner)
+        return sampled.read(folder / sampled.file_name(game), game)
 
 
 def _resume(game: Game, folder: Path) -> Learner:
     """From the checkpoint, unless the table has been trained further."""
     checkpoint, path = folder / sampled.checkpoint_name(game), folder / sampled.file_name(game)
-    learner = sampled.read_checkpoint(checkpoint, game) if checkpoint.exists() else Learner.fresh()
+    try:
+        learner = (
+            sampled.read_checkpoint(checkpoint, game) if checkpoint.exists() else Learner.new()
+        )
+    except TableError as error:
+        raise TableError(f"{error}; remove it to go on from the table") from None
     if path.exists() and (table := sampled.read(path, game)).rounds > learner.rounds:
-        return Learner.fresh(table.weights, table.rounds)
+        return Learner.new(table.weights, table.rounds)
     return learner
 
 
-def _stage(game: Game, learner: Learner, rounds: int | None, workers: int) -> list[int]:
-    """The steps of each job."""
-    if rounds is None:
-        return [_STAGE_STEPS] * workers
-    steps = -((learner.rounds - rounds) // rounds_per_step(game))
-    workers = min(workers, steps)
-    return [min(_STAGE_STEPS, -(-steps // workers))] * workers
+def _save(game: Game, folder: Path, learner: Learner) -> None:
+    sampled.write_checkpoint(folder / sampled.checkpoint_name(game), game, learner)
+    sampled.write(folder / sampled.file_name(game), game, learner.table, learner.rounds)
+
+
+def _run_stage(
+    game: Game, learner: Learner, rounds: int | None, runner: Runner, seed: int
+) -> Learner:
+    """Every worker goes on from the same learner, with rounds of its own."""
+    workers, steps = runner.slots, _STAGE_STEPS
+    if rounds is not None:
+        left = math.ceil((rounds - learner.rounds) / rounds_per_step(game))
+        workers = min(workers, left)
+        steps = min(steps, math.ceil(left / workers))
+    jobs = [(learner, game, steps, (abs(seed), job)) for job in range(workers)]
+    branches = dict(run_all(runner, practise, jobs))
+    return learner.joined([branches[job] for job in range(workers)])

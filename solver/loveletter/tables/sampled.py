@@ -11,15 +11,16 @@ from loveletter.rules import Game, RuleError
 from loveletter.sampled.learning import Learner
 from loveletter.sampled.llvm import WIDTH, Floats
 from loveletter.sampled.network import ROWS
+from loveletter.sampled.optimiser import MOMENTS
 from loveletter.tables import container
 from loveletter.tables.container import Contents, TableError
 from loveletter.tables.store import SUFFIX, Store
 
 VERSION = 1
 _TABLE, _CHECKPOINT = "sampled table", "sampled checkpoint"
-_LEARNER_ARRAYS = ("weights", "average", "momentum", "variance")
+_LEARNER_ARRAYS = ("weights", "average", "momentum", "moments")
 _LARGEST_WEIGHT = 1e4  # far above what training gives, and too small for any sum to overflow
-_LARGEST_SLOPE = 1e15
+_LARGEST_SLOPE = 1e9
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +54,7 @@ def find(store: Store, game: Game) -> SampledTable:
 def read(path: Path, game: Game | None = None) -> SampledTable:
     """With a `game`, refuses the table of any other."""
     contents = container.read(path, _TABLE, VERSION)
-    weights = _matrix(contents, "weights", np.float16, _LARGEST_WEIGHT)
+    weights = _numbers(contents, "weights", np.float16, _LARGEST_WEIGHT)
     rounds = _count(contents, "rounds")
     return SampledTable(_game(contents, game), weights, rounds, contents.digest, contents.size)
 
@@ -66,15 +67,12 @@ def write(path: Path, game: Game, weights: Floats, rounds: int) -> None:
 def read_checkpoint(path: Path, game: Game) -> Learner:
     contents = container.read(path, _CHECKPOINT, VERSION)
     _game(contents, game)
-    limits = (_LARGEST_WEIGHT, _LARGEST_WEIGHT, _LARGEST_SLOPE, _LARGEST_SLOPE)
-    weights, average, momentum, variance = (
-        _matrix(contents, name, np.float32, limit)
-        for name, limit in zip(_LEARNER_ARRAYS, limits, strict=True)
-    )
-    if variance.min() < 0:
-        raise contents.damaged("it has a negative variance")
+    weights = _numbers(contents, "weights", np.float32, _LARGEST_WEIGHT)
+    average = _numbers(contents, "average", np.float32, _LARGEST_WEIGHT)
+    momentum = _numbers(contents, "momentum", np.float32, _LARGEST_SLOPE)
+    moments = _numbers(contents, "moments", np.float32, _LARGEST_SLOPE**2, (MOMENTS,))
     counts = _count(contents, "rounds"), _count(contents, "moves")
-    return Learner(weights, average, momentum, variance, *counts)
+    return Learner(weights, average, momentum, moments, *counts)
 
 
 def write_checkpoint(path: Path, game: Game, learner: Learner) -> None:
@@ -110,11 +108,12 @@ def _count(contents: Contents, key: str) -> int:
     return count
 
 
-def _matrix(contents: Contents, name: str, dtype: type, limit: float) -> Floats:
-    matrix = contents.array(name, dtype)
-    if matrix.shape != (ROWS, WIDTH):
+def _numbers(
+    contents: Contents, name: str, dtype: type, limit: float, shape: tuple[int, ...] = (ROWS, WIDTH)
+) -> Floats:
+    numbers = contents.array(name, dtype).astype(np.float32)
+    if numbers.shape != shape:
         raise contents.damaged(f"its array {name} has the wrong shape")
-    numbers = matrix.astype(np.float32)
     if not (np.abs(numbers) <= limit).all():
         raise contents.damaged(f"its array {name} has numbers out of range")
     return numbers

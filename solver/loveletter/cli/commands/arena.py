@@ -8,6 +8,7 @@ from rich.table import Table
 from loveletter.cli import options
 from loveletter.cli.output import console, print_json, printable
 from loveletter.cli.policies import POLICY_NAMES, read_policy
+from loveletter.cli.progress import progress_bar
 from loveletter.errors import LoveLetterError
 
 if TYPE_CHECKING:
@@ -45,8 +46,6 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Play policies against each other, with every deal repeated from each seat."""
-    from rich.progress import Progress
-
     from loveletter.evaluation import arena
     from loveletter.evaluation.rounds import are_compiled
 
@@ -59,9 +58,7 @@ def command(
     seats = [named[name] for name in policies]
     count = matches or rounds or (_COMPILED_ROUNDS if are_compiled(seats) else _SLOW_ROUNDS)
 
-    errors = console(stderr=True)
-    with Progress(console=errors, transient=True, disable=not errors.is_terminal) as bar:
-        task = bar.add_task("Playing", total=1)
+    with progress_bar("Playing") as update:
         standings = arena.play(
             game,
             seats,
@@ -69,7 +66,7 @@ def command(
             matches=bool(matches),
             face_up=set_up or (),
             seed=seed,
-            progress=lambda share: bar.update(task, completed=share),
+            progress=lambda share: update(share, 1, ""),
         )
     unit = "matches" if matches else "rounds"
     if as_json:

@@ -1,0 +1,186 @@
+"""The sampled engine against its targets. Every figure of strength is sampled.
+
+With no argument it measures speed. The other parts take minutes each.
+"""
+
+import argparse
+import random
+import statistics
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from unittest import mock
+
+import pyspiel
+
+from loveletter.evaluation import arena
+from loveletter.evaluation.responder import LowerBound, lower_bound
+from loveletter.openspiel import load
+from loveletter.openspiel.bots import ismcts
+from loveletter.policies.bots import counting, uniform
+from loveletter.policies.protocols import Policy, ask
+from loveletter.policies.sampled import SampledSolution
+from loveletter.policies.solutions import Solutions
+from loveletter.rules import Game, Move, Round, View
+from loveletter.sampled.learning import Learner, practise
+from loveletter.solving.sampled import train
+
+GAMES = [
+    Game("classic", 2, face_up=0),
+    *(Game("classic", players) for players in (3, 4)),
+    *(Game("2019", players) for players in range(2, 7)),
+]
+
+
+def row(game: Game, found: str) -> None:
+    face_up = ", none face up" if game.players == 2 and not game.face_up else ""
+    print(f"  {f'{game.edition.name}, {game.players} players{face_up}':34}{found}", flush=True)
+
+
+def one_among(game: Game, one: Policy, rest: Policy, count: int, matches: bool = False) -> str:
+    seats = [one, *[rest] * (game.players - 1)]
+    score = arena.play(game, seats, count, matches=matches, seed=0).scores[0]
+    return (
+        f"{100 * score.win:.2f}% ± {100 * score.standard_error:.2f} "
+        f"({score.win * game.players:.3f} × even), "
+        f"return {score.return_pp:+.2f} ± {score.return_error_pp:.2f} pp"
+    )
+
+
+def bound_text(bound: LowerBound) -> str:
+    return f"a responder gains {bound.gain_pp:.2f} ± {bound.standard_error_pp:.2f} pp"
+
+
+def openspiel_moves_per_second(game: Game, seconds: float) -> float:
+    registered = load(game)
+    solver, moves, apply = pyspiel.OutcomeSamplingMCCFRSolver(registered), 0, Round.apply
+
+    def counted(round: Round, move: Move) -> Round:
+        nonlocal moves
+        moves += 1
+        return apply(round, move)
+
+    with mock.patch.object(Round, "apply", counted):
+        started = time.process_time()
+        while (spent := time.process_time() - started) < seconds:
+            solver.run_iteration()
+    return moves / spent
+
+
+def training(effort: float) -> None:
+    print("Training, in states a CPU second; neither side counts chance (target: 100 ×)")
+    for game in (GAMES[0], Game("classic", 4), Game("2019", 6)):
+        learner = practise(Learner.new(SampledSolution.load(game).table.weights), game, 1, [0])
+        started = time.process_time()
+        moves = practise(learner, game, int(200 * effort) + 1, [0]).moves - learner.moves
+        ours = moves / (time.process_time() - started)
+        theirs = openspiel_moves_per_second(game, 2 * effort)
+        row(game, f"{ours:,.0f} against OpenSpiel's MCCFR {theirs:,.0f}: {ours / theirs:.0f} ×")
+
+
+def self_play(solution: SampledSolution, rounds: int) -> Iterator[View]:
+    rng = random.Random(0)
+    for _ in range(rounds):
+        round = Round.shuffled(solution.game, rng)
+        while round.to_move is not None:
+            yield (view := round.view(round.to_move))
+            mix = solution.choose(view)
+            round = round.apply(*rng.choices(list(mix), list(mix.values())))
+
+
+def advice(effort: float) -> None:
+    print("Advice, in CPU time (target: about 0.2 s with six players, and errors under 1 pp)")
+    for game in (Game("classic", 4), Game("2019", 6)):
+        solution, seconds, errors = SampledSolution.load(game), [], []
+        solution.analyse(Round.shuffled(game, 0).view(0), seconds=0)
+        for view in self_play(solution, int(6 * effort) + 1):
+            started = time.process_time()
+            moves = solution.analyse(view).moves
+            seconds.append(time.process_time() - started)
+            errors.append(max(move.standard_error_pp or 0 for move in moves))
+        times = f"median {statistics.median(seconds):.2f} s, slowest {max(seconds):.2f} s"
+        row(game, f"{times}, largest error {max(errors):.2f} pp, in {len(errors)} decisions")
+
+
+def strength(effort: float) -> None:
+    count = int(200_000 * effort)
+    print("One table among counting bots (target: 1.06 × an even share)")
+    for game in GAMES:
+        row(game, one_among(game, SampledSolution.load(game), counting, count))
+    print("One counting bot among tables (target: below an even share)")
+    for game in GAMES:
+        row(game, one_among(game, counting, SampledSolution.load(game), count // 2))
+    print("Matches against three uniform bots (target: above 62.6%)")
+    game = Game("classic", 4)
+    row(game, one_among(game, SampledSolution.load(game), uniform, count // 10, matches=True))
+
+
+def exploitability(effort: float) -> None:
+    print("Lower bounds on the tables' exploitability")
+    for game in GAMES:
+        bound = lower_bound(game, SampledSolution.load(game), effort=effort, seed=0)
+        row(game, bound_text(bound))
+
+
+def calibration(effort: float) -> None:
+    game = Game()
+    print("This engine against the exact solution (target: loses 1.5 pp at most)")
+    with tempfile.TemporaryDirectory() as folder:
+        ours = SampledSolution(train(game, Path(folder), rounds=int(3_000_000 * effort)))
+    row(game, one_among(game, ours, Solutions().for_game(game), int(40_000 * effort)))
+    print("Against counting (target: 70% of `loveletter exploitability --policy counting`)")
+    row(game, bound_text(lower_bound(game, counting, effort=effort, seed=0)))
+
+
+def overruling(effort: float) -> None:
+    print("What the best move by rollouts gains on the table's mix, valued by fresh rollouts")
+    solution, gains = SampledSolution.load(game := Game("classic", 4)), []
+    for view in self_play(solution, int(20 * effort) + 1):
+        first, second = (solution.analyse(view, seed=seed) for seed in (1, 2))
+        best = max(range(len(first.moves)), key=lambda index: first.moves[index].value_pp)
+        gains.append(second.moves[best].value_pp - second.value_pp)
+    error = statistics.stdev(gains) / len(gains) ** 0.5
+    row(game, f"{statistics.mean(gains):+.2f} ± {error:.2f} pp in each of {len(gains)} decisions")
+
+
+class Reviewed:
+    """Adds up what a bot's moves cost against the table's, which is far less noisy than wins."""
+
+    def __init__(self, policy: Policy, solution: SampledSolution) -> None:
+        self.policy, self.solution = policy, solution
+        self.gains: list[float] = []
+
+    def choose(self, view: View) -> Mapping[Move, float]:
+        mix, moves = ask(self.policy, view), self.solution.analyse(view).moves
+        self.gains.append(sum((mix.get(m.move, 0) - m.probability) * m.win for m in moves))
+        return mix
+
+
+def search(effort: float) -> None:
+    print("One ismcts with 1,000 simulations among tables (target: below an even share)")
+    for game in (GAMES[0], Game("classic", 3)):
+        solution, rounds = SampledSolution.load(game), 6 * int(12 * effort + 1)
+        bot = Reviewed(ismcts(1000, seed=0), solution)
+        row(game, one_among(game, bot, solution, rounds))
+        share = 1 / game.players + sum(bot.gains) / rounds
+        error = statistics.stdev(bot.gains) * len(bot.gains) ** 0.5 / rounds
+        row(game, f"{100 * share:.2f}% ± {100 * error:.2f} by the worth of its moves")
+
+
+def main() -> None:
+    measures: list[Callable[[float], None]]
+    measures = [training, advice, strength, exploitability, calibration, overruling, search]
+    parts = {measure.__name__: measure for measure in measures}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
+    parser.add_argument("--effort", type=float, default=1, help="scales the work")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.parts) - set(parts):
+        parser.error(f"there is no part {min(unknown)}")
+    for name in arguments.parts or ["training", "advice"]:
+        parts[name](arguments.effort)
+
+
+if __name__ == "__main__":
+    main()
