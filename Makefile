@@ -2,9 +2,11 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: install run test lint proto bench solve lock
+.PHONY: install run test lint bench solve lock
 
 install: $(INSTALLED)
+
+include proto.mk
 
 $(INSTALLED): pyproject.toml requirements.lock
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: try make PYTHON=python3.11")'
@@ -23,6 +25,12 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+
+# BASELINE is the path of the C++ baseline, if you have it.
+bench: install
+	$(BIN)/python benchmarks/exact.py $(if $(BASELINE),--baseline $(BASELINE))
+	$(BIN)/python benchmarks/sampled.py
+	$(BIN)/python benchmarks/service.py
 
 solve: install
 	$(BIN)/loveletter solve $(ARGS)

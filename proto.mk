@@ -1,5 +1,4 @@
 # The gRPC contract: its Python stubs, and the checks that keep it stable.
-BIN ?= .venv/bin
 PROTO_BASELINE := proto/baseline.binpb
 
 # Writes the stubs under $(1). The mapped include makes them import from the server's package.

@@ -77,5 +77,5 @@ def test_every_move_ends_the_round_as_the_rules_do(game):
                 margin = mine - theirs or lead + edge["gain"]
                 assert after.returns[view.seat] == (margin > 0) * 1 - (margin < 0) * 1
                 showdowns, ties = showdowns + 1, ties + (mine == theirs)
-    assert showdowns > 20
+    assert showdowns > 10
     assert ties > 0

@@ -51,7 +51,7 @@ def test_openspiel_finds_the_same_exploitability(small_tables):
     assert openspiel_pp(solutions.for_game(game), game) == pytest.approx(ours, abs=2e-5)
 
 
-@pytest.mark.parametrize("deck", ["2,2,2,0,0,0,0,0", "1,1,0,0,1,1,1,1", "1,0,0,2,1,0,0,2"])
+@pytest.mark.parametrize("deck", ["1,2,2,0,0,0,0,0", "1,0,0,0,1,1,1,1", "1,0,0,2,1,0,0,2"])
 def test_openspiel_agrees_on_a_coarse_table_that_forgets_the_lead(deck, tmp_path):
     set_up = exact.SetUp(small_game(deck), ())
     positions = list_positions([set_up.deck])

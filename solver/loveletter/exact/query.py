@@ -119,7 +119,8 @@ def _answer(
             continue
         if _names_it(positions.moves[at.first_move + i], step[GUESS]):
             by_move[0, row] = policy[i, step[KEPT]]
-        by_move[1, row] = min(1, max(-1, worths[i, step[KEPT]] / total))
+        weight = vsum(vectors(ranges)[_BELIEVED] * _ways(positions, at, step))
+        by_move[1, row] = min(1, max(-1, worths[i, step[KEPT]] / weight))
     strayed |= vsum(vectors(ranges)[_STRICT] * ways) == 0
     vectors(ranges)[0] = vectors(ranges)[_BELIEVED] * ways / total
     vectors(ranges)[1] = ways / vsum(ways)
@@ -128,7 +129,7 @@ def _answer(
 
 @inline
 def _ways(positions: Positions, at: Record, step: Array) -> Vec:
-    """To deal the rival each card, beside the card that `step` keeps."""
+    """To deal the rival each card and the mover the card kept, once `step`'s card is played."""
     for i in range(at.moves):
         move = positions.moves[at.first_move + i]
         if move.card == step[CARD] and has(move.kept, step[KEPT]):

@@ -39,7 +39,8 @@ def run(job: Job) -> Outcome:
         if time.monotonic() > deadline:
             raise _OutOfTimeError
 
-    positions, plan = list_positions([job.set_up.deck]), schedule(job.effort, job.start is None)
+    positions = list_positions([job.set_up.deck])
+    plan = schedule(job.effort, job.start.effort if job.start else None)
     trainer = Trainer(job.max_nodes, plan.tremble, check_time)
     played, cramped = _first_policy(positions, job.start), False
     try:

@@ -6,7 +6,7 @@ from loveletter.exact.cards import BARON, MAX_UNSEEN, PRINCESS, Deck
 
 MAX_EFFORT = 34
 ERROR_PER_RUNG = 0.825
-COST_PER_RUNG = 1.35
+COST_PER_RUNG = 1.4
 
 _FIRST_THRESHOLD, _THRESHOLD_PER_RUNG = 6e-5, 0.6
 _QUICK_RUNGS = 2
@@ -26,27 +26,31 @@ class Schedule(NamedTuple):
     grain: float
 
 
-def schedule(effort: int, from_scratch: bool) -> Schedule:
-    """The graph can hardly shrink, so the lowest rungs save on iterations and on the rival."""
+def schedule(effort: int, start_effort: int | None) -> Schedule:
+    """From a table of `start_effort`, or from nothing.
+
+    The graph can hardly shrink, so the lowest rungs save on iterations and on the rival. Above
+    them a finer rival pays better than more iterations, until the graph holds most of the game.
+    """
     growth = max(0, effort - _QUICK_RUNGS)
     threshold = _FIRST_THRESHOLD * _THRESHOLD_PER_RUNG**growth
-    iterations = min(8 + 4 * effort, 16) + round(16 * 1.12**growth - 16)
-    rival_threshold = threshold / min(3 * 2**effort, 40)
-    stages = []
-    if from_scratch:
-        stages.append(Stage(_NO_SPLIT, min(6 + effort, 10)))
-        stages += [Stage(threshold * 4**k, 12) for k in range(growth // 3, 0, -1)]
+    rival_threshold = threshold / min(3 * 2**effort, 60)
+    iterations = round(min(8 + 4 * effort, 16) * 1.05**growth * 1.1 ** max(0, growth - 12))
+    stages = [Stage(_NO_SPLIT, min(6 + effort, 10))] if start_effort is None else []
+    # Each graph is placed by the policy before it, so a long climb takes several steps.
+    steps = (effort - max(start_effort or 0, _QUICK_RUNGS)) // 2
+    stages += [Stage(threshold * 3**step, 12) for step in range(steps, 0, -1)]
     stages.append(Stage(threshold, iterations * 3 // 4))
     if growth < 2:
         stages.append(Stage(rival_threshold, iterations, warmth=2 + 2 * effort))
     else:
-        stages.append(Stage(threshold / 2, iterations // 2, warmth=5))
+        stages.append(Stage(threshold / 2, iterations * 2 // 3, warmth=5))
         stages.append(Stage(rival_threshold, iterations, warmth=20))
-    tremble = 0.004 * 0.5 ** min(effort, _QUICK_RUNGS) * 0.7 ** max(0, growth - 6)
+    tremble = 0.004 * 0.5 ** min(effort, _QUICK_RUNGS) * 0.7 ** max(0, growth - 8)
     return Schedule(stages, tremble, grain=threshold / min(15 * 2.5**effort, 100))
 
 
 def expected_error_pp(deck: Deck) -> float:
     """A guess for the lowest rung. Rounds run longer without the Princess, or with fewer Barons."""
     hardness = (1 if deck[PRINCESS] else 1.8) * (1 if deck[BARON] > 1 else 1.8)
-    return 1.05 * hardness * 0.45 ** (MAX_UNSEEN - sum(deck))
+    return max(0.4, 1.05 * hardness * 0.45 ** (MAX_UNSEEN - sum(deck)))

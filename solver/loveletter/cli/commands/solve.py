@@ -1,6 +1,9 @@
 """`loveletter solve`."""
 
+import contextlib
 import math
+import signal
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -79,7 +82,7 @@ def command(
                 "this game is trained by sampling, as a whole and with no certificate: "
                 "give --rounds or --minutes, not --target or face-up cards"
             )
-        with open_runner(workers or usable_cores(), scheduler) as runner:
+        with _stoppable(), open_runner(workers or usable_cores(), scheduler) as runner:
             _train(game, folder, rounds, minutes, runner, as_json)
         return
     if rounds is not None:
@@ -87,7 +90,7 @@ def command(
 
     workers = workers or max(1, min(usable_cores(), int(memory // 3)))
     workers = 1 if scheduler else min(workers, len(select(game, cards)))
-    with open_runner(workers, scheduler) as runner, progress_bar("Solving") as update:
+    with _stoppable(), open_runner(workers, scheduler) as runner, progress_bar("Solving") as update:
         latest = ""
 
         def report(progress: exact.Progress) -> None:
@@ -113,6 +116,19 @@ def command(
     if solved.stopped_by != "target":
         console(stderr=True).print(_SHORT_OF_TARGET[solved.stopped_by], soft_wrap=True)
         raise typer.Exit(1)
+
+
+@contextlib.contextmanager
+def _stoppable() -> Iterator[None]:
+    """Ends the workers and says so, on Ctrl-C or a polite kill."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    except KeyboardInterrupt:
+        console(stderr=True).print("Stopped. Finished tables are kept: run it again to go on.")
+        raise typer.Exit(130) from None
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 def _show(solved: "Solved", folder: Path, as_json: bool) -> None:

@@ -1,0 +1,39 @@
+"""A real scheduler and real worker processes, on loopback."""
+
+import os
+import signal
+
+import pytest
+from distributed import Client, LocalCluster
+
+from loveletter.rules import Game
+from loveletter.solving.exact import solve
+from loveletter.solving.runner import open_runner
+
+GAME = Game(deck=(2, 1, 1, 1, 1, 1, 1, 1), face_up=1)
+
+
+@pytest.mark.usefixtures("small_tables")  # which compiles, so that the workers need not
+def test_a_solve_survives_a_worker_killed_in_mid_job(tmp_path):
+    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    with LocalCluster(n_workers=2, **options) as cluster, Client(cluster) as client:
+        processes, killed = client.run(os.getpid), []
+
+        def kill_a_busy_worker(_):
+            busy = [worker for worker, jobs in client.processing().items() if jobs]
+            if busy and not killed:
+                killed.append(processes[busy[0]])
+                os.kill(killed[0], signal.SIGKILL)
+
+        with open_runner(scheduler=cluster.scheduler_address) as runner:
+            assert runner.slots == 2
+            solved = solve(GAME, tmp_path, 0.1, runner=runner, progress=kill_a_busy_worker)
+    assert killed
+    assert solved.stopped_by == "target"
+    assert len(list(tmp_path.glob("exact/*"))) == len(solved.set_ups) == 8
+
+
+def test_a_bad_address_is_explained(cli, tmp_path):
+    run = cli("solve", "--scheduler", "nonsense://127.0.0.1", "--out", tmp_path)
+    assert run.code == 2
+    assert "cannot reach a Dask scheduler" in run.err
