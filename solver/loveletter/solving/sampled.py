@@ -13,7 +13,7 @@ from loveletter.solving.runner import Runner, run_all
 from loveletter.tables import sampled
 from loveletter.tables.container import TableError
 from loveletter.tables.sampled import SampledTable
-from loveletter.tables.store import locked_for_solving
+from loveletter.tables.store import NoTableError, Store, locked_for_solving
 
 _DEFAULT_STEPS = 16_000
 _STAGE_STEPS = 200  # between one averaging of the workers' networks and the next
@@ -25,11 +25,10 @@ class Progress(NamedTuple):
     """Played so far, in this run and those before it."""
     target: int | None
     seconds: float
-    moves_per_second: float
 
 
 def default_rounds(game: Game) -> int:
-    """As for the bundled tables: a few minutes on one core."""
+    """As for the bundled tables: a minute or two on one core."""
     return _DEFAULT_STEPS * rounds_per_step(game)
 
 
@@ -39,14 +38,16 @@ def train(
     *,
     rounds: int | None = None,
     seconds: float | None = None,
+    start_from: Store | None = None,
     runner: Runner | None = None,
     seed: int = 0,
     progress: Callable[[Progress], None] | None = None,
 ) -> SampledTable:
     """Trains the folder's table until it has played `rounds` in all, or `seconds` have passed.
 
-    With neither, it plays `default_rounds`. It goes on from the folder's checkpoint or table, and
-    holds the folder's lock. `progress` may raise to stop it: finished stages are kept.
+    With neither, it plays `default_rounds`. It goes on from the folder's checkpoint, or from a
+    longer trained table there or in `start_from`. `progress` may raise to stop it: finished stages
+    are kept.
     """
     if (rounds is not None and rounds < 1) or (seconds is not None and not seconds > 0):
         raise LoveLetterError("training needs a positive number of rounds and of seconds")
@@ -54,7 +55,7 @@ def train(
         rounds = default_rounds(game)
     runner, started = runner or Runner(), time.monotonic()
     with locked_for_solving(folder):
-        first = learner = _resume(game, folder)
+        learner = _resume(game, folder, start_from)
         elapsed = saved = 0.0
         try:
             while learner.rounds < (rounds or math.inf) and elapsed < (seconds or math.inf):
@@ -64,26 +65,26 @@ def train(
                     _save(game, folder, learner)
                     saved = elapsed
                 if progress:
-                    speed = (learner.moves - first.moves) / elapsed
-                    progress(Progress(learner.rounds, rounds, elapsed, speed))
+                    progress(Progress(learner.rounds, rounds, elapsed))
         finally:
             if learner.rounds:
                 _save(game, folder, learner)
         return sampled.read(folder / sampled.file_name(game), game)
 
 
-def _resume(game: Game, folder: Path) -> Learner:
-    """From the checkpoint, unless the table has been trained further."""
-    checkpoint, path = folder / sampled.checkpoint_name(game), folder / sampled.file_name(game)
+def _resume(game: Game, folder: Path, start_from: Store | None) -> Learner:
+    checkpoint = folder / sampled.checkpoint_name(game)
     try:
         learner = (
             sampled.read_checkpoint(checkpoint, game) if checkpoint.exists() else Learner.new()
         )
     except TableError as error:
         raise TableError(f"{error}; remove it to go on from the table") from None
-    if path.exists() and (table := sampled.read(path, game)).rounds > learner.rounds:
-        return Learner.new(table.weights, table.rounds)
-    return learner
+    try:
+        table = sampled.find(Store((folder, *(start_from.folders if start_from else ()))), game)
+    except NoTableError:
+        return learner
+    return Learner.new(table.weights, table.rounds) if table.rounds > learner.rounds else learner
 
 
 def _save(game: Game, folder: Path, learner: Learner) -> None:

@@ -19,6 +19,7 @@ from loveletter.rules import Game
 if TYPE_CHECKING:
     from loveletter.solving.exact import Solved
     from loveletter.solving.runner import Runner
+    from loveletter.tables.store import Store
 
 _DEFAULT_TARGET = 0.4
 _SHORT_OF_TARGET = {
@@ -83,7 +84,7 @@ def command(
                 "give --rounds or --minutes, not --target or face-up cards"
             )
         with _stoppable(), open_runner(workers or usable_cores(), scheduler) as runner:
-            _train(game, folder, rounds, minutes, runner, as_json)
+            _train(game, folder, start_from, rounds, minutes, runner, as_json)
         return
     if rounds is not None:
         raise LoveLetterError("this game is solved exactly: give --target, not --rounds")
@@ -151,7 +152,13 @@ def _show(solved: "Solved", folder: Path, as_json: bool) -> None:
 
 
 def _train(
-    game: Game, folder: Path, rounds: int | None, minutes: float, runner: "Runner", as_json: bool
+    game: Game,
+    folder: Path,
+    start_from: "Store | None",
+    rounds: int | None,
+    minutes: float,
+    runner: "Runner",
+    as_json: bool,
 ) -> None:
     from loveletter.solving.sampled import Progress, train
 
@@ -165,12 +172,20 @@ def _train(
             )
             update(min(1, max(shares)), 1, f"{progress.rounds:,} rounds")
 
-        table = train(game, folder, rounds=rounds, seconds=seconds, runner=runner, progress=report)
+        table = train(
+            game,
+            folder,
+            rounds=rounds,
+            seconds=seconds,
+            start_from=start_from,
+            runner=runner,
+            progress=report,
+        )
     if as_json:
         print_json(bracket_json(None) | {"rounds": table.rounds, "folder": str(folder)})
         return
     console().print(
-        f"Trained for {table.rounds:,} rounds, in {printable(str(folder))}\n"
+        f"The table in {printable(str(folder))} has trained for {table.rounds:,} rounds in all.\n"
         "A sampled table has no certificate. `loveletter exploitability` gives a lower bound.",
         soft_wrap=True,
     )
