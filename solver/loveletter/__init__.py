@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from loveletter.coach.advice import Advice, AdvisedMove, advise
+    from loveletter.coach.review import Review, review
+    from loveletter.coach.verdicts import Grade, Verdict, judge
     from loveletter.errors import LoveLetterError
     from loveletter.evaluation.exploitability import Exploitability, exploitability
     from loveletter.policies.position import Position
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "coach.advice": ("Advice", "AdvisedMove", "advise"),
+    "coach.review": ("Review", "review"),
+    "coach.verdicts": ("Grade", "Verdict", "judge"),
     "errors": ("LoveLetterError",),
     "evaluation.exploitability": ("Exploitability", "exploitability"),
     "policies.position": ("Position",),
@@ -37,6 +41,7 @@ __all__ = [
     "Card",
     "Exploitability",
     "Game",
+    "Grade",
     "LoveLetterError",
     "Match",
     "Move",
@@ -44,13 +49,17 @@ __all__ = [
     "Position",
     "PositionPolicy",
     "Return",
+    "Review",
     "Round",
     "Solutions",
+    "Verdict",
     "View",
     "ViewPolicy",
     "advise",
     "exploitability",
+    "judge",
     "read_record",
+    "review",
     "write_record",
 ]
 

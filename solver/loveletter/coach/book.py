@@ -1,0 +1,218 @@
+"""The opening book: the first move with each hand, and what cards, seats and tokens are worth."""
+
+import math
+import random
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from loveletter.coach.match_odds import Chances, Ending, MatchOdds, match_odds
+from loveletter.evaluation.rounds import check_set_up, play_rounds
+from loveletter.policies.analysis import Analysis, Engine, Solution
+from loveletter.policies.solutions import Solutions, default_solutions
+from loveletter.rules import Card, Game, Move, Round, View
+from loveletter.rules.moves import without
+from loveletter.tables.exact import SetUp, is_exact, set_ups
+
+Hand: TypeAlias = tuple[Card, Card]
+
+_BATCHES, _ROUNDS_A_BATCH = 10, 4000
+_SAMPLES_A_HAND = 24
+
+
+class Share(NamedTuple):
+    """An expected share of the round."""
+
+    win: float
+    standard_error: float | None = None
+    """Where it is sampled."""
+
+
+class BookMove(NamedTuple):
+    move: Move
+    text: str
+    probability: float
+
+
+class Opening(NamedTuple):
+    hand: Hand
+    """The starter's two cards, lowest first."""
+    chance: float
+    """Of holding them."""
+    moves: tuple[BookMove, ...]
+    """Those that the solution makes, likeliest first. Over several set-ups, their mean."""
+    share: Share
+
+
+@dataclass(frozen=True)
+class Book:
+    game: Game
+    face_up: tuple[Card, ...] | None
+    """`None` for the mean over every set-up."""
+    engine: Engine
+    openings: tuple[Opening, ...]
+    cards: Mapping[Card, Share]
+    """The starter's share, by the card dealt to them."""
+    seats: tuple[Share, ...]
+    """From the starter on."""
+    match_odds: MatchOdds | None
+    """`None` in the book of one set-up, since a match goes through many."""
+
+
+def opening_book(
+    game: Game,
+    face_up: Sequence[Card] | None = None,
+    *,
+    solutions: Solutions | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Book:
+    """The book of one set-up, or of all. That reads each of their tables, so keep the result.
+
+    `progress` is given the steps done and their number, and may raise to cancel.
+    """
+    check_set_up(game, face_up or ())
+    chosen = (SetUp(game, game.sorted(face_up)),) if face_up else set_ups(game)
+    solution = (solutions or default_solutions()).for_game(game)
+    deals = [deal for set_up in chosen for deal in _deals(set_up)]
+    report = progress or (lambda done, total: None)
+    if is_exact(game):
+        openings = _exact_openings(solution, deals, report)
+        first = sum(opening.chance * opening.share.win for opening in openings)
+        seats: tuple[Share, ...] = (Share(first), Share(1 - first))
+        # The rare shared round counts as half a win for each.
+        endings = {
+            Ending((0,), (1, 0)): np.array([first]),
+            Ending((1,), (0, 1)): np.array([1 - first]),
+        }
+    else:
+        openings = _sampled_openings(solution, deals, report)
+        seats, endings = _sampled_rounds(solution, face_up or ())
+    return Book(
+        game,
+        chosen[0].face_up if face_up else None,
+        "exact" if is_exact(game) else "sampled",
+        openings,
+        _cards(game, openings),
+        seats,
+        None if face_up else match_odds(game, endings),
+    )
+
+
+class _Deal(NamedTuple):
+    """A set-up and the starter's hand."""
+
+    set_up: SetUp
+    hand: Hand
+    chance: float
+
+    def view(self) -> View:
+        game, face_up = self.set_up.game, self.set_up.face_up
+        rest = without(game.all_cards, *face_up, *self.hand)
+        rivals, deck = rest[: game.players - 1], rest[game.players - 1 :]
+        return Round.stacked(game, [*face_up, self.hand[0], *rivals, self.hand[1], *deck]).view(0)
+
+
+def _deals(set_up: SetUp) -> Iterator[_Deal]:
+    copies = dict(zip(set_up.game.cards, set_up.deck, strict=True))
+    hands = math.comb(sum(set_up.deck), 2)
+    for low, high in combinations_with_replacement(copies, 2):
+        if ways := math.comb(copies[low], 2) if low == high else copies[low] * copies[high]:
+            yield _Deal(set_up, (low, high), set_up.probability * ways / hands)
+
+
+def _by_hand(game: Game, deals: list[_Deal]) -> list[list[_Deal]]:
+    groups = defaultdict(list)
+    for deal in deals:
+        groups[deal.hand].append(deal)
+    return [groups[hand] for hand in combinations_with_replacement(game.cards, 2) if hand in groups]
+
+
+def _exact_openings(
+    solution: Solution, deals: list[_Deal], report: Callable[[int, int], None]
+) -> tuple[Opening, ...]:
+    analyses: dict[_Deal, Analysis] = {}
+    for deal in deals:  # A set-up at a time, so that each table is loaded once.
+        analyses[deal] = solution.analyse(deal.view())
+        report(len(analyses), len(deals))
+    openings = []
+    for group in _by_hand(solution.game, deals):
+        found = [analyses[deal] for deal in group]
+        win = statistics.fmean(map(_win, found), [deal.chance for deal in group])
+        mixes = [{each.move: each.probability for each in one.moves} for one in found]
+        openings.append(_opening(group, mixes, Share(win), sum(deal.chance for deal in deals)))
+    return tuple(openings)
+
+
+def _sampled_openings(
+    solution: Solution, deals: list[_Deal], report: Callable[[int, int], None]
+) -> tuple[Opening, ...]:
+    """The moves are the mean over every set-up, and the share is that of a few drawn at random."""
+    openings, rng, groups = [], random.Random(0), _by_hand(solution.game, deals)
+    for group in groups:
+        drawn = rng.choices(group, [deal.chance for deal in group], k=_SAMPLES_A_HAND)
+        # With no time allowed the engine takes its smallest sample, the same on every machine.
+        wins = [
+            _win(solution.analyse(d.view(), seed=rng.getrandbits(62), seconds=0)) for d in drawn
+        ]
+        error = statistics.stdev(wins) / len(wins) ** 0.5
+        mixes = [solution.choose(deal.view()) for deal in group]
+        share = Share(statistics.fmean(wins), error)
+        openings.append(_opening(group, mixes, share, sum(deal.chance for deal in deals)))
+        report(len(openings), len(groups))
+    return tuple(openings)
+
+
+def _win(analysis: Analysis) -> float:
+    return sum(move.probability * move.win for move in analysis.moves)
+
+
+def _opening(
+    group: list[_Deal], mixes: Sequence[Mapping[Move, float]], share: Share, whole: float
+) -> Opening:
+    chance, players = sum(deal.chance for deal in group), group[0].set_up.game.players
+    mean: defaultdict[Move, float] = defaultdict(float)
+    for deal, mix in zip(group, mixes, strict=True):
+        for move, probability in mix.items():
+            mean[move] += probability * deal.chance / chance
+    rivals = ["rival"] if players == 2 else [f"seat {seat + 1}" for seat in range(1, players)]
+    moves = [BookMove(move, move.text(["self", *rivals]), p) for move, p in mean.items() if p]
+    moves.sort(key=lambda move: -move.probability)
+    return Opening(group[0].hand, chance / whole, tuple(moves), share)
+
+
+def _cards(game: Game, openings: tuple[Opening, ...]) -> dict[Card, Share]:
+    cards = {}
+    for card in game.cards:
+        # Either card of a hand is as likely to have been the one dealt.
+        parts = [(each.chance * each.hand.count(card), each.share) for each in openings]
+        if total := sum(weight for weight, _ in parts):
+            win = sum(weight * share.win for weight, share in parts) / total
+            error = math.hypot(*(weight * (share.standard_error or 0) for weight, share in parts))
+            cards[card] = Share(win, None if is_exact(game) else error / total)
+    return cards
+
+
+def _sampled_rounds(
+    solution: Solution, face_up: Sequence[Card]
+) -> tuple[tuple[Share, ...], dict[Ending, Chances]]:
+    game, count = solution.game, _BATCHES * _ROUNDS_A_BATCH
+    seeds, starters = (
+        np.random.default_rng(0).integers(2**63, size=count),
+        np.zeros(count, np.int64),
+    )
+    won, tokens = play_rounds(game, [solution] * game.players, seeds, starters, face_up)
+    shares = won / won.sum(1, keepdims=True)
+    seats = map(Share, shares.mean(0).tolist(), (shares.std(0) / count**0.5).tolist())
+    endings: defaultdict[Ending, Chances] = defaultdict(lambda: np.zeros(_BATCHES))
+    rows = zip(map(tuple, won.tolist()), map(tuple, tokens.tolist()), strict=True)
+    for (batch, (flags, gained)), times in Counter(
+        (index % _BATCHES, row) for index, row in enumerate(rows)
+    ).items():
+        winners = tuple(seat for seat, flag in enumerate(flags) if flag)
+        endings[Ending(winners, gained)][batch] = times / _ROUNDS_A_BATCH
+    return tuple(seats), endings

@@ -1,0 +1,21 @@
+"""Numbers and lists as the coach says them."""
+
+from collections.abc import Iterable
+
+CERTAIN = 1 - 1e-6
+
+
+def percent(chance: float) -> str:
+    """Never 0% or 100% for what is merely near."""
+    if 0 < chance < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= chance < CERTAIN else f"{chance:.0%}"
+
+
+def listed(items: Iterable[str]) -> str:
+    *most, last = items
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

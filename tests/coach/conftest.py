@@ -1,0 +1,19 @@
+import pytest
+
+from loveletter.policies.solutions import Solutions, default_solutions
+
+
+@pytest.fixture(scope="session")
+def small(small_tables):
+    return Solutions(small_tables)
+
+
+@pytest.fixture(scope="session")
+def bundled():
+    return default_solutions()
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("LOVELETTER_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"

@@ -1,0 +1,50 @@
+"""Games and records that the coach's tests share. None depends on a table's own numbers."""
+
+import random
+from pathlib import Path
+
+from loveletter.coach.selfplay import self_play
+from loveletter.policies import bots
+from loveletter.records import read_record, write_record
+from loveletter.rules import Card, Game, Round
+
+SAMPLES = Path(__file__).parent / "samples"
+CLASSIC = Game()
+SET_UP = (Card.GUARD, Card.PRIEST, Card.HANDMAID)
+SMALL = Game(deck=(2, 1, 1, 0, 1, 0, 0, 1), face_up=0)
+THREE = Game("2019", 3)
+HEADER = "players: Ann, Bo\nface up: Guard, Priest, Handmaid\n"
+
+SEEN_KING = (
+    HEADER
+    + """Ann holds Priest
+Ann draws Guard
+Ann plays Priest on Bo
+Bo shows King
+Bo plays Guard on Ann naming Baron
+Ann draws Baron
+"""
+)
+"""Ann knows Bo's King. Naming it wins, and the Baron loses."""
+
+THROWN_AWAY = SEEN_KING + "Ann plays Baron on Bo\nAnn is out\n"
+
+
+def view_of(text, player=None):
+    return read_record(text).view(player)
+
+
+def steps(game, count, policy=bots.uniform, seed=0):
+    """Each of `count` rounds, as it stands before each move and at its end."""
+    rng, face_up = random.Random(seed), SET_UP if game == CLASSIC else ()
+    for _ in range(count):
+        yield list(self_play(policy, Round.shuffled(game, rng, face_up=face_up), rng))
+
+
+def decisions(game, count, policy=bots.uniform, seed=0):
+    """The rounds in which someone is to move."""
+    return [step for round in steps(game, count, policy, seed) for step in round[:-1]]
+
+
+def records(rounds):
+    return {f"game {n}": read_record(write_record(round)) for n, round in enumerate(rounds)}

@@ -1,0 +1,116 @@
+import json
+import random
+import shutil
+
+import pytest
+
+from loveletter.coach.bot_match import BotMatch
+from loveletter.coach.saved import SavedMatches
+from loveletter.coach.verdicts import Grade
+from loveletter.errors import LoveLetterError
+from loveletter.policies import bots
+from loveletter.records import read_record
+from loveletter.rules import EDITIONS, Card, Game, Play
+from tests.coach.games import CLASSIC, SAMPLES, SET_UP
+
+GAMES = [Game(name, size) for name, edition in EDITIONS.items() for size in edition.tokens_to_win]
+
+
+def played_out(match, seed=0):
+    """The match at each of its stops, with the person playing at random."""
+    rng = random.Random(seed)
+    yield match
+    while not match.is_over:
+        view = match.view
+        match = match.next_round() if view.is_over else match.play(rng.choice(view.legal_moves))
+        yield match
+
+
+@pytest.mark.parametrize("game", GAMES, ids=lambda game: f"{game.edition.name}-{game.players}")
+def test_a_match_of_any_game_is_played_to_its_end_and_resumes_from_any_stop(game):
+    saved, stops = SavedMatches(), list(played_out(BotMatch.start(game, rivals="uniform", seed=1)))
+    for match in (*stops[:8], stops[-1]):
+        saved.save("match", match)
+        assert saved.load("match") == match
+        record = read_record(saved.record_path("match").read_bytes())
+        assert record.view() == match.view
+        assert all(log.followed == {0} for log in record.rounds)
+    assert max(match.tokens) >= game.tokens_to_win
+    assert record.rounds[-1].match_winners == match.winners
+    with pytest.raises(LoveLetterError, match="the match is over"):
+        match.next_round()
+
+
+def test_a_bot_is_shown_only_its_own_view(monkeypatch):
+    shown, choose = [], bots.uniform.choose
+    monkeypatch.setattr(bots.uniform, "choose", lambda view: shown.append(view) or choose(view))
+    list(played_out(BotMatch.start(Game(players=3), rivals="uniform", seed=0)))
+    assert {view.seat for view in shown} == {1, 2}
+    assert not any(turn.drew for view in shown for turn in view.turns if turn.seat != view.seat)
+
+
+def test_the_tutor_objects_to_a_blunder_and_lets_the_hint_pass():
+    starts = (
+        BotMatch.start(CLASSIC, tutor=Grade.MISTAKE, face_up=SET_UP, seed=s) for s in range(99)
+    )
+    match = next(each for each in starts if Card.PRINCESS in each.view.hand and not each.view.turns)
+    assert match.objection(Play(Card.PRINCESS)).grade is Grade.BLUNDER
+    assert match.with_tutor(None).objection(Play(Card.PRINCESS)) is None
+    assert match.hint() == match.hint()
+    assert match.objection(match.hint().moves[0].move) is None
+    assert match.review() is None
+    assert match.play(Play(Card.PRINCESS)).review().mistakes[0].player == "You"
+
+
+def test_a_person_who_has_a_bots_name_keeps_it():
+    assert BotMatch.start(Game(players=3), name="ann", rivals="uniform").view.names[1:] == (
+        "Bo",
+        "Cy",
+    )
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"rivals": "genius"}, "there is no bot 'genius'"),
+        ({"name": "A, B"}, "cannot be written in a record"),
+        ({"tutor": Grade.GOOD}, "the tutor stops at"),
+        ({"face_up": [Card.KING] * 3}, "the deck does not have"),
+        ({"face_up": [Card.SPY] * 3}, "Spy"),
+        ({"seed": -1}, "a seed is"),
+    ],
+)
+def test_a_match_that_cannot_be_is_refused(options, cause):
+    with pytest.raises(LoveLetterError, match=cause):
+        BotMatch.start(CLASSIC, **options)
+
+
+def test_a_match_saved_in_version_1_still_resumes():
+    match = SavedMatches(SAMPLES).load("match-1")
+    assert match.record == (SAMPLES / "match-1.txt").read_text()
+    assert (match.rivals, match.tutor) == ("uniform", Grade.MISTAKE)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"version": 2}, "newer version"),
+        ({"format": "other"}, "damaged"),
+        ({"moves": [[99]]}, "damaged"),
+        ({"moves": [[-1]]}, "damaged"),
+        ({"moves": [[], []]}, "damaged"),
+        ({"names": 3}, "damaged"),
+        ({"seed": "zz"}, "damaged"),
+    ],
+)
+def test_a_damaged_or_newer_save_is_refused(tmp_path, change, cause):
+    path = tmp_path / "match.json"
+    path.write_text(json.dumps(json.loads((SAMPLES / "match-1.json").read_text()) | change))
+    with pytest.raises(LoveLetterError, match=cause):
+        SavedMatches(tmp_path).load("match")
+
+
+def test_a_name_cannot_lead_out_of_the_folder(tmp_path):
+    shutil.copy(SAMPLES / "match-1.json", tmp_path)
+    with pytest.raises(LoveLetterError, match="cannot name a match"):
+        SavedMatches(tmp_path / "games").load("../match-1")
