@@ -1,9 +1,9 @@
 """`RecommendMove`, from its request to its response."""
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
-from loveletter.coach.advice import Advice, advise
+from loveletter.coach.advice import Advice, AdvisedMove, advise
 from loveletter.policies.analysis import NoDecisionError
 from loveletter.policies.solutions import Solutions
 from loveletter.rules import Card, Move, View
@@ -14,7 +14,7 @@ from loveletter_server.v1 import solver_pb2 as pb
 
 _ENGINES = {"exact": pb.ENGINE_EXACT, "sampled": pb.ENGINE_SAMPLED}
 # Sampling leaves the rest of the caller's time for the answer to reach them.
-_SAMPLING_SHARE = 0.7
+SAMPLING_SHARE = 0.7
 
 
 def recommend(
@@ -24,7 +24,7 @@ def recommend(
     view, notes, field = read_history(request)
     seed = request.seed if request.HasField("seed") else None
     try:
-        advice = advise(view, solutions=solutions, seed=seed, seconds=_SAMPLING_SHARE * seconds)
+        advice = advise(view, solutions=solutions, seed=seed, seconds=SAMPLING_SHARE * seconds)
     except NoDecisionError as error:
         raise invalid(field, str(error)) from None
     return write_advice(advice, view, notes)
@@ -41,14 +41,7 @@ def write_advice(
         notes=notes + advice.notes,
     )
     for each in advice.moves:
-        written = response.moves.add(
-            move=_move(each.move),
-            text=each.text,
-            probability=each.probability,
-            win=each.win,
-            loss_pp=each.loss_pp,
-            standard_error_pp=each.standard_error_pp,
-        )
+        written = write_advised_move(each, response.moves.add)
         if each is advice.recommended:
             response.recommended.CopyFrom(written)
     for name, chances in advice.beliefs.items():
@@ -56,6 +49,20 @@ def write_advice(
         _fill(response.beliefs.add(seat=seat, name=name), chances)
         _fill(response.counting_odds.add(seat=seat, name=name), advice.counting_odds[name])
     return response
+
+
+def write_advised_move(
+    advised: AdvisedMove, make: Callable[..., pb.MoveAdvice] = pb.MoveAdvice
+) -> pb.MoveAdvice:
+    """A repeated field's `add` as `make` saves a copy."""
+    return make(
+        move=_move(advised.move),
+        text=advised.text,
+        probability=advised.probability,
+        win=advised.win,
+        loss_pp=advised.loss_pp,
+        standard_error_pp=advised.standard_error_pp,
+    )
 
 
 @functools.cache

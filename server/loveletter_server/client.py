@@ -7,7 +7,7 @@ with Client("127.0.0.1:50051") as client:
 
 import contextlib
 import os
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Literal, Self, TypeAlias, cast
 
@@ -26,6 +26,7 @@ __all__ = ["Client", "ServiceError"]
 
 _History: TypeAlias = str | View | pb.View
 _STANDARD = Game()
+_MAX_RESPONSE_BYTES = 64 << 20  # A detailed review can pass gRPC's default of 4 MiB.
 _POLICIES = {"table": pb.POLICY_TABLE, "uniform": pb.POLICY_UNIFORM, "counting": pb.POLICY_COUNTING}
 
 
@@ -70,6 +71,16 @@ class Client:
     def choose(self, view: View) -> Move:
         """The recommended move. With this, a client is a `ViewPolicy`."""
         return read_move(self.recommend_move(view).recommended.move, "recommended.move")
+
+    def review_game(
+        self, records: str | Mapping[str, str], *, player: str | None = None, detailed: bool = False
+    ) -> pb.ReviewGameResponse:
+        """The review of one record's text, or of several by name."""
+        request = pb.ReviewGameRequest(player=player or "", detailed=detailed)
+        for name, text in ({"": records} if isinstance(records, str) else records).items():
+            request.records.add(name=name, text=text)
+        with _refusals():
+            return self._stub.ReviewGame(request, self._timeout, self._metadata)
 
     def compute_exploitability(
         self,
@@ -118,7 +129,10 @@ def _channel(address: str, tls: bool | str | os.PathLike[str] | None) -> grpc.Ch
         is_loopback = Address.parse(address).is_loopback
     except LoveLetterError:  # gRPC has other forms, such as dns:///HOST:PORT.
         is_loopback = False
-    options = [("grpc.enable_http_proxy", int(not is_loopback))]
+    options = [
+        ("grpc.enable_http_proxy", int(not is_loopback)),
+        ("grpc.max_receive_message_length", _MAX_RESPONSE_BYTES),
+    ]
     if tls is False or (tls is None and is_loopback):
         return grpc.insecure_channel(address, options)
     authority = None if tls is None or tls is True else Path(tls).read_bytes()

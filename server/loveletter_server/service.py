@@ -16,6 +16,7 @@ from loveletter_server.failures import refusal
 from loveletter_server.jobs import Line, run_job, wait_until
 from loveletter_server.measuring import read_measurement, write_progress
 from loveletter_server.messages import read_game
+from loveletter_server.review import review_records
 from loveletter_server.settings import Limits
 from loveletter_server.v1 import solver_pb2 as pb
 
@@ -54,6 +55,9 @@ class Service:
             except Exception as error:
                 response.results.add(error=write_error(refusal(error)))
         return response
+
+    def review_game(self, request: pb.ReviewGameRequest, caller: Caller) -> pb.ReviewGameResponse:
+        return review_records(request, self._solutions, caller)
 
     def compute_exploitability(
         self, request: pb.ComputeExploitabilityRequest, caller: Caller

@@ -13,7 +13,7 @@ from tests.server.harness import PATIENCE, address_of
 
 ROOT = Path(__file__).parents[2]
 MANUAL = (ROOT / "docs/grpc.md").read_text()
-ADVICE, EXPLOITABILITY = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
+ADVICE, REVIEW, EXPLOITABILITY = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
 AS_TEXT, AS_MESSAGES = re.findall(r"```sh\n(.*?)```", MANUAL, re.DOTALL)
 
 
@@ -35,6 +35,11 @@ def test_the_python_example_prints_each_legal_move(run):
     first, *moves = run(sys.executable, "-c", ADVICE).splitlines()
     assert first in ("Play Baron", "Play King")
     assert sorted(line.partition(":")[0] for line in moves) == ["Baron", "King"]
+
+
+def test_the_review_example_explains_the_blunder_first(run):
+    told = run(sys.executable, "-c", REVIEW)
+    assert told.startswith("Line 9 loses 100.0 pp. Baron on Bo (wins 0%) puts you out for certain")
 
 
 def test_the_exploitability_example_ends_with_an_exact_figure(run):

@@ -46,6 +46,11 @@ class SolverServiceStub:
                 request_serializer=loveletter__server_dot_v1_dot_solver__pb2.BatchRecommendMoveRequest.SerializeToString,
                 response_deserializer=loveletter__server_dot_v1_dot_solver__pb2.BatchRecommendMoveResponse.FromString,
                 _registered_method=True)
+        self.ReviewGame = channel.unary_unary(
+                '/loveletter.v1.SolverService/ReviewGame',
+                request_serializer=loveletter__server_dot_v1_dot_solver__pb2.ReviewGameRequest.SerializeToString,
+                response_deserializer=loveletter__server_dot_v1_dot_solver__pb2.ReviewGameResponse.FromString,
+                _registered_method=True)
         self.ComputeExploitability = channel.unary_stream(
                 '/loveletter.v1.SolverService/ComputeExploitability',
                 request_serializer=loveletter__server_dot_v1_dot_solver__pb2.ComputeExploitabilityRequest.SerializeToString,
@@ -80,6 +85,16 @@ class SolverServiceServicer:
 
     def BatchRecommendMove(self, request, context):
         """`RecommendMove` for several decisions, each of which succeeds or fails on its own.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReviewGame(self, request, context):
+        """Every decision of some records, judged on what its player knew, and each player's play summed up.
+
+        INVALID_ARGUMENT: a record is illegal, there is no move to judge, or a limit is passed.
+        FAILED_PRECONDITION: the server has no usable table for a record's game.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -123,6 +138,11 @@ def add_SolverServiceServicer_to_server(servicer, server):
                     servicer.BatchRecommendMove,
                     request_deserializer=loveletter__server_dot_v1_dot_solver__pb2.BatchRecommendMoveRequest.FromString,
                     response_serializer=loveletter__server_dot_v1_dot_solver__pb2.BatchRecommendMoveResponse.SerializeToString,
+            ),
+            'ReviewGame': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReviewGame,
+                    request_deserializer=loveletter__server_dot_v1_dot_solver__pb2.ReviewGameRequest.FromString,
+                    response_serializer=loveletter__server_dot_v1_dot_solver__pb2.ReviewGameResponse.SerializeToString,
             ),
             'ComputeExploitability': grpc.unary_stream_rpc_method_handler(
                     servicer.ComputeExploitability,
@@ -196,6 +216,33 @@ class SolverService:
             '/loveletter.v1.SolverService/BatchRecommendMove',
             loveletter__server_dot_v1_dot_solver__pb2.BatchRecommendMoveRequest.SerializeToString,
             loveletter__server_dot_v1_dot_solver__pb2.BatchRecommendMoveResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReviewGame(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/loveletter.v1.SolverService/ReviewGame',
+            loveletter__server_dot_v1_dot_solver__pb2.ReviewGameRequest.SerializeToString,
+            loveletter__server_dot_v1_dot_solver__pb2.ReviewGameResponse.FromString,
             options,
             channel_credentials,
             insecure,
