@@ -4,11 +4,11 @@ import pytest
 from open_spiel.python.algorithms import exploitability as openspiel
 
 from loveletter import Solutions, exploitability
+from loveletter.exact.encoding import decode, encode
 from loveletter.exact.positions import list_positions
 from loveletter.exact.refine import Split, refine
 from loveletter.exact.response import certify
 from loveletter.exact.strategy import policy_of
-from loveletter.exact.streams import decode, encode
 from loveletter.exact.training import Trainer, rounded, untrained
 from loveletter.openspiel import load
 from loveletter.openspiel.bots import to_openspiel_policy
@@ -55,11 +55,11 @@ def test_openspiel_finds_the_same_exploitability(small_tables):
 def test_openspiel_agrees_on_a_coarse_table_that_forgets_the_lead(deck, tmp_path):
     set_up = exact.SetUp(small_game(deck), ())
     positions = list_positions([set_up.deck])
-    streams = encode(rounded(Trainer(10_000).refined(untrained(positions), 2.0, 2), 1e-3))
-    stored = decode(positions, 0, streams)
+    encoded = encode(rounded(Trainer(10_000).refined(untrained(positions), 2.0, 2), 1e-3))
+    stored = decode(positions, 0, encoded)
     certificate = certify(stored.graph, policy_of(stored), is_table=True)
     (tmp_path / "exact").mkdir()
-    (tmp_path / set_up.file_name).write_bytes(exact.to_bytes(set_up, streams, certificate, 0))
+    (tmp_path / set_up.file_name).write_bytes(exact.to_bytes(set_up, encoded, certificate, 0))
 
     theirs = openspiel_pp(Solutions(tmp_path).for_game(set_up.game), set_up.game)
     assert theirs > 0.5

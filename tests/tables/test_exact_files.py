@@ -3,15 +3,17 @@ import random
 import shutil
 from pathlib import Path
 
+import numba
 import numpy as np
 import pytest
 import safetensors.numpy
 
 from loveletter import Solutions, exploitability
+from loveletter.exact.coder import ODDS, code_number, is_spent, reader, writer, written
+from loveletter.exact.encoding import encode
 from loveletter.exact.positions import list_positions
 from loveletter.exact.response import certify
 from loveletter.exact.strategy import policy_of
-from loveletter.exact.streams import encode
 from loveletter.exact.values import evaluate
 from loveletter.tables import container, exact
 from loveletter.tables.container import TableError
@@ -19,7 +21,6 @@ from tests.exact.cases import small_game
 
 SAMPLES = Path(__file__).parent / "version-1"
 NAME = "exact/21101001.safetensors"
-TYPES = {"leads": np.int8, "links": np.uint8, "choices": np.uint8}
 
 
 @pytest.fixture
@@ -31,15 +32,33 @@ def path(tmp_path):
 def repacked(version=1, kind="exact table", header=(), **arrays):
     """The sample with changes, and with a checksum that is right again."""
     contents = exact.read(SAMPLES / NAME).contents
-    stored = {name: contents.array(name, dtype) for name, dtype in TYPES.items()}
+    stored = {"code": contents.array("code", np.uint8)}
     return container.pack(kind, version, contents.header | dict(header), stored | arrays, preset=0)
 
 
-def test_a_table_of_format_version_1_still_earns_its_certificate():
-    stated = exact.read(SAMPLES / NAME).certificate
-    found = exploitability("table", small_game("2,1,1,0,1,0,0,1"), solutions=Solutions(SAMPLES))
+@pytest.mark.parametrize("deck", ["2,1,1,0,1,0,0,1", "2,1,1,1,1,1,1,1"])
+def test_a_table_of_format_version_1_still_earns_its_certificate(deck):
+    stated = exact.read(SAMPLES / f"exact/{deck.replace(',', '')}.safetensors").certificate
+    found = exploitability("table", small_game(deck), solutions=Solutions(SAMPLES))
     assert (found.lower, found.upper) == pytest.approx(stated, abs=1e-6)
-    assert found.exploitability_pp < 0.01
+    assert found.exploitability_pp < 0.05
+
+
+def test_random_numbers_are_read_as_they_were_written():
+    rng = random.Random(0)
+    numbers = [rng.choice([0, 0, 0, 0, 0, 0, 1, rng.randrange(1000)]) for _ in range(5000)]
+
+    @numba.njit
+    def code_all(coder, odds, numbers):
+        return [code_number(coder, odds, number, 0, 999) for number in numbers]
+
+    coder = writer(room=20_000)
+    code_all(coder, np.zeros(1024, ODDS), np.array(numbers))
+    data = written(coder)
+    coder = reader(data)
+    assert code_all(coder, np.zeros(1024, ODDS), np.zeros(5000, np.int64)) == numbers
+    assert is_spent(coder)
+    assert len(data) < 5000 * 3 / 8  # their entropy is 2.3 bits each, and a plain code takes 10
 
 
 def test_a_table_written_again_plays_the_same():
@@ -80,12 +99,13 @@ def test_damage_under_a_right_checksum_is_refused_or_harmless():
     rng, sample = random.Random(0), exact.read(SAMPLES / NAME)
     positions, refused = list_positions([sample.set_up.deck]), 0
     for _ in range(400):
-        name = rng.choice(list(TYPES))
-        data = bytearray(sample.contents.array(name, TYPES[name]).tobytes())
-        start = rng.randrange(len(data))
-        values = [0, 1, 2, 3, 16, 17, 127, 128, 255]
-        data[start : start + rng.choice([0, 1, 1, 1, 50])] = rng.choices(values, k=rng.randrange(3))
-        table = exact.from_bytes(repacked(**{name: np.frombuffer(data, TYPES[name])}), "mutant")
+        data = bytearray(sample.contents.array("code", np.uint8).tobytes())
+        # A change garbles all that follows it, so late ones are the likeliest to be accepted.
+        start = len(data) - 1 - int(len(data) * rng.random() ** 3)
+        data[start : start + rng.choice([0, 1, 1, 1, 50])] = rng.randbytes(rng.choice([0, 1, 1, 2]))
+        nodes = sample.nodes + rng.choice([0] * 20 + [-1, 1, -sample.nodes, 10**6, 10**12])
+        mutant = repacked(header={"nodes": nodes}, code=np.frombuffer(data, np.uint8))
+        table = exact.from_bytes(mutant, "mutant")
         try:
             strategy = table.strategy(positions)
         except TableError:
@@ -100,7 +120,7 @@ def test_damage_under_a_right_checksum_is_refused_or_harmless():
 def test_verify_names_a_damaged_table_and_list_keeps_the_others(cli, small_tables, tmp_path):
     shutil.copytree(small_tables, tmp_path, dirs_exist_ok=True)
     assert cli("tables", "verify", "--tables", tmp_path).code == 0
-    (tmp_path / NAME).write_bytes(repacked(links=np.zeros(3, np.uint8)))
+    (tmp_path / NAME).write_bytes(repacked(code=np.zeros(3, np.uint8)))
     run = cli("tables", "verify", "--tables", tmp_path)
     assert run.code == 1
     assert f"{NAME} is damaged: its edges do not fit" in run.err

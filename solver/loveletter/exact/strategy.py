@@ -1,4 +1,4 @@
-"""A graph with its policy rounded and packed into bytes: what a table holds.
+"""A graph with its policy rounded and packed into bytes: a table in memory.
 
 Each hand that has a choice takes one byte, the number of the option played. `_MIX` is followed
 instead by a one-byte weight for each option, and `_FINE_MIX` by two-byte weights, low byte first.
@@ -16,9 +16,10 @@ from loveletter.exact.mixing import list_options, room_for_options
 from loveletter.exact.moves import MAX_MOVES
 from loveletter.exact.simd import Floats, zero_rows
 
+MAX_FINENESS = 15
+"""A mix's weights add up to a power of two, at most this one."""
+
 _MIX, _FINE_MIX = 16, 17
-_MAX_STEPS = 1 << 15
-UNREADABLE = -1
 
 
 class Strategy(NamedTuple):
@@ -29,17 +30,15 @@ class Strategy(NamedTuple):
 
 def round_policy(graph: Graph, policy: Floats, flows: Floats, grain: float) -> Strategy:
     """`flows` is how often each move is made with each hand. Hands rarer than `grain` never mix."""
-    choices = np.zeros(24 * graph.rows, np.uint8)
-    first_choice = np.zeros(len(graph.nodes) + 1, np.uint32)
+    _, choices, first_choice = room_for(graph)
     _pack(graph, policy.reshape(-1), flows.reshape(-1), grain, choices, first_choice)
     return Strategy(graph, choices[: first_choice[-1]].copy(), first_choice)
 
 
-def read_choices(graph: Graph, choices: Array) -> Strategy | None:
-    """`None` unless the bytes give every hand of every node a policy."""
-    first_choice = np.zeros(len(graph.nodes) + 1, np.uint32)
-    readable = _index(graph, choices, first_choice)
-    return Strategy(graph, choices, first_choice) if readable else None
+def room_for(graph: Graph) -> Strategy:
+    """The room that goes unused is never touched, so it costs no memory."""
+    choices = np.zeros(24 * graph.rows, np.uint8)
+    return Strategy(graph, choices, np.zeros(len(graph.nodes) + 1, np.uint32))
 
 
 def policy_of(strategy: Strategy) -> Floats:
@@ -62,7 +61,7 @@ def _pack(
             if count > 1:
                 places = options[hand, 1 : count + 1] + 8 * signed(node.first_row)
                 _apportion(policy[places], _steps(flows[places].sum(), grain), weights[:count])
-                end = _write(weights[:count], choices, end)
+                end = write_weights(weights, count, choices, end)
         first_choice[index + 1] = end
 
 
@@ -71,7 +70,7 @@ def _steps(flow: float, grain: float) -> int:
     """Rounding costs in proportion to the flow, and a finer step costs bytes wherever it is."""
     if flow <= grain:
         return 1
-    return min(1 << min(math.ceil(math.log2(flow / grain) / 2), 30), _MAX_STEPS)
+    return 1 << min(math.ceil(math.log2(flow / grain) / 2), MAX_FINENESS)
 
 
 @helper
@@ -87,41 +86,50 @@ def _apportion(shares: Array, steps: int, weights: Array) -> None:
     weights //= common
 
 
-@helper
-def _write(weights: Array, choices: Array, end: int) -> int:
-    if weights.sum() == 1:
-        choices[end] = np.argmax(weights)
-        return end + 1
-    width = 1 if weights.max() < 256 else 2
-    choices[end] = _MIX if width == 1 else _FINE_MIX
-    for option, weight in enumerate(weights):
+@inline
+def write_weights(weights: Array, count: int, choices: Array, start: int) -> int:
+    """Packs one hand's weights, and returns where its bytes end."""
+    total = heaviest = 0
+    for option in range(count):
+        total += weights[option]
+        heaviest = option if weights[option] > weights[heaviest] else heaviest
+    if total == 1:
+        choices[start] = heaviest
+        return start + 1
+    width = 1 if weights[heaviest] < 256 else 2
+    choices[start] = _MIX if width == 1 else _FINE_MIX
+    for option in range(count):
         for byte in range(width):
-            choices[end + 1 + option * width + byte] = weight >> 8 * byte & 0xFF
-    return end + 1 + len(weights) * width
+            choices[start + 1 + option * width + byte] = weights[option] >> 8 * byte & 0xFF
+    return start + 1 + count * width
+
+
+@inline
+def read_weights(choices: Array, start: int, weights: Array, count: int) -> None:
+    width = _weight_width(choices[start])
+    for option in range(count):
+        weights[option] = (
+            _weight(choices, start + 1 + option * width, width)
+            if width
+            else option == choices[start]
+        )
 
 
 @inline
 def unpack(options: Array, hands: int, choices: Array, start: int, policy: Array) -> int:
-    """Fills a node's zeroed rows of `policy`, flat. Returns where its bytes end, or UNREADABLE."""
+    """Fills a node's zeroed rows of `policy`, flat. Returns where its bytes end."""
     for hand in range(hands):
         count = options[hand, 0]
         if count == 1:
             policy[options[hand, 1]] = 1
             continue
-        if start >= len(choices):
-            return UNREADABLE
         choice, start = choices[start], start + 1
         if choice < count:
             policy[options[hand, 1 + choice]] = 1
             continue
-        width = weight_width(choice)
-        if width == 0 or start + count * width > len(choices):
-            return UNREADABLE
-        total = 0
+        width, total = _weight_width(choice), 0
         for option in range(count):
             total += _weight(choices, start + option * width, width)
-        if total == 0:
-            return UNREADABLE
         for option in range(count):
             weight = _weight(choices, start + option * width, width)
             policy[options[hand, 1 + option]] = weight / total
@@ -130,7 +138,7 @@ def unpack(options: Array, hands: int, choices: Array, start: int, policy: Array
 
 
 @inline
-def weight_width(choice: int) -> int:
+def _weight_width(choice: int) -> int:
     """The bytes of each weight that follow a hand's own byte."""
     return 1 if choice == _MIX else 2 if choice == _FINE_MIX else 0
 
@@ -138,20 +146,6 @@ def weight_width(choice: int) -> int:
 @inline
 def _weight(choices: Array, start: int, width: int) -> int:
     return int(choices[start] + (256 * choices[start + 1] if width == 2 else 0))
-
-
-@kernel
-def _index(graph: Graph, choices: Array, first_choice: Array) -> bool:
-    options, discarded = room_for_options(), np.zeros(8 * MAX_MOVES, np.float32)
-    hands, listed, end = 0, -1, 0
-    for index, node in enumerate(graph.nodes):
-        if node.position != listed:
-            hands, listed = list_options(graph.positions, node.position, options), node.position
-        end = unpack(options, hands, choices, end, discarded)
-        if end == UNREADABLE:
-            return False
-        first_choice[index + 1] = end
-    return end == len(choices)
 
 
 @kernel

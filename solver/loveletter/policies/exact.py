@@ -8,15 +8,16 @@ import numpy as np
 
 from loveletter.errors import LoveLetterError
 from loveletter.exact.cards import Array
+from loveletter.exact.encoding import Encoded, decode
 from loveletter.exact.history import GUESS
 from loveletter.exact.positions import list_positions
 from loveletter.exact.query import Answer, answer, likely_guesses
-from loveletter.exact.streams import Streams, decode
 from loveletter.exact.values import Values, evaluate, memory_of
 from loveletter.policies.analysis import Analysis, MoveValue, require_decision
 from loveletter.policies.cache import Cache
 from loveletter.policies.history import (
     CARDS,
+    has_listed_positions,
     history_of,
     is_forgotten,
     moves_as_steps,
@@ -69,16 +70,18 @@ class ExactSolution:
 
     def _load(self, face_up: tuple[Card, ...]) -> tuple[_Loaded, int]:
         table = find(self._store, SetUp(self.game, face_up))
+        # A command that asks about one set-up should not wait for the positions of them all.
+        alone = self._cache.stats().misses == 1 and not has_listed_positions()
         with _loading:
-            values = evaluate(table.strategy(positions_of(self.game)))
+            positions = list_positions([table.set_up.deck]) if alone else positions_of(self.game)
+            values = evaluate(table.strategy(positions))
         return _Loaded(values, table.contents.digest), memory_of(values)
 
 
 def warm_up() -> None:
     """Compiles or loads every kernel that a query runs, on a game of one forced move."""
     game = Game(deck=(0, 0, 0, 4, 0, 0, 0, 0), face_up=0)
-    streams = Streams(np.zeros(1, np.int8), np.zeros(0, np.uint8), np.zeros(0, np.uint8))
-    values = evaluate(decode(list_positions([game.deck]), 0, streams))
+    values = evaluate(decode(list_positions([game.deck]), 0, Encoded(1, np.zeros(4, np.uint8))))
     view = Round.shuffled(game, 0).view(0)
     _ask(values, view, with_returns=True)
     likely_guesses(values, moves_as_steps(view.legal_moves, 0, view.hand), viewer=0)

@@ -29,6 +29,10 @@ def positions_of(game: Game) -> Positions:
         return _positions_of(game)
 
 
+def has_listed_positions() -> bool:
+    return _positions_of.cache_info().currsize > 0
+
+
 @lru_cache(maxsize=4)
 def _positions_of(game: Game) -> Positions:
     return list_positions(set_up.deck for set_up in set_ups(game))

@@ -3,6 +3,7 @@
 import functools
 import os
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 from loveletter._compiled import announcing_compilation
 from loveletter.policies import exact
@@ -49,11 +50,11 @@ class Solutions:
 
         `on_compile` is called if code has to be compiled, which is so only on first use.
         """
-        with announcing_compilation(on_compile):
+        with announcing_compilation(on_compile), ThreadPoolExecutor(1) as meanwhile:
             catalogue = self.catalogue()
-            exact.warm_up()
             if any(entry.game == Game() for entry in catalogue.exact):
-                positions_of(Game())
+                meanwhile.submit(positions_of, Game())
+            exact.warm_up()
             for entry in catalogue.sampled[:1]:
                 round = Round.shuffled(entry.game, 0)
                 self.for_game(entry.game).analyse(round.view(round.starter), seconds=0.001)

@@ -10,8 +10,8 @@ from typing import Literal, NamedTuple
 
 from loveletter._files import write_atomically
 from loveletter.errors import LoveLetterError
+from loveletter.exact.encoding import MAX_NODES
 from loveletter.exact.response import Bracket
-from loveletter.exact.streams import MAX_NODES
 from loveletter.exact.training import BYTES_PER_NODE
 from loveletter.rules import Card, Game
 from loveletter.solving import job

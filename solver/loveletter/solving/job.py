@@ -3,11 +3,11 @@
 import time
 from typing import NamedTuple
 
+from loveletter.exact.encoding import decode, encode
 from loveletter.exact.positions import Positions, list_positions
 from loveletter.exact.refine import TooManyNodesError
 from loveletter.exact.response import certify
 from loveletter.exact.strategy import policy_of
-from loveletter.exact.streams import decode, encode
 from loveletter.exact.training import Played, Trainer, rounded, untrained
 from loveletter.solving.schedule import Stage, schedule
 from loveletter.tables import exact
@@ -53,10 +53,10 @@ def run(job: Job) -> Outcome:
         return Outcome(None, short_of_memory=True)
 
     # What is certified is what a reader of the file will get.
-    streams = encode(rounded(played, plan.grain))
-    stored = decode(positions, 0, streams)
+    encoded = encode(rounded(played, plan.grain))
+    stored = decode(positions, 0, encoded)
     certificate = certify(stored.graph, policy_of(stored), is_table=True)
-    return Outcome(exact.to_bytes(job.set_up, streams, certificate, job.effort), cramped)
+    return Outcome(exact.to_bytes(job.set_up, encoded, certificate, job.effort), cramped)
 
 
 def _first_policy(positions: Positions, table: ExactTable | None) -> Played:

@@ -13,10 +13,10 @@ import numpy as np
 
 from loveletter.errors import LoveLetterError
 from loveletter.exact.cards import MAX_UNSEEN, Deck
+from loveletter.exact.encoding import Encoded, MalformedError, decode
 from loveletter.exact.positions import Positions, first_position
 from loveletter.exact.response import Bracket
 from loveletter.exact.strategy import Strategy
-from loveletter.exact.streams import MalformedError, Streams, decode
 from loveletter.rules import CLASSIC, Card, Game
 from loveletter.tables import container
 from loveletter.tables.store import SUFFIX, Store
@@ -95,18 +95,14 @@ class ExactTable:
 
     def strategy(self, positions: Positions) -> Strategy:
         """`positions` must include those of the set-up."""
-        leads, links, choices = Streams._fields
-        array = self.contents.array
-        streams = Streams(array(leads, np.int8), array(links, np.uint8), array(choices, np.uint8))
-        if len(streams.leads.flat) != self.nodes:
-            raise self.contents.damaged("it does not have the nodes that its header counts")
+        encoded = Encoded(self.nodes, self.contents.array("code", np.uint8))
         try:
-            return decode(positions, first_position(positions, self.set_up.deck), streams)
+            return decode(positions, first_position(positions, self.set_up.deck), encoded)
         except MalformedError as error:
             raise self.contents.damaged(str(error)) from None
 
 
-def to_bytes(set_up: SetUp, streams: Streams, certificate: Bracket, effort: int) -> bytes:
+def to_bytes(set_up: SetUp, encoded: Encoded, certificate: Bracket, effort: int) -> bytes:
     header = {
         "edition": set_up.game.edition.name,
         "players": set_up.game.players,
@@ -114,10 +110,10 @@ def to_bytes(set_up: SetUp, streams: Streams, certificate: Bracket, effort: int)
         "face_up": set_up.face_up,
         "lower": certificate.lower,
         "upper": certificate.upper,
-        "nodes": len(streams.leads),
+        "nodes": encoded.nodes,
         "effort": effort,
     }
-    return container.pack(_KIND, VERSION, header, streams._asdict())
+    return container.pack(_KIND, VERSION, header, {"code": encoded.code}, preset=0)
 
 
 def from_bytes(data: bytes, name: str) -> ExactTable:
