@@ -1,16 +1,11 @@
 import pytest
 
-from loveletter.policies.solutions import Solutions, default_solutions
+from loveletter.policies.solutions import Solutions
 
 
 @pytest.fixture(scope="session")
 def small(small_tables):
     return Solutions(small_tables)
-
-
-@pytest.fixture(scope="session")
-def bundled():
-    return default_solutions()
 
 
 @pytest.fixture(autouse=True)

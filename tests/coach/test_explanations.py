@@ -5,12 +5,14 @@ from itertools import islice
 
 import pytest
 
-from loveletter.coach.advice import advise
+from loveletter.coach.advice import advice_from, advise
 from loveletter.coach.claims import claims_about
 from loveletter.coach.explanations import explain
 from loveletter.coach.exposure import exposure
 from loveletter.coach.wording import percent
 from loveletter.errors import LoveLetterError
+from loveletter.policies.analysis import Analysis, MoveValue
+from loveletter.policies.sampled import counting_odds
 from loveletter.records import parse_move
 from loveletter.rules import Card, Game, Return, sample_rounds
 from tests.coach.games import CLASSIC, HEADER, SEEN_KING, THREE, decisions, view_of
@@ -126,6 +128,17 @@ def test_a_chancellors_card_is_placed_under_those_left_to_draw():
     move = Return((Card.SPY, Card.GUARD))
     claims = claims_about(view, advise(view, seconds=0).beliefs, move)
     assert claims[0].text == "puts the Spy under 14 cards"
+
+
+def test_a_loss_that_the_win_chance_does_not_show_is_put_down_to_the_spys_token():
+    view = view_of("edition: 2019\nplayers: Ann, Bo, Cy\nAnn holds Spy\nAnn draws Handmaid")
+    spy, handmaid = view.legal_moves
+    values = (MoveValue(spy, 1, 0.32, 10), MoveValue(handmaid, 0, 0.3, 1))
+    odds = counting_odds(view)
+    advice = advice_from(Analysis(values, odds, odds, False, "sampled", ""), view, 0)
+    text = explain(view, advice, handmaid).text
+    assert "Spy (wins 32%) gives you the only claim to the Spy's token" in text
+    assert text.endswith("make up 7 of the 9 pp lost.")
 
 
 def test_advice_for_another_view_is_refused():

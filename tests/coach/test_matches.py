@@ -62,6 +62,14 @@ def test_the_tutor_objects_to_a_blunder_and_lets_the_hint_pass():
     assert match.play(Play(Card.PRINCESS)).review().mistakes[0].player == "You"
 
 
+def test_a_rounds_review_gives_its_places_in_the_whole_record():
+    stops = played_out(BotMatch.start(CLASSIC, face_up=SET_UP, seed=0))
+    match = next(each for each in stops if len(each.views) > 2 and each.review())
+    last = [d for d in match.review(whole_match=True).decisions if d.round == len(match.views)]
+    assert list(match.review().decisions) == last
+    assert match.record.splitlines()[last[0].line - 1].startswith("You play")
+
+
 def test_a_person_who_has_a_bots_name_keeps_it():
     assert BotMatch.start(Game(players=3), name="ann", rivals="uniform").view.names[1:] == (
         "Bo",

@@ -1,35 +1,71 @@
 """Advice as text and as JSON."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from rich.console import Group, RenderableType
-from rich.table import Table
+from rich.console import RenderableType
 from rich.text import Text
+
+from loveletter.cli.layout import grid, with_error
+from loveletter.coach.wording import percent
+from loveletter.rules import Return, View
 
 if TYPE_CHECKING:
     from loveletter.coach.advice import Advice, AdvisedMove
 
+_MOVES_SHOWN = 8
 _OFF_PATH = "Someone has made a move that the solution never makes, so the beliefs are less sure."
 _COARSE = "This is a close or uncertain call: the table is coarse here."
 
 
-def advice_json(advice: "Advice") -> dict[str, Any]:
-    moves = {
+def advice_json(view: View, advice: "Advice") -> dict[str, Any]:
+    from loveletter.coach.explanations import explain
+
+    return vars(advice) | {
         "recommended": _move_json(advice.recommended),
         "moves": [*map(_move_json, advice.moves)],
+        "explanation": explain(view, advice).text,
     }
-    return vars(advice) | moves
 
 
-def advice_text(advice: "Advice") -> RenderableType:
+def advice_text(view: View, advice: "Advice", *, whole: bool = False) -> Iterator[RenderableType]:
+    """Unless `whole`, the worst of many moves are left out."""
+    from loveletter.coach.explanations import explain
+
     best = advice.recommended
+    verb = "Now " if isinstance(best.move, Return) else "Play "
     drawn = "" if best.probability > 0.995 else ", drawn from the solution's mix"
-    parts: list[RenderableType] = [Text.assemble("Play ", (best.text, "bold"), drawn), ""]
-    parts += [_moves(advice), "", _beliefs(advice)]
+    yield Text.assemble(verb, (best.text, "bold"), drawn)
+    yield from (explain(view, advice).text, "", moves_text(advice, whole=whole))
+    yield from ("", _beliefs(view, advice))
     warnings = [_OFF_PATH] * advice.off_path + [_COARSE] * advice.coarse
     if advice.engine == "sampled":
         warnings.append("Values and beliefs are sampled; ± is one standard error.")
-    return Group(*parts, *(Text(f"\n{warning}") for warning in (*warnings, *advice.notes)))
+    if remarks := (*warnings, *advice.notes):
+        yield from ("", *remarks)
+
+
+def moves_text(
+    advice: "Advice", *, whole: bool = False, also: "AdvisedMove | None" = None
+) -> RenderableType:
+    kept = (advice.recommended, also)
+    moves = [
+        move
+        for place, move in enumerate(advice.moves)
+        if whole or place < _MOVES_SHOWN or move in kept or len(advice.moves) == _MOVES_SHOWN + 1
+    ]
+    rows = [
+        (
+            move.text,
+            percent(move.probability) if move.probability else "",
+            f"{move.win:.1%}",
+            with_error(f"{move.loss_pp:.1f}", move.standard_error_pp),
+        )
+        for move in moves
+    ]
+    if left_out := len(advice.moves) - len(moves):
+        rows.append((f"and {left_out} more", "", "", ""))
+    return grid(("Move", "Played", "Win", "Loss, pp"), rows)
 
 
 def _move_json(move: "AdvisedMove") -> dict[str, Any]:
@@ -37,31 +73,15 @@ def _move_json(move: "AdvisedMove") -> dict[str, Any]:
     return {name: value for name, value in fields if name != "move" and value is not None}
 
 
-def _moves(advice: "Advice") -> Table:
-    table = _table("Move", "Played", "Win", "Loss, pp")
-    for move in advice.moves:
-        error = "" if move.standard_error_pp is None else f" ± {move.standard_error_pp:.1f}"
-        played = _percent(move.probability) if move.probability else ""
-        table.add_row(Text(move.text), played, f"{move.win:.1%}", f"{move.loss_pp:.1f}{error}")
-    return table
-
-
-def _beliefs(advice: "Advice") -> Table:
-    table = _table("Who holds what", "Belief", "By counting")
-    for name, belief in advice.beliefs.items():
-        for card in sorted(belief, key=belief.__getitem__, reverse=True):
-            odds = belief[card], advice.counting_odds[name][card]
-            table.add_row(Text(f"{name}: {card}"), *map(_percent, odds))
-    return table
-
-
-def _table(first: str, *numbers: str) -> Table:
-    table = Table(first, box=None, pad_edge=False)
-    for heading in numbers:
-        table.add_column(heading, justify="right")
-    return table
-
-
-def _percent(chance: float) -> str:
-    """Never 0% or 100% for what is merely near."""
-    return "<1%" if chance < 0.005 else ">99%" if 0.995 < chance < 1 - 1e-6 else f"{chance:.0%}"
+def _beliefs(view: View, advice: "Advice") -> RenderableType:
+    rows = [
+        [
+            f"{percent(belief[card])} ({percent(advice.counting_odds[name][card]):>3})"
+            if card in belief
+            else ""
+            for name, belief in advice.beliefs.items()
+        ]
+        for card in view.game.cards
+    ]
+    named = [(card, *row) for card, row in zip(view.game.cards, rows, strict=True) if any(row)]
+    return grid(("Belief (by counting)", *advice.beliefs), named)

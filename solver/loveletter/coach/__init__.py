@@ -26,4 +26,5 @@ A drill is a view with a move to make, and `judge` marks the answer:
     progress.after(judge(view, move)).save()
 
     book = opening_book(game)                   # book.py: .openings, .cards, .seats, .match_odds
+    measure_tells(game, rounds)                 # tells.py: what a Countess or King gives away
 """

@@ -103,7 +103,9 @@ class BotMatch:
         if self.tutor is None or self.view.legal_moves == (move,):
             return None
         verdict = judge(self.view, move, solutions=self._solutions)
-        return verdict if verdict.grade.is_as_bad_as(self.tutor) else None
+        is_bad = verdict.grade.is_as_bad_as(self.tutor)
+        # A hint can be a move that the solution makes too seldom for it to count as best.
+        return verdict if is_bad and move != self.hint().recommended.move else None
 
     def with_tutor(self, tutor: Grade | None) -> "BotMatch":
         return replace(self, tutor=_checked_tutor(tutor))
@@ -121,10 +123,10 @@ class BotMatch:
 
     def review(self, *, whole_match: bool = False) -> Review | None:
         """Of the person's moves in this round, or in all. `None` if they have made none."""
-        views = self.views if whole_match else (self.view,)
-        if not any(turn.seat == PERSON for view in views for turn in view.turns):
+        skipped = 0 if whole_match else len(self._earlier.rounds)
+        if not any(turn.seat == PERSON for view in self.views[skipped:] for turn in view.turns):
             return None
-        return review(read_record(write_record(views)), solutions=self._solutions)
+        return review(read_record(self.record), from_round=skipped + 1, solutions=self._solutions)
 
     @staticmethod
     def _dealt(

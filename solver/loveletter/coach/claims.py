@@ -11,7 +11,15 @@ from loveletter.rules.moves import TARGETED, is_barred, without
 
 Beliefs: TypeAlias = Mapping[str, Mapping[Card, float]]
 Topic: TypeAlias = Literal[
-    "knock out", "knocked out", "gives away", "hides", "showdown", "trade", "effect", "reading"
+    "knock out",
+    "knocked out",
+    "gives away",
+    "hides",
+    "showdown",
+    "trade",
+    "effect",
+    "reading",
+    "tokens",
 ]
 
 _NEARLY_CERTAIN = 0.9999
@@ -22,7 +30,7 @@ class Claim(NamedTuple):
 
     topic: Topic
     text: str
-    """It follows the move's name, unless it is a reading, which stands alone."""
+    """It follows the move's name, unless it is about no move, and so stands alone."""
     move: Move | None = None
     seat: Seat | None = None
     card: Card | None = None
@@ -149,7 +157,7 @@ class _Claims:
         if play.target is not None and not self.is_last_turn:
             name, belief = view.names[play.target], self.beliefs[play.target]
             card = max(belief, key=belief.__getitem__)
-            text = f"shows you {name}'s card, where your best guess is {percent(belief[card])}"
+            text = f"shows you {name}'s card (at a guess the {card}, {percent(belief[card])})"
             if len(belief) == 1:
                 text = f"shows you a card that you know to be the {card}"
             yield Claim("effect", text, seat=play.target, card=card, chance=belief[card])

@@ -1,6 +1,7 @@
 """Why a move is good or bad, in a sentence or two made from the position's own numbers."""
 
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from typing import NamedTuple
 
 from loveletter.coach.advice import Advice, AdvisedMove
@@ -11,6 +12,7 @@ from loveletter.errors import LoveLetterError
 from loveletter.rules import Card, Effect, Move, Play, Seat, View
 
 _CLAIMS_A_MOVE = 2
+_TELLING_PP = 2
 _TELLING_SHIFT = 0.05  # of a card's chance, from counting to belief
 _TELLING_LEAN = 0.5  # of the card's mean value
 
@@ -39,9 +41,10 @@ def explain(view: View, advice: Advice, move: Move | None = None) -> Explanation
     sentence = "; ".join(map(_case, (advised[each] for each in moves), cases))
     sentences = [sentence[0].upper() + sentence[1:]]
     claims = [claim for case in cases for claim in case]
-    if reading := next(_readings(view, advice, moves[::-1]), None):
-        sentences.append(reading.text)
-        claims.append(reading)
+    asides = chain(_tokens(view, advice, advised[moves[0]]), _readings(view, advice, moves[::-1]))
+    if aside := next(asides, None):
+        sentences.append(aside.text)
+        claims.append(aside)
     return Explanation(" ".join(f"{sentence}." for sentence in sentences), tuple(claims))
 
 
@@ -54,6 +57,15 @@ def _telling(claims: list[Claim], idle: set[str]) -> list[Claim]:
 def _case(move: AdvisedMove, claims: list[Claim]) -> str:
     error = f" ± {move.standard_error_pp:.0f}" if (move.standard_error_pp or 0) >= 0.5 else ""
     return f"{move.text} (wins {percent(move.win)}{error}) {listed(c.text for c in claims)}"
+
+
+def _tokens(view: View, advice: Advice, move: AdvisedMove) -> Iterator[Claim]:
+    """The part of a loss that does not show in the chance of winning the round."""
+    win = sum(each.probability * each.win for each in advice.moves)
+    extra_pp = min(move.loss_pp, move.loss_pp - 100 * (win - move.win))
+    if Card.SPY in view.game.all_cards and extra_pp >= _TELLING_PP:
+        share = f"{extra_pp:.0f} of the {move.loss_pp:.0f} pp lost"
+        yield Claim("tokens", f"Extra tokens, for the Spy or a shared round, make up {share}")
 
 
 def _readings(view: View, advice: Advice, moves: list[Move]) -> Iterator[Claim]:

@@ -40,9 +40,14 @@ class Lean(NamedTuple):
     standard_error: float
 
     @property
+    def is_telling(self) -> bool:
+        """Whether there were enough chances for a habit to show."""
+        return self.chances >= _HABIT_CHANCES
+
+    @property
     def is_habit(self) -> bool:
         excess = self.times - self.expected
-        return self.chances >= _HABIT_CHANCES and excess > _HABIT_ERRORS * self.standard_error
+        return self.is_telling and excess > _HABIT_ERRORS * self.standard_error
 
     @property
     def text(self) -> str:

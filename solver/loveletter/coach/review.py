@@ -100,18 +100,19 @@ def review(
     records: Record | Mapping[str, Record],
     *,
     player: str | None = None,
+    from_round: int = 1,
     solutions: Solutions | None = None,
     seconds: float | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Review:
     """Judges `player`, or else everyone whose cards are given, in one record or several by name.
 
-    `seconds` limits the sampling of the whole review. `progress` is given the decisions done and
-    their number, and may raise to cancel.
+    Each record is taken `from_round` on. `seconds` limits the sampling of the whole review.
+    `progress` is given the decisions done and their number, and may raise to cancel.
     """
     notes: list[str] = []
     chosen = _chosen({"": records} if isinstance(records, Record) else records, player, notes)
-    work = [item for each in chosen for item in _work_in(each, notes)]
+    work = [item for each in chosen for item in _work_in(each, from_round, notes)]
     if not work:
         raise NoDecisionError(
             "there is no move to review: a record must give a player's cards, as in "
@@ -132,6 +133,7 @@ def review(
         ReviewedRound(source, number, log, tuple(judged[source, number]), log.followed & seats)
         for source, record, seats in chosen
         for number, log in enumerate(record.rounds, 1)
+        if number >= from_round
     )
     return Review(rounds, _players(rounds), tuple(notes))
 
@@ -162,12 +164,13 @@ def _chosen(records: Mapping[str, Record], player: str | None, notes: list[str])
     return chosen
 
 
-def _work_in(chosen: _Chosen, notes: list[str]) -> list[_Work]:
+def _work_in(chosen: _Chosen, from_round: int, notes: list[str]) -> list[_Work]:
     source, record, seats = chosen
     prefix, logs, work = f"{source}, " if source else "", record.rounds, []
     notes += [f"{prefix}{note}" for note in record.notes]
     for decision in record.decisions:
-        if decision.seat not in seats & logs[decision.round_index].followed:
+        index = decision.round_index
+        if index + 1 < from_round or decision.seat not in seats & logs[index].followed:
             continue
         view = decision.view
         if view and decision.move in view.legal_moves:

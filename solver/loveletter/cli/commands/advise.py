@@ -6,30 +6,45 @@ import typer
 
 from loveletter.cli import options
 from loveletter.cli.advice import advice_json, advice_text
+from loveletter.cli.dialogue import is_interactive, say
 from loveletter.cli.output import console, print_json
-from loveletter.cli.reading import RecordArgument, load_record
+from loveletter.cli.progress import say_compiling
+from loveletter.cli.reading import load_record
 
 
 def command(
-    record: RecordArgument,
+    record: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[RECORD]",
+            help="A record's path, or - for standard input. Without, type a game as it goes.",
+        ),
+    ] = None,
     player: Annotated[
         str | None, typer.Option("--as", metavar="NAME", help="Whom to advise.")
     ] = None,
+    whole: Annotated[bool, typer.Option("--all", help="List every legal move.")] = False,
     seed: options.Seed = None,
     tables: options.Tables = None,
     as_json: options.Json = False,
 ) -> None:
-    """Give the best move at a record's last decision."""
-    checked = load_record(record)
-    view = checked.view(player)
+    """Give the best move at a record's last decision, or follow a game at the table."""
+    checked = None if record is None else load_record(record)
 
+    from loveletter._compiled import announcing_compilation
+    from loveletter.cli.following import Follower
     from loveletter.coach.advice import advise
     from loveletter.policies.solutions import Solutions
 
-    advice = advise(view, solutions=Solutions(tables), seed=seed)
+    if checked is None:
+        is_clean = Follower(player, Solutions(tables), seed, whole, as_json).run()
+        raise typer.Exit(0 if is_clean or is_interactive() else 2)
+    view = checked.view(player)
+    with announcing_compilation(say_compiling):
+        advice = advise(view, solutions=Solutions(tables), seed=seed)
     for note in checked.notes:
         console(stderr=True).print(f"note: {note}", soft_wrap=True)
     if as_json:
-        print_json(advice_json(advice))
+        print_json(advice_json(view, advice))
     else:
-        console().print(advice_text(advice))
+        say(*advice_text(view, advice, whole=whole))

@@ -1,0 +1,110 @@
+"""Regenerates every figure of docs/strategy.md and docs/coach.md from the tables in use.
+
+    python -m benchmarks.coach_figures [--only strategy|coach]
+
+A figure is whatever stands between a page's `<!-- figure: NAME -->` and `<!-- end -->`.
+"""
+
+import argparse
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from benchmarks.coach import Mean, arena_loss_pp, planted_blunders, review_of_bot
+from loveletter._files import write_atomically
+from loveletter.cli import book as pages
+from loveletter.coach.book import opening_book
+from loveletter.coach.tells import measure_tells
+from loveletter.coach.verdicts import Grade
+from loveletter.policies import bots
+from loveletter.policies.solutions import default_solutions
+from loveletter.rules import Game
+
+DOCS = Path(__file__).parent.parent / "docs"
+TWO, THREE, FOUR = (Game(players=players) for players in (2, 3, 4))
+
+
+def strategy_figures() -> dict[str, str]:
+    books = [opening_book(game) for game in (TWO, THREE, FOUR)]
+    two, sizes = books[0], [f"{book.game.players} players" for book in books]
+    assert two.match_odds
+    cards = [dict(pages.cards_chapter(book).rows) for book in books]
+    seats = [dict(pages.seats_chapter(book).rows) for book in books]
+    tells = [
+        (str(game.players), *row)
+        for game, rounds in ((TWO, 10_000), (FOUR, 2000))
+        for row in pages.tells_chapter(measure_tells(game, rounds)).rows
+    ]
+    return {
+        "tables": _tables(),
+        "seats": _table(("Seat", *sizes), ((s, *(t.get(s, "") for t in seats)) for s in seats[-1])),
+        "cards": _table(("Card", *sizes), ((c, *(t[c] for t in cards)) for c in cards[0])),
+        "openings": _table(*pages.openings_chapter(two)[1:]),
+        "tells": _table(("Players", "Tell", "Plays", "True", "By counting"), tells),
+        "match": _table(*pages.odds_chapter(two, two.match_odds)[1:]),
+    }
+
+
+def coach_figures() -> dict[str, str]:
+    rows = []
+    for game, reviewed, played in ((TWO, 2000, 10_000), (THREE, 100, 30_000)):
+        table = default_solutions().for_game(game)
+        for name, bot in (("table", table), ("counting", bots.counting), ("uniform", bots.uniform)):
+            found = review_of_bot(game, bot, reviewed)
+            measured = "0" if bot is table else _mean(arena_loss_pp(game, bot, played))
+            errors = f"{found.errors:,} of {found.decisions:,}"
+            losses = _mean(found.decision_loss_pp), _mean(found.round_loss_pp), measured
+            rows.append((str(game.players), f"`{name}`", errors, *losses))
+    losses = ("Loss a decision, pp", "Loss a round, pp", "In the arena, pp")
+    planted = [
+        (
+            kind,
+            f"{grades.total():,}",
+            f"{sum(count for grade, count in grades.items() if grade.is_error):,}",
+            f"{grades[Grade.UNCLEAR]:,}",
+            f"{grades[Grade.GOOD] + grades[Grade.BEST] + grades[Grade.FORCED]:,}",
+        )
+        for kind, grades in planted_blunders(2000).items()
+    ]
+    return {
+        "tables": _tables(),
+        "bots": _table(("Players", "Bot", "Errors", *losses), rows),
+        "planted": _table(("Planted move", "Times", "An error", "Unclear", "No error"), planted),
+    }
+
+
+def filled(page: str, figures: dict[str, str]) -> str:
+    pattern = re.compile(r"(<!-- figure: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+    return pattern.sub(lambda found: f"{found[1]}{figures[found[2]]}\n{found[3]}", page)
+
+
+def _tables() -> str:
+    entry = next(each for each in default_solutions().catalogue().exact if each.game == TWO)
+    assert entry.certificate
+    lower, upper = entry.certificate
+    gap_pp = 50 * (upper - lower)
+    return f"The two-player tables behind these figures are exploitable by {gap_pp:.2f} pp."
+
+
+def _mean(mean: Mean) -> str:
+    return f"{mean.value:z.2f} ± {mean.standard_error:.2f}"
+
+
+def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = (headings, ["---"] * len(headings), *rows)
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def main() -> None:
+    makers = {"strategy": strategy_figures, "coach": coach_figures}
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--only", choices=makers, help="regenerate just this page")
+    only = parser.parse_args().only
+    for name in [only] if only else makers:
+        figures, path = makers[name](), DOCS / f"{name}.md"
+        write_atomically(path, filled(path.read_text("utf-8"), figures).encode())
+        print(f"Wrote {path}")
+
+
+if __name__ == "__main__":
+    main()

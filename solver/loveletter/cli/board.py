@@ -1,0 +1,70 @@
+"""A round as one player sees it: its story, the table, the card counter and the cards' rules."""
+
+from collections.abc import Iterable, Iterator
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from loveletter.cli.layout import grid
+from loveletter.coach.wording import counted, listed
+from loveletter.records import event_text
+from loveletter.rules import Card, Effect, Game, Seat, View, Wins
+
+_RULES = {
+    Effect.BONUS: "A token, if you are the only survivor who played or discarded a Spy",
+    Effect.GUESS: "Name a rival and any card but Guard: if they hold it, they are out",
+    Effect.LOOK: "See a rival's card",
+    Effect.COMPARE: "Compare your other card with a rival's: the lower is out",
+    Effect.PROTECT: "Nobody can target you until your next turn",
+    Effect.REDRAW: "Any player, you included, discards their card and draws another",
+    Effect.EXCHANGE: "Draw two, keep one of your three, and put the others under the deck",
+    Effect.TRADE: "Trade cards with a rival",
+    Effect.FORCED: "Must be played if your other card is the King or a Prince",
+    Effect.LOSE: "Playing or discarding her puts you out",
+}
+
+
+def story(view: View) -> list[str]:
+    """The lines of the round so far. Those of a later view begin with the same."""
+    face_up = [f"Face up: {', '.join(view.face_up)}"] if view.face_up else []
+    events = (event for event in view.events() if not isinstance(event, Wins))
+    return [f"  {line}" for line in (*face_up, *(event_text(e, view.names) for e in events))]
+
+
+def board(view: View) -> Iterator[RenderableType]:
+    """All that bears on a decision."""
+    yield grid(
+        ("", "", ""),
+        (
+            (name, ", ".join(view.discards[seat]) or "no discards", _state(view, seat))
+            for seat, name in enumerate(view.names)
+        ),
+    )
+    copies = zip(view.game.cards, view.unseen, strict=True)
+    yield "Unseen: " + ", ".join(f"{card}×{count}" for card, count in copies if count)
+    yield Text.assemble(
+        "You hold ",
+        (listed(_numbered(view.game, view.hand)), "bold"),
+        f", with {counted(view.deck_size, 'card')} left to draw.",
+    )
+
+
+def rules_text(game: Game) -> RenderableType:
+    cards = dict.fromkeys(game.all_cards)
+    rows = (
+        (name, str(game.all_cards.count(card)), _RULES[game.effect[card]])
+        for card, name in zip(cards, _numbered(game, cards), strict=True)
+    )
+    return grid(("Card", "Copies", "Rule"), rows, words="Rule")
+
+
+def _numbered(game: Game, cards: Iterable[Card]) -> list[str]:
+    return [f"{card} ({game.value[card]})" for card in cards]
+
+
+def _state(view: View, seat: Seat) -> str:
+    if seat in view.out:
+        return "out"
+    cards = view.possible_cards(seat)
+    known = [f"holds the {cards[0]}"] if seat != view.seat and len(cards) == 1 else []
+    return ", ".join(["protected"] * (seat in view.protected) + known)

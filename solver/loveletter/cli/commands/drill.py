@@ -1,0 +1,79 @@
+"""`loveletter drill`."""
+
+import itertools
+import random
+from typing import Annotated
+
+import typer
+
+from loveletter.cli import options
+from loveletter.cli.dialogue import say
+from loveletter.cli.folders import review_of
+from loveletter.cli.output import print_json
+from loveletter.coach.themes import Theme, themes_of
+from loveletter.errors import LoveLetterError
+from loveletter.rules import View
+
+
+def command(
+    records: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[RECORD]...", help="Records or folders whose errors become the drills."
+        ),
+    ] = None,
+    mine: Annotated[
+        bool, typer.Option("--mine", help="Drill the errors of your saved games.")
+    ] = False,
+    theme: Annotated[
+        Theme | None,
+        typer.Option(
+            case_sensitive=False,
+            metavar="NAME",
+            help="A card in hand, or exposed, informed, endgame, opening or midgame.",
+        ),
+    ] = None,
+    count: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="How many.")] = 10,
+    player: Annotated[
+        str | None, typer.Option("--as", metavar="NAME", help="Whose errors to drill.")
+    ] = None,
+    stats: Annotated[bool, typer.Option("--stats", help="Show your progress instead.")] = False,
+    seed: options.Seed = None,
+    edition: options.EditionName = "classic",
+    players: options.Players = 2,
+    deck: options.DeckCounts = None,
+    face_up: options.FaceUp = None,
+    tables: options.Tables = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print your progress as JSON.")] = False,
+) -> None:
+    """Practise positions that matter, or your own mistakes."""
+    game, set_up = options.read_game(edition, players, deck, face_up)
+
+    from loveletter.cli.drilling import progress_json, progress_text, run_drills
+    from loveletter.coach.drills import pose
+    from loveletter.coach.progress import Progress
+    from loveletter.coach.saved import SavedMatches
+    from loveletter.policies.solutions import Solutions
+
+    progress, solutions, rng = Progress.load(), Solutions(tables), random.Random(seed)
+    if as_json:
+        return print_json(progress_json(progress))
+    if stats:
+        return say(*progress_text(progress))
+
+    def fits(view: View) -> bool:
+        return (not theme or theme in themes_of(view)) and (not set_up or view.face_up == set_up)
+
+    if sources := (records or []) + [str(SavedMatches().folder)] * mine:
+        mistakes = review_of(sources, player, solutions).mistakes
+        views = [*filter(fits, dict.fromkeys(each.verdict.view for each in mistakes))]
+        if not views:
+            raise LoveLetterError("those records have no such error to drill")
+        due = set(progress.due)  # They come by themselves.
+        chosen = rng.sample(rest := [v for v in views if v not in due], min(count, len(rest)))
+        return run_drills(iter(chosen), views.__contains__, count, solutions)
+    posed = (
+        pose(game, theme, face_up=set_up or (), seed=rng.getrandbits(62), solutions=solutions)
+        for _ in itertools.count()
+    )
+    return run_drills(posed, lambda view: view.game == game and fits(view), count, solutions)

@@ -1,0 +1,81 @@
+"""`loveletter play`."""
+
+import contextlib
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from loveletter.cli import options
+from loveletter.cli.progress import say_compiling
+from loveletter.errors import LoveLetterError
+from loveletter.records.words import YOU
+from loveletter.rules import Game
+
+if TYPE_CHECKING:
+    from loveletter.coach.saved import SavedMatches
+
+
+def command(
+    match: Annotated[
+        str | None,
+        typer.Argument(metavar="[MATCH]", help="A saved match to go on with, or a new one's name."),
+    ] = None,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Go on with your last unfinished match.")
+    ] = False,
+    against: Annotated[
+        Literal["table", "counting", "uniform"] | None,
+        typer.Option(help="The solution, a card counter or random play.", show_default="table"),
+    ] = None,
+    tutor: Annotated[bool, typer.Option("--tutor", help="Be stopped before a mistake.")] = False,
+    stop_at: Annotated[
+        Literal["inaccuracy", "mistake", "blunder"] | None,
+        typer.Option(help="Have a tutor that stops you at this error or a worse one."),
+    ] = None,
+    player: Annotated[
+        str | None, typer.Option("--as", metavar="NAME", help="Your name in the record.")
+    ] = None,
+    seed: options.Seed = None,
+    edition: options.EditionName = "classic",
+    players: options.Players = 2,
+    deck: options.DeckCounts = None,
+    face_up: options.FaceUp = None,
+    tables: options.Tables = None,
+) -> None:
+    """Play a match against the solver, with hints and a tutor."""
+    game, set_up = options.read_game(edition, players, deck, face_up)
+
+    from loveletter._compiled import announcing_compilation
+    from loveletter.cli.playing import Sitting
+    from loveletter.coach.bot_match import BotMatch
+    from loveletter.coach.saved import SavedMatches
+    from loveletter.coach.verdicts import Grade
+    from loveletter.policies.solutions import Solutions
+
+    games, solutions = SavedMatches(), Solutions(tables)
+    name = match or (_last_unfinished(games) if resume else games.new_name())
+    if resume or games.record_path(name).exists() or name in games.names():
+        if against or player or set_up or seed is not None or game != Game():
+            raise LoveLetterError(f"{name} has begun, so its game, players and seed are fixed")
+        playing = games.load(name, solutions)
+    else:
+        with announcing_compilation(say_compiling):
+            playing = BotMatch.start(
+                game,
+                name=YOU if player is None else player,
+                rivals=against or "table",
+                face_up=set_up or (),
+                seed=seed,
+                solutions=solutions,
+            )
+    if tutor or stop_at:
+        playing = playing.with_tutor(Grade(stop_at or Grade.MISTAKE))
+    Sitting(playing, games, name).run()
+
+
+def _last_unfinished(games: "SavedMatches") -> str:
+    for name in games.names():
+        with contextlib.suppress(LoveLetterError):
+            if not games.load(name).is_over:
+                return name
+    raise LoveLetterError(f"there is no unfinished match in {games.folder}")

@@ -1,0 +1,58 @@
+"""`loveletter review`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from loveletter._files import write_atomically
+from loveletter.cli import options
+from loveletter.cli.dialogue import say
+from loveletter.cli.folders import review_of
+from loveletter.cli.output import console, print_json, printable
+from loveletter.cli.review import review_json, review_text
+from loveletter.errors import LoveLetterError
+
+
+def command(
+    records: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[RECORD]...",
+            help="Records, folders of .txt records, or - for standard input.",
+            show_default="your saved games",
+        ),
+    ] = None,
+    player: Annotated[
+        str | None, typer.Option("--as", metavar="NAME", help="Judge only this player.")
+    ] = None,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write a report with charts.")
+    ] = None,
+    whole: Annotated[
+        bool, typer.Option("--all", help="Explain every error, and list every decision.")
+    ] = False,
+    tables: options.Tables = None,
+    as_json: options.Json = False,
+) -> None:
+    """Grade every decision of some records, and sum up each player."""
+    if html and html.suffix.lower() not in (".html", ".htm"):
+        # Or else `review --html *.txt` would write over the first record.
+        raise LoveLetterError(f"--html needs a file name that ends in .html, not {html}")
+
+    from loveletter.coach.report import html_report
+    from loveletter.coach.saved import SavedMatches
+    from loveletter.policies.solutions import Solutions
+
+    games = SavedMatches().folder
+    if not records and not games.is_dir():
+        raise LoveLetterError("you have no saved games yet: name a record, or `loveletter play`")
+    found = review_of(records or [str(games)], player, Solutions(tables))
+    if html:
+        write_atomically(html, html_report(found).encode())
+    for note in found.notes:
+        console(stderr=True).print(f"note: {printable(note)}", soft_wrap=True)
+    if as_json:
+        print_json(review_json(found))
+    else:
+        say(*review_text(found, whole=whole))

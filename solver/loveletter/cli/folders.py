@@ -1,0 +1,73 @@
+"""Several records, from files, folders and standard input."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from loveletter.cli.output import printable
+from loveletter.cli.progress import progress_bar
+from loveletter.cli.reading import load_record
+from loveletter.errors import LoveLetterError
+from loveletter.records import Record, RecordError
+
+if TYPE_CHECKING:
+    from loveletter.coach.review import Review
+    from loveletter.policies.solutions import Solutions
+
+MAX_RECORDS = 2000
+
+
+def review_of(arguments: list[str], player: str | None, solutions: "Solutions") -> "Review":
+    """A file that is named must be a record. In a folder, others are left out with a note."""
+    from loveletter.coach.review import review
+
+    paths = _paths(arguments)
+    records: dict[str, Record] = {}
+    notes = []
+    for path, is_named in paths.items():
+        name = "" if len(paths) == 1 and is_named else printable(path).replace("\n", " ")
+        try:
+            records[name] = load_record(path)
+        except LoveLetterError as error:
+            if not is_named:
+                notes.append(f"{name}: left out: {error}")
+            elif name and isinstance(error, RecordError):
+                raise LoveLetterError(f"{name}, {error}") from None
+            else:
+                raise
+    if not records:
+        raise LoveLetterError(f"no record could be read: {notes[0]}")
+    with progress_bar("Reviewing") as update:
+        found = review(
+            records,
+            player=player,
+            solutions=solutions,
+            progress=lambda done, total: update(done, total, ""),
+        )
+    return replace(found, notes=(*notes, *found.notes))
+
+
+def _paths(arguments: list[str]) -> dict[str, bool]:
+    """Each file once, and whether an argument named it."""
+    paths: dict[Path, tuple[str, bool]] = {}
+    for argument in arguments:
+        is_folder = argument != "-" and os.path.isdir(argument)  # noqa: PTH112 (it never raises)
+        found = [*islice(_records_in(Path(argument)), MAX_RECORDS + 1)] if is_folder else [argument]
+        if not found:
+            raise LoveLetterError(f"there is no .txt file in {argument}")
+        for path in found:
+            paths.setdefault(Path(os.path.realpath(path)), (path, not is_folder))
+        if len(paths) > MAX_RECORDS:
+            raise LoveLetterError(f"a review takes at most {MAX_RECORDS:,} files")
+    return dict(paths.values())
+
+
+def _records_in(folder: Path) -> Iterator[str]:
+    for parent, folders, files in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        for path in (Path(parent, name) for name in sorted(files) if not name.startswith(".")):
+            if path.suffix.lower() == ".txt" and path.is_file():
+                yield str(path)

@@ -1,0 +1,66 @@
+"""What playing the Countess or the King says about the other card, in the solution's own play."""
+
+import math
+import random
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from loveletter.coach.selfplay import deals, self_play
+from loveletter.policies.solutions import Solutions, default_solutions
+from loveletter.rules import Card, Game, Round
+from loveletter.rules.moves import without
+
+_COURT = (Card.PRINCE, Card.KING, Card.PRINCESS)
+
+
+class Tell(NamedTuple):
+    plays: int
+    holds: float
+    """The share of those plays in which the tell was true."""
+    standard_error: float
+    by_counting: float
+    """The share if the other card were any of those not yet seen by all."""
+
+
+def measure_tells(
+    game: Game,
+    rounds: int,
+    *,
+    face_up: Sequence[Card] = (),
+    seed: int = 0,
+    solutions: Solutions | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> dict[str, Tell]:
+    """By the tell's words. One whose card was never played is left out."""
+    solution, rng = (solutions or default_solutions()).for_game(game), random.Random(seed)
+    trials: defaultdict[str, list[tuple[bool, float]]] = defaultdict(list)
+    for done, dealt in enumerate(deals(game, rounds, rng, face_up), 1):
+        for before, after in pairwise(self_play(solution, dealt, rng)):
+            for words, cards in () if before.is_returning else _tells_of(after):
+                turn = after.turns[-1]
+                hands = (card for hand in before.hands for card in hand)
+                hidden = without((*hands, *before.undrawn), turn.play.card)
+                counting = sum(card in cards for card in hidden) / len(hidden)
+                trials[words].append((turn.kept in cards, counting))
+        if progress:
+            progress(done, rounds)
+    return {words: _tell(trials[words]) for words in sorted(trials)}
+
+
+def _tells_of(round: Round) -> Iterator[tuple[str, tuple[Card, ...]]]:
+    """Those that the last play sets off, each with the cards that would make it true."""
+    play = round.turns[-1].play
+    if play.card is Card.COUNTESS:
+        yield "Countess: keeps a Prince, King or Princess", _COURT
+        yield "Countess: keeps the Princess", (Card.PRINCESS,)
+    elif play.card is Card.KING and play.target is not None:
+        yield "King: hands over the Princess", (Card.PRINCESS,)
+
+
+def _tell(trials: list[tuple[bool, float]]) -> Tell:
+    """A card is played at most once in a standard round, so the trials are independent."""
+    plays = len(trials)
+    holds, counting = (sum(column) / plays for column in zip(*trials, strict=True))
+    return Tell(plays, holds, math.sqrt(holds * (1 - holds) / plays), counting)
