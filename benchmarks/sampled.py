@@ -4,17 +4,20 @@ With no argument it measures speed. The other parts take minutes each.
 """
 
 import argparse
+import math
 import random
 import statistics
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
+from typing import Any
 from unittest import mock
 
 import pyspiel
 
 from loveletter.evaluation import arena
+from loveletter.evaluation.exploitability import exploitability as measured
 from loveletter.evaluation.responder import LowerBound, lower_bound
 from loveletter.openspiel import load
 from loveletter.openspiel.bots import ismcts
@@ -38,9 +41,9 @@ def row(game: Game, found: str) -> None:
     print(f"  {f'{game.edition.name}, {game.players} players{face_up}':34}{found}", flush=True)
 
 
-def one_among(game: Game, one: Policy, rest: Policy, count: int, matches: bool = False) -> str:
+def one_among(game: Game, one: Policy, rest: Policy, count: int, **options: Any) -> str:
     seats = [one, *[rest] * (game.players - 1)]
-    score = arena.play(game, seats, count, matches=matches, seed=0).scores[0]
+    score = arena.play(game, seats, count, seed=0, **options).scores[0]
     return (
         f"{100 * score.win:.2f}% ± {100 * score.standard_error:.2f} "
         f"({score.win * game.players:.3f} × even), "
@@ -123,14 +126,23 @@ def exploitability(effort: float) -> None:
         row(game, bound_text(bound))
 
 
-def calibration(effort: float) -> None:
+def calibration(effort: float, folder: Path | None) -> None:
     game = Game()
-    print("This engine against the exact solution (target: loses 1.5 pp at most)")
-    with tempfile.TemporaryDirectory() as folder:
-        ours = SampledSolution(train(game, Path(folder), rounds=int(3_000_000 * effort)))
+    print("This engine, trained as the bundled tables are, against the exact solution")
+    print("(target: loses 1.5 pp at most)")
+    with tempfile.TemporaryDirectory() as scratch:
+        ours = SampledSolution(train(game, folder or Path(scratch)))
     row(game, one_among(game, ours, Solutions().for_game(game), int(40_000 * effort)))
-    print("Against counting (target: 70% of `loveletter exploitability --policy counting`)")
-    row(game, bound_text(lower_bound(game, counting, effort=effort, seed=0)))
+
+
+def responder(effort: float) -> None:
+    game = Game()
+    print("The responder against counting (target: 70% of its exact exploitability)")
+    bound = lower_bound(game, counting, effort=effort, seed=0)
+    row(game, bound_text(bound))
+    exact = measured("counting", game, leaks=0).exploitability_pp
+    share, error = bound.gain_pp / exact, bound.standard_error_pp / exact
+    row(game, f"{share:.1%} ± {100 * error:.1f} of the exact {exact:.2f} pp")
 
 
 def overruling(effort: float) -> None:
@@ -149,33 +161,42 @@ class Reviewed:
 
     def __init__(self, policy: Policy, solution: SampledSolution) -> None:
         self.policy, self.solution = policy, solution
-        self.gains: list[float] = []
+        self.gain = 0.0
+        self.by_deal: list[float] = []
 
     def choose(self, view: View) -> Mapping[Move, float]:
         mix, moves = ask(self.policy, view), self.solution.analyse(view).moves
-        self.gains.append(sum((mix.get(m.move, 0) - m.probability) * m.win for m in moves))
+        self.gain += sum((mix.get(m.move, 0) - m.probability) * m.win for m in moves)
         return mix
+
+    def end_deal(self, _: float) -> None:
+        self.by_deal.append(self.gain / self.solution.game.players)
+        self.gain = 0.0
 
 
 def search(effort: float) -> None:
     print("One ismcts with 1,000 simulations among tables (target: below an even share)")
     for game in (GAMES[0], Game("classic", 3)):
-        solution, rounds = SampledSolution.load(game), 6 * int(12 * effort + 1)
+        solution, rounds = SampledSolution.load(game), math.ceil(120 * effort)
         bot = Reviewed(ismcts(1000, seed=0), solution)
-        row(game, one_among(game, bot, solution, rounds))
-        share = 1 / game.players + sum(bot.gains) / rounds
-        error = statistics.stdev(bot.gains) * len(bot.gains) ** 0.5 / rounds
+        row(game, one_among(game, bot, solution, rounds, progress=bot.end_deal))
+        share = 1 / game.players + statistics.mean(bot.by_deal)
+        error = statistics.stdev(bot.by_deal) / len(bot.by_deal) ** 0.5
         row(game, f"{100 * share:.2f}% ± {100 * error:.2f} by the worth of its moves")
 
 
 def main() -> None:
     measures: list[Callable[[float], None]]
-    measures = [training, advice, strength, exploitability, calibration, overruling, search]
+    measures = [training, advice, strength, exploitability, responder, overruling, search]
     parts = {measure.__name__: measure for measure in measures}
+    parts["calibration"] = lambda effort: calibration(effort, arguments.keep)
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--effort", type=float, default=1, help="scales the work")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="keeps the calibration's table")
     arguments = parser.parse_args()
+    if not 0 < arguments.effort < math.inf:
+        parser.error("--effort must be a positive number")
     if unknown := set(arguments.parts) - set(parts):
         parser.error(f"there is no part {min(unknown)}")
     for name in arguments.parts or ["training", "advice"]:

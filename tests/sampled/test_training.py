@@ -101,7 +101,6 @@ def test_the_responder_finds_nearly_all_of_a_known_exploitability_and_no_more(po
     bound = lower_bound(SMALL, policy, effort=0.08, seed=0, progress=shares.append)
     noise = 3 * bound.standard_error_pp
     assert -0.5 - noise < bound.gain_pp - UNIFORM_EXPLOITABILITY_PP < noise
-    assert bound.interval_pp[0] < bound.exploitability_pp < bound.interval_pp[1]
     assert shares == sorted(shares)
     assert shares[-1] == pytest.approx(1)
 

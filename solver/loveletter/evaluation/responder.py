@@ -42,12 +42,6 @@ class LowerBound(NamedTuple):
     def exploitability_pp(self) -> float:
         return max(0.0, self.gain_pp)
 
-    @property
-    def interval_pp(self) -> tuple[float, float]:
-        """For the bound, at 95% confidence. Its upper end is no limit on exploitability."""
-        margin = 1.96 * self.standard_error_pp
-        return max(0.0, self.gain_pp - margin), max(0.0, self.gain_pp + margin)
-
 
 def lower_bound(
     game: Game,
