@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: install run test lint bench solve lock
+.PHONY: install run test lint lint-web bench solve lock
 
 install: $(INSTALLED)
 
@@ -25,6 +25,11 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+
+# The one target that needs Node.
+lint-web:
+	npx --yes --package typescript@5.9.3 tsc --project jsconfig.json
+	npx --yes prettier@3.6.2 --print-width 100 --check "server/loveletter_server/web/**/*.js"
 
 # BASELINE is the path of the C++ baseline, if you have it.
 bench: install

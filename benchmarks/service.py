@@ -59,10 +59,12 @@ EMPTY = Load("/grpc.health.v1.Health/Check", [b""])
 @contextlib.contextmanager
 def running(tables: str | None) -> Iterator[Server]:
     command = [sys.executable, "-m", "loveletter_server", "--log-format=json"]
-    command += ["--grpc=127.0.0.1:0", "--metrics=127.0.0.1:0"]
+    command += ["--grpc=127.0.0.1:0", "--http=127.0.0.1:0", "--metrics=127.0.0.1:0"]
     command += ["--tables", tables] if tables else []
     started = time.perf_counter()
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+    ) as process:
         try:
             told: dict[str, str] = {}
             for line in process.stderr or ():

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from loveletter.errors import LoveLetterError
 
 DEFAULT_GRPC = "127.0.0.1:50051"
+DEFAULT_HTTP = "127.0.0.1:8051"
 
 _ADDRESS = re.compile(r"(?:\[([\da-fA-F:.]+)\]|([\w.-]+)):(\d{1,5})", re.ASCII)
 

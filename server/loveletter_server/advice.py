@@ -4,6 +4,7 @@ import functools
 from collections.abc import Callable, Mapping
 
 from loveletter.coach.advice import Advice, AdvisedMove, advise
+from loveletter.coach.explanations import explain
 from loveletter.policies.analysis import NoDecisionError
 from loveletter.policies.solutions import Solutions
 from loveletter.rules import Card, Move, View
@@ -27,7 +28,10 @@ def recommend(
         advice = advise(view, solutions=solutions, seed=seed, seconds=SAMPLING_SHARE * seconds)
     except NoDecisionError as error:
         raise invalid(field, str(error)) from None
-    return write_advice(advice, view, notes)
+    response = write_advice(advice, view, notes)
+    if request.explain:
+        response.explanation = explain(view, advice).text
+    return response
 
 
 def write_advice(

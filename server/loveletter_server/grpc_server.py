@@ -17,7 +17,7 @@ from loveletter_server.addresses import Address
 from loveletter_server.caller import Caller
 from loveletter_server.errors import ServiceError, write_error
 from loveletter_server.gate import Gate
-from loveletter_server.methods import CONTRACT, Method, methods_of
+from loveletter_server.methods import SOLVER, Method, methods_of
 from loveletter_server.security import Security
 from loveletter_server.service import Service
 from loveletter_server.settings import MAX_REQUEST_BYTES
@@ -45,14 +45,14 @@ class GrpcServer:
             options=_OPTIONS,
             maximum_concurrent_rpcs=threads,
         )
-        handlers = {method.name: _handler(method, gate) for method in methods_of(service)}
+        handlers = {method.name: _handler(method, gate) for method in methods_of(SOLVER, service)}
         server.add_generic_rpc_handlers(
-            [grpc.method_handlers_generic_handler(CONTRACT.full_name, handlers)]
+            [grpc.method_handlers_generic_handler(SOLVER.full_name, handlers)]
         )
         self._health = health.HealthServicer()
         self._report(health_pb2.HealthCheckResponse.NOT_SERVING)
         health_pb2_grpc.add_HealthServicer_to_server(self._health, server)
-        names = CONTRACT.full_name, health.SERVICE_NAME, reflection.SERVICE_NAME
+        names = SOLVER.full_name, health.SERVICE_NAME, reflection.SERVICE_NAME
         reflection.enable_server_reflection(names, server)
         self.address = self._bind(address, security)
         server.start()
@@ -72,7 +72,7 @@ class GrpcServer:
                 self._server.stop(1).wait()
 
     def _report(self, status: Any) -> None:
-        for name in (health.OVERALL_HEALTH, CONTRACT.full_name):
+        for name in (health.OVERALL_HEALTH, SOLVER.full_name):
             self._health.set(name, status)
 
     def _bind(self, address: Address, security: Security) -> Address:
@@ -157,7 +157,7 @@ class _TokenCheck(grpc.ServerInterceptor):
             return continuation(call)
 
         def refuse(_: object, context: grpc.ServicerContext) -> None:
-            label = name if name in CONTRACT.methods_by_name else "other"
+            label = name if name in SOLVER.methods_by_name else "other"
             _abort(context, self._gate.turn_away(label))
 
         return grpc.stream_unary_rpc_method_handler(refuse)

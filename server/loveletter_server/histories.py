@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from loveletter.records import RecordError, read_record
+from loveletter.records import read_record
 from loveletter.rules import IncompleteError, Seat, View
 from loveletter.rules.game import checked_seat
 from loveletter_server.errors import invalid
@@ -28,11 +28,9 @@ def read_history(request: pb.RecommendMoveRequest) -> History:
 
 
 def _from_record(text: str, player: str) -> History:
-    try:
+    with blaming("record_text"):
         record = read_record(text)
         view = record.view(_seat_of(player, record.names) if player else None)
-    except RecordError as error:
-        raise invalid("record_text", error.cause, error.line) from None
     return History(view, tuple(map(str, record.notes)), "record_text")
 
 

@@ -13,7 +13,7 @@ from typing import Annotated, Any
 import typer
 
 from loveletter.errors import LoveLetterError
-from loveletter_server.addresses import DEFAULT_GRPC, Address
+from loveletter_server.addresses import DEFAULT_GRPC, DEFAULT_HTTP, Address
 from loveletter_server.logs import LogFormat, LogLevel, log, start_logging
 from loveletter_server.memory import release_large_blocks_when_freed
 from loveletter_server.security import Security, Tls, read_token
@@ -36,6 +36,10 @@ def _show_version(asked: bool) -> None:
 
 def _command(
     grpc: Annotated[str, _option("HOST:PORT", "Where to serve gRPC.")] = DEFAULT_GRPC,
+    http: Annotated[
+        str | None,
+        _option("HOST:PORT", "Where to serve the web app, or `off`.", show_default=DEFAULT_HTTP),
+    ] = None,
     tables: Annotated[
         Path | None, _option("DIR", "Serve only these tables, not your own and the bundled ones.")
     ] = None,
@@ -44,6 +48,10 @@ def _command(
     token_file: Annotated[
         Path | None,
         _option("FILE", "Holds the bearer token, unless LOVELETTER_TOKEN does.", _SECURITY),
+    ] = None,
+    http_host: Annotated[
+        list[str] | None,
+        _option("NAME", "A host name by which the web app may be reached.", _SECURITY),
     ] = None,
     allow_insecure: Annotated[
         bool,
@@ -99,7 +107,7 @@ def _command(
         ),
     ] = False,
 ) -> None:
-    """Serve Love Letter advice over gRPC."""
+    """Serve Love Letter advice over gRPC, and the coach as a web app."""
     start_logging(log_format, log_level)
     if (tls_cert is None) != (tls_key is None):
         raise LoveLetterError("--tls-cert and --tls-key go together")
@@ -117,9 +125,24 @@ def _command(
         limits=Limits(max_calls, max_batch, max_jobs, max_queued_jobs, max_job_seconds),
         drain_seconds=drain_seconds,
         grace_seconds=grace_seconds,
+        http=_web_address(http),
+        http_hosts=tuple(http_host or ()),
     )
     release_large_blocks_when_freed()
     _serve_until_signalled(settings)
+
+
+def _web_address(option: str | None) -> Address | None:
+    """A default that is taken must not stop someone who came for gRPC."""
+    if option is not None:
+        return None if option == "off" else Address.parse(option)
+    address = Address.parse(DEFAULT_HTTP)
+    try:
+        address.listen("--http").close()
+    except LoveLetterError as error:
+        log.warning("the web app takes another port", extra={"cause": str(error)})
+        return address._replace(port=0)
+    return address
 
 
 def _serve_until_signalled(settings: Settings) -> None:
@@ -140,6 +163,8 @@ def _serve_until_signalled(settings: Settings) -> None:
 
         with Server(settings) as server:
             server.warm_up()
+            if server.url:
+                typer.echo(f"The coach is at {server.url}")
             gc.freeze()  # Numba's many objects would make each full collection a long pause.
             # The flag is for an interrupt that one of the compiler's callbacks swallowed.
             while not is_signalled:

@@ -12,20 +12,12 @@ from loveletter.evaluation.exploitability import (
     exploitability,
 )
 from loveletter.policies.solutions import Solutions
-from loveletter.rules import Card, Game, RoundLog
+from loveletter.rules import Card, Game
 from loveletter_server.catalogue import write_bracket
-from loveletter_server.errors import invalid
-from loveletter_server.messages import blaming, read_cards, read_game, write_cards
+from loveletter_server.messages import read_game, read_policy, read_set_up, write_cards
 from loveletter_server.v1 import solver_pb2 as pb
 
 _Response: TypeAlias = pb.ComputeExploitabilityResponse
-
-_POLICIES: dict[int, PolicyName] = {
-    pb.POLICY_UNSPECIFIED: "table",
-    pb.POLICY_TABLE: "table",
-    pb.POLICY_UNIFORM: "uniform",
-    pb.POLICY_COUNTING: "counting",
-}
 
 
 @dataclass(frozen=True)
@@ -52,13 +44,9 @@ class Measurement:
 
 
 def read_measurement(request: pb.ComputeExploitabilityRequest, tables: Path | None) -> Measurement:
-    if request.policy not in _POLICIES:
-        raise invalid("policy", f"there is no policy {request.policy}")
-    game, face_up = read_game(request.game, "game"), None
-    if request.face_up:
-        with blaming("face_up"):
-            face_up = RoundLog(game, face_up=read_cards(request.face_up, "face_up")).face_up
-    return Measurement(_POLICIES[request.policy], game, face_up, tables)
+    policy, game = read_policy(request.policy, "policy"), read_game(request.game, "game")
+    face_up = read_set_up(game, request.face_up, "face_up") if request.face_up else None
+    return Measurement(policy, game, face_up, tables)
 
 
 def write_progress(fraction: float, *, queued: bool = False) -> _Response:

@@ -6,8 +6,9 @@ A reader is given the path of its message, so that a refusal can name the field 
 import contextlib
 import functools
 from collections.abc import Iterable, Iterator, Sequence
-from typing import assert_never
+from typing import Literal, assert_never
 
+from loveletter.records import RecordError
 from loveletter.rules import (
     CLASSIC,
     SECOND,
@@ -73,6 +74,22 @@ def write_game(game: Game) -> pb.Game:
     )
 
 
+def read_set_up(game: Game, numbers: Sequence[pb.Card.ValueType], path: str) -> tuple[Card, ...]:
+    with blaming(path):
+        return RoundLog(game, face_up=read_cards(numbers, path)).face_up
+
+
+def read_policy(number: pb.Policy.ValueType, path: str) -> Literal["table", "uniform", "counting"]:
+    match number:
+        case pb.POLICY_UNSPECIFIED | pb.POLICY_TABLE:
+            return "table"
+        case pb.POLICY_UNIFORM:
+            return "uniform"
+        case pb.POLICY_COUNTING:
+            return "counting"
+    raise invalid(path, f"there is no policy {number}")
+
+
 def read_move(move: pb.Move, path: str) -> Move:
     if move.HasField("returns"):
         return Return(read_cards(move.returns.cards, f"{path}.returns.cards"))
@@ -87,14 +104,18 @@ def write_move(move: Move) -> pb.Move:
 
 def read_log(view: pb.View, path: str) -> RoundLog:
     """The round that a view's events tell of, checked against the rules."""
-    if len(view.events) > MAX_EVENTS:
-        raise invalid(f"{path}.events", f"a round has at most {MAX_EVENTS} events")
     opening = _read_opening(view, path)
-    events = [_read_event(event, f"{path}.events[{i}]") for i, event in enumerate(view.events)]
+    events = read_events(view.events, f"{path}.events")
     try:
         return opening.then(*events).settled()
     except RuleError as error:
         raise invalid(event_path(path, error.index), str(error)) from None
+
+
+def read_events(events: Sequence[pb.Event], path: str) -> list[Event]:
+    if len(events) > MAX_EVENTS:
+        raise invalid(path, f"a round has at most {MAX_EVENTS} events")
+    return [_read_event(event, f"{path}[{index}]") for index, event in enumerate(events)]
 
 
 def event_path(path: str, index: int | None) -> str:
@@ -143,6 +164,8 @@ def blaming(path: str) -> Iterator[None]:
         yield
     except RuleError as error:
         raise invalid(path, str(error)) from None
+    except RecordError as error:
+        raise invalid(path, error.cause, error.line) from None
 
 
 def _read_opening(view: pb.View, path: str) -> RoundLog:

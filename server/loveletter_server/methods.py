@@ -1,20 +1,23 @@
-"""The contract's methods, each paired with the member of `Service` that answers it."""
+"""The contract's methods, each paired with the member of a service that answers it."""
 
 import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from google.protobuf.descriptor import ServiceDescriptor
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
 from loveletter_server.caller import Caller
-from loveletter_server.service import Service
-from loveletter_server.v1 import solver_pb2 as pb
+from loveletter_server.v1 import coach_pb2, solver_pb2
 
-CONTRACT = pb.DESCRIPTOR.services_by_name["SolverService"]
+SOLVER = solver_pb2.DESCRIPTOR.services_by_name["SolverService"]
+COACH = coach_pb2.DESCRIPTOR.services_by_name["CoachService"]
 
 
 class Method(NamedTuple):
+    path: str
+    """Such as `/loveletter.v1.SolverService/RecommendMove`."""
     name: str
     request_type: type[Message]
     is_job: bool
@@ -22,14 +25,15 @@ class Method(NamedTuple):
     answer: Callable[[Message, Caller], Any]
 
 
-def methods_of(service: Service) -> list[Method]:
+def methods_of(contract: ServiceDescriptor, service: object) -> list[Method]:
     """`RecommendMove` is answered by `service.recommend_move`, and so on."""
     return [
         Method(
+            f"/{contract.full_name}/{method.name}",
             method.name,
             GetMessageClass(method.input_type),
             method.server_streaming,
             getattr(service, re.sub(r"\B([A-Z])", r"_\1", method.name).lower()),
         )
-        for method in CONTRACT.methods
+        for method in contract.methods
     ]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from loveletter.coach.habits import Lean
 from loveletter.coach.review import PlayerReview, Review, ReviewedDecision, review
-from loveletter.coach.verdicts import Grade
+from loveletter.coach.verdicts import Grade, Verdict
 from loveletter.policies.analysis import NoDecisionError
 from loveletter.policies.solutions import Solutions
 from loveletter.records import Record, RecordError, read_record
@@ -12,7 +12,7 @@ from loveletter.rules import Plays, Returns
 from loveletter_server.advice import SAMPLING_SHARE, write_advice, write_advised_move
 from loveletter_server.caller import Caller
 from loveletter_server.errors import invalid
-from loveletter_server.messages import CARD_NUMBERS, write_cards, write_view
+from loveletter_server.messages import CARD_NUMBERS, blaming, write_cards, write_view
 from loveletter_server.v1 import solver_pb2 as pb
 
 MAX_RECORDS = 200
@@ -67,10 +67,8 @@ def _read_records(messages: Sequence[pb.ReviewGameRequest.Record]) -> dict[str, 
             raise invalid(f"{path}.name", f"a name has at most {MAX_NAME_LENGTH} characters")
         if name in records:
             raise invalid(f"{path}.name", "two records have this name")
-        try:
+        with blaming(f"{path}.text"):
             records[name] = record = read_record(message.text)
-        except RecordError as error:
-            raise invalid(f"{path}.text", error.cause, error.line) from None
         moves += sum(isinstance(e, Plays | Returns) for log in record.rounds for e in log.events)
         if moves > MAX_MOVES:
             raise invalid(
@@ -80,11 +78,14 @@ def _read_records(messages: Sequence[pb.ReviewGameRequest.Record]) -> dict[str, 
 
 
 def _write_decision(decision: ReviewedDecision, detailed: bool) -> pb.ReviewedDecision:
-    verdict, view = decision.verdict, decision.verdict.view
+    written = write_verdict(decision.verdict, detailed=detailed)
+    written.record, written.round, written.line = decision.source, decision.round, decision.line
+    return written
+
+
+def write_verdict(verdict: Verdict, *, detailed: bool = True) -> pb.ReviewedDecision:
+    view = verdict.view
     return pb.ReviewedDecision(
-        record=decision.source,
-        round=decision.round,
-        line=decision.line,
         seat=view.seat,
         player=view.name,
         hand=write_cards(view.hand),

@@ -6,9 +6,12 @@ from typing import Self
 
 from loveletter.policies.solutions import DEFAULT_CACHE_BYTES, Solutions
 from loveletter_server.addresses import Address
+from loveletter_server.coach.service import Coach
 from loveletter_server.gate import Gate
 from loveletter_server.grpc_server import GrpcServer
+from loveletter_server.http_server import HttpServer
 from loveletter_server.logs import log
+from loveletter_server.methods import COACH, SOLVER, Method, methods_of
 from loveletter_server.metrics import Metrics, serving_metrics
 from loveletter_server.service import Service
 from loveletter_server.settings import Settings
@@ -24,6 +27,7 @@ class Server:
         self._metrics = Metrics(self._solutions)
         self._service = Service(self._solutions, settings.tables, settings.limits)
         self._gate = Gate(settings.security, settings.limits, self._metrics)
+        self._http: HttpServer | None = None
         self.addresses: dict[str, Address] = {}
         """Where each transport listens, by the name of its option."""
 
@@ -34,14 +38,26 @@ class Server:
                 metrics = serving_metrics(self._metrics, settings.metrics, security)
                 self.addresses["metrics"] = stack.enter_context(metrics)
             self._grpc = GrpcServer(self._service, self._gate, settings.grpc, security)
-            stack.callback(self._grpc.stop, settings.grace_seconds)
+            stack.callback(self._stop_transports)
             self.addresses["grpc"] = self._grpc.address
+            if settings.http:
+                self._http = HttpServer(self._methods(), self._gate, settings.http, settings)
+                self.addresses["http"] = self._http.address
             self._listeners = stack.pop_all()
         log.info("listening", extra={name: str(at) for name, at in self.addresses.items()})
         for address in self.addresses.values():
             if not security.protects(address):
                 log.warning("exposed without both TLS and a token", extra={"at": str(address)})
         return self
+
+    @property
+    def url(self) -> str | None:
+        """Of the web app."""
+        scheme, address = (
+            "https" if self._settings.security.tls else "http",
+            self.addresses.get("http"),
+        )
+        return address and f"{scheme}://{address}/"
 
     def warm_up(self) -> None:
         """Verifies the tables and readies the kernels."""
@@ -67,3 +83,12 @@ class Server:
                 log.info("draining")
                 time.sleep(self._settings.drain_seconds)
         log.info("stopped")
+
+    def _methods(self) -> list[Method]:
+        coach = Coach(self._solutions, self._service.certificate)
+        return [*methods_of(SOLVER, self._service), *methods_of(COACH, coach)]
+
+    def _stop_transports(self) -> None:
+        """Together, so that they share one period of grace."""
+        with self._http.stopping() if self._http else contextlib.nullcontext():
+            self._grpc.stop(self._settings.grace_seconds)

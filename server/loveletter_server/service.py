@@ -34,6 +34,10 @@ class Service:
     def offer(self, catalogue: Catalogue) -> None:
         self._served = write_catalogue(catalogue)
 
+    def certificate(self, game: Game) -> pb.Certificate | None:
+        solution = self._served.get(game, pb.GetSolutionResponse()).solution
+        return solution.certificate if solution.HasField("certificate") else None
+
     def recommend_move(
         self, request: pb.RecommendMoveRequest, caller: Caller
     ) -> pb.RecommendMoveResponse:

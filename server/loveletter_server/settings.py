@@ -30,6 +30,9 @@ class Settings:
     limits: Limits = Limits()
     drain_seconds: int = 0
     grace_seconds: int = 20
+    http: Address | None = None
+    http_hosts: tuple[str, ...] = ()
+    """Names by which the web app may be reached, besides its own address."""
 
     def __post_init__(self) -> None:
         for address in self.addresses:
@@ -37,4 +40,4 @@ class Settings:
 
     @property
     def addresses(self) -> tuple[Address, ...]:
-        return tuple(address for address in (self.grpc, self.metrics) if address)
+        return tuple(address for address in (self.grpc, self.http, self.metrics) if address)

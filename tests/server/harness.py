@@ -20,6 +20,7 @@ from loveletter_server.server import Server
 from loveletter_server.settings import Settings
 
 ANY_PORT = Address("127.0.0.1", 0)
+PORTS = ("LOVELETTER_GRPC", "LOVELETTER_HTTP")
 SMALL = Game(deck=(2, 1, 1, 0, 1, 0, 0, 1), face_up=0)
 HEADER = "players: Ann, Bo\ndeck: 2,1,1,0,1,0,0,1\nface up: none\n"
 RECORD = HEADER + "Ann holds Baron\nAnn draws Guard\n"
@@ -93,7 +94,7 @@ class Command:
             [sys.executable, "-m", "loveletter_server", *map(str, arguments)],
             stderr=subprocess.PIPE,
             text=True,
-            env=os.environ | {"LOVELETTER_GRPC": str(ANY_PORT)} | environment,
+            env=os.environ | dict.fromkeys(PORTS, str(ANY_PORT)) | environment,
         )
 
     def logged(self, start):

@@ -193,7 +193,7 @@ class _PolicyEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Policy.ValueTy
     """A careful card counter."""
 
 class Policy(_Policy, metaclass=_PolicyEnumTypeWrapper):
-    """A policy that the server can measure. It never runs a client's code."""
+    """A policy that the server can measure or play. It never runs a client's code."""
 
 POLICY_UNSPECIFIED: Policy.ValueType  # 0
 """Read as `POLICY_TABLE`."""
@@ -532,6 +532,7 @@ class RecommendMoveRequest(_message.Message):
     VIEW_FIELD_NUMBER: _builtins.int
     PLAYER_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
+    EXPLAIN_FIELD_NUMBER: _builtins.int
     record_text: _builtins.str
     """A record that stops at the decision."""
     player: _builtins.str
@@ -540,6 +541,8 @@ class RecommendMoveRequest(_message.Message):
     """
     seed: _builtins.int
     """With a seed, the same view always gets the same recommendation. Without, it is drawn afresh."""
+    explain: _builtins.bool
+    """Whether to fill in the answer's `explanation`."""
     @_builtins.property
     def view(self) -> Global___View: ...
     def __init__(
@@ -549,10 +552,11 @@ class RecommendMoveRequest(_message.Message):
         view: Global___View | None = ...,
         player: _builtins.str = ...,
         seed: _builtins.int | None = ...,
+        explain: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "history", b"history", "record_text", b"record_text", "seed", b"seed", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "history", b"history", "player", b"player", "record_text", b"record_text", "seed", b"seed", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "explain", b"explain", "history", b"history", "player", b"player", "record_text", b"record_text", "seed", b"seed", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
     _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
@@ -580,6 +584,7 @@ class RecommendMoveResponse(_message.Message):
     ENGINE_FIELD_NUMBER: _builtins.int
     TABLE_DIGEST_FIELD_NUMBER: _builtins.int
     NOTES_FIELD_NUMBER: _builtins.int
+    EXPLANATION_FIELD_NUMBER: _builtins.int
     off_path: _builtins.bool
     """Someone has made a move that the solution never makes."""
     coarse: _builtins.bool
@@ -587,6 +592,8 @@ class RecommendMoveResponse(_message.Message):
     engine: Global___Engine.ValueType
     table_digest: _builtins.str
     """Identifies the table that answered."""
+    explanation: _builtins.str
+    """If asked for: why `recommended`, in a sentence or two that call the player `you`."""
     @_builtins.property
     def recommended(self) -> Global___MoveAdvice:
         """Drawn from the solution's mix. Always playing the likeliest move forfeits the certificate."""
@@ -619,10 +626,11 @@ class RecommendMoveResponse(_message.Message):
         engine: Global___Engine.ValueType = ...,
         table_digest: _builtins.str = ...,
         notes: _abc.Iterable[_builtins.str] | None = ...,
+        explanation: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["recommended", b"recommended"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["beliefs", b"beliefs", "coarse", b"coarse", "counting_odds", b"counting_odds", "engine", b"engine", "moves", b"moves", "notes", b"notes", "off_path", b"off_path", "recommended", b"recommended", "table_digest", b"table_digest"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["beliefs", b"beliefs", "coarse", b"coarse", "counting_odds", b"counting_odds", "engine", b"engine", "explanation", b"explanation", "moves", b"moves", "notes", b"notes", "off_path", b"off_path", "recommended", b"recommended", "table_digest", b"table_digest"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

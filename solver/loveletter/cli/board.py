@@ -6,22 +6,10 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from loveletter.cli.layout import grid
+from loveletter.coach.rulebook import RULES
 from loveletter.coach.wording import counted, listed
 from loveletter.records import event_text
-from loveletter.rules import Card, Effect, Game, Seat, View, Wins
-
-_RULES = {
-    Effect.BONUS: "A token, if you are the only survivor who played or discarded a Spy",
-    Effect.GUESS: "Name a rival and any card but Guard: if they hold it, they are out",
-    Effect.LOOK: "See a rival's card",
-    Effect.COMPARE: "Compare your other card with a rival's: the lower is out",
-    Effect.PROTECT: "Nobody can target you until your next turn",
-    Effect.REDRAW: "Any player, you included, discards their card and draws another",
-    Effect.EXCHANGE: "Draw two, keep one of your three, and put the others under the deck",
-    Effect.TRADE: "Trade cards with a rival",
-    Effect.FORCED: "Must be played if your other card is the King or a Prince",
-    Effect.LOSE: "Playing or discarding her puts you out",
-}
+from loveletter.rules import Card, Game, Seat, View, Wins
 
 
 def story(view: View) -> list[str]:
@@ -52,7 +40,7 @@ def board(view: View) -> Iterator[RenderableType]:
 def rules_text(game: Game) -> RenderableType:
     cards = dict.fromkeys(game.all_cards)
     rows = (
-        (name, str(game.all_cards.count(card)), _RULES[game.effect[card]])
+        (name, str(game.all_cards.count(card)), RULES[game.effect[card]])
         for card, name in zip(cards, _numbered(game, cards), strict=True)
     )
     return grid(("Card", "Copies", "Rule"), rows, words="Rule")

@@ -19,6 +19,11 @@ taking it back is choosing another, and nothing has been given away:
     match = match.play(move)                    # the bots reply; then `next_round` or `is_over`
     saved = SavedMatches()                      # saved.py: .new_name(), .save, .load, .names
 
+A real game is followed by taps, each among those that are possible:
+
+    following = Following.start(game, names, face_up)   # following.py: .then, .undone, .record
+    step_question(following.log, following.seat)        # questions.py: a tree of choices
+
 A drill is a view with a move to make, and `judge` marks the answer:
 
     progress = Progress.load()                  # progress.py: .due, .tallies

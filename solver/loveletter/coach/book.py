@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from loveletter.coach.match_odds import Chances, Ending, MatchOdds, match_odds
+from loveletter.coach.match_odds import Chances, Ending, MatchOdds, match_odds, odds_from_share
 from loveletter.evaluation.rounds import check_set_up, play_rounds
 from loveletter.policies.analysis import Analysis, Engine, Solution
 from loveletter.policies.solutions import Solutions, default_solutions
@@ -84,14 +84,11 @@ def opening_book(
         openings = _exact_openings(solution, deals, report)
         first = sum(opening.chance * opening.share.win for opening in openings)
         seats: tuple[Share, ...] = (Share(first), Share(1 - first))
-        # The rare shared round counts as half a win for each.
-        endings = {
-            Ending((0,), (1, 0)): np.array([first]),
-            Ending((1,), (0, 1)): np.array([1 - first]),
-        }
+        odds = None if face_up else odds_from_share(game, first)
     else:
         openings = _sampled_openings(solution, deals, report)
         seats, endings = _sampled_rounds(solution, face_up or ())
+        odds = None if face_up else match_odds(game, endings)
     return Book(
         game,
         chosen[0].face_up if face_up else None,
@@ -99,8 +96,22 @@ def opening_book(
         openings,
         _cards(game, openings),
         seats,
-        None if face_up else match_odds(game, endings),
+        odds,
     )
+
+
+def sampled_match_odds(solution: Solution) -> MatchOdds:
+    """As in the book of every set-up, without the work of its openings."""
+    return match_odds(solution.game, _sampled_rounds(solution, ())[1])
+
+
+def opening_view(
+    game: Game, face_up: Sequence[Card], hand: Hand, names: Sequence[str] | None = None
+) -> View:
+    """The starter's first decision."""
+    rest = without(game.all_cards, *face_up, *hand)
+    rivals, deck = rest[: game.players - 1], rest[game.players - 1 :]
+    return Round.stacked(game, [*face_up, hand[0], *rivals, hand[1], *deck], names=names).view(0)
 
 
 class _Deal(NamedTuple):
@@ -111,10 +122,7 @@ class _Deal(NamedTuple):
     chance: float
 
     def view(self) -> View:
-        game, face_up = self.set_up.game, self.set_up.face_up
-        rest = without(game.all_cards, *face_up, *self.hand)
-        rivals, deck = rest[: game.players - 1], rest[game.players - 1 :]
-        return Round.stacked(game, [*face_up, self.hand[0], *rivals, self.hand[1], *deck]).view(0)
+        return opening_view(self.set_up.game, self.set_up.face_up, self.hand)
 
 
 def _deals(set_up: SetUp) -> Iterator[_Deal]:

@@ -57,8 +57,7 @@ class BotMatch:
             raise LoveLetterError("a seed is a whole number from 0, of at most 128 bits")
         seed = secrets.randbits(128) if seed is None else seed
         face_up = [checked_card(game, card) for card in face_up]
-        others = [other for other in DEFAULT_NAMES if other.casefold() != name.casefold()]
-        match = Match.start(game, names=(name, *others[: game.players - 1]))
+        match = Match.start(game, names=names_with(name, game))
         dealt = BotMatch._dealt(match, rivals, tutor, game.sorted(face_up), seed, solutions)
         write_record(dealt.view)  # It refuses a name that could not be saved.
         return dealt._after_the_bots()
@@ -170,6 +169,12 @@ class BotMatch:
     def _chance(self, purpose: str) -> random.Random:
         place = len(self._earlier.rounds), len(self._round.moves)
         return random.Random(f"{self._seed} {purpose} {place}")
+
+
+def names_with(name: str, game: Game) -> tuple[str, ...]:
+    """The person's, and then the bots'."""
+    others = [other for other in DEFAULT_NAMES if other.casefold() != name.casefold()]
+    return name, *others[: game.players - 1]
 
 
 def _checked_tutor(tutor: Grade | None) -> Grade | None:

@@ -28,6 +28,12 @@ class MatchOdds(NamedTuple):
     """The greatest of any share, where they are sampled."""
 
 
+def odds_from_share(game: Game, first: float) -> MatchOdds:
+    """For two players, from the starter's share. The rare shared round is half a win for each."""
+    endings = {Ending((0,), (1, 0)): first, Ending((1,), (0, 1)): 1 - first}
+    return match_odds(game, {ending: np.array([chance]) for ending, chance in endings.items()})
+
+
 def match_odds(game: Game, endings: Mapping[Ending, Chances]) -> MatchOdds:
     """Each ending has one chance if that is exact, or else one from each batch of equal size."""
     goal = game.tokens_to_win

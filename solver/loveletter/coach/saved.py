@@ -38,6 +38,9 @@ class SavedMatches:
         paths = [p for p in self.folder.glob("*.json") if _NAME.fullmatch(p.stem) and p.is_file()]
         return [path.stem for path in sorted(paths, key=lambda path: -path.stat().st_mtime_ns)]
 
+    def __contains__(self, name: str) -> bool:
+        return bool(_NAME.fullmatch(name)) and (self.folder / f"{name}.json").exists()
+
     def record_path(self, name: str) -> Path:
         if not _NAME.fullmatch(name):
             raise LoveLetterError(
@@ -53,7 +56,7 @@ class SavedMatches:
 
     def load(self, name: str, solutions: Solutions | None = None) -> BotMatch:
         path = self.record_path(name).with_suffix(".json")
-        if not path.exists():
+        if name not in self:
             raise LoveLetterError(f"there is no saved match called {name}")
         with reading_document(path, _KIND) as fields:
             return _match(fields, solutions)

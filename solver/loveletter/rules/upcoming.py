@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from loveletter.rules.editions import Effect
 from loveletter.rules.errors import RuleError
-from loveletter.rules.events import Draws, Event, Holds, Plays, Shows
+from loveletter.rules.events import Draws, Event, Holds, Plays, Returns, Shows
 from loveletter.rules.game import Seat, checked_seat
 from loveletter.rules.log import RoundLog
 from loveletter.rules.moves import plays_of
@@ -20,7 +20,7 @@ def next_events(log: RoundLog, seat: Seat) -> tuple[Event, ...]:
     game = log.game
     if checked_seat(game, seat) not in log.followed:
         return _possible(log, (Holds(seat, card) for card in game.cards))
-    if log._open and (outcomes := _possible(log, log._open.awaited(seat))):
+    if outcomes := _awaited(log, seat):
         return outcomes
     log = log.settled()
     if log.to_move is None:
@@ -30,6 +30,25 @@ def next_events(log: RoundLog, seat: Seat) -> tuple[Event, ...]:
         return ()
     movers = (log.to_move,) if log._turns else log.starters
     return tuple(event for mover in movers for event in _turn_events(log, mover, seat))
+
+
+def next_steps(log: RoundLog, seat: Seat) -> Iterator[tuple[Event, ...]]:
+    """Each of `next_events` with each way to finish telling its outcome."""
+    for event in next_events(log, seat):
+        after = log.then(event)
+        if is_in_mid_step(after, seat):
+            yield from ((event, *rest) for rest in next_steps(after, seat))
+        else:
+            yield (event,)
+
+
+def is_in_mid_step(log: RoundLog, seat: Seat) -> bool:
+    """Whether `seat` has more to tell of the last card played, before any choice of their own."""
+    return any(not isinstance(event, Returns) for event in _awaited(log, seat))
+
+
+def _awaited(log: RoundLog, seat: Seat) -> tuple[Event, ...]:
+    return _possible(log, log._open.awaited(seat)) if log._open else ()
 
 
 def _turn_events(log: RoundLog, mover: Seat, seat: Seat) -> Iterator[Event]:

@@ -54,7 +54,7 @@ def command(
 
     games, solutions = SavedMatches(), Solutions(tables)
     name = match or (_last_unfinished(games) if resume else games.new_name())
-    if resume or games.record_path(name).exists() or name in games.names():
+    if resume or games.record_path(name).exists() or name in games:
         if against or player or set_up or seed is not None or game != Game():
             raise LoveLetterError(f"{name} has begun, so its game, players and seed are fixed")
         playing = games.load(name, solutions)

@@ -1,0 +1,1 @@
+"""`CoachService`: all that the web app needs besides `SolverService`."""

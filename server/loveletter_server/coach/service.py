@@ -1,0 +1,78 @@
+"""What each method of `CoachService` does: a message in, a message out."""
+
+from collections.abc import Callable
+
+from loveletter.coach import rulebook
+from loveletter.coach.verdicts import Verdict, judge
+from loveletter.policies.solutions import Solutions
+from loveletter.records import read_record
+from loveletter.rules import Game
+from loveletter_server.caller import Caller
+from loveletter_server.coach.books import Books
+from loveletter_server.coach.drills import count_answer, next_drill
+from loveletter_server.coach.following import follow
+from loveletter_server.coach.matches import Matches
+from loveletter_server.errors import invalid
+from loveletter_server.messages import CARD_NUMBERS, blaming, read_game, read_move
+from loveletter_server.review import write_verdict
+from loveletter_server.v1 import coach_pb2 as pb
+from loveletter_server.v1.solver_pb2 import Certificate
+
+
+class Coach:
+    """Call it inside `Gate.admit`, which turns whatever it raises into a `ServiceError`."""
+
+    def __init__(
+        self, solutions: Solutions, certificate: Callable[[Game], Certificate | None]
+    ) -> None:
+        self._solutions = solutions
+        self._matches = Matches(solutions)
+        self._books = Books(solutions, certificate)
+
+    def get_rules(self, request: pb.GetRulesRequest, _: Caller) -> pb.GetRulesResponse:
+        game = read_game(request.game, "game")
+        response = pb.GetRulesResponse(
+            summary=rulebook.summary(game), tokens_to_win=game.tokens_to_win
+        )
+        for (card, value, _usual, effect), copies in zip(
+            game.edition.table, game.deck, strict=True
+        ):
+            rule = f"{rulebook.RULES[effect]}."
+            response.cards.add(
+                card=CARD_NUMBERS[card], name=card, value=value, copies=copies, rule=rule
+            )
+        return response
+
+    def follow_game(self, request: pb.FollowGameRequest, _: Caller) -> pb.FollowGameResponse:
+        return follow(request)
+
+    def judge_move(self, request: pb.JudgeMoveRequest, _: Caller) -> pb.JudgeMoveResponse:
+        return pb.JudgeMoveResponse(decision=write_verdict(self._verdict(request)))
+
+    def start_match(self, request: pb.StartMatchRequest, _: Caller) -> pb.StartMatchResponse:
+        return pb.StartMatchResponse(match=self._matches.start(request))
+
+    def get_match(self, request: pb.GetMatchRequest, _: Caller) -> pb.GetMatchResponse:
+        return pb.GetMatchResponse(match=self._matches.get(request.id))
+
+    def advance_match(self, request: pb.AdvanceMatchRequest, _: Caller) -> pb.AdvanceMatchResponse:
+        return self._matches.advance(request)
+
+    def pose_drill(self, request: pb.PoseDrillRequest, _: Caller) -> pb.PoseDrillResponse:
+        return next_drill(request, self._solutions)
+
+    def answer_drill(self, request: pb.AnswerDrillRequest, _: Caller) -> pb.AnswerDrillResponse:
+        verdict = self._verdict(request)
+        return pb.AnswerDrillResponse(
+            decision=write_verdict(verdict), progress=count_answer(verdict)
+        )
+
+    def get_book(self, request: pb.GetBookRequest, _: Caller) -> pb.GetBookResponse:
+        return self._books.get(request)
+
+    def _verdict(self, request: pb.JudgeMoveRequest | pb.AnswerDrillRequest) -> Verdict:
+        with blaming("record_text"):
+            view = read_record(request.record_text).view()
+        if (move := read_move(request.move, "move")) not in view.legal_moves:
+            raise invalid("move", f"that is not one of {view.name}'s legal moves")
+        return judge(view, move, solutions=self._solutions)

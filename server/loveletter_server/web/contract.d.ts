@@ -1,0 +1,100 @@
+// Generated from proto/ by `make proto`. Do not edit.
+declare namespace pb {
+  type Card = "CARD_UNSPECIFIED" | "CARD_SPY" | "CARD_GUARD" | "CARD_PRIEST" | "CARD_BARON" | "CARD_HANDMAID" | "CARD_PRINCE" | "CARD_CHANCELLOR" | "CARD_KING" | "CARD_COUNTESS" | "CARD_PRINCESS";
+  type Edition = "EDITION_UNSPECIFIED" | "EDITION_CLASSIC" | "EDITION_2019";
+  type Engine = "ENGINE_UNSPECIFIED" | "ENGINE_EXACT" | "ENGINE_SAMPLED";
+  type Grade = "GRADE_UNSPECIFIED" | "GRADE_FORCED" | "GRADE_BEST" | "GRADE_GOOD" | "GRADE_UNCLEAR" | "GRADE_INACCURACY" | "GRADE_MISTAKE" | "GRADE_BLUNDER";
+  type Situation = "SITUATION_UNSPECIFIED" | "SITUATION_EXPOSED" | "SITUATION_INFORMED" | "SITUATION_ENDGAME" | "SITUATION_OPENING" | "SITUATION_MIDGAME";
+  type Policy = "POLICY_UNSPECIFIED" | "POLICY_TABLE" | "POLICY_UNIFORM" | "POLICY_COUNTING";
+  interface Game { edition: Edition; players: number; deck: number[]; faceUpCount?: number; }
+  interface Cards { cards: Card[]; }
+  interface Play { card: Card; target?: number; guess: Card; }
+  interface Move { plays?: Play; returns?: Cards; }
+  interface Event { seat: number; holds?: Card; draws?: Cards; plays?: Play; shows?: Card; gets?: Card; discards?: Card; isOut?: Event_IsOut; returns?: Cards; wins?: Event_Wins; nobodyOut: boolean; }
+  interface Event_IsOut { card: Card; }
+  interface Event_Wins {  }
+  interface View { game?: Game; names: string[]; seat: number; starter?: number; faceUp: Card[]; tokens: number[]; events: Event[]; }
+  interface Error { code: number; message: string; field: string; line: number; }
+  interface RecommendMoveRequest { recordText?: string; view?: View; player: string; seed?: string; explain: boolean; }
+  interface RecommendMoveResponse { recommended?: MoveAdvice; moves: MoveAdvice[]; beliefs: RivalOdds[]; countingOdds: RivalOdds[]; offPath: boolean; coarse: boolean; engine: Engine; tableDigest: string; notes: string[]; explanation: string; }
+  interface MoveAdvice { move?: Move; text: string; probability: number; win: number; lossPp: number; standardErrorPp?: number; }
+  interface RivalOdds { seat: number; name: string; cards: RivalOdds_CardOdds[]; }
+  interface RivalOdds_CardOdds { card: Card; probability: number; }
+  interface BatchRecommendMoveRequest { requests: RecommendMoveRequest[]; }
+  interface BatchRecommendMoveResponse { results: BatchRecommendMoveResponse_Result[]; }
+  interface BatchRecommendMoveResponse_Result { advice?: RecommendMoveResponse; error?: Error; }
+  interface ReviewGameRequest { records: ReviewGameRequest_Record[]; player: string; detailed: boolean; }
+  interface ReviewGameRequest_Record { text: string; name: string; }
+  interface ReviewGameResponse { decisions: ReviewedDecision[]; mistakes: number[]; players: PlayerReview[]; rounds: ReviewedRound[]; notes: string[]; }
+  interface ReviewedDecision { record: string; round: number; line: number; seat: number; player: string; hand: Card[]; played?: MoveAdvice; recommended?: MoveAdvice; grade: Grade; doubtPp: number; winBefore: number; explanation: string; view?: View; advice?: RecommendMoveResponse; }
+  interface ReviewedRound { record: string; number: number; names: string[]; winners: number[]; }
+  interface PlayerReview { name: string; decisions: number; meanLossPp: number; standardErrorPp?: number; inaccuracies: number; mistakes: number; blunders: number; rounds: number; split?: PlayerReview_Split; leaks: PlayerReview_Leak[]; likeliest?: PlayerReview_Lean; habits: PlayerReview_Lean[]; }
+  interface PlayerReview_Split { resultPp: number; skillPp: number; giftsPp: number; luckPp: number; }
+  interface PlayerReview_Leak { card: Card; situation: Situation; errors: number; plays: number; lossPp: number; text: string; }
+  interface PlayerReview_Lean { choice: string; times: number; chances: number; expected: number; standardError: number; }
+  interface Certificate { exploitabilityPp: number; exact: boolean; lower?: number; upper?: number; standardErrorPp?: number; }
+  interface ComputeExploitabilityRequest { policy: Policy; game?: Game; faceUp: Card[]; }
+  interface ComputeExploitabilityResponse { progress?: ComputeExploitabilityResponse_Progress; result?: ComputeExploitabilityResponse_Result; }
+  interface ComputeExploitabilityResponse_Progress { queued: boolean; fraction: number; }
+  interface ComputeExploitabilityResponse_SetUp { faceUp: Card[]; probability: number; certificate?: Certificate; }
+  interface ComputeExploitabilityResponse_Leak { text: string; gainPp: number; }
+  interface ComputeExploitabilityResponse_Result { certificate?: Certificate; setUps: ComputeExploitabilityResponse_SetUp[]; leaks: ComputeExploitabilityResponse_Leak[]; }
+  interface Solution { game?: Game; engine: Engine; certificate?: Certificate; complete: boolean; }
+  interface Table { faceUp: Card[]; probability: number; certificate?: Certificate; digest: string; }
+  interface ListSolutionsRequest {  }
+  interface ListSolutionsResponse { solutions: Solution[]; }
+  interface GetSolutionRequest { game?: Game; }
+  interface GetSolutionResponse { solution?: Solution; tables: Table[]; }
+  interface GetRulesRequest { game?: Game; }
+  interface GetRulesResponse { summary: string; cards: GetRulesResponse_CardRule[]; tokensToWin: number; }
+  interface GetRulesResponse_CardRule { card: Card; name: string; value: number; copies: number; rule: string; }
+  interface Question { text: string; choices: Question_Choice[]; }
+  interface Question_Choice { label: string; card: Card; group: string; move?: Move; moveText: string; next?: Question; events: Event[]; }
+  interface Scene { game?: Game; players: Scene_Player[]; seat: number; round: number; faceUp: Card[]; deckSize: number; unseen: Scene_Count[]; story: string[]; newsFrom: number; question?: Question; isDecision: boolean; result: string; }
+  interface Scene_Player { name: string; tokens: number; discards: Card[]; hand: Card[]; isOut: boolean; isProtected: boolean; isToMove: boolean; wonRound: boolean; wonMatch: boolean; }
+  interface Scene_Count { card: Card; copies: number; }
+  interface FollowGameRequest { recordText?: string; view?: View; newRound?: FollowGameRequest_NewRound; tell?: FollowGameRequest_Events; undo?: FollowGameRequest_Undo; }
+  interface FollowGameRequest_NewRound { game?: Game; names: string[]; faceUp: Card[]; starter?: number; }
+  interface FollowGameRequest_Events { events: Event[]; }
+  interface FollowGameRequest_Undo {  }
+  interface FollowGameResponse { recordText: string; scene?: Scene; canUndo: boolean; notes: string[]; }
+  interface JudgeMoveRequest { recordText: string; move?: Move; }
+  interface JudgeMoveResponse { decision?: ReviewedDecision; }
+  interface Match { id: string; step: number; scene?: Scene; recordText: string; roundRecordText: string; }
+  interface StartMatchRequest { game?: Game; name: string; rivals: Policy; }
+  interface StartMatchResponse { match?: Match; }
+  interface GetMatchRequest { id: string; }
+  interface GetMatchResponse { match?: Match; }
+  interface AdvanceMatchRequest { id: string; step: number; move?: Move; nextRound?: AdvanceMatchRequest_NextRound; tutor: Grade; }
+  interface AdvanceMatchRequest_NextRound {  }
+  interface AdvanceMatchResponse { match?: Match; objection?: ReviewedDecision; }
+  interface DrillProgress { total?: DrillProgress_Tally; themes: DrillProgress_Tally[]; missed: number; }
+  interface DrillProgress_Tally { theme: string; label: string; answered: number; errors: number; meanLossPp: number; }
+  interface PoseDrillRequest { game?: Game; theme: string; fresh: boolean; }
+  interface PoseDrillResponse { recordText: string; scene?: Scene; missedBefore: boolean; progress?: DrillProgress; }
+  interface AnswerDrillRequest { recordText: string; move?: Move; }
+  interface AnswerDrillResponse { decision?: ReviewedDecision; progress?: DrillProgress; }
+  interface GetBookRequest { game?: Game; faceUp: Card[]; }
+  interface GetBookResponse { openings: GetBookResponse_Opening[]; seats: number[]; matchOdds: GetBookResponse_Standing[]; matchStandardError?: number; }
+  interface GetBookResponse_BookMove { move?: Move; text: string; probability: number; }
+  interface GetBookResponse_Opening { hand: Card[]; probability: number; win: number; standardError?: number; moves: GetBookResponse_BookMove[]; recordText: string; }
+  interface GetBookResponse_Standing { tokens: number[]; win: number[]; }
+  /** Any field of a request may be left out. */
+  type Request<T> = T extends object ? { [K in keyof T]?: Request<T[K]> } : T;
+  interface Methods {
+    "SolverService/RecommendMove": [RecommendMoveRequest, RecommendMoveResponse];
+    "SolverService/BatchRecommendMove": [BatchRecommendMoveRequest, BatchRecommendMoveResponse];
+    "SolverService/ReviewGame": [ReviewGameRequest, ReviewGameResponse];
+    "SolverService/ListSolutions": [ListSolutionsRequest, ListSolutionsResponse];
+    "SolverService/GetSolution": [GetSolutionRequest, GetSolutionResponse];
+    "CoachService/GetRules": [GetRulesRequest, GetRulesResponse];
+    "CoachService/FollowGame": [FollowGameRequest, FollowGameResponse];
+    "CoachService/JudgeMove": [JudgeMoveRequest, JudgeMoveResponse];
+    "CoachService/StartMatch": [StartMatchRequest, StartMatchResponse];
+    "CoachService/GetMatch": [GetMatchRequest, GetMatchResponse];
+    "CoachService/AdvanceMatch": [AdvanceMatchRequest, AdvanceMatchResponse];
+    "CoachService/PoseDrill": [PoseDrillRequest, PoseDrillResponse];
+    "CoachService/AnswerDrill": [AnswerDrillRequest, AnswerDrillResponse];
+    "CoachService/GetBook": [GetBookRequest, GetBookResponse];
+  }
+}

@@ -1,0 +1,118 @@
+// Following a real game.
+
+import { call, given } from "../api.js";
+import {
+  attempt,
+  button,
+  columns,
+  field,
+  fill,
+  folded,
+  h,
+  lead,
+  note,
+  panel,
+  row,
+  select,
+} from "../dom.js";
+import { faceUpPicker } from "../parts/cards.js";
+import { follower } from "../parts/follower.js";
+import { chosenGame, gameSelect, useRules } from "../parts/games.js";
+import { savedGames, titleOf, unsavedWarning } from "../parts/records.js";
+import { keep, load, save } from "../storage.js";
+
+/** @param {HTMLElement} page @param {string} shared a record from a link */
+export async function advisor(page, shared) {
+  let record = load("followed").find(({ id }) => id === load("following"))?.record;
+  try {
+    if (shared) {
+      history.replaceState(null, "", "#advisor");
+      record = decodeURIComponent(shared);
+    }
+    if (!record) return await setUp(page);
+    const id = shared
+      ? load("followed").find((game) => game.record === record)?.id
+      : load("following");
+    await follow(page, { recordText: record }, id);
+  } catch (error) {
+    if (!record && !shared) throw error;
+    await setUp(page, record ?? shared, error);
+  }
+}
+
+/** @param {HTMLElement} page @param {pb.Request<pb.FollowGameRequest>} request */
+async function follow(page, request, id = newId()) {
+  const game = h("div");
+  await follower(game, await call("CoachService/FollowGame", request), id, (state) => {
+    keep("followed", { id, title: titleOf(given(state.scene)), record: state.recordText });
+    save("following", id);
+    return unsavedWarning("followed");
+  });
+  const leave = button("New game", async () => {
+    await setUp(page);
+    save("following", "");
+    lead(page);
+  });
+  fill(page, h("div", { class: "row title" }, h("h1", {}, "Advisor"), leave), game);
+  scrollTo(0, 0);
+  lead(game);
+}
+
+const newId = () =>
+  [...crypto.getRandomValues(new Uint8Array(6))]
+    .map((byte) => byte.toString(16).padStart(2, "0"))
+    .join("");
+
+/** @param {HTMLElement} page @param {string} pasted @param {unknown} [failure] of that record */
+async function setUp(page, pasted = "", failure) {
+  const details = h("div");
+  const menu = gameSelect(() => attempt(details, async () => fill(details, await seating(page))));
+  fill(details, await seating(page));
+
+  const box = h("textarea", { rows: 6, spellcheck: "false" }, pasted);
+  const open = button("Follow this record", () => follow(page, { recordText: box.value }));
+  const paste = folded("Paste a record", field("A game so far", box), row(open));
+  /** @param {string} id */
+  const reopen = (id) =>
+    follow(page, { recordText: load("followed").find((game) => game.id === id)?.record }, id);
+  fill(
+    page,
+    h("h1", {}, "What should I play?"),
+    note(
+      "Playing Love Letter with real cards? Tap in what happens, and get the best move on each of your turns. No cards at hand? ",
+      h("a", { href: "#play" }, "Play the solver"),
+      ".",
+    ),
+    columns(panel(field("Game", menu), details), [panel(paste), savedGames("followed", reopen)]),
+  );
+  if (failure) {
+    paste.open = true;
+    await attempt(open, () => Promise.reject(failure));
+  }
+}
+
+/** @param {HTMLElement} page */
+async function seating(page) {
+  const game = chosenGame(),
+    count = given(game.faceUpCount);
+  await useRules(game);
+  /** @type {pb.Card[]} */
+  let faceUp = [];
+  const inputs = ["You", "Ann", "Bo", "Cy", "Di", "Ed"]
+    .slice(0, game.players)
+    .map((name) => h("input", { placeholder: name, maxlength: 40, autocomplete: "off" }));
+  const names = () => inputs.map((input) => input.value.trim() || input.placeholder);
+  const starter = select(names().map((name, seat) => [String(seat), name]));
+  const fields = inputs.map((input, seat) => {
+    input.oninput = () => void (starter.options[seat].text = names()[seat]);
+    return field(seat ? `Player ${seat + 1}, in turn order` : "Your name", input);
+  });
+  const start = () =>
+    follow(page, { newRound: { game, names: names(), faceUp, starter: Number(starter.value) } });
+  return [
+    count > 0 && faceUpPicker(count, (cards) => (faceUp = cards)),
+    field("Who goes first?", starter),
+    folded("Players' names", fields),
+    row(button("Start", start, { class: "primary" })),
+  ];
+}

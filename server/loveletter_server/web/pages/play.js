@@ -1,0 +1,177 @@
+// A match against the solver.
+
+import { ABORTED, Refusal, call, given } from "../api.js";
+import {
+  announce,
+  attempt,
+  button,
+  columns,
+  field,
+  fill,
+  h,
+  lead,
+  note,
+  panel,
+  row,
+  select,
+} from "../dom.js";
+import { adviceOn, numbers, recommendation, verdict } from "../parts/advice.js";
+import { chosenGame, gameSelect, useRules } from "../parts/games.js";
+import { question } from "../parts/question.js";
+import { openReview, recordPanel, savedGames, titleOf, unsavedWarning } from "../parts/records.js";
+import { handOf, story, tablePanel } from "../parts/scene.js";
+import { keep, load, save } from "../storage.js";
+import { nameOf } from "../words.js";
+
+/** @param {string} id */
+const open = (id) => void (location.hash = `#play/${id}`);
+
+/** @param {HTMLElement} page @param {string} id */
+export async function play(page, id) {
+  if (!id) return lobby(page);
+  const game = h("div");
+  await show(game, given((await call("CoachService/GetMatch", { id })).match));
+  const leave = h("a", { href: "#play", class: "button" }, "All matches");
+  return fill(page, h("div", { class: "row title" }, h("h1", {}, "Play"), leave), game);
+}
+
+/** @param {HTMLElement} page */
+function lobby(page) {
+  const menu = gameSelect(() => attempt(menu, () => useRules(chosenGame())));
+  const rivals = select([
+    ["POLICY_TABLE", "The solver (hard)"],
+    ["POLICY_COUNTING", "A card counter (medium)"],
+    ["POLICY_UNIFORM", "Random play (easy)"],
+  ]);
+  const start = async () => {
+    const request = { game: chosenGame(), rivals: /** @type {pb.Policy} */ (rivals.value) };
+    open(given((await call("CoachService/StartMatch", request)).match).id);
+  };
+  const form = panel(
+    field("Game", menu),
+    field("Against", rivals),
+    tutorField(),
+    row(button("Deal", start, { class: "primary" })),
+  );
+  fill(
+    page,
+    h("h1", {}, "Play a match"),
+    note("The bots see only their own cards. Your match is saved after every move."),
+    columns(form, savedGames("matches", open)),
+  );
+}
+
+function tutorField() {
+  const menu = select(
+    [
+      ["GRADE_INACCURACY", "Stops any error"],
+      ["GRADE_MISTAKE", "Stops mistakes and blunders"],
+      ["GRADE_BLUNDER", "Stops only blunders"],
+      ["GRADE_UNSPECIFIED", "Off"],
+    ],
+    load("tutor"),
+  );
+  menu.onchange = () => save("tutor", /** @type {pb.Grade} */ (menu.value));
+  return field("Tutor", menu);
+}
+
+/** @param {HTMLElement} element @param {pb.Match} match */
+async function show(element, match) {
+  const { id, step, recordText } = match,
+    scene = given(match.scene);
+  keep("matches", { id, title: titleOf(scene), record: recordText });
+  await useRules(given(scene.game));
+  const turn = h("div"),
+    figures = h("div");
+  let hinted = "";
+
+  /** @param {pb.Request<pb.AdvanceMatchRequest>} action */
+  async function advance(action) {
+    const answer = await call("CoachService/AdvanceMatch", { id, step, ...action }).catch(
+      async (error) => {
+        if (!(error instanceof Refusal && error.code === ABORTED)) throw error;
+        return { objection: undefined, ...(await call("CoachService/GetMatch", { id })) };
+      },
+    );
+    if (answer.objection) return object(answer.objection);
+    await show(element, given(answer.match));
+    announce(newsOf(given(answer.match?.scene)).join(". "));
+    scrollTo(0, 0);
+    return lead(element);
+  }
+
+  /** @param {pb.ReviewedDecision} objection */
+  function object(objection) {
+    const { move, text } = given(objection.played);
+    const why = button("Why?", () => {
+      why.remove();
+      lead(fill(warning, verdict(objection)));
+    });
+    const heading = h(
+      "h2",
+      {},
+      `Tutor: ${text} is a${objection.grade === "GRADE_INACCURACY" ? "n" : ""} ${nameOf(objection.grade).toLowerCase()}`,
+    );
+    const warning = h(
+      "div",
+      {},
+      h("div", { class: "verdict", "data-grade": objection.grade }, heading),
+    );
+    const back = button("Take it back", () => lead(ask()), { class: "primary" });
+    lead(
+      fill(
+        turn,
+        warning,
+        row(
+          back,
+          why,
+          button("Play it anyway", () => advance({ move })),
+        ),
+      ),
+    );
+  }
+
+  function ask() {
+    const asking = question(given(scene.question), ({ move, moveText }) =>
+      advance({ move, tutor: moveText === hinted ? undefined : load("tutor") }),
+    );
+    const hint = button("Hint", async () => {
+      const advice = await adviceOn(recordText, id);
+      hinted = given(advice.recommended).text;
+      fill(figures, numbers(advice));
+      lead(fill(turn, recommendation(advice, asking.makeMove), asking.element));
+    });
+    return fill(turn, asking.element, handOf(scene), row(hint));
+  }
+
+  if (scene.question) ask();
+  else
+    fill(
+      turn,
+      ending(match, () => advance({ nextRound: {} })),
+    );
+  const first = panel(story(newsOf(scene)), turn, unsavedWarning("matches"));
+  fill(
+    element,
+    columns([first, figures], [tablePanel(scene), panel(tutorField()), recordPanel(recordText)]),
+  );
+}
+
+/** @param {pb.Scene} scene */
+const newsOf = (scene) => scene.story.slice(scene.newsFrom);
+
+/** @param {pb.Match} match @param {() => unknown} nextRound */
+function ending({ scene, recordText, roundRecordText }, nextRound) {
+  const { players, result } = given(scene);
+  const isOver = players.some(({ wonMatch }) => wonMatch);
+  /** @param {string} label @param {string} text */
+  const reviewer = (label, text) => text && button(label, () => openReview([{ name: "", text }]));
+  return [
+    h("h2", {}, result),
+    row(
+      !isOver && button("Next round", nextRound, { class: "primary" }),
+      reviewer("Review this round", roundRecordText),
+      isOver && reviewer("Review the match", recordText),
+    ),
+  ];
+}

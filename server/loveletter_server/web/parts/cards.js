@@ -1,0 +1,91 @@
+// Cards as they are drawn, and their rules.
+
+import { button, fill, h, note, row, svg } from "../dom.js";
+import { ruleOf, rules } from "./games.js";
+
+/** @param {pb.Card} card */
+const emblem = (card) =>
+  svg("svg", { "aria-hidden": "true" }, svg("use", { href: `faces.svg#${card}` }));
+
+/** @param {pb.Card} card */
+export function face(card) {
+  const { name, value } = ruleOf(card);
+  const number = h("b", { "aria-hidden": "true" }, String(value));
+  return h("span", { class: "face", "data-card": card }, number, emblem(card), name);
+}
+
+/** @param {pb.Card} card @param {number} copies */
+export function chip(card, copies = 1) {
+  const { name, value } = ruleOf(card);
+  const number = h("b", { "aria-hidden": "true" }, String(value));
+  return h(
+    "span",
+    { class: "chip", "data-card": card },
+    number,
+    name,
+    copies > 1 && ` ×${copies}`,
+    " ",
+  );
+}
+
+/** @param {pb.Card} card @param {() => unknown} action @param {import("../dom.js").Attributes} more */
+export const cardButton = (card, action, more = {}) =>
+  button(face(card), action, { class: "card", ...more });
+
+export function showRules() {
+  const cards = rules().cards.filter(({ copies }) => copies);
+  const items = cards.map(({ card, copies, rule }) =>
+    h("li", {}, face(card), h("p", {}, rule, h("small", {}, ` ${copies} in the deck`))),
+  );
+  const dialog = h("dialog", { "aria-label": "The rules" });
+  const top = row(
+    h("h2", {}, "The rules"),
+    button("Close", () => dialog.close()),
+  );
+  dialog.onclose = () => dialog.remove();
+  dialog.onclick = ({ target }) => void (target === dialog && dialog.close());
+  document.body.append(fill(dialog, h("div", {}, top, note(rules().summary), h("ul", {}, items))));
+  dialog.showModal();
+}
+
+/**
+ * Picks the cards that are set aside.
+ * @param {number} count @param {(cards: pb.Card[]) => unknown} changed
+ */
+export function faceUpPicker(count, changed, picked = /** @type {pb.Card[]} */ ([])) {
+  const tray = h("div", { class: "row tray", "aria-live": "polite" });
+  const deck = rules().cards.filter(({ copies }) => copies);
+  const buttons = deck.map(({ card }) => cardButton(card, () => pick([...picked, card])));
+
+  /** @param {pb.Card[]} cards */
+  function pick(cards) {
+    const before = document.activeElement;
+    draw((picked = cards));
+    if (!before?.isConnected || before.matches(":disabled")) {
+      const next = [...buttons, ...tray.querySelectorAll("button")].findLast(
+        (each) => !each.disabled,
+      );
+      next?.focus({ preventScroll: true });
+    }
+    return changed(picked);
+  }
+
+  /** @param {pb.Card[]} cards */
+  function draw(cards) {
+    const removers = cards.map((card, place) =>
+      button([chip(card), "✕"], () => pick(cards.toSpliced(place, 1)), {
+        "aria-label": `Remove ${ruleOf(card).name}`,
+      }),
+    );
+    fill(tray, removers, cards.length < count && note(`Tap ${count - cards.length} below.`));
+    deck.forEach(({ card, copies }, place) => {
+      const isSpent = cards.filter((each) => each === card).length >= copies;
+      buttons[place].disabled = isSpent || cards.length >= count;
+    });
+    choices.hidden = cards.length >= count;
+  }
+
+  const choices = h("div", { class: "choices cards" }, buttons);
+  draw(picked);
+  return h("fieldset", {}, h("legend", {}, "Cards set aside face up"), tray, choices);
+}

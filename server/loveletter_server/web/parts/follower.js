@@ -1,0 +1,68 @@
+// A game followed by taps, with advice on each of the viewer's turns.
+
+import { call, given } from "../api.js";
+import { announce, button, columns, errorText, fill, h, lead, note, panel, row } from "../dom.js";
+import { adviceOn, numbers, recommendation } from "./advice.js";
+import { faceUpPicker } from "./cards.js";
+import { useRules } from "./games.js";
+import { question } from "./question.js";
+import { openReview, recordPanel } from "./records.js";
+import { tablePanel } from "./scene.js";
+
+/**
+ * @param {HTMLElement} element @param {pb.FollowGameResponse} state @param {string} id
+ * @param {(state: pb.FollowGameResponse) => import("../dom.js").Child} changed gives any warning
+ */
+export async function follower(element, state, id, changed = () => null) {
+  const { recordText } = state,
+    scene = given(state.scene);
+  const warning = changed(state);
+  await useRules(given(scene.game));
+
+  /** @param {pb.Request<pb.FollowGameRequest>} request */
+  async function step(request) {
+    const next = await call("CoachService/FollowGame", { recordText, ...request });
+    await follower(element, next, id, changed);
+    announce(next.scene?.story.at(-1) ?? "");
+    lead(element);
+  }
+
+  const asking =
+    scene.question && question(scene.question, ({ events }) => step({ tell: { events } }));
+  /** @type {import("../dom.js").Child} */
+  let advised, figures;
+  if (asking && scene.isDecision) {
+    try {
+      const advice = await adviceOn(recordText, id);
+      [advised, figures] = [recommendation(advice, asking.makeMove), numbers(advice)];
+    } catch (error) {
+      advised = [errorText(error), row(button("Ask again", () => step({})))];
+    }
+  }
+  const undo = row(
+    button("Undo", () => step({ undo: {} }), { disabled: !state.canUndo }),
+    note(scene.story.at(-1)),
+  );
+  const turn = panel(advised, asking?.element ?? ending(scene, recordText, step), undo, warning);
+  const notes = state.notes.map((text) => note(text));
+  fill(element, columns([turn, notes, figures], [tablePanel(scene), recordPanel(recordText)]));
+}
+
+/**
+ * @param {pb.Scene} scene @param {string} record
+ * @param {(request: pb.Request<pb.FollowGameRequest>) => unknown} step
+ */
+function ending(scene, record, step) {
+  const count = given(scene.game?.faceUpCount);
+  const goesOn = !scene.players.some(({ wonMatch }) => wonMatch);
+  /** @param {pb.Card[]} faceUp */
+  const deal = (faceUp) => faceUp.length === count && step({ newRound: { faceUp } });
+  return [
+    h("h2", {}, scene.result),
+    row(
+      goesOn && !count && button("Next round", () => deal([]), { class: "primary" }),
+      button("Review my moves", () => openReview([{ name: "", text: record }])),
+    ),
+    goesOn && count > 0 && [h("h3", {}, "Next round"), faceUpPicker(count, deal)],
+  ];
+}

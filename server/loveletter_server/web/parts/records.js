@@ -1,0 +1,104 @@
+// Records on their way in and out: the clipboard, links, files and the lists of saved games.
+
+import { announce, button, field, folded, h, note, panel, row } from "../dom.js";
+import { forget, isUnsaved, load, save } from "../storage.js";
+import { gameName } from "./games.js";
+
+const MAX_FILE_BYTES = 256 * 1024;
+
+/** @param {string} record */
+export const advisorLink = (record) => `#advisor/${encodeURIComponent(record)}`;
+
+/** @param {pb.ReviewGameRequest_Record[]} records */
+export function openReview(records) {
+  save("reviewed", records);
+  location.hash = "#review";
+}
+
+/** @param {string} record */
+export function recordPanel(record) {
+  const box = h("textarea", { readonly: true, rows: 8 }, record);
+  const link = location.href.split("#")[0] + advisorLink(record);
+
+  /** @param {string} label @param {string} text */
+  function copier(label, text) {
+    const control = button(label, async () => {
+      // The clipboard is offered only over TLS or on loopback.
+      if (navigator.clipboard) await navigator.clipboard.writeText(text);
+      else copyBySelecting(box, text);
+      announce((control.textContent = "Copied"));
+      setTimeout(() => (control.textContent = label), 1500);
+    });
+    return control;
+  }
+
+  const controls = row(copier("Copy record", record), copier("Copy link", link), exporter(record));
+  return panel(folded("Record and sharing", field("This game as a record", box), controls));
+}
+
+/** @param {HTMLTextAreaElement} box @param {string} text */
+function copyBySelecting(box, text) {
+  box.value = text;
+  box.select();
+  if (!document.execCommand("copy")) throw new Error("It is selected above: copy it from there.");
+  box.value = box.defaultValue;
+}
+
+/** @param {string} record */
+const exporter = (record) =>
+  button("Export", () => {
+    const href = URL.createObjectURL(new Blob([record], { type: "text/plain" }));
+    h("a", { href, download: "love-letter.txt" }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  });
+
+/** In the encodings that the server reads from bytes. @param {File} file */
+export async function readRecord(file) {
+  if (file.size > MAX_FILE_BYTES) throw new Error(`${file.name}: a record has at most 256 KiB`);
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const marked = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.slice(0, 2).join()];
+  try {
+    return new TextDecoder(marked ?? "utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    return new TextDecoder("windows-1252").decode(bytes);
+  }
+}
+
+/** @param {pb.Scene} scene */
+export function titleOf({ game, players }) {
+  const score = players.map(({ name, tokens }) => `${name} ${tokens}`).join(", ");
+  return `${score} · ${game ? gameName(game) : ""} · ${new Date().toLocaleDateString()}`;
+}
+
+/** @param {"followed" | "matches"} list */
+export const unsavedWarning = (list) =>
+  isUnsaved(list) &&
+  h(
+    "p",
+    { class: "error", role: "alert" },
+    "This browser is not saving games. Export yours before you leave.",
+  );
+
+/** @param {"followed" | "matches"} list @param {(id: string) => unknown} open */
+export function savedGames(list, open) {
+  const items = load(list).map(({ id, title, record }) => {
+    const remove = () => {
+      if (!confirm(`Remove this game from the list?\n${title}`)) return;
+      forget(list, id);
+      item.remove();
+    };
+    const item = h(
+      "li",
+      {},
+      note(title),
+      row(
+        button("Open", () => open(id)),
+        button("Review", () => openReview([{ name: "", text: record }])),
+        exporter(record),
+        button("Remove", remove),
+      ),
+    );
+    return item;
+  });
+  return items.length > 0 && panel(h("h2", {}, "Saved games"), h("ul", { class: "saved" }, items));
+}

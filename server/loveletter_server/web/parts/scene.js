@@ -1,0 +1,91 @@
+// The table as one player sees it.
+
+import { folded, h, note, panel } from "../dom.js";
+import { counted } from "../words.js";
+import { chip } from "./cards.js";
+import { rules } from "./games.js";
+
+/** @param {pb.Scene} scene */
+export function tablePanel(scene) {
+  const unseen = scene.unseen.map(({ card, copies }) => chip(card, copies));
+  return panel(
+    h(
+      "h2",
+      {},
+      `Round ${scene.round}`,
+      h("small", {}, ` ${counted(scene.deckSize, "card")} to draw`),
+    ),
+    h(
+      "ul",
+      { class: "seats" },
+      scene.players.map((player, seat) => seatItem(player, seat === scene.seat)),
+    ),
+    scene.faceUp.length > 0 && [
+      h("h3", {}, "Set aside"),
+      h(
+        "p",
+        {},
+        scene.faceUp.map((card) => chip(card)),
+      ),
+    ],
+    h("h3", {}, "Not seen yet"),
+    h("p", {}, unseen),
+    scene.story.length > 0 && folded("The round so far", story(scene.story)),
+  );
+}
+
+/** @param {pb.Scene_Player} player @param {boolean} isViewer */
+function seatItem(player, isViewer) {
+  const states = {
+    out: player.isOut,
+    protected: player.isProtected,
+    "to move": player.isToMove,
+    won: player.wonRound,
+  };
+  const tags = Object.entries(states).map(
+    ([text, holds]) => holds && h("span", { class: "tag" }, text),
+  );
+  const goal = Math.max(rules().tokensToWin, player.tokens);
+  const tokens = h(
+    "span",
+    { class: "tokens", role: "img", "aria-label": `${player.tokens} of ${counted(goal, "token")}` },
+    "●".repeat(player.tokens) + "○".repeat(goal - player.tokens),
+  );
+  const name = h(
+    "strong",
+    {},
+    h("bdi", {}, player.name),
+    isViewer && player.name !== "You" && " (you)",
+  );
+  return h(
+    "li",
+    { class: player.isOut ? "out" : undefined },
+    h("div", {}, name, tags, tokens),
+    player.hand.length > 0 &&
+      note(
+        "Holding ",
+        player.hand.map((card) => chip(card)),
+      ),
+    player.discards.length > 0 &&
+      note(
+        "Discarded ",
+        player.discards.map((card) => chip(card)),
+      ),
+  );
+}
+
+/** @param {string[]} lines */
+export const story = (lines) =>
+  h(
+    "ol",
+    { class: "story" },
+    lines.map((line) => h("li", {}, line)),
+  );
+
+/** Each of the viewer's cards, with its rule. @param {pb.Scene} scene */
+export function handOf(scene) {
+  const cards = [...new Set(scene.players[scene.seat].hand)];
+  return rules()
+    .cards.filter(({ card }) => cards.includes(card))
+    .map(({ card, rule }) => note(chip(card), rule));
+}

@@ -1,0 +1,53 @@
+// What the browser keeps. The 1 in each key is the format's version.
+
+/** @typedef {{ id: string, title: string, record: string }} Kept */
+
+const FRESH = {
+  token: "",
+  /** The game last chosen, as `games.js` names it. */
+  game: "",
+  tutor: /** @type {pb.Grade} */ ("GRADE_MISTAKE"),
+  /** The `id` of the game that the advisor has open. */
+  following: "",
+  followed: /** @type {Kept[]} */ ([]),
+  matches: /** @type {Kept[]} */ ([]),
+  reviewed: /** @type {pb.ReviewGameRequest_Record[]} */ ([]),
+};
+
+/** What the browser would not keep, which lasts until the page is left. @type {Map<string, string>} */
+const unsaved = new Map();
+
+/** @template {keyof FRESH} Key @param {Key} key @returns {typeof FRESH[Key]} */
+export function load(key) {
+  try {
+    const text = unsaved.get(key) ?? localStorage.getItem(`loveletter.1.${key}`);
+    const value = JSON.parse(text ?? "null");
+    return value?.constructor === FRESH[key].constructor ? value : FRESH[key];
+  } catch {
+    return FRESH[key];
+  }
+}
+
+/** @template {keyof FRESH} Key @param {Key} key @param {typeof FRESH[Key]} value */
+export function save(key, value) {
+  try {
+    localStorage.setItem(`loveletter.1.${key}`, JSON.stringify(value));
+    unsaved.delete(key);
+  } catch {
+    unsaved.set(key, JSON.stringify(value));
+  }
+}
+
+/** @param {keyof FRESH} key */
+export const isUnsaved = (key) => unsaved.has(key);
+
+/** Puts a game first in its list. @param {"followed" | "matches"} list @param {Kept} game */
+export const keep = (list, game) =>
+  save(list, [game, ...load(list).filter(({ id }) => id !== game.id)]);
+
+/** @param {"followed" | "matches"} list @param {string} id */
+export const forget = (list, id) =>
+  save(
+    list,
+    load(list).filter((game) => game.id !== id),
+  );

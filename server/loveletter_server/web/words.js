@@ -1,0 +1,20 @@
+// Numbers and names as the coach says them.
+
+/** Never 0% or 100% for what is merely near. @param {number} chance */
+export function percent(chance) {
+  if (chance > 1e-6 && chance < 0.005) return "<1%";
+  return chance >= 0.995 && chance < 1 - 1e-6 ? ">99%" : `${Math.round(100 * chance)}%`;
+}
+
+/** @param {number | undefined} error @param {number} digits */
+export const plusMinus = (error, digits = 1) =>
+  error === undefined ? "" : `\u00a0±\u00a0${error.toFixed(digits)}`;
+
+/** @param {number} count @param {string} noun */
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** `CARD_GUARD` is Guard, and `GRADE_BEST` is Best. @param {pb.Card | pb.Grade} value */
+export function nameOf(value) {
+  const [, word] = value.split("_");
+  return word[0] + word.slice(1).toLowerCase();
+}
