@@ -28,12 +28,12 @@ _TUTORS = {solver_pb2.GRADE_UNSPECIFIED: None} | {
 
 class Matches:
     def __init__(self, solutions: Solutions) -> None:
-        self._solutions, self._saved = solutions, SavedMatches()
+        self._solutions = solutions
         self._locks = [threading.Lock() for _ in range(64)]
 
     def start(self, request: pb.StartMatchRequest) -> pb.Match:
         game, rivals = read_game(request.game, "game"), read_policy(request.rivals, "rivals")
-        if len(self._saved.names()) >= MAX_MATCHES:
+        if len(SavedMatches().names()) >= MAX_MATCHES:
             message = (
                 f"the server keeps at most {MAX_MATCHES:,} matches: remove some of its old ones"
             )
@@ -43,7 +43,7 @@ class Matches:
             match = BotMatch.start(game, name=name, rivals=rivals, solutions=self._solutions)
         except (RuleError, RecordError) as error:
             raise invalid("name", str(error)) from None
-        return self._kept(self._saved.new_name(), match)
+        return self._kept(SavedMatches().new_name(), match)
 
     def get(self, name: str) -> pb.Match:
         return _write_match(name, self._loaded(name))
@@ -66,14 +66,14 @@ class Matches:
             return pb.AdvanceMatchResponse(match=self._kept(name, match.play(move)))
 
     def _loaded(self, name: str) -> BotMatch:
-        if name not in self._saved:
+        if name not in SavedMatches():
             raise ServiceError(StatusCode.NOT_FOUND, "this server has no such match", "id")
         with keeping("the match cannot be read"):
-            return self._saved.load(name, self._solutions)
+            return SavedMatches().load(name, self._solutions)
 
     def _kept(self, name: str, match: BotMatch) -> pb.Match:
         with keeping("the match cannot be saved"):
-            self._saved.save(name, match)
+            SavedMatches().save(name, match)
         return _write_match(name, match)
 
 

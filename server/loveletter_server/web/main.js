@@ -35,7 +35,7 @@ async function show() {
     fill(page, obstacle(error));
   }
   page.ariaBusy = null;
-  lead(page);
+  if (!page.contains(document.activeElement)) lead(page);
 }
 
 /** @param {unknown} error */

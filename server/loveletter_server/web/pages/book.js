@@ -72,11 +72,12 @@ async function show(element, game, faceUp) {
   }
 
   const shares = found.seats.map(percent).join(", ");
+  const errors = found.openings.map(({ standardError = 0 }) => 100 * standardError);
   const overview = columns(
     panel(
       h("h2", {}, "The first move"),
       note(
-        "Find your two cards. A square has the colour and number of the card to play, and your chance of the round. Tap it to follow the hand move by move.",
+        "Find your higher card at the side and your lower card below. Their square has the colour and number of the card to play, and your chance of the round. Tap it to follow the hand move by move.",
       ),
       grid(found.openings, follow),
       h(
@@ -85,6 +86,8 @@ async function show(element, game, faceUp) {
         rules().cards.map(({ card, copies }) => copies > 0 && chip(card)),
       ),
       note(`From the starter on, the seats win ${shares} of these rounds.`),
+      errors.some(Boolean) &&
+        note(`Sampled, with standard errors of up to ${Math.max(...errors).toFixed(1)} points.`),
     ),
     [found.matchOdds.length > 0 && matchOdds(found), certificate(given(solution))],
   );
@@ -93,14 +96,14 @@ async function show(element, game, faceUp) {
 
 /** @param {pb.GetBookResponse_Opening[]} openings @param {(opening: pb.GetBookResponse_Opening) => unknown} follow */
 function grid(openings, follow) {
-  const cards = rules().cards.filter(({ card }) =>
-    openings.some(({ hand }) => hand.includes(card)),
-  );
+  /** @param {number} place in the hand */
+  const axis = (place) =>
+    rules().cards.filter(({ card }) => openings.some(({ hand }) => hand[place] === card));
   /** @param {pb.GetRulesResponse_CardRule} rule @param {string} scope */
   const heading = ({ card, name, value }, scope) =>
     h("th", { scope, "data-card": card, "aria-label": name }, String(value));
-  const rows = cards.map((high) => {
-    const cells = cards.map((low) => {
+  const rows = axis(1).map((high) => {
+    const cells = axis(0).map((low) => {
       const opening = openings.find(({ hand }) => hand[0] === low.card && hand[1] === high.card);
       return h("td", {}, opening && square(opening, follow));
     });
@@ -110,7 +113,7 @@ function grid(openings, follow) {
     "tr",
     {},
     h("td"),
-    cards.map((rule) => heading(rule, "col")),
+    axis(0).map((rule) => heading(rule, "col")),
   );
   return h("table", { class: "grid" }, h("tbody", {}, rows), h("tfoot", {}, foot));
 }

@@ -161,11 +161,11 @@ async function show(element, match) {
 const newsOf = (scene) => scene.story.slice(scene.newsFrom);
 
 /** @param {pb.Match} match @param {() => unknown} nextRound */
-function ending({ scene, recordText, roundRecordText }, nextRound) {
+function ending({ id, scene, recordText, roundRecordText }, nextRound) {
   const { players, result } = given(scene);
   const isOver = players.some(({ wonMatch }) => wonMatch);
   /** @param {string} label @param {string} text */
-  const reviewer = (label, text) => text && button(label, () => openReview([{ name: "", text }]));
+  const reviewer = (label, text) => text && button(label, () => openReview(text, id));
   return [
     h("h2", {}, result),
     row(

@@ -26,11 +26,11 @@ import { nameOf, plusMinus } from "../words.js";
 
 const MISTAKES_SHOWN = 5;
 
-/** @param {HTMLElement} page */
-export async function review(page) {
+/** @param {HTMLElement} page @param {string} matchId of the match that the record came from */
+export async function review(page, matchId) {
   const records = load("reviewed");
   if (!records.length) return intake(page);
-  return results(page, records).catch((error) => intake(page, records[0].text, error));
+  return results(page, records, matchId).catch((error) => intake(page, records[0].text, error));
 }
 
 /** @param {HTMLElement} page @param {string} pasted @param {unknown} [failure] of that record */
@@ -80,7 +80,7 @@ async function intake(page, pasted = "", failure) {
 }
 
 /** @param {HTMLElement} page @param {pb.ReviewGameRequest_Record[]} records */
-async function results(page, records) {
+async function results(page, records, matchId = "") {
   const found = await call("SolverService/ReviewGame", { records, detailed: true }).catch(
     (error) => {
       const place = error instanceof Refusal && error.field.match(/\d+/)?.[0];
@@ -101,15 +101,11 @@ async function results(page, records) {
     await intake(page);
     lead(page);
   });
-  const match = load("matches").find(({ record }) =>
-    record.endsWith(records[0].text.split("\n\n").at(-1) ?? ""),
-  );
-  const back = match && h("a", { href: `#play/${match.id}`, class: "button" }, "Back to the match");
+  const back = h("a", { href: `#play/${matchId}`, class: "button" }, "Back to the match");
   fill(
     page,
-    h("div", { class: "row title" }, h("h1", {}, "Review"), back || another),
+    h("div", { class: "row title" }, h("h1", {}, "Review"), matchId ? back : another),
     stepper,
-    back && row(another),
   );
   lead(page);
 }

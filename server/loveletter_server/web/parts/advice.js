@@ -28,7 +28,7 @@ export function recommendation(advice, makeMove) {
   return h(
     "div",
     { class: "recommendation" },
-    h("h2", {}, h("small", {}, "Best move "), text),
+    h("h2", {}, h("small", {}, "The solver's move "), text),
     h("p", {}, advice.explanation),
     probability < 0.995 && note(drawn),
     row(button("Play it", () => makeMove(text), { class: "primary" })),

@@ -77,7 +77,12 @@ export function faceUpPicker(count, changed, picked = /** @type {pb.Card[]} */ (
         "aria-label": `Remove ${ruleOf(card).name}`,
       }),
     );
-    fill(tray, removers, cards.length < count && note(`Tap ${count - cards.length} below.`));
+    fill(
+      tray,
+      removers,
+      cards.length < count &&
+        note(`Tap ${cards.length ? `${count - cards.length} more` : `all ${count}`}.`),
+    );
     deck.forEach(({ card, copies }, place) => {
       const isSpent = cards.filter((each) => each === card).length >= copies;
       buttons[place].disabled = isSpent || cards.length >= count;

@@ -61,7 +61,8 @@ export function chart({ names, winners }, decisions, current, go) {
       { class: "note" },
       "Win chance of ",
       key,
-      "· ?! inaccuracy, ? mistake, ?? blunder",
+      h("br"),
+      "?! inaccuracy, ? mistake, ?? blunder",
     ),
   );
 }

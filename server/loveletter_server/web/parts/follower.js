@@ -30,11 +30,12 @@ export async function follower(element, state, id, changed = () => null) {
   const asking =
     scene.question && question(scene.question, ({ events }) => step({ tell: { events } }));
   /** @type {import("../dom.js").Child} */
-  let advised, figures;
+  let advised, moves, beliefs;
   if (asking && scene.isDecision) {
     try {
       const advice = await adviceOn(recordText, id);
-      [advised, figures] = [recommendation(advice, asking.makeMove), numbers(advice)];
+      advised = recommendation(advice, asking.makeMove);
+      [moves, beliefs] = numbers(advice);
     } catch (error) {
       advised = [errorText(error), row(button("Ask again", () => step({})))];
     }
@@ -45,7 +46,10 @@ export async function follower(element, state, id, changed = () => null) {
   );
   const turn = panel(advised, asking?.element ?? ending(scene, recordText, step), undo, warning);
   const notes = state.notes.map((text) => note(text));
-  fill(element, columns([turn, notes, figures], [tablePanel(scene), recordPanel(recordText)]));
+  fill(
+    element,
+    columns([turn, notes, moves], [beliefs, tablePanel(scene), recordPanel(recordText)]),
+  );
 }
 
 /**
@@ -61,7 +65,7 @@ function ending(scene, record, step) {
     h("h2", {}, scene.result),
     row(
       goesOn && !count && button("Next round", () => deal([]), { class: "primary" }),
-      button("Review my moves", () => openReview([{ name: "", text: record }])),
+      button("Review my moves", () => openReview(record)),
     ),
     goesOn && count > 0 && [h("h3", {}, "Next round"), faceUpPicker(count, deal)],
   ];

@@ -9,10 +9,10 @@ const MAX_FILE_BYTES = 256 * 1024;
 /** @param {string} record */
 export const advisorLink = (record) => `#advisor/${encodeURIComponent(record)}`;
 
-/** @param {pb.ReviewGameRequest_Record[]} records */
-export function openReview(records) {
-  save("reviewed", records);
-  location.hash = "#review";
+/** @param {string} text @param {string} [matchId] to go back to */
+export function openReview(text, matchId) {
+  save("reviewed", [{ name: "", text }]);
+  location.hash = matchId ? `#review/${matchId}` : "#review";
 }
 
 /** @param {string} record */
@@ -93,7 +93,7 @@ export function savedGames(list, open) {
       note(title),
       row(
         button("Open", () => open(id)),
-        button("Review", () => openReview([{ name: "", text: record }])),
+        button("Review", () => openReview(record)),
         exporter(record),
         button("Remove", remove),
       ),

@@ -1,0 +1,120 @@
+import random
+
+import pytest
+
+from loveletter.coach.following import Following
+from loveletter.coach.questions import move_question, step_question
+from loveletter.records import read_record
+from loveletter.rules import Card, Game, Plays, Round, RuleError
+
+GAMES = [Game(), Game(players=4), Game("2019", 2), Game("2019", 3), Game("2019", 6)]
+
+
+def paths(question):
+    for choice in question.choices:
+        yield from ((choice, *rest) for rest in (paths(choice.next) if choice.next else [()]))
+
+
+def following(text):
+    return Following.of(read_record(text))
+
+
+def labels(question):
+    return [choice.label for choice in question.choices]
+
+
+@pytest.mark.parametrize("game", GAMES, ids=str)
+def test_taps_can_tell_any_real_round_and_a_rivals_turn_takes_at_most_four(game):
+    rng = random.Random(1)
+    for _ in range(4):
+        round = Round.shuffled(game, rng, starter=rng.randrange(game.players))
+        while not round.is_over:
+            round = round.apply(rng.choice(round.legal_moves))
+        truth = round.view(0)
+        told = Following.start(game, None, truth.face_up, truth.starter)
+        while question := step_question(told.log, 0):
+            options = [path for path in paths(question) if not path[0].group]
+            assert max(map(len, options)) <= 4
+            steps = (told.then(*path[-1].events) for path in options)
+            told = following(next(step for step in steps if _fits(step.log, truth)).record)
+        assert told.log.view(0).turns == truth.turns
+        assert told.log.winners == truth.winners
+
+
+def _fits(log, truth):
+    """Whether the log tells the start of the truth. A drawn card is told before it is played."""
+    view = log.view(0)
+    if view.is_returning:
+        return view.events() == truth.events()[: len(view.events())]
+    shown = zip(view.showdown, truth.showdown, strict=False)
+    later = truth.turns[len(view.turns) :]
+    return (
+        view.dealt == truth.dealt
+        and view.turns == truth.turns[: len(view.turns)]
+        and all(seen in (None, real) for seen, real in shown)
+        and view.drawn in (None, later and later[0].drew)
+    )
+
+
+@pytest.mark.parametrize("game", GAMES, ids=str)
+def test_undo_retraces_the_taps_through_a_match(game):
+    rng = random.Random(2)
+    told = [Following.start(game, None, Round.shuffled(game, rng).face_up, 1)]
+    while len(told[-1].rounds) < 3 and not told[-1].log.match_winners:
+        if question := step_question(told[-1].log, 0):
+            told.append(told[-1].then(*rng.choice([*paths(question)])[-1].events))
+        else:
+            told.append(told[-1].next_round(Round.shuffled(game, rng).face_up, None))
+    now = told.pop()
+    while told:
+        now = following(now.record).undone()
+        assert now.record == told.pop().record
+    with pytest.raises(RuleError, match="nothing to take back"):
+        now.undone()
+
+
+def test_only_possible_cards_and_targets_are_offered():
+    told = following(
+        "players: me, Bo, Cy\nI hold King\nI draw Handmaid\nI play Handmaid\n"
+        "Bo plays Priest on Cy\nCy plays Priest on Bo\nI draw Handmaid\nI play Handmaid"
+    )
+    question = step_question(told.log, told.seat)
+    assert question.text == "What did Bo play?"
+    assert labels(question) == ["Guard", "Baron", "Prince", "Countess", "Princess"]
+    guard, _, prince, *_ = question.choices
+    assert guard.next.text == "Naming which card?"
+    assert labels(prince.next) == ["Bo", "Cy"]
+    spent = next(choice for choice in guard.next.choices if choice.card is Card.PRIEST)
+    assert spent.events == (Plays(1, Card.GUARD, 2, Card.PRIEST, nobody_out=True),)
+
+
+def test_a_player_who_is_out_can_skip_to_the_winner():
+    told = following("players: me, Bo, Cy\nI hold King\nI draw Princess\nI play Princess")
+    skips = [choice for choice in step_question(told.log, 0).choices if choice.group]
+    assert [choice.label for choice in skips] == ["Bo won", "Cy won"]
+    assert told.then(*skips[1].events).log.tokens_after == (0, 0, 1)
+
+
+def test_an_unknown_starter_is_asked_for():
+    told = following("players: Ann, Bo, Cy\nme: Bo\nBo holds King")
+    assert "starter" not in told.record
+    assert labels(step_question(told.log, told.seat)) == ["Ann", "Bo (you)", "Cy"]
+
+
+def test_a_record_of_every_hand_is_cut_down_to_one_players():
+    told = following(
+        "players: Ann, Bo, Cy\nme: Ann\nAnn holds King\nBo holds Princess\nAnn draws Guard"
+    )
+    assert "Princess" not in told.record
+
+
+@pytest.mark.parametrize("game", GAMES, ids=str)
+def test_every_legal_move_can_be_tapped_once(game):
+    rng = random.Random(3)
+    for _ in range(10):
+        round = Round.shuffled(game, rng)
+        while not round.is_over:
+            view = round.view(round.to_move)
+            moves = [path[-1].move for path in paths(move_question(view))]
+            assert sorted(map(repr, moves)) == sorted(map(repr, view.legal_moves))
+            round = round.apply(rng.choice(moves))

@@ -1,0 +1,108 @@
+"""A real server with the web app, its JSON routes, and a browser on it."""
+
+import http.client
+import json
+
+from tests.server.harness import ANY_PORT, PATIENCE, serving
+
+SETTLED = "() => !document.querySelector('[aria-busy]')"
+# A page changes one task after its address does.
+NEXT_TASKS = "() => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
+
+
+def web_server(tables=None, http=ANY_PORT, **settings):
+    return serving(tables, http=http, **settings)
+
+
+def fetch(server, method, path, body=None, context=None, **headers):
+    host, port = server.addresses["http"]
+    if context:
+        connection = http.client.HTTPSConnection(host, port, timeout=PATIENCE, context=context)
+    else:
+        connection = http.client.HTTPConnection(host, port, timeout=PATIENCE)
+    try:
+        connection.request(method, path, body, {"Content-Type": "application/json"} | headers)
+        response = connection.getresponse()
+        return response.status, response.read().decode(errors="replace")
+    finally:
+        connection.close()
+
+
+def post(server, name, request, **options):
+    status, text = fetch(server, "POST", f"/loveletter.v1.{name}", json.dumps(request), **options)
+    return status, json.loads(text)
+
+
+def coach(server, name, **request):
+    status, answer = post(server, f"CoachService/{name}", request)
+    assert status == 200, answer
+    return answer
+
+
+class App:
+    def __init__(self, browser, url, width, scheme):
+        context = browser.new_context(
+            viewport={"width": width, "height": 740},
+            color_scheme=scheme,
+            permissions=["clipboard-read", "clipboard-write"],
+        )
+        self.url, self.page, self.faults = url, context.new_page(), []
+        self.page.set_default_timeout(60_000)
+        self.page.on("pageerror", self.faults.append)
+        self.page.on("console", self._on_console)
+        self.page.on("request", self._on_request)
+
+    def open(self, page=""):
+        self.page.goto(self.url + page)
+        return self.settled()
+
+    def reload(self):
+        self.page.reload()
+        return self.settled()
+
+    def settled(self):
+        self.page.evaluate(NEXT_TASKS)
+        self.page.wait_for_function(SETTLED)
+        return self
+
+    def tap(self, *names):
+        for name in names:
+            controls = (self.page.get_by_role(r, name=name, exact=True) for r in ("button", "link"))
+            next(controls).or_(next(controls)).click()
+            self.settled()
+
+    def tap_first_choice(self):
+        self.page.locator(".question .choices button").first.click()
+        self.settled()
+
+    def unfold(self, summary):
+        self.page.get_by_text(summary, exact=True).click()
+
+    def choose(self, label, option):
+        self.page.get_by_label(label).select_option(label=option)
+        self.settled()
+
+    def type(self, label, text):
+        self.page.get_by_label(label).fill(text)
+
+    def has(self, selector):
+        return self.page.locator(selector).count() > 0
+
+    def text(self, selector="main"):
+        return " ".join(self.page.locator(selector).first.inner_text().split())
+
+    def check_access(self):
+        """Nothing that axe can find, and nothing off the side of the screen."""
+        from axe_playwright_python.sync_playwright import Axe
+
+        results = Axe().run(self.page)
+        assert not results.violations_count, results.generate_report()
+        assert self.page.evaluate("() => document.documentElement.scrollWidth <= innerWidth")
+
+    def _on_console(self, message):
+        if "Content Security Policy" in message.text:
+            self.faults.append(message.text)
+
+    def _on_request(self, request):
+        if not request.url.removeprefix("blob:").startswith(self.url):
+            self.faults.append(request.url)

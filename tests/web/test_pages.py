@@ -1,0 +1,255 @@
+"""Each page in a real browser."""
+
+import json
+import re
+from pathlib import Path
+from urllib.parse import quote
+
+import pytest
+
+from loveletter import read_record
+from loveletter.coach.bot_match import BotMatch
+from loveletter.coach.progress import Progress
+from loveletter.coach.saved import SavedMatches
+from loveletter.rules import Card, Game, Play
+from loveletter_server.security import Security
+from tests.server.harness import TOKEN
+from tests.web.harness import web_server
+
+SET_UP = (Card.GUARD, Card.PRIEST, Card.HANDMAID)
+BLUNDER = """face up: Guard, Priest, Handmaid
+Ann holds Priest
+Ann draws Guard
+Ann plays Priest on Bo
+Bo shows King
+Bo plays Guard on Ann naming Baron
+Ann draws Baron
+Ann plays Baron on Bo
+"""
+LOOKS = pytest.mark.parametrize(("width", "scheme"), [(360, "light"), (1200, "dark")])
+
+
+def linked(record):
+    return f"#advisor/{quote(record)}"
+
+
+def exported(app):
+    with app.page.expect_download() as download:
+        app.tap("Export")
+    return Path(download.value.path()).read_text()
+
+
+@LOOKS
+def test_the_advisor_follows_a_game_and_advises(visit, width, scheme):
+    app = visit(width=width, scheme=scheme)
+    app.check_access()
+    app.tap("Guard", "Priest", "Handmaid", "Start", "Priest", "Guard")
+    app.tap("Priest", "King", "Guard", "Baron", "Baron")
+    assert app.text(".recommendation h2").endswith("Guard on Ann naming King")
+    assert "knocks Ann out for certain" in app.text(".recommendation")
+    assert "Ann By their play By counting 6King 100% 100%" in app.text()
+    app.check_access()
+    app.tap("Undo")
+    assert app.text(".question h2") == "Which card did you draw?"
+    app.reload().tap("Baron", "Play it")
+    assert "You won the round" in app.text()
+    app.tap("Princess", "King", "Countess")
+    assert app.text(".question") == (
+        "Which card were you dealt? 1 Guard 2 Priest 3 Baron 4 Handmaid 5 Prince"
+    )
+    app.tap("Rules")
+    assert "See a rival's card." in app.text("dialog")
+    app.check_access()
+
+
+def test_the_advisor_works_by_keyboard_alone(visit):
+    app = visit(linked("players: me, Bo, Cy\nI hold Handmaid\nI draw Guard\nI play Handmaid"))
+    for heading in ("Naming which card?", "What happened?", "What did Cy play?"):
+        app.page.keyboard.press("Tab")
+        app.page.keyboard.press("Enter")
+        assert app.settled().text(":focus") == heading
+    assert app.text("[role=status]") == "Bo plays Guard on Cy naming Priest: miss"
+
+
+def test_a_chancellors_return_is_advised(visit):
+    app = visit(linked("edition: 2019\nplayers: me, Bo, Cy\nI hold Chancellor\nI draw Spy"))
+    app.tap("Chancellor", "King", "Guard")
+    assert app.text(".recommendation h2").startswith("The solver's move return")
+    assert "sampled" in app.text()
+    app.tap("Guard", "Spy")
+    assert "You return King, Spy" in app.text()
+
+
+def test_a_record_travels_by_link_clipboard_and_file(visit):
+    record = BLUNDER.removesuffix("Ann plays Baron on Bo\n")
+    app = visit()
+    app.unfold("Paste a record")
+    app.type("A game so far", record)
+    app.tap("Follow this record")
+    app.unfold("Record and sharing")
+    app.tap("Copy record")
+    copied = app.page.evaluate("() => navigator.clipboard.readText()")
+    assert read_record(copied).view() == read_record(record).view()
+    app.tap("Copy link")
+    other = visit(app.page.evaluate("() => navigator.clipboard.readText()").removeprefix(app.url))
+    other.tap("New game")
+    assert exported(other) == copied
+
+
+def test_errors_appear_beside_their_cause_and_names_stay_text(visit):
+    app = visit(linked("face up: none\nAnn holds barron"))
+    assert app.text("details .error").startswith("Line 2: 'barron' is not a card")
+    app.tap("Start")
+    assert app.text(".row + .error") == "This game has 3 cards face up, not 0"
+    name = "<img src=x onerror=a()>&amp" + "W" * 13
+    app.unfold("Players' names")
+    app.type("Player 2", name)
+    app.choose("Who goes first?", name)
+    app.tap(*SET_UP, "Start", "King")
+    assert app.text(".question h2") == f"What did {name} play?"
+    assert not app.has("main img")
+    app.check_access()
+
+
+@LOOKS
+def test_the_tutor_stops_a_blunder_and_a_review_is_one_tap_away(visit, width, scheme):
+    matches = (BotMatch.start(Game(), face_up=SET_UP, seed=seed) for seed in range(1000))
+    match = next(m for m in matches if m.view.hand == (Card.HANDMAID, Card.PRINCESS))
+    SavedMatches().save(name := f"tutor-{width}", match)
+    app = visit(f"#play/{name}", width=width, scheme=scheme)
+    app.tap("Princess")
+    assert app.text(".verdict") == "Tutor: Princess is a blunder"
+    app.tap("Why?")
+    assert "puts you out" in app.text(".verdict")
+    app.check_access()
+    app.tap("Take it back", "Hint")
+    assert app.text(".recommendation h2").endswith("Handmaid")
+    app.check_access()
+    app.tap("Princess", "Play it anyway")
+    assert "Ann won the round" in app.text()
+    app.tap("Review this round")
+    assert app.text(".verdict h2") == "Blunder: Princess"
+    app.tap("Back to the match", "Next round")
+    assert "Round 2" in app.text()
+    assert match.play(Play(Card.PRINCESS)).next_round() == SavedMatches().load(name)
+
+
+def test_a_match_outlasts_a_reload_and_a_restart_and_is_played_to_its_end(visit):
+    with web_server() as server:
+        app = visit("#play", server)
+        app.check_access()
+        app.choose("Game", "2019 (21 cards), 6 players")
+        app.choose("Tutor", "Off")
+        app.tap("Deal")
+        before = app.text()
+        assert app.reload().text() == before
+    app.page.locator(".panel button").first.click()
+    while not app.settled().has(".error"):
+        app.tap_first_choice()
+    assert "cannot be reached" in app.text(".error")
+    with web_server(http=server.addresses["http"]):
+        assert app.reload().text() == before
+        while "won the match" not in app.text():
+            app.tap_first_choice() if app.has(".question") else app.tap("Next round")
+        app.tap("All matches")
+        assert read_record(exported(app)).rounds[-1].match_winners
+
+
+@LOOKS
+def test_a_review_steps_through_a_record_and_tries_other_moves(visit, width, scheme):
+    app = visit("#review", width=width, scheme=scheme)
+    app.type("Paste a record", BLUNDER.replace("shows King", "shows Kong"))
+    app.page.get_by_role("button", name="Review").click()
+    assert app.settled().text(".error").startswith("Line 5")
+    app.check_access()
+    app.type("Paste a record", BLUNDER)
+    app.page.get_by_role("button", name="Review").click()
+    assert app.settled().text(".verdict h2") == "Blunder: Baron on Bo"
+    assert app.page.locator(".dot text").all_text_contents() == ["", "??"]
+    app.check_access()
+    app.tap("Try another move", "Guard", "King")
+    assert app.text(".verdict + div .verdict h2") == "Best: Guard on Bo naming King"
+    app.reload().tap("Previous")
+    assert app.text(".verdict h2").endswith("Priest on Bo")
+    app.tap("Play on from here")
+    assert app.text(".question") == "What do you play? 1 Guard 2 Priest"
+
+
+def test_dropped_files_are_reviewed_in_any_usual_encoding(visit):
+    app = visit("#review")
+    drop = """(panel, files) => {
+        const dataTransfer = new DataTransfer();
+        for (const [name, bytes] of files)
+            dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+        panel.dispatchEvent(new DragEvent("drop", { dataTransfer }));
+    }"""
+    text = BLUNDER.replace("Ann", "Zoë")
+    files = [(f"{name}.txt", [*text.encode(name)]) for name in ("utf-8-sig", "utf-16", "cp1252")]
+    app.page.locator(".panel").evaluate(drop, [*files, ("bad.txt", [*b"face up: 1\n"])])
+    assert app.settled().text(".error").startswith("bad.txt: Line 1")
+    app.page.locator(".panel").evaluate(drop, files)
+    assert re.search(r"Zoë [\d.]+ \d of 6", app.settled().text())
+
+
+@LOOKS
+def test_a_drill_is_graded_and_counted(visit, width, scheme):
+    app = visit("#train", width=width, scheme=scheme)
+    app.choose("Theme", "With the Baron in hand")
+    assert "Baron" in app.text(".seats .note")
+    app.check_access()
+    while not app.has(".verdict"):
+        app.tap_first_choice()
+    right = 1 - Progress.load().total.errors
+    assert f"With the Baron in hand {right} of 1" in app.text()
+    app.check_access()
+    app.tap("Next drill")
+    assert app.has(".question")
+
+
+@LOOKS
+def test_the_book_shows_each_hand_and_follows_it(visit, width, scheme):
+    app = visit("#book", width=width, scheme=scheme)
+    app.tap("Remove Baron", "Handmaid")
+    assert app.page.locator(".grid button").count() == 28 + 3
+    assert re.search(r"Nobody can win more than 5[01]\.\d\d%", app.text())
+    app.choose("Next to start: tokens", "6")
+    assert re.search(r"9\d%", app.text("output"))
+    app.unfold("Every score")
+    app.check_access()
+    app.page.get_by_role("button", name="Baron and Princess: play Baron 100%").click()
+    app.settled().tap("Play it", "King")
+    assert "You won the round" in app.text()
+
+
+def test_the_book_of_a_sampled_game_says_so(visit):
+    app = visit("#book")
+    app.choose("Game", "2019 (21 cards), 2 players")
+    assert "no guarantee" in app.text()
+    assert "Sampled, with standard errors" in app.text()
+    app.check_access()
+
+
+def test_the_page_asks_for_the_servers_token(visit, small_tables):
+    with web_server(small_tables, security=Security(token=TOKEN)) as server:
+        app = visit(server=server)
+        app.type("Token", "wrong")
+        app.tap("Open")
+        assert "token" in app.text(".error")
+        app.type("Token", TOKEN)
+        app.tap("Open")
+        assert app.reload().text("h1") == "What should I play?"
+
+
+def test_what_version_1_stored_still_opens(visit):
+    stored = json.loads((Path(__file__).parent / "samples/storage-1.json").read_text())
+    app = visit()
+    store = (
+        "(all) => all.forEach(([key, value]) => localStorage.setItem(key, JSON.stringify(value)))"
+    )
+    app.page.evaluate(store, [*stored.items()])
+    assert app.reload().text(".question h2") == "What did Ann play?"
+    assert app.open("#review").text(".verdict h2") == "Blunder: Princess"
+    app.open("#play")
+    assert app.text("option:checked") == "Classic (16 cards), 3 players"
+    assert app.page.get_by_label("Tutor").input_value() == "GRADE_BLUNDER"
+    assert exported(app) == stored["loveletter.1.matches"][0]["record"]
