@@ -1,6 +1,6 @@
 """Measurements that show whether review tells good play from bad.
 
-`python -m benchmarks.coach_figures` runs them, and puts the results in the manual.
+`python -m benchmarks.figures` runs them, and puts the results in the manual.
 """
 
 import random

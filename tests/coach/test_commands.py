@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from loveletter.cli import choosing, dialogue, folders, following, playing
+from loveletter.cli import choosing, folders, following, playing
 from loveletter.coach.bot_match import BotMatch
 from loveletter.coach.saved import SavedMatches
 from loveletter.errors import LoveLetterError
@@ -195,9 +195,17 @@ def test_a_whole_match_is_played_saved_and_summed_up(cli, monkeypatch):
     assert "no unfinished match" in cli("play", "--resume").err
 
 
-def test_a_player_called_you_is_addressed_so(capsys):
-    dialogue.complain(LoveLetterError("You does not hold it: say what You draws on You's turn"))
-    assert capsys.readouterr().err == "error: you do not hold it: say what you draw on your turn\n"
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        ("I draw Guard\nI play Baron", "line 5: you do not hold a Baron"),
+        ("Bo draws Guard\nI play King", "line 5: it is Bo's turn, not yours"),
+        ("Bo plays Handmaid", "you have yet to draw: add a line `you draw CARD`"),
+    ],
+)
+def test_a_player_called_you_is_addressed_so(cli, file, lines, message):
+    record = file(f"players: me, Bo\nface up: 1 2 4\nI hold King\n{lines}")
+    assert cli("advise", record).err == f"error: {message}\n"
 
 
 def test_an_own_mistake_is_drilled_and_comes_back_when_missed(cli, file, typing):

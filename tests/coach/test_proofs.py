@@ -6,7 +6,7 @@ import random
 import pytest
 
 from benchmarks.coach import arena_loss_pp, planted_blunders, review_of_bot
-from benchmarks.coach_figures import filled
+from benchmarks.figures import filled
 from loveletter.coach.habits import predictability_of
 from loveletter.coach.tells import measure_tells
 from loveletter.coach.verdicts import judge

@@ -77,6 +77,11 @@ LENIENT = {
     "only target": replacing(" on Bo", "", " on Ann", ""),
     "stated misses": replacing("naming Priest", "naming Priest: miss"),
     "dash before a miss": replacing("naming Priest", "naming Priest - miss"),
+    "other words for a miss": replacing(
+        "naming Priest", "naming Priest (wrong)", "g Countess", "g Countess. No."
+    ),
+    "picking up": replacing("draws Guard", "picks up a Guard"),
+    "removed cards": replacing("face up", "Removed cards"),
     "guess before the target": replacing("on Bo naming Priest", "naming Priest on Bo"),
     "implied discard": replacing("Ann discards Baron\n", ""),
     "implied draw": replacing("Ann draws Prince\n", ""),

@@ -9,7 +9,6 @@ from rich.text import Text
 
 from loveletter.cli.output import console, printable, report_error
 from loveletter.cli.progress import say_compiling
-from loveletter.coach.wording import addressed
 from loveletter.errors import LoveLetterError
 from loveletter.records.lines import MAX_LINE_LENGTH
 
@@ -74,11 +73,7 @@ def forgiving() -> Iterator[None]:
     try:
         yield
     except LoveLetterError as error:
-        complain(error)
-
-
-def complain(error: LoveLetterError) -> None:
-    report_error(LoveLetterError(addressed(str(error))))
+        report_error(error)
 
 
 def _piped_line(prompt: str, aside: bool) -> str:

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from loveletter._files import write_atomically
 from loveletter.cli.advice import advice_json, advice_text
-from loveletter.cli.dialogue import ask, complain, dialogue, is_interactive, say
-from loveletter.cli.output import console, printable
+from loveletter.cli.dialogue import ask, dialogue, is_interactive, say
+from loveletter.cli.output import console, printable, report_error
 from loveletter.coach.advice import advise
 from loveletter.coach.saved import SavedMatches
-from loveletter.coach.wording import addressed, listed
+from loveletter.coach.wording import listed
 from loveletter.errors import LoveLetterError
 from loveletter.policies.solutions import Solutions
 from loveletter.records import Draft, RecordError, parse_cards
@@ -56,7 +56,7 @@ class Follower:
                     self._obey(line)
                 except LoveLetterError as error:
                     is_clean = False
-                    complain(error)
+                    report_error(error)
         if self._saved:
             _tell(f"The record is in {self._saved}")
         return is_clean
@@ -118,7 +118,7 @@ class Follower:
             self._view = view = record.view(self._player)
         except RecordError as error:
             if is_interactive():  # Its example may speak of the wrong player.
-                _tell(f"({addressed(error.cause.partition(', like')[0])})")
+                _tell(f"({error.cause.partition(', like')[0]})")
             return
         last = len(self._drafts) - 1
         for note in record.notes:  # The last line's outcome may be yet to come.

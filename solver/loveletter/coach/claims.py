@@ -66,8 +66,8 @@ class _Claims:
         elif effect is Effect.TRADE and move.target is not None:
             yield from self._trading(move.target)
         elif effect is Effect.EXCHANGE and self.view.deck_size:
-            choices = 1 + min(2, self.view.deck_size)
-            yield Claim("effect", f"lets you keep any one of {choices} cards")
+            choice = "either of 2" if self.view.deck_size == 1 else "any one of 3"
+            yield Claim("effect", f"lets you keep {choice} cards")
         else:
             yield from self._keeping(move, effect)
 

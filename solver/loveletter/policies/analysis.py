@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, Protocol, TypeAlias
 
 from loveletter.errors import LoveLetterError
 from loveletter.rules import Card, Game, Move, Seat, View
+from loveletter.rules.errors import addressed
 
 Engine: TypeAlias = Literal["exact", "sampled"]
 Odds: TypeAlias = Mapping[Seat, Mapping[Card, float]]
@@ -14,6 +15,9 @@ Odds: TypeAlias = Mapping[Seat, Mapping[Card, float]]
 
 class NoDecisionError(LoveLetterError):
     """The view's player has no move to make."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(addressed(message))
 
 
 class MoveValue(NamedTuple):

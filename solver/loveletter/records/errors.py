@@ -1,6 +1,7 @@
 """What is wrong with a record, and where."""
 
 from loveletter.errors import LoveLetterError
+from loveletter.rules.errors import addressed
 
 
 class RecordError(LoveLetterError):
@@ -8,7 +9,7 @@ class RecordError(LoveLetterError):
 
     def __init__(self, cause: str, line: int | None = None) -> None:
         super().__init__(cause, line)
-        self.cause = cause
+        self.cause = addressed(cause)
         self.line = line
 
     def __str__(self) -> str:

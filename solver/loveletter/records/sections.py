@@ -12,6 +12,7 @@ from loveletter.rules import SECOND
 _MATCH_KEYS = ("edition", "players", "me", "tokens", "deck")
 _ROUND_KEYS = ("face up", "face down", "starter")
 _KEYS = {key.replace(" ", ""): key for key in (*_MATCH_KEYS, *_ROUND_KEYS)}
+_KEYS |= dict.fromkeys(("faceupcards", "setaside", "removed", "removedcards"), "face up")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _ROUND = re.compile(r"(?:\d+\s+)?(?:(?:next|new)\s+)?round\s*\d*\s*[.:]?", re.IGNORECASE)
 

@@ -38,7 +38,7 @@ from loveletter.rules import (
 
 _FORMS: dict[type[Event], str] = {
     Holds: "holds hold held holding has have had dealt",
-    Draws: "draws draw drew drawn drawing",
+    Draws: "draws draw drew drawn drawing picks pick picked",
     Plays: "plays play played playing",
     Shows: "shows show showed shown showing reveals reveal revealed",
     Gets: "gets get got gotten getting receives receive received",
@@ -67,7 +67,7 @@ _NAMING = frozenset({"naming", "guessing", "names", "guesses", "named", "guessed
 _JOINERS = frozenset({"and", "-", "–", "—"})
 _SELF = frozenset({"self", "myself", "yourself", "himself", "herself", "themselves", "themself"})
 _OUTCOMES = {
-    **dict.fromkeys(("miss", "misses", "missed"), Card.GUARD),
+    **dict.fromkeys(("miss", "misses", "missed", "wrong", "no", "nope"), Card.GUARD),
     **dict.fromkeys(("tie", "ties", "tied"), Card.BARON),
 }
 
@@ -122,6 +122,8 @@ def event_in(line: str, cast: Cast, edition: Edition) -> Event:
         if extra := [word for word in rest if word not in ("the", "this", "round")]:
             raise RecordError(f"{quoted(extra[0])} cannot follow {quoted(verb)}")
         return Wins(seat)
+    if verb.startswith("pick") and rest[:1] == ["up"]:
+        rest = rest[1:]
     if kind is IsOut:
         if not rest:
             return IsOut(seat)

@@ -1,6 +1,6 @@
-"""Regenerates every figure of docs/strategy.md and docs/coach.md from the tables in use.
+"""Regenerates the figures of three pages of the manual, from the tables in use.
 
-    python -m benchmarks.coach_figures [--only strategy|coach]
+    python -m benchmarks.figures [--only solution|strategy|coach]
 
 A figure is whatever stands between a page's `<!-- figure: NAME -->` and `<!-- end -->`.
 """
@@ -13,15 +13,49 @@ from pathlib import Path
 from benchmarks.coach import Mean, arena_loss_pp, planted_blunders, review_of_bot
 from loveletter._files import write_atomically
 from loveletter.cli import book as pages
+from loveletter.cli.certificates import bounds, set_up_name
 from loveletter.coach.book import opening_book
 from loveletter.coach.tells import measure_tells
 from loveletter.coach.verdicts import Grade
 from loveletter.policies import bots
 from loveletter.policies.solutions import default_solutions
 from loveletter.rules import Game
+from loveletter.tables.catalogue import ExactEntry
 
 DOCS = Path(__file__).parent.parent / "docs"
 TWO, THREE, FOUR = (Game(players=players) for players in (2, 3, 4))
+
+
+def solution_figures() -> dict[str, str]:
+    entry = _standard_entry()
+    whole, set_ups = entry.certificate, entry.set_ups
+    worst = max(set_ups, key=lambda each: each.certificate.exploitability_pp)
+    nodes = sum(each.nodes for each in set_ups)
+    headline = [
+        ("Exploitability over the whole game, exact", f"{whole.exploitability_pp:.3f} pp"),
+        ("The first player's share under perfect play", "between {} and {}".format(*bounds(whole))),
+        (
+            "The weakest set-up",
+            f"{set_up_name(worst)}: {worst.certificate.exploitability_pp:.3f} pp",
+        ),
+        (
+            "Size",
+            f"{len(set_ups)} files, {entry.size / 1e6:.1f} MB, {nodes / 1e6:.1f} million nodes",
+        ),
+    ]
+    rows = (
+        (
+            set_up_name(each),
+            f"{each.probability:.2%}",
+            *bounds(each.certificate),
+            f"{each.certificate.exploitability_pp:.3f}",
+        )
+        for each in set_ups
+    )
+    return {
+        "headline": _table(("Measure", "The bundled tables"), headline),
+        "set_ups": _table(("Face up", "Chance", "Lower", "Upper", "Exploitability, pp"), rows),
+    }
 
 
 def strategy_figures() -> dict[str, str]:
@@ -36,7 +70,6 @@ def strategy_figures() -> dict[str, str]:
         for row in pages.tells_chapter(measure_tells(game, rounds)).rows
     ]
     return {
-        "tables": _tables(),
         "seats": _table(("Seat", *sizes), ((s, *(t.get(s, "") for t in seats)) for s in seats[-1])),
         "cards": _table(("Card", *sizes), ((c, *(t[c] for t in cards)) for c in cards[0])),
         "openings": _table(*pages.openings_chapter(two)[1:]),
@@ -67,7 +100,6 @@ def coach_figures() -> dict[str, str]:
         for kind, grades in planted_blunders(2000).items()
     ]
     return {
-        "tables": _tables(),
         "bots": _table(("Players", "Bot", "Errors", *losses), rows),
         "planted": _table(("Planted move", "Times", "An error", "Unclear", "No error"), planted),
     }
@@ -78,12 +110,8 @@ def filled(page: str, figures: dict[str, str]) -> str:
     return pattern.sub(lambda found: f"{found[1]}{figures[found[2]]}\n{found[3]}", page)
 
 
-def _tables() -> str:
-    entry = next(each for each in default_solutions().catalogue().exact if each.game == TWO)
-    assert entry.certificate
-    lower, upper = entry.certificate
-    gap_pp = 50 * (upper - lower)
-    return f"The two-player tables behind these figures are exploitable by {gap_pp:.2f} pp."
+def _standard_entry() -> ExactEntry:
+    return next(each for each in default_solutions().catalogue().exact if each.game == TWO)
 
 
 def _mean(mean: Mean) -> str:
@@ -96,7 +124,7 @@ def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 
 def main() -> None:
-    makers = {"strategy": strategy_figures, "coach": coach_figures}
+    makers = {"solution": solution_figures, "strategy": strategy_figures, "coach": coach_figures}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--only", choices=makers, help="regenerate just this page")
     only = parser.parse_args().only
