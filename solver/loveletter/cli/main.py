@@ -1,6 +1,8 @@
 """The entry point: gathers the commands, and turns errors into messages."""
 
+import contextlib
 import importlib
+import io
 import pkgutil
 import sys
 from importlib.metadata import version
@@ -41,8 +43,15 @@ def build_app() -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A name may be beyond the output's encoding.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         build_app()(arguments, prog_name="loveletter")
     except LoveLetterError as error:
         report_error(error)
+        sys.exit(2)
+    except OSError as error:
+        report_error(LoveLetterError(f"{error.filename or 'output'}: {error.strerror or error}"))
+        with contextlib.suppress(OSError):  # or Python would try to flush it again
+            sys.stdout.close()
         sys.exit(2)

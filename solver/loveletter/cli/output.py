@@ -13,6 +13,7 @@ def console(*, stderr: bool = False) -> Console:
 
 def print_json(result: object) -> None:
     sys.stdout.write(json.dumps(result, indent=2, allow_nan=False) + "\n")
+    sys.stdout.flush()
 
 
 def report_error(error: Exception) -> None:
