@@ -34,7 +34,7 @@ MANY_SET_UPS = Game(deck=(3, 2, 1, 2, 1, 1, 1, 1), face_up=1)
 
 
 def row(work: str, found: str, target: str) -> None:
-    print(f"{work:34}{found}  (target: {target})", flush=True)
+    print(f"{work:40}{found}  (target: {target})", flush=True)
 
 
 def cpu_seconds(work: Callable[[], object]) -> float:
@@ -169,7 +169,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--baseline", type=Path, help="baseline.cpp, or the program built from it")
     parser.add_argument("--only", choices=parts, nargs="+", default=parts)
-    parser.add_argument("--limit", type=float, default=30, help="seconds for each other solver")
+    parser.add_argument("--limit", type=float, default=90, help="seconds for each other solver")
     options = parser.parse_args()
     solved(SEVEN_CARDS, 0.01)  # compiles, or loads the compiled code
     if "baseline" in options.only and options.baseline:

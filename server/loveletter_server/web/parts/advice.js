@@ -47,7 +47,12 @@ export function verdict(decision) {
     { class: "verdict", "data-grade": grade },
     h("h2", {}, `${nameOf(grade)}: ${played.text}`),
     isGraded &&
-      h("p", {}, `It costs ${loss} points, where a round is 100. Better: `, h("strong", {}, better.text)),
+      h(
+        "p",
+        {},
+        `It costs ${loss} points, where a round is 100. Better: `,
+        h("strong", {}, better.text),
+      ),
     h("p", {}, decision.explanation),
   );
 }

@@ -13,7 +13,7 @@ export function tablePanel(scene) {
       "h2",
       {},
       `Round ${scene.round}`,
-      h("small", {}, ` ${counted(scene.deckSize, "card")} to draw`),
+      h("small", {}, ` · ${counted(scene.deckSize, "card")} to draw`),
     ),
     h(
       "ul",
