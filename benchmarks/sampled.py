@@ -22,11 +22,14 @@ from loveletter.evaluation.responder import LowerBound, lower_bound
 from loveletter.openspiel import load
 from loveletter.openspiel.bots import ismcts
 from loveletter.policies.bots import counting, uniform
+from loveletter.policies.compiled import CompiledPolicy
 from loveletter.policies.protocols import Policy, ask
 from loveletter.policies.sampled import SampledSolution
 from loveletter.policies.solutions import Solutions
 from loveletter.rules import Game, Move, Round, View
 from loveletter.sampled.learning import Learner, practise
+from loveletter.sampled.players import line_up
+from loveletter.sampled.valuation import value_moves
 from loveletter.solving.sampled import train
 
 GAMES = [
@@ -145,15 +148,46 @@ def responder(effort: float) -> None:
     row(game, f"{share:.1%} ± {100 * error:.1f} of the exact {exact:.2f} pp")
 
 
+class Overruling:
+    """The table, but for the moves that its own rollouts find clearly worse than another.
+
+    Each change is valued by fresh rollouts against the real rivals. Their sum is the round's gain.
+    """
+
+    def __init__(self, solution: SampledSolution, rival: CompiledPolicy) -> None:
+        self.solution, self.rival = solution, rival
+        self.gain_pp = 0.0
+        self.by_deal: list[float] = []
+
+    def choose(self, view: View) -> Mapping[Move, float]:
+        moves = self.solution.analyse(view, seed=1).moves
+        best = max(moves, key=lambda move: move.value_pp)
+        mix = {move.move: move.probability for move in moves}
+        for move in moves:
+            noise = 2 * math.hypot(move.standard_error_pp, best.standard_error_pp)
+            if best.value_pp - move.value_pp > 2 + noise:
+                mix[best.move] += mix.pop(move.move)
+        changes = [mix.get(move.move, 0) - move.probability for move in moves]
+        if any(changes):
+            seats = [self.rival.player_in(view.game)] * view.game.players
+            seats[view.seat] = self.solution.player_in(view.game)
+            self.gain_pp += 100 * value_moves(view, line_up(seats), 2, None).payoff @ changes
+        return mix
+
+    def end_deal(self, _: float) -> None:
+        self.by_deal.append(self.gain_pp / self.solution.game.players)
+        self.gain_pp = 0.0
+
+
 def overruling(effort: float) -> None:
-    print("What the best move by rollouts gains on the table's mix, valued by fresh rollouts")
-    solution, gains = SampledSolution.load(game := Game("classic", 4)), []
-    for view in self_play(solution, int(20 * effort) + 1):
-        first, second = (solution.analyse(view, seed=seed) for seed in (1, 2))
-        best = max(range(len(first.moves)), key=lambda index: first.moves[index].value_pp)
-        gains.append(second.moves[best].value_pp - second.value_pp)
-    error = statistics.stdev(gains) / len(gains) ** 0.5
-    row(game, f"{statistics.mean(gains):+.2f} ± {error:.2f} pp in each of {len(gains)} decisions")
+    print("What a round gains if rollouts overrule the table")
+    for game in (GAMES[0], Game("classic", 4), Game("2019", 3)):
+        solution = SampledSolution.load(game)
+        for name, rival in (("tables", solution), ("counting bots", counting)):
+            bot = Overruling(solution, rival)
+            one_among(game, bot, rival, math.ceil(300 * effort), progress=bot.end_deal)
+            error = statistics.stdev(bot.by_deal) / len(bot.by_deal) ** 0.5
+            row(game, f"{statistics.mean(bot.by_deal):+.1f} ± {error:.1f} pp among {name}")
 
 
 class Reviewed:

@@ -6,6 +6,8 @@ import pytest
 
 from loveletter.errors import LoveLetterError
 from loveletter.policies.analysis import NoDecisionError
+from loveletter.policies.deductions import mended
+from loveletter.policies.sampled import SampledSolution
 from loveletter.records import read_record
 from loveletter.rules import Card, Game, Play, Round, sample_rounds
 from loveletter.sampled.inference import SLIP
@@ -163,6 +165,46 @@ def test_a_sure_win_has_no_error_and_a_move_that_is_never_made_is_off_the_path()
     assert (hit.win, hit.value_pp) == pytest.approx((1, 200 / 3))
     assert hit.standard_error_pp == pytest.approx(0, abs=1e-4)
     assert analysis.off_path
+
+
+def test_a_win_that_takes_a_longer_argument_to_see_is_not_passed_up():
+    view = read_record("""
+        players: Ann, Bo, Cy, Di
+        Ann holds Guard
+        Ann draws Guard
+        Ann plays Guard on Bo naming Handmaid
+        Bo plays Handmaid
+        Cy plays Priest on Di
+        Di plays King on Cy
+        Ann draws Guard
+        Ann plays Guard on Cy naming Princess
+        Cy is out
+        Bo plays Baron on Di: tie
+        Di plays Guard on Bo naming Prince
+        Bo is out
+        Ann draws Priest
+    """).view()
+    assert SampledSolution.load(view.game).choose(view) == {Play(Card.GUARD, 3, Card.PRINCE): 1}
+
+
+def test_a_guess_that_cannot_hit_gives_way_to_one_that_can():
+    view = read_record("""
+        players: Ann, Bo, Cy
+        Ann holds Priest
+        Ann draws Guard
+        Ann plays Priest on Bo
+        Bo shows King
+        Bo plays Handmaid
+        Cy plays Guard on Ann naming Baron
+        Ann draws Guard
+        Ann plays Guard on Cy naming Baron
+        Bo plays Priest on Ann
+        Cy plays Countess
+        Ann draws Handmaid
+    """).view()
+    handmaid, wrong = Play(Card.HANDMAID), Play(Card.GUARD, 1, Card.PRINCE)
+    mix = mended(view, {handmaid: 0.25, wrong: 0.75})
+    assert mix == {handmaid: 0.25, Play(Card.GUARD, 1, Card.KING): 0.75}
 
 
 def test_standard_errors_are_the_spread_between_seeds():

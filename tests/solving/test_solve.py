@@ -1,4 +1,5 @@
 import errno
+import functools
 import json
 import os
 import signal
@@ -117,7 +118,11 @@ def test_bad_options_name_their_cause(cli, tmp_path, arguments, cause):
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_solve_ends_its_workers_and_keeps_what_is_finished(cli, tmp_path, stop):
     command = [*COMMAND, *SLOW, "--workers", "2", "--out", tmp_path]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    # A shell's background job, as in some CI, inherits an ignored SIGINT.
+    listening = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, text=True, preexec_fn=listening
+    ) as process:
         try:
             wait_for(lambda: files(tmp_path))
             process.send_signal(stop)

@@ -195,7 +195,7 @@ def test_dropped_files_are_reviewed_in_any_usual_encoding(visit):
 def test_a_drill_is_graded_and_counted(visit, width, scheme):
     app = visit("#train", width=width, scheme=scheme)
     app.choose("Theme", "With the Baron in hand")
-    assert "Baron" in app.text(".seats .note")
+    assert "Baron" in app.text(".seats li:has-text('(you)') .note")
     app.check_access()
     while not app.has(".verdict"):
         app.tap_first_choice()

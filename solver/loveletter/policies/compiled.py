@@ -11,7 +11,7 @@ from loveletter.sampled.state import SEATS
 
 
 class CompiledPolicy:
-    """A `ViewPolicy` whose answers come from the kernels, so that both ways of asking agree."""
+    """A `ViewPolicy` whose answers come from the same kernels that play it in the arena."""
 
     def __init__(self, player: Player, only_for: Game | None = None) -> None:
         self._player, self._only_for = player, only_for

@@ -4,7 +4,8 @@ from collections import Counter
 
 from loveletter.policies.analysis import Analysis, MoveValue, Odds
 from loveletter.policies.compiled import CompiledPolicy
-from loveletter.rules import Card, Game, Seat, View
+from loveletter.policies.deductions import mended
+from loveletter.rules import Card, Game, Move, Seat, View
 from loveletter.sampled.valuation import Valuation, value_moves
 from loveletter.tables import sampled
 from loveletter.tables.sampled import SampledTable
@@ -27,6 +28,9 @@ class SampledSolution(CompiledPolicy):
     @property
     def game(self) -> Game:
         return self.table.game
+
+    def choose(self, view: View) -> dict[Move, float]:
+        return mended(view, super().choose(view))
 
     def analyse(self, view: View, *, seed: int = 0, seconds: float | None = None) -> Analysis:
         mix, counting = self.choose(view), counting_odds(view)
