@@ -30,7 +30,7 @@ from loveletter.tables.exact import SetUp
 SET_UP = SetUp(Game(), (Card.GUARD, Card.PRIEST, Card.HANDMAID))
 BASELINE_SCHEDULE = ["base:15", "1e-5:20", "4e-6:25!", "+1e-7:40!"]
 SEVEN_CARDS = Game(deck=(2, 0, 0, 1, 2, 0, 1, 1), face_up=0)
-MANY_SET_UPS = Game(deck=(3, 2, 1, 2, 1, 1, 1, 1), face_up=1)
+MANY_SET_UPS = Game(deck=(4, 2, 1, 2, 1, 1, 1, 1), face_up=3)
 
 
 def row(work: str, found: str, target: str) -> None:
@@ -177,7 +177,7 @@ def main() -> None:
     if "solvers" in options.only:
         against_other_solvers(options.limit)
     if "workers" in options.only:
-        two_workers(0.05)
+        two_workers(0.5)
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from loveletter.tables.exact import is_exact
 from loveletter.tables.store import Store
 
 DEFAULT_CACHE_BYTES = 1_400_000_000
-"""Enough for all the bundled tables at once."""
+"""More than enough for all the bundled tables at once."""
 
 
 class Solutions:

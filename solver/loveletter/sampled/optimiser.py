@@ -5,6 +5,7 @@ in minutes. The products are kernels so that a step never wakes the threads of a
 """
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from loveletter.sampled.compiled import kernel
 from loveletter.sampled.llvm import WIDTH, Floats, aligned, load, splat, store, total
@@ -35,7 +36,8 @@ class Optimiser:
         if is_early or self._steps % _MEASURE_EVERY == 0:
             self._measure()
         if self._steps % _WHITEN_EVERY == 0 or (is_early and self._steps.bit_count() == 1):
-            self._whiteners = [_inverse_root(moment) for moment in self._moments]
+            with threadpool_limits(1, "blas"):  # Idle threads spin, and slow the other workers.
+                self._whiteners = [_inverse_root(moment) for moment in self._moments]
             for moment in self._moments:
                 moment /= 2
         self._momentum += 0.1 * (self.gradient - self._momentum)
