@@ -148,16 +148,32 @@ def responder(effort: float) -> None:
     row(game, f"{share:.1%} ± {100 * error:.1f} of the exact {exact:.2f} pp")
 
 
-class Overruling:
+class Gains:
+    """What a bot's moves gain on the table's in a round, averaged over each deal's rotations."""
+
+    def __init__(self, solution: SampledSolution) -> None:
+        self.solution = solution
+        self.gain = 0.0
+        self._by_deal: list[float] = []
+
+    def end_deal(self, _: float) -> None:
+        self._by_deal.append(self.gain / self.solution.game.players)
+        self.gain = 0.0
+
+    def mean_and_error(self) -> tuple[float, float]:
+        gains = self._by_deal
+        return statistics.mean(gains), statistics.stdev(gains) / len(gains) ** 0.5
+
+
+class Overruling(Gains):
     """The table, but for the moves that its own rollouts find clearly worse than another.
 
     Each change is valued by fresh rollouts against the real rivals. Their sum is the round's gain.
     """
 
     def __init__(self, solution: SampledSolution, rival: CompiledPolicy) -> None:
-        self.solution, self.rival = solution, rival
-        self.gain_pp = 0.0
-        self.by_deal: list[float] = []
+        super().__init__(solution)
+        self.rival = rival
 
     def choose(self, view: View) -> Mapping[Move, float]:
         moves = self.solution.analyse(view, seed=1).moves
@@ -171,12 +187,8 @@ class Overruling:
         if any(changes):
             seats = [self.rival.player_in(view.game)] * view.game.players
             seats[view.seat] = self.solution.player_in(view.game)
-            self.gain_pp += 100 * value_moves(view, line_up(seats), 2, None).payoff @ changes
+            self.gain += value_moves(view, line_up(seats), 2, None).payoff @ changes
         return mix
-
-    def end_deal(self, _: float) -> None:
-        self.by_deal.append(self.gain_pp / self.solution.game.players)
-        self.gain_pp = 0.0
 
 
 def overruling(effort: float) -> None:
@@ -186,26 +198,21 @@ def overruling(effort: float) -> None:
         for name, rival in (("tables", solution), ("counting bots", counting)):
             bot = Overruling(solution, rival)
             one_among(game, bot, rival, math.ceil(300 * effort), progress=bot.end_deal)
-            error = statistics.stdev(bot.by_deal) / len(bot.by_deal) ** 0.5
-            row(game, f"{statistics.mean(bot.by_deal):+.1f} ± {error:.1f} pp among {name}")
+            gain, error = bot.mean_and_error()
+            row(game, f"{100 * gain:+.1f} ± {100 * error:.1f} pp among {name}")
 
 
-class Reviewed:
+class Reviewed(Gains):
     """Adds up what a bot's moves cost against the table's, which is far less noisy than wins."""
 
     def __init__(self, policy: Policy, solution: SampledSolution) -> None:
-        self.policy, self.solution = policy, solution
-        self.gain = 0.0
-        self.by_deal: list[float] = []
+        super().__init__(solution)
+        self.policy = policy
 
     def choose(self, view: View) -> Mapping[Move, float]:
         mix, moves = ask(self.policy, view), self.solution.analyse(view).moves
         self.gain += sum((mix.get(m.move, 0) - m.probability) * m.win for m in moves)
         return mix
-
-    def end_deal(self, _: float) -> None:
-        self.by_deal.append(self.gain / self.solution.game.players)
-        self.gain = 0.0
 
 
 def search(effort: float) -> None:
@@ -214,8 +221,8 @@ def search(effort: float) -> None:
         solution, rounds = SampledSolution.load(game), math.ceil(120 * effort)
         bot = Reviewed(ismcts(1000, seed=0), solution)
         row(game, one_among(game, bot, solution, rounds, progress=bot.end_deal))
-        share = 1 / game.players + statistics.mean(bot.by_deal)
-        error = statistics.stdev(bot.by_deal) / len(bot.by_deal) ** 0.5
+        gain, error = bot.mean_and_error()
+        share = 1 / game.players + gain
         row(game, f"{100 * share:.2f}% ± {100 * error:.2f} by the worth of its moves")
 
 

@@ -77,6 +77,9 @@ export const row = (...children) => h("div", { class: "row" }, children);
 /** @param {Children} children */
 export const note = (...children) => h("p", { class: "note" }, children);
 
+/** A heading, with a way out beside it. @param {Element} heading @param {Element} control */
+export const titleRow = (heading, control) => h("div", { class: "row title" }, heading, control);
+
 /** @param {string} label @param {Element} control */
 export const field = (label, control) => h("label", {}, h("span", {}, label), control);
 

@@ -6,9 +6,8 @@ export function percent(chance) {
   return chance >= 0.995 && chance < 1 - 1e-6 ? ">99%" : `${Math.round(100 * chance)}%`;
 }
 
-/** @param {number | undefined} error @param {number} digits */
-export const plusMinus = (error, digits = 1) =>
-  error === undefined ? "" : `\u00a0±\u00a0${error.toFixed(digits)}`;
+/** @param {number | undefined} error */
+export const plusMinus = (error) => (error === undefined ? "" : `\u00a0±\u00a0${error.toFixed(1)}`);
 
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;

@@ -1,6 +1,6 @@
 """A round as one player sees it: its story, the table, the card counter and the cards' rules."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -35,6 +35,13 @@ def board(view: View) -> Iterator[RenderableType]:
         (listed(_numbered(view.game, view.hand)), "bold"),
         f", with {counted(view.deck_size, 'card')} left to draw.",
     )
+
+
+def result_text(
+    prize: str, names: Sequence[str], winners: Iterable[Seat], tokens: Sequence[int]
+) -> str:
+    score = ", ".join(f"{name} {count}" for name, count in zip(names, tokens, strict=True))
+    return f"{prize} won by {listed(names[seat] for seat in winners)}. Tokens: {score}."
 
 
 def rules_text(game: Game) -> RenderableType:

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from loveletter._files import write_atomically
 from loveletter.cli.advice import advice_json, advice_text
+from loveletter.cli.board import result_text
 from loveletter.cli.dialogue import ask, dialogue, is_interactive, say
-from loveletter.cli.output import console, printable, report_error
+from loveletter.cli.output import report_error, tell
 from loveletter.coach.advice import advise
 from loveletter.coach.saved import SavedMatches
-from loveletter.coach.wording import listed
 from loveletter.errors import LoveLetterError
 from loveletter.policies.solutions import Solutions
 from loveletter.records import Draft, RecordError, parse_cards
@@ -48,7 +48,7 @@ class Follower:
         """Says whether every line was taken."""
         is_clean = True
         if is_interactive():
-            _tell(_HELP)
+            tell(_HELP)
         with dialogue():
             while True:
                 line = ask("> ", aside=True)
@@ -58,7 +58,7 @@ class Follower:
                     is_clean = False
                     report_error(error)
         if self._saved:
-            _tell(f"The record is in {self._saved}")
+            tell(f"The record is in {self._saved}")
         return is_clean
 
     def _obey(self, line: str) -> None:
@@ -66,13 +66,13 @@ class Follower:
             case "":
                 pass
             case "help" | "?":
-                _tell(_HELP)
+                tell(_HELP)
             case "show":
-                _tell(self._drafts[-1].text.rstrip() or "The record is empty.")
+                tell(self._drafts[-1].text.rstrip() or "The record is empty.")
             case "undo":
                 if len(self._drafts) == 1:
                     raise LoveLetterError("there is no line to take back")
-                _tell(f"Took back: {self._drafts.pop().text.splitlines()[-1]}")
+                tell(f"Took back: {self._drafts.pop().text.splitlines()[-1]}")
                 self._respond()
                 self._save()
             case _:
@@ -85,7 +85,7 @@ class Follower:
         if line.casefold() == "ok":
             if not (view and self._advised):
                 raise LoveLetterError("there is no advised move to make")
-            _tell(full := _line_of(self._advised, view))
+            tell(full := _line_of(self._advised, view))
             return full
         try:
             return _sentence(view, "draw", line) if view and _is_cards(line, view) else line
@@ -118,22 +118,22 @@ class Follower:
             self._view = view = record.view(self._player)
         except RecordError as error:
             if is_interactive():  # Its example may speak of the wrong player.
-                _tell(f"({error.cause.partition(', like')[0]})")
+                tell(f"({error.cause.partition(', like')[0]})")
             return
         last = len(self._drafts) - 1
         for note in record.notes:  # The last line's outcome may be yet to come.
             if note.line == last - 1:
-                _tell(f"note: {note}")
+                tell(f"note: {note}")
         if view.legal_moves:
             self._advise(view)
         elif view.winners:
             log = record.rounds[-1]
-            score = ", ".join(f"{n} {t}" for n, t in zip(view.names, log.tokens_after, strict=True))
             prize = "Match" if log.match_winners else "Round"
-            winners = listed(view.names[seat] for seat in log.match_winners or view.winners)
-            _tell(f"{prize} won by {winners}. Tokens: {score}.")
+            tell(
+                result_text(prize, view.names, log.match_winners or view.winners, log.tokens_after)
+            )
         elif view.is_over:
-            _tell("The deck is empty: say what each player shows, or who wins.")
+            tell("The deck is empty: say what each player shows, or who wins.")
 
     def _advise(self, view: View) -> None:
         advice = advise(view, solutions=self._solutions, seed=self._seed)
@@ -150,10 +150,6 @@ class Follower:
             games = SavedMatches()
             self._saved = self._saved or games.record_path(games.new_name())
             write_atomically(self._saved, self._drafts[-1].text.encode(errors="replace"))
-
-
-def _tell(text: str) -> None:
-    console(stderr=True).print(printable(text), soft_wrap=True)
 
 
 def _is_cards(line: str, view: View) -> bool:

@@ -16,8 +16,13 @@ def print_json(result: object) -> None:
     sys.stdout.flush()
 
 
+def tell(text: str) -> None:
+    """On standard error, unwrapped."""
+    console(stderr=True).print(printable(text), soft_wrap=True)
+
+
 def report_error(error: Exception) -> None:
-    console(stderr=True).print(f"error: {printable(str(error))}", soft_wrap=True)
+    tell(f"error: {error}")
 
 
 def printable(text: str) -> str:

@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from loveletter.cli.advice import advice_text
-from loveletter.cli.board import board, rules_text, story
+from loveletter.cli.board import board, result_text, rules_text, story
 from loveletter.cli.choosing import move_prompt, read_move
 from loveletter.cli.dialogue import ask, dialogue, forgiving, say
 from loveletter.cli.layout import grade_text
@@ -58,9 +58,7 @@ class Sitting:
             self._keep(self._match.play(self._chosen()))
             say()
         view = self._match.view
-        score = ", ".join(f"{n} {t}" for n, t in zip(view.names, self._match.tokens, strict=True))
-        winners = listed(view.names[seat] for seat in view.winners)
-        say("", f"Round won by {winners}. Tokens: {score}.", style="bold")
+        say("", result_text("Round", view.names, view.winners, self._match.tokens), style="bold")
         with forgiving():
             if (found := self._match.review()) and found.mistakes:
                 errors = counted(len(found.mistakes), "error")

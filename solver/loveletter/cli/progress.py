@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
-from loveletter.cli.output import console
+from loveletter.cli.output import console, tell
 
 _SECONDS_BETWEEN_LINES = 30
 
@@ -37,4 +37,4 @@ def progress_bar(title: str) -> Iterator[Callable[[float, float, str], None]]:
 
 
 def say_compiling() -> None:
-    console(stderr=True).print("Compiling for this machine, which happens once.", soft_wrap=True)
+    tell("Compiling for this machine, which happens once.")

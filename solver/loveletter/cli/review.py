@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from loveletter.coach.review import PlayerReview, Review, ReviewedDecision
 
 _MISTAKES_SHOWN = _LEAKS_SHOWN = 5
-_ERRORS = ("inaccuracy", "mistake", "blunder")
 
 
 def review_json(review: "Review") -> dict[str, Any]:
@@ -77,7 +76,7 @@ def _players(review: "Review") -> RenderableType:
             player.name,
             f"{player.decisions:,}",
             with_error(f"{player.mean_loss_pp:.2f}", player.standard_error_pp, 2),
-            *(f"{count:,}" for grade, count in player.grades.items() if grade in _ERRORS),
+            *(f"{count:,}" for grade, count in player.grades.items() if grade.is_error),
         )
         for player in review.players
     )

@@ -14,6 +14,7 @@ import {
   panel,
   row,
   select,
+  titleRow,
 } from "../dom.js";
 import { faceUpPicker } from "../parts/cards.js";
 import { follower } from "../parts/follower.js";
@@ -53,7 +54,7 @@ async function follow(page, request, id = newId()) {
     save("following", "");
     lead(page);
   });
-  fill(page, h("div", { class: "row title" }, h("h1", {}, "Advisor"), leave), game);
+  fill(page, titleRow(h("h1", {}, "Advisor"), leave), game);
   scrollTo(0, 0);
   lead(game);
 }

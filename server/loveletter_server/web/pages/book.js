@@ -15,10 +15,11 @@ import {
   row,
   select,
   table,
+  titleRow,
 } from "../dom.js";
 import { chip, faceUpPicker } from "../parts/cards.js";
 import { follower } from "../parts/follower.js";
-import { chosenGame, gameSelect, ruleOf, rules, useRules } from "../parts/games.js";
+import { cardsInPlay, chosenGame, gameSelect, ruleOf, rules, useRules } from "../parts/games.js";
 import { nameOf, percent, plusMinus } from "../words.js";
 
 /** @param {HTMLElement} page */
@@ -30,8 +31,7 @@ export async function book(page) {
     const game = chosenGame(),
       count = given(game.faceUpCount);
     await useRules(game);
-    const first = rules()
-      .cards.filter(({ copies }) => copies)
+    const first = cardsInPlay()
       .slice(0, count)
       .map(({ card }) => card);
     /** @param {pb.Card[]} cards */
@@ -68,7 +68,7 @@ async function show(element, game, faceUp) {
     });
     overview.hidden = true;
     const title = h("h2", {}, `Starting with ${hand.map(nameOf).join(" and ")}`);
-    lead(fill(line, h("div", { class: "row title" }, title, back), steps));
+    lead(fill(line, titleRow(title, back), steps));
   }
 
   const shares = found.seats.map(percent).join(", ");
@@ -83,7 +83,7 @@ async function show(element, game, faceUp) {
       h(
         "p",
         {},
-        rules().cards.map(({ card, copies }) => copies > 0 && chip(card)),
+        cardsInPlay().map(({ card }) => chip(card)),
       ),
       note(`From the starter on, the seats win ${shares} of these rounds.`),
       errors.some(Boolean) &&

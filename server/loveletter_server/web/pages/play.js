@@ -14,6 +14,7 @@ import {
   panel,
   row,
   select,
+  titleRow,
 } from "../dom.js";
 import { adviceOn, numbers, recommendation, verdict } from "../parts/advice.js";
 import { chosenGame, gameSelect, useRules } from "../parts/games.js";
@@ -32,7 +33,7 @@ export async function play(page, id) {
   const game = h("div");
   await show(game, given((await call("CoachService/GetMatch", { id })).match));
   const leave = h("a", { href: "#play", class: "button" }, "All matches");
-  return fill(page, h("div", { class: "row title" }, h("h1", {}, "Play"), leave), game);
+  return fill(page, titleRow(h("h1", {}, "Play"), leave), game);
 }
 
 /** @param {HTMLElement} page */

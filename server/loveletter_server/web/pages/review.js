@@ -14,6 +14,7 @@ import {
   row,
   select,
   table,
+  titleRow,
 } from "../dom.js";
 import { markOf, numbers, verdict } from "../parts/advice.js";
 import { chart } from "../parts/chart.js";
@@ -102,11 +103,7 @@ async function results(page, records, matchId = "") {
     lead(page);
   });
   const back = h("a", { href: `#play/${matchId}`, class: "button" }, "Back to the match");
-  fill(
-    page,
-    h("div", { class: "row title" }, h("h1", {}, "Review"), matchId ? back : another),
-    stepper,
-  );
+  fill(page, titleRow(h("h1", {}, "Review"), matchId ? back : another), stepper);
   lead(page);
 }
 

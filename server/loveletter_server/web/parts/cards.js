@@ -1,7 +1,7 @@
 // Cards as they are drawn, and their rules.
 
 import { button, fill, h, note, row, svg } from "../dom.js";
-import { ruleOf, rules } from "./games.js";
+import { cardsInPlay, ruleOf, rules } from "./games.js";
 
 /** @param {pb.Card} card */
 const emblem = (card) =>
@@ -33,8 +33,7 @@ export const cardButton = (card, action, more = {}) =>
   button(face(card), action, { class: "card", ...more });
 
 export function showRules() {
-  const cards = rules().cards.filter(({ copies }) => copies);
-  const items = cards.map(({ card, copies, rule }) =>
+  const items = cardsInPlay().map(({ card, copies, rule }) =>
     h("li", {}, face(card), h("p", {}, rule, h("small", {}, ` ${copies} in the deck`))),
   );
   const dialog = h("dialog", { "aria-label": "The rules" });
@@ -54,7 +53,7 @@ export function showRules() {
  */
 export function faceUpPicker(count, changed, picked = /** @type {pb.Card[]} */ ([])) {
   const tray = h("div", { class: "row tray", "aria-live": "polite" });
-  const deck = rules().cards.filter(({ copies }) => copies);
+  const deck = cardsInPlay();
   const buttons = deck.map(({ card }) => cardButton(card, () => pick([...picked, card])));
 
   /** @param {pb.Card[]} cards */

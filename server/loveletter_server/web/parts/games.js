@@ -68,5 +68,8 @@ export async function useRules(game) {
 
 export const rules = () => given(shown);
 
+/** The edition's cards that this game has. */
+export const cardsInPlay = () => rules().cards.filter(({ copies }) => copies);
+
 /** @param {pb.Card} card */
 export const ruleOf = (card) => given(rules().cards.find((rule) => rule.card === card));

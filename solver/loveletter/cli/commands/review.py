@@ -9,7 +9,7 @@ from loveletter._files import write_atomically
 from loveletter.cli import options
 from loveletter.cli.dialogue import say
 from loveletter.cli.folders import review_of
-from loveletter.cli.output import console, print_json, printable
+from loveletter.cli.output import print_json, tell
 from loveletter.cli.review import review_json, review_text
 from loveletter.errors import LoveLetterError
 
@@ -51,7 +51,7 @@ def command(
     if html:
         write_atomically(html, html_report(found).encode())
     for note in found.notes:
-        console(stderr=True).print(f"note: {printable(note)}", soft_wrap=True)
+        tell(f"note: {note}")
     if as_json:
         print_json(review_json(found))
     else:

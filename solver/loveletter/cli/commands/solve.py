@@ -11,7 +11,7 @@ import typer
 
 from loveletter.cli import options
 from loveletter.cli.certificates import bracket_json, bracket_text, set_up_json, set_up_name
-from loveletter.cli.output import console, print_json, printable
+from loveletter.cli.output import console, print_json, printable, tell
 from loveletter.cli.progress import progress_bar
 from loveletter.errors import LoveLetterError
 from loveletter.rules import Game
@@ -115,7 +115,7 @@ def command(
         )
     _show(solved, folder, as_json)
     if solved.stopped_by != "target":
-        console(stderr=True).print(_SHORT_OF_TARGET[solved.stopped_by], soft_wrap=True)
+        tell(_SHORT_OF_TARGET[solved.stopped_by])
         raise typer.Exit(1)
 
 
