@@ -17,8 +17,9 @@ $(INSTALLED): pyproject.toml requirements.lock
 run: install
 	$(BIN)/loveletter-server $(ARGS)
 
+# ARGS="-n 0" keeps to one process.
 test: install
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .

@@ -11,6 +11,19 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(config, items):
+    """Starts two workers on an engine each, so that each finds the other's kernels compiled.
+
+    Work stealing first gives each worker one run of consecutive tests.
+    """
+    if workers := getattr(config, "workerinput", {}).get("workercount"):
+        sampled = [item for item in items if item.path.parent.name == "sampled"]
+        others = [item for item in items if item.path.parent.name != "sampled"]
+        others.sort(key=lambda item: item.path.parent.name != "exact")
+        second = len(items) // workers
+        items[:] = others[:second] + sampled + others[second:]
+
+
 @dataclass
 class Outcome:
     code: int
