@@ -7,6 +7,7 @@ import pytest
 from loveletter.errors import LoveLetterError
 from loveletter.evaluation import arena
 from loveletter.policies.bots import CountingBot, counting, uniform
+from loveletter.records import read_record
 from loveletter.rules import Card, Game
 
 
@@ -18,6 +19,53 @@ class InPython:
 class First:
     def choose(self, view):
         return view.legal_moves[0]
+
+
+class AimsAtTheLowestSeat:
+    def choose(self, view):
+        def rank(move):
+            odds = view.unseen[view.game.index[move.guess]] if move.guess else 0
+            return view.game.index[move.card], move.target == view.seat, move.target or 0, -odds
+
+        return min(view.legal_moves, key=rank)
+
+
+def test_a_policys_place_in_the_list_does_not_matter():
+    game, rivals = Game("classic", 4), [AimsAtTheLowestSeat()] * 3
+    first = arena.play(game, [counting, *rivals], 240, seed=0).scores[0]
+    last = arena.play(game, [*rivals, counting], 240, seed=0).scores[3]
+    assert first.win == pytest.approx(last.win, abs=3 * first.standard_error)
+
+
+def test_every_order_round_the_table_is_played_from_every_starting_seat():
+    sittings = []
+    arena.play(Game("classic", 3), [uniform] * 3, 150, seed=0, watched=150, watch=sittings.append)
+    assert len({(each.seating, each.rounds[0].starter) for each in sittings}) == 6 * 3
+
+
+def test_in_a_match_a_view_has_the_score():
+    scores = set()
+
+    class Watcher(First):
+        def choose(self, view):
+            scores.add(view.tokens[view.seat])
+            return super().choose(view)
+
+    arena.play(Game(), [Watcher(), uniform], 8, matches=True, seed=0)
+    assert scores == set(range(7))
+
+
+def test_a_bots_exception_comes_with_its_view_as_a_record():
+    asked = []
+
+    class Fragile(First):
+        def choose(self, view):
+            asked.append(view)
+            return view.legal_moves[99 if len(view.turns) > 3 else 0]
+
+    with pytest.raises(LoveLetterError, match=r"IndexError.* at test_arena\.py") as caught:
+        arena.play(Game("2019", 3), [Fragile(), uniform, uniform], 60, seed=0)
+    assert read_record(caught.value.record).view() == asked[-1]
 
 
 def test_compiled_rounds_and_those_by_the_rules_give_the_same_shares():
@@ -85,6 +133,47 @@ def test_the_command_reports_each_seat_in_order_and_repeats_from_a_seed(cli):
     assert (result["rounds"], result["exact"]) == (3000, False)
     assert cli(*arguments, "--json").out == outcome.out
     assert "Sampled from 3,000 rounds" in cli(*arguments).out
+
+
+@pytest.mark.parametrize(
+    ("policy", "count"),
+    [("examples.my_bot:bot", 40), ("uniform", 9000)],
+    ids=["python", "compiled"],
+)
+def test_a_seed_gives_one_result_for_any_workers_and_any_order(cli, policy, count):
+    def seats(*arguments):
+        options = "--face-up", "Guard,Guard,King", "--rounds", count, "--seed", 1, "--json"
+        return json.loads(cli("arena", *arguments, *options).out)["seats"]
+
+    alone = seats(policy, "counting", "--workers", 1)
+    assert seats("counting", policy, "--workers", 2) == alone[::-1]
+
+
+@pytest.mark.parametrize("unit", ["--rounds", "--matches"])
+def test_the_saved_records_add_up_to_the_standings(cli, tmp_path, unit):
+    arguments = "arena", "uniform", "counting", "uniform", unit, 9, "--records", tmp_path
+    seats = json.loads(cli(*arguments, "--json").out)["seats"]
+    wins = dict.fromkeys(["uniform-1", "counting", "uniform-2"], 0)
+    for record in map(read_record, (path.read_text() for path in tmp_path.iterdir())):
+        last = record.rounds[-1]
+        for seat in (winners := last.winners if unit == "--rounds" else last.match_winners):
+            wins[record.names[seat]] += 1 / len(winners) / 9
+    assert [seat["win"] for seat in seats] == pytest.approx(list(wins.values()))
+    assert "give --records a new folder" in cli(*arguments).err
+
+
+def test_habits_are_put_down_to_the_policy_that_has_them(cli, small_tables):
+    game = "--deck", "2,1,1,0,1,0,0,1", "--face-up", "none", "--tables", small_tables
+    arguments = "arena", "uniform", "table", *game, "--rounds", 80, "--habits", 60, "--seed", 1
+    careless, sound = (
+        seat["habits"]
+        for seat in json.loads(cli(*arguments, "--workers", 1, "--json").out)["seats"]
+    )
+    assert "Princess" in [leak["card"] for leak in careless["leaks"]]
+    assert (sound["errors"], sound["leaks"]) == (0, [])
+    text = " ".join(cli(*arguments, "--workers", 1).out.split())
+    assert "a review of 60 rounds" in text
+    assert careless["leaks"][0]["text"] in text
 
 
 def test_the_command_finds_a_bot_in_the_current_folder(cli, tmp_path, monkeypatch):

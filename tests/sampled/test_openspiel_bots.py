@@ -5,6 +5,7 @@ import pyspiel
 import pytest
 from open_spiel.python import policy as openspiel_policy
 from open_spiel.python.algorithms import exploitability
+from open_spiel.python.bots.uniform_random import UniformRandomBot
 
 from loveletter.errors import LoveLetterError
 from loveletter.evaluation import arena
@@ -13,7 +14,7 @@ from loveletter.openspiel.bots import from_openspiel, ismcts, to_openspiel_bot, 
 from loveletter.policies.bots import counting, uniform
 from loveletter.policies.protocols import ask
 from loveletter.records import read_record
-from loveletter.rules import Card, Game, Play
+from loveletter.rules import Card, Game, Play, Round
 from tests.sampled.games import erratic, random_rounds
 
 
@@ -59,3 +60,43 @@ def test_ismcts_takes_a_sure_win_and_repeats_from_a_seed():
 def test_something_else_is_not_adapted():
     with pytest.raises(LoveLetterError, match="neither"):
         from_openspiel(random.Random())
+
+
+@pytest.mark.parametrize(
+    "player",
+    [
+        pyspiel.make_uniform_random_bot(0, 1),
+        pyspiel.make_uniform_random_bot(2, 1),
+        UniformRandomBot(1, np.random.RandomState(0)),
+        lambda game, seat: pyspiel.make_uniform_random_bot(seat, 1),
+    ],
+    ids=["native", "native in the last seat", "python", "by seat"],
+)
+def test_a_bot_that_belongs_to_one_seat_plays_in_all(player):
+    adapted = from_openspiel(player, seed=0)
+    for seat in range(3):
+        round = Round.undealt(Game("classic", 3), starter=(seat + 2) % 3)
+        for card in (Card.HANDMAID, Card.PRINCE, Card.GUARD, Card.GUARD):
+            round = round.deal(card)
+        view = round.apply(Play(Card.HANDMAID)).deal(Card.PRIEST).view(seat)
+        assert {move for _ in range(30) for move in ask(adapted, view)} == set(view.legal_moves)
+
+
+class Stubborn:
+    def step(self, state):
+        return pyspiel.INVALID_ACTION
+
+
+@pytest.mark.parametrize(
+    ("player", "message"),
+    [
+        (Stubborn(), "(?s)chose action -1.*as a record"),
+        (UniformRandomBot(2, np.random), "no such seat"),
+        (pyspiel.make_uniform_random_bot(2, 1), "none of the game's seats"),
+        (lambda game, seat: pyspiel.make_uniform_random_bot(0, 1), "made a bot for seat 0"),
+        (lambda game, seat: None, "no bot"),
+    ],
+)
+def test_a_bot_that_cannot_play_its_seat_is_refused(player, message):
+    with pytest.raises(LoveLetterError, match=message):
+        arena.play(Game(), [from_openspiel(player), uniform], 20, seed=0)

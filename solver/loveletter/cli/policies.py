@@ -1,23 +1,65 @@
 """The policies that a command line can name."""
 
+import contextlib
 import importlib
+import math
 import sys
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
+import typer
+
+from loveletter.cli.output import printable
 from loveletter.errors import LoveLetterError
 from loveletter.rules import Game
 
 if TYPE_CHECKING:
     from loveletter.policies.protocols import Policy
 
-POLICY_NAMES = "table, counting, uniform, ismcts or MODULE:NAME"
+POLICY_NAMES = "table, counting, uniform, ismcts, MODULE:NAME, cmd:COMMAND or position:COMMAND"
+DEFAULT_TIMEOUT = 10.0
+
+Timeout = Annotated[
+    float,
+    typer.Option(max=86_400, metavar="SECONDS", help="How long a program may take over an answer."),
+]
+
+
+@contextlib.contextmanager
+def open_policies(
+    names: Sequence[str],
+    game: Game,
+    tables: Path | None,
+    seed: int | None,
+    timeout: float,
+    worker: int = 0,
+) -> Iterator[list["Policy"]]:
+    """One policy for each name, with like names sharing one. Programs end with the block."""
+    from loveletter.evaluation.workers import leaving_in_order
+    from loveletter.policies.process import Process
+    from loveletter.policies.programs import PositionProgram, ViewProgram
+
+    if not 0 < timeout < math.inf:
+        raise LoveLetterError("--timeout must be above zero")
+    seed = None if seed is None else seed + (worker << 64)
+    named: dict[str, Policy] = {}
+    with leaving_in_order(), contextlib.ExitStack() as programs:
+        for name in dict.fromkeys(names):
+            kind, colon, command = name.partition(":")
+            if colon and kind in ("cmd", "position") and not _is_in_a_module(kind, command):
+                process = Process(command, timeout, _log)
+                programs.callback(process.close)
+                named[name] = ViewProgram(process) if kind == "cmd" else PositionProgram(process)
+            else:
+                named[name] = read_policy(name, game, tables, seed)
+        yield [named[name] for name in names]
 
 
 def read_policy(
     name: str, game: Game, tables: Path | None = None, seed: int | None = None
 ) -> "Policy":
-    """`tables` is where to find `table`, and `seed` steers OpenSpiel's bots."""
+    """Any but a program. `tables` is where to find `table`, and `seed` steers OpenSpiel's bots."""
     if name == "table":
         from loveletter.policies.solutions import Solutions
 
@@ -30,7 +72,19 @@ def read_policy(
         from loveletter.openspiel.bots import ismcts
 
         return ismcts(seed=seed)
-    return _as_policy(_imported(name), name, seed)
+    from loveletter.evaluation.adapting import as_policy
+
+    return as_policy(_imported(name), name, seed)
+
+
+def _is_in_a_module(kind: str, rest: str) -> bool:
+    """`position:bot` is still `MODULE:NAME` for someone who has a position.py."""
+    return kind == "position" and rest.isidentifier() and Path("position.py").is_file()
+
+
+def _log(text: str) -> None:
+    sys.stderr.write(printable(text.replace("\r\n", "\n").expandtabs()))
+    sys.stderr.flush()
 
 
 def _imported(name: str) -> Any:
@@ -45,18 +99,3 @@ def _imported(name: str) -> Any:
         return found() if isinstance(found, type) else found
     except Exception as error:
         raise LoveLetterError(f"cannot load {name}: {type(error).__name__}: {error}") from error
-
-
-def _as_policy(found: Any, name: str, seed: int | None) -> "Policy":
-    from loveletter.policies.protocols import PositionPolicy, ViewPolicy
-
-    if isinstance(found, ViewPolicy | PositionPolicy):
-        return found
-    if hasattr(found, "action_probabilities") or hasattr(found, "step"):
-        from loveletter.openspiel.bots import from_openspiel
-
-        return from_openspiel(found, seed)
-    raise LoveLetterError(
-        f"{name} is not a bot: it needs a method `choose(view)` or `choose_at(position, hand)`, "
-        "or to be an OpenSpiel policy or bot"
-    )

@@ -22,6 +22,11 @@ def is_compiled(policy: Policy) -> bool:
     return isinstance(policy, CompiledPolicy) and type(policy).__module__.startswith("loveletter.")
 
 
+def check_seats(game: Game, policies: Sequence[Policy]) -> None:
+    if len(policies) != game.players:
+        raise LoveLetterError(f"{game.players} seats need as many policies, not {len(policies)}")
+
+
 def check_set_up(game: Game, face_up: Sequence[Card]) -> None:
     if face_up:
         Round.shuffled(game, 0, face_up=face_up)
@@ -31,8 +36,7 @@ def play_rounds(
     game: Game, policies: Sequence[Policy], seeds: Ints, starters: Ints, face_up: Sequence[Card]
 ) -> tuple[Ints, Ints]:
     """Who won, and the tokens gained, by round and seat. A seed fixes the deal from the starter."""
-    if len(policies) != game.players:
-        raise LoveLetterError(f"{game.players} seats need as many policies, not {len(policies)}")
+    check_seats(game, policies)
     if are_compiled(policies):
         players = [each.player_in(game) for each in policies if isinstance(each, CompiledPolicy)]
         return playout.play_rounds(game, players, seeds, starters, face_up)
@@ -44,10 +48,15 @@ def play_rounds(
 
 
 def play_round(
-    game: Game, policies: Sequence[Policy], seed: int, starter: int, face_up: Sequence[Card]
+    game: Game,
+    policies: Sequence[Policy],
+    seed: int,
+    starter: int,
+    face_up: Sequence[Card],
+    tokens: Sequence[int] | None = None,
 ) -> Round:
     rng = random.Random(seed)
-    round = Round.shuffled(game, rng, starter=starter, face_up=face_up)
+    round = Round.shuffled(game, rng, starter=starter, tokens=tokens, face_up=face_up)
     while (seat := round.to_move) is not None:
         mix = ask(policies[seat], round.view(seat))
         (move,) = rng.choices(list(mix), list(mix.values()))

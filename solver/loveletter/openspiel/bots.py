@@ -1,8 +1,7 @@
 """Our policies in OpenSpiel, and OpenSpiel's policies and bots as ours."""
 
+import functools
 import random
-from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,11 +11,11 @@ from open_spiel.python.algorithms import ismcts as openspiel_ismcts
 from open_spiel.python.algorithms import mcts
 
 from loveletter.errors import LoveLetterError
-from loveletter.openspiel.game import LoveLetterGame, load
+from loveletter.openspiel.adapted import Adapted, AdaptedPolicy, actor_of, by_seat, seat_of
+from loveletter.openspiel.game import LoveLetterGame
 from loveletter.openspiel.state import LoveLetterState
-from loveletter.policies.analysis import require_decision
 from loveletter.policies.protocols import Policy, ViewPolicy, ask
-from loveletter.rules import Game, Move, Play, Round, View, sample_rounds
+from loveletter.rules import sample_rounds
 
 _EXPLORATION = 2.0  # UCT's constant, as in OpenSpiel's own examples
 
@@ -32,15 +31,18 @@ def to_openspiel_bot(policy: Policy, seed: int | None = None) -> Any:
 
 
 def from_openspiel(player: Any, seed: int | None = None) -> ViewPolicy:
-    """An OpenSpiel policy or bot as a `ViewPolicy`.
+    """An OpenSpiel policy or bot, or a function of `(game, seat)` that makes one, as a policy.
 
-    It is shown a state that is drawn to fit the view, so it cannot cheat, and in which the starter
-    is player 0. A bot is only ever asked to `step`, in any seat.
+    It is shown a state that is drawn to fit the view, so it cannot cheat. Player 0 is the starter,
+    except for a lone bot that belongs to one seat: the seats are numbered so that it is in that
+    one. A bot is only ever asked to `step`.
     """
     if hasattr(player, "action_probabilities"):
-        return _Adapted(player.action_probabilities, seed)
+        return AdaptedPolicy(player, seed)
     if hasattr(player, "step"):
-        return _Adapted(lambda state: {player.step(state): 1.0}, seed)
+        return Adapted(actor_of(player), seed, functools.partial(seat_of, player))
+    if callable(player):
+        return Adapted(by_seat(player), seed)
     raise LoveLetterError(f"a {type(player).__name__} is neither an OpenSpiel policy nor a bot")
 
 
@@ -59,7 +61,7 @@ def ismcts(simulations: int = 1000, seed: int | None = None) -> ViewPolicy:
         bot.set_resampler(lambda *_: game.state_of(next(rounds)))
         return {bot.step(state): 1.0}
 
-    return _Adapted(search, seed)
+    return Adapted(search, seed)
 
 
 class _Policy(openspiel_policy.Policy):  # type: ignore[misc]
@@ -89,39 +91,3 @@ class _Bot(pyspiel.Bot):  # type: ignore[misc]
 def _action_probabilities(policy: Policy, state: LoveLetterState) -> dict[int, float]:
     game, mix = state.get_game(), ask(policy, state.round.view(state.current_player()))
     return {game.action_of(move): mix.get(move, 0.0) for move in state.round.legal_moves}
-
-
-class _Adapted:
-    def __init__(
-        self, act: Callable[[LoveLetterState], dict[int, float]], seed: int | None
-    ) -> None:
-        self._act, self._rng = act, random.Random(seed)
-        self._games: dict[Game, LoveLetterGame] = {}
-
-    def choose(self, view: View) -> dict[Move, float]:
-        require_decision(view)
-        if view.game not in self._games:
-            self._games[view.game] = load(view.game)
-        game, round = self._games[view.game], next(sample_rounds(view, self._rng))
-        mix = self._act(game.state_of(_started_from_zero(round)))
-        return {_shifted(game.moves[a], view.starter, view.game): p for a, p in mix.items() if p}
-
-
-def _started_from_zero(round: Round) -> Round:
-    """The same round, with the seats counted from its starter."""
-    cards = iter(round.deal_order)
-    moves = (_shifted(move, -round.starter, round.game) for move in round.moves)
-    copy = Round.undealt(round.game)
-    while True:
-        if copy.awaits_card:
-            copy = copy.deal(next(cards))
-        elif move := next(moves, None):
-            copy = copy.apply(move)
-        else:
-            return copy
-
-
-def _shifted(move: Move, seats: int, game: Game) -> Move:
-    if isinstance(move, Play) and move.target is not None:
-        return replace(move, target=(move.target + seats) % game.players)
-    return move

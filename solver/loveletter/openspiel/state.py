@@ -76,10 +76,10 @@ class LoveLetterState(pyspiel.State):  # type: ignore[misc]
 
 def replay(game: Any, round: Round, move_count: int | None = None) -> LoveLetterState:
     """The state after the first moves of `round`, and the cards that were dealt after them."""
-    start = Round.undealt(round.game, starter=round.starter)
+    start = game.first_round(round.starter)
     state = LoveLetterState(game, start)
     numbers, index = actions_of(round.game).numbers, round.game.index
-    cards = (index[card] for card in round.deal_order)
+    cards = (index[card] for card in round.deal_order[len(start.deal_order) :])
     moves = (numbers[move] for move in round.moves[:move_count])
     while (action := next(cards if state.round.awaits_card else moves, None)) is not None:
         state.apply_action(action)

@@ -1,18 +1,51 @@
 """The two kinds of bot. Each answers with one move, or with a probability for each of several."""
 
+import contextlib
 import math
+import traceback
+from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping
-from typing import Protocol, TypeAlias, runtime_checkable
+from pathlib import Path
+from typing import Protocol, TypeAlias, cast, runtime_checkable
 
 from loveletter.errors import LoveLetterError
 from loveletter.policies.position import Position
-from loveletter.rules import Card, Move, Play, Return, View
+from loveletter.records import RecordError, write_record
+from loveletter.rules import Card, Game, Move, Play, Return, View
 
 Choice: TypeAlias = Move | Mapping[Move, float] | Mapping[Play, float]
 
 
 class PolicyError(LoveLetterError):
-    """A bot gave an answer that cannot be played."""
+    """A bot failed, or gave an answer that cannot be played. `record` is what it was asked."""
+
+    def __init__(self, cause: str, record: str | None = None) -> None:
+        super().__init__(cause, record)
+        self.cause, self.record = cause, record
+
+    def __str__(self) -> str:
+        if self.record is None:
+            return self.cause
+        return f"{self.cause}\nThe position, as a record:\n\n{self.record}"
+
+    @staticmethod
+    def of(error: BaseException) -> "PolicyError":
+        """Whatever a bot has raised, with the line of its own that did so."""
+        if isinstance(error, PolicyError):
+            return error
+        frames = traceback.extract_tb(error.__traceback__)
+        places = [
+            f" at {Path(frame.filename).name}:{frame.lineno}"
+            for frame in frames
+            if not Path(frame.filename).is_relative_to(Path(__file__).parents[1])
+        ]
+        return PolicyError(f"the bot raised {error!r:.500}{''.join(places[-1:])}")
+
+    def at(self, view: View | None) -> "PolicyError":
+        if view is not None and self.record is None:
+            with contextlib.suppress(RecordError):  # Not every name can be written.
+                return PolicyError(self.cause, write_record(view))
+        return PolicyError(self.cause, self.record)
 
 
 @runtime_checkable
@@ -33,17 +66,41 @@ class PositionPolicy(Protocol):
     def choose_at(self, position: Position, hand: tuple[Card, Card]) -> Choice: ...
 
 
+class FixedPolicy(ABC):
+    """A `ViewPolicy` that claims to give the same probabilities whenever it sees the same view."""
+
+    game: Game | None = None
+    """The one game that it was made for, if there is one."""
+    face_up: tuple[Card, ...] = ()
+    """Likewise, the one set-up."""
+
+    @abstractmethod
+    def choose(self, view: View) -> Choice: ...
+
+
 Policy: TypeAlias = ViewPolicy | PositionPolicy
 
 
 def ask(policy: Policy, view: View) -> dict[Move, float]:
     """The probability with which either kind of bot makes each move that it might."""
-    if isinstance(policy, ViewPolicy):
-        return checked_mix(policy.choose(view), view.legal_moves)
-    position, (low, high) = Position.of(view), view.hand
-    choice = policy.choose_at(position, (low, high))
-    mix = checked_mix(choice, position.legal_moves((low, high)))
-    return {position.move_in(view, move): share for move, share in mix.items()}
+    position = None if isinstance(policy, ViewPolicy) else Position.of(view)
+    try:
+        if position is None:
+            return checked_mix(cast(ViewPolicy, policy).choose(view), view.legal_moves)
+        low, high = view.hand
+        mix = ask_at(cast(PositionPolicy, policy), position, (low, high))
+        return {position.move_in(view, move): share for move, share in mix.items()}
+    except (Exception, SystemExit) as error:
+        is_ours = type(policy).__module__.startswith(("loveletter.", "loveletter_server."))
+        if is_ours and not isinstance(error, PolicyError):
+            raise  # A missing table, say, has nothing to do with the position.
+        raise PolicyError.of(error).at(view) from error
+
+
+def ask_at(
+    policy: PositionPolicy, position: Position, hand: tuple[Card, Card]
+) -> dict[Move, float]:
+    return checked_mix(policy.choose_at(position, hand), position.legal_moves(hand))
 
 
 def checked_mix(choice: Choice, legal: Collection[Move]) -> dict[Move, float]:
@@ -56,13 +113,13 @@ def checked_mix(choice: Choice, legal: Collection[Move]) -> dict[Move, float]:
     mix: dict[Move, float] = {}
     for move, share in choice.items():
         try:
-            valid = 0 <= share < math.inf
-        except TypeError:
+            valid = 0 <= float(share) < math.inf and share >= 0
+        except (TypeError, ValueError, OverflowError):
             valid = False
         if not valid:
-            raise PolicyError(f"the bot gave {move!r} the probability {share!r}")
+            raise PolicyError(f"the bot gave {move!r:.200} the probability {share!r:.60}")
         if share > 0 and move not in legal:
-            raise PolicyError(f"the bot chose {move!r}, and its legal moves are {list(legal)}")
+            raise PolicyError(f"the bot chose {move!r:.200}, and its legal moves are {list(legal)}")
         if share > 0:
             mix[move] = share
     total = sum(mix.values())

@@ -1,0 +1,159 @@
+"""Another program, which answers each line that it is sent with one line."""
+
+import codecs
+import contextlib
+import os
+import selectors
+import shlex
+import signal
+import subprocess
+import time
+from collections.abc import Callable, Iterator, Sequence
+
+from loveletter.errors import LoveLetterError
+from loveletter.policies.protocols import PolicyError
+
+MAX_ANSWER_BYTES = 1 << 16
+MAX_LOG_BYTES = 1 << 18
+"""Of standard error, between two answers."""
+
+_CHUNK = 1 << 16
+_SECONDS_TO_LEAVE = 1.0
+
+
+class Process:
+    """It starts at once, without a shell. `log` is given what it writes to standard error."""
+
+    def __init__(self, command: str, timeout: float, log: Callable[[str], None]) -> None:
+        self._name, self._timeout, self._log = f"the program `{command:.100}`", timeout, log
+        self._process = _start(command)
+        pipes = self._process.stdin, self._process.stdout, self._process.stderr
+        self._pipes = [pipe for pipe in pipes if pipe]
+        self._input, self._output, self._errors = (pipe.fileno() for pipe in self._pipes)
+        self._selector = selectors.DefaultSelector()
+        for pipe in (self._input, self._output, self._errors):
+            os.set_blocking(pipe, False)
+        for pipe in (self._output, self._errors):
+            self._selector.register(pipe, selectors.EVENT_READ)
+        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        self._logged = 0
+        self._is_closed = False
+
+    def answers(self, questions: Sequence[bytes]) -> Iterator[bytes]:
+        """Sends all the lines ahead. An error comes in place of the first answer that is missing.
+
+        A caller who stops before the last answer must `close`.
+        """
+        if self._is_closed:
+            raise PolicyError(f"{self._name} has been ended")
+        if extra := _read(self._output):
+            raise self.failure(f"wrote {extra[:60]!r} without being asked")
+        unsent, partial, owed = memoryview(b"".join(questions)), b"", len(questions)
+        deadline = time.monotonic() + self._timeout
+        while owed:
+            unsent = self._send(unsent)
+            *lines, partial = (partial + self._receive(bool(unsent), deadline)).split(b"\n")
+            if len(partial) > MAX_ANSWER_BYTES:
+                raise self.failure(f"wrote a line of over {MAX_ANSWER_BYTES:,} bytes")
+            if len(lines) > owed:
+                raise self.failure(
+                    f"wrote more lines than it was asked questions, from {lines[0][:60]!r} on; "
+                    "anything but answers belongs on standard error"
+                )
+            if lines:
+                owed, self._logged = owed - len(lines), 0
+                if partial and not owed:
+                    raise self.failure(f"wrote {partial[:60]!r} without being asked")
+                yield from lines
+                deadline = time.monotonic() + self._timeout
+
+    def failure(self, what: str) -> PolicyError:
+        """Ends the program, and gives the error to raise."""
+        self.close(patience=0)
+        return PolicyError(f"{self._name} {what}")
+
+    def close(self, patience: float = _SECONDS_TO_LEAVE) -> None:
+        """Closes its input, and soon kills whatever is left of it and of the programs it began."""
+        if self._is_closed:
+            return
+        self._is_closed = True
+        try:
+            self._pipes[0].close()
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self._process.wait(patience)
+        finally:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+            self._process.kill()  # It may have left its group.
+            self._process.wait()
+            self._pass_on_errors()
+            self._selector.close()
+            for pipe in self._pipes:
+                pipe.close()
+
+    def _send(self, unsent: memoryview) -> memoryview:
+        try:
+            return unsent[os.write(self._input, unsent) :] if unsent else unsent
+        except BlockingIOError:
+            return unsent
+        except BrokenPipeError:  # Its output will tell why.
+            return unsent[:0]
+
+    def _receive(self, is_sending: bool, deadline: float) -> bytes:
+        """Some output, or none if there is only room for more input."""
+        if is_sending:
+            self._selector.register(self._input, selectors.EVENT_WRITE)
+        ready = [key.fd for key, _ in self._selector.select(deadline - time.monotonic())]
+        if is_sending:
+            self._selector.unregister(self._input)
+        if self._errors in ready and not self._pass_on_errors():
+            self._selector.unregister(self._errors)
+        if self._logged > MAX_LOG_BYTES:
+            raise self.failure(f"wrote over {MAX_LOG_BYTES:,} bytes of errors without an answer")
+        output = _read(self._output)
+        if output == b"":
+            raise self.failure(self._ending())
+        if not (output and b"\n" in output) and time.monotonic() > deadline:
+            raise self.failure(
+                f"gave no answer in {self._timeout:g} s: it must end each with a newline and "
+                "flush it, and if it is just slow, raise --timeout"
+            )
+        return output or b""
+
+    def _pass_on_errors(self) -> bool:
+        """Whether there may be more."""
+        chunk = _read(self._errors)
+        if chunk and self._logged <= MAX_LOG_BYTES:
+            self._logged += len(chunk)
+            self._log(self._decoder.decode(chunk))
+        return chunk != b""
+
+    def _ending(self) -> str:
+        try:
+            status = self._process.wait(_SECONDS_TO_LEAVE)
+        except subprocess.TimeoutExpired:
+            return "closed its output without an answer"
+        if status < 0:
+            return f"was ended by signal {-status} ({signal.strsignal(-status)})"
+        return f"exited with status {status}, without an answer"
+
+
+def _start(command: str) -> "subprocess.Popen[bytes]":
+    try:
+        if not (words := shlex.split(command)):
+            raise LoveLetterError("give a command after the colon, as in 'cmd:node bot.js'")
+        pipe = subprocess.PIPE
+        return subprocess.Popen(
+            words, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0, start_new_session=True
+        )
+    except (OSError, ValueError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise LoveLetterError(f"cannot start `{command:.100}`: {cause}") from None
+
+
+def _read(pipe: int) -> bytes | None:
+    """What has come so far, or `None`. It is empty once the pipe is closed."""
+    try:
+        return os.read(pipe, _CHUNK)
+    except BlockingIOError:
+        return None
