@@ -5,11 +5,10 @@ With no argument it measures speed. The other parts take minutes each.
 
 import argparse
 import math
-import random
 import statistics
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 from unittest import mock
@@ -22,14 +21,11 @@ from loveletter.evaluation.responder import LowerBound, lower_bound
 from loveletter.openspiel import load
 from loveletter.openspiel.bots import ismcts
 from loveletter.policies.bots import counting, uniform
-from loveletter.policies.compiled import CompiledPolicy
 from loveletter.policies.protocols import Policy, ask
 from loveletter.policies.sampled import SampledSolution
 from loveletter.policies.solutions import Solutions
 from loveletter.rules import Game, Move, Round, View
 from loveletter.sampled.learning import Learner, practise
-from loveletter.sampled.players import line_up
-from loveletter.sampled.valuation import value_moves
 from loveletter.solving.sampled import train
 
 GAMES = [
@@ -85,30 +81,6 @@ def training(effort: float) -> None:
         row(game, f"{ours:,.0f} against OpenSpiel's MCCFR {theirs:,.0f}: {ours / theirs:.0f} ×")
 
 
-def self_play(solution: SampledSolution, rounds: int) -> Iterator[View]:
-    rng = random.Random(0)
-    for _ in range(rounds):
-        round = Round.shuffled(solution.game, rng)
-        while round.to_move is not None:
-            yield (view := round.view(round.to_move))
-            mix = solution.choose(view)
-            round = round.apply(*rng.choices(list(mix), list(mix.values())))
-
-
-def advice(effort: float) -> None:
-    print("Advice, in CPU time (target: about 0.2 s with six players, and errors under 1 pp)")
-    for game in (Game("classic", 4), Game("2019", 6)):
-        solution, seconds, errors = SampledSolution.load(game), [], []
-        solution.analyse(Round.shuffled(game, 0).view(0), seconds=0)
-        for view in self_play(solution, int(6 * effort) + 1):
-            started = time.process_time()
-            moves = solution.analyse(view).moves
-            seconds.append(time.process_time() - started)
-            errors.append(max(move.standard_error_pp or 0 for move in moves))
-        times = f"median {statistics.median(seconds):.2f} s, slowest {max(seconds):.2f} s"
-        row(game, f"{times}, largest error {max(errors):.2f} pp, in {len(errors)} decisions")
-
-
 def strength(effort: float) -> None:
     count = int(200_000 * effort)
     print("One table among counting bots (target: 1.06 × an even share)")
@@ -148,13 +120,19 @@ def responder(effort: float) -> None:
     row(game, f"{share:.1%} ± {100 * error:.1f} of the exact {exact:.2f} pp")
 
 
-class Gains:
-    """What a bot's moves gain on the table's in a round, averaged over each deal's rotations."""
+class Reviewed:
+    """Adds up what a bot's moves cost against the table's, which is far less noisy than wins."""
 
-    def __init__(self, solution: SampledSolution) -> None:
-        self.solution = solution
+    def __init__(self, policy: Policy, solution: SampledSolution) -> None:
+        self.policy, self.solution = policy, solution
         self.gain = 0.0
         self._by_deal: list[float] = []
+
+    def choose(self, view: View) -> Mapping[Move, float]:
+        mix = ask(self.policy, view)
+        moves = self.solution.analyse(view, rivals="solver", search=False, also=mix).moves
+        self.gain += sum((mix.get(m.move, 0) - m.probability) * m.win for m in moves)
+        return mix
 
     def end_deal(self, _: float) -> None:
         self._by_deal.append(self.gain / self.solution.game.players)
@@ -163,56 +141,6 @@ class Gains:
     def mean_and_error(self) -> tuple[float, float]:
         gains = self._by_deal
         return statistics.mean(gains), statistics.stdev(gains) / len(gains) ** 0.5
-
-
-class Overruling(Gains):
-    """The table, but for the moves that its own rollouts find clearly worse than another.
-
-    Each change is valued by fresh rollouts against the real rivals. Their sum is the round's gain.
-    """
-
-    def __init__(self, solution: SampledSolution, rival: CompiledPolicy) -> None:
-        super().__init__(solution)
-        self.rival = rival
-
-    def choose(self, view: View) -> Mapping[Move, float]:
-        moves = self.solution.analyse(view, seed=1).moves
-        best = max(moves, key=lambda move: move.value_pp)
-        mix = {move.move: move.probability for move in moves}
-        for move in moves:
-            noise = 2 * math.hypot(move.standard_error_pp, best.standard_error_pp)
-            if best.value_pp - move.value_pp > 2 + noise:
-                mix[best.move] += mix.pop(move.move)
-        changes = [mix.get(move.move, 0) - move.probability for move in moves]
-        if any(changes):
-            seats = [self.rival.player_in(view.game)] * view.game.players
-            seats[view.seat] = self.solution.player_in(view.game)
-            self.gain += value_moves(view, line_up(seats), 2, None).payoff @ changes
-        return mix
-
-
-def overruling(effort: float) -> None:
-    print("What a round gains if rollouts overrule the table")
-    for game in (GAMES[0], Game("classic", 4), Game("2019", 3)):
-        solution = SampledSolution.load(game)
-        for name, rival in (("tables", solution), ("counting bots", counting)):
-            bot = Overruling(solution, rival)
-            one_among(game, bot, rival, math.ceil(300 * effort), progress=bot.end_deal)
-            gain, error = bot.mean_and_error()
-            row(game, f"{100 * gain:+.1f} ± {100 * error:.1f} pp among {name}")
-
-
-class Reviewed(Gains):
-    """Adds up what a bot's moves cost against the table's, which is far less noisy than wins."""
-
-    def __init__(self, policy: Policy, solution: SampledSolution) -> None:
-        super().__init__(solution)
-        self.policy = policy
-
-    def choose(self, view: View) -> Mapping[Move, float]:
-        mix, moves = ask(self.policy, view), self.solution.analyse(view).moves
-        self.gain += sum((mix.get(m.move, 0) - m.probability) * m.win for m in moves)
-        return mix
 
 
 def search(effort: float) -> None:
@@ -228,7 +156,7 @@ def search(effort: float) -> None:
 
 def main() -> None:
     measures: list[Callable[[float], None]]
-    measures = [training, advice, strength, exploitability, responder, overruling, search]
+    measures = [training, strength, exploitability, responder, search]
     parts = {measure.__name__: measure for measure in measures}
     parts["calibration"] = lambda effort: calibration(effort, arguments.keep)
     parser = argparse.ArgumentParser(description=__doc__)
@@ -240,7 +168,7 @@ def main() -> None:
         parser.error("--effort must be a positive number")
     if unknown := set(arguments.parts) - set(parts):
         parser.error(f"there is no part {min(unknown)}")
-    for name in arguments.parts or ["training", "advice"]:
+    for name in arguments.parts or ["training"]:
         parts[name](arguments.effort)
 
 

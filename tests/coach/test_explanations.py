@@ -12,7 +12,7 @@ from loveletter.coach.exposure import exposure
 from loveletter.coach.wording import percent
 from loveletter.errors import LoveLetterError
 from loveletter.policies.analysis import Analysis, MoveValue
-from loveletter.policies.sampled import counting_odds
+from loveletter.policies.sampler import counting_odds
 from loveletter.records import parse_move
 from loveletter.rules import Card, Game, Return, sample_rounds
 from tests.coach.games import CLASSIC, HEADER, SEEN_KING, THREE, decisions, view_of

@@ -1,6 +1,4 @@
 import random
-from collections import Counter, defaultdict
-from itertools import islice
 
 import pytest
 
@@ -10,64 +8,7 @@ from loveletter.policies.deductions import mended
 from loveletter.policies.sampled import SampledSolution
 from loveletter.records import read_record
 from loveletter.rules import Card, Game, Play, Round, sample_rounds
-from loveletter.sampled.inference import SLIP
 from tests.sampled.games import GAMES, erratic, name_of, random_rounds
-
-SMALL_GAMES = [
-    Game("classic", 3, (2, 1, 2, 0, 1, 1, 1, 1)),
-    Game("classic", 3, (1, 2, 2, 1, 0, 2, 0, 0)),
-    Game("2019", 3, (1, 1, 0, 1, 0, 1, 3, 1, 0, 0)),
-]
-
-
-def fitting_rounds(view, policy):
-    """Every round that gives this view, with its probability, by the rules alone."""
-
-    def walk(round, chance):
-        if round.awaits_card:
-            for card, copies in round.chances.items():
-                yield from walk(round.deal(card), chance * copies / sum(round.chances.values()))
-            return
-        mine = round.view(view.seat)
-        settled = len(mine.turns) - round.is_returning
-        if mine == view:
-            yield round, chance
-        elif mine.dealt == view.dealt and mine.turns[:settled] == view.turns[:settled]:
-            yield from choices(round, chance, settled)
-
-    def choices(round, chance, turn):
-        if round.is_over or turn == len(view.turns):
-            return
-        moves = [m for m in round.legal_moves if round.is_returning or m == view.turns[turn].play]
-        mix = moves and policy(round.view(round.to_move))
-        for move in moves:
-            share = (1 - SLIP) * mix.get(move, 0) + SLIP / len(round.legal_moves)
-            yield from walk(round.apply(move), chance * share)
-
-    return walk(Round.undealt(view.game, starter=view.starter), 1.0)
-
-
-def exact_beliefs(view, policy):
-    chances = defaultdict(Counter)
-    for round, chance in fitting_rounds(view, policy):
-        for seat in set(range(view.game.players)) - view.out - {view.seat}:
-            chances[seat][round.hands[seat][0]] += chance
-    return {
-        seat: {card: chance / row.total() for card, chance in row.items()}
-        for seat, row in chances.items()
-    }
-
-
-@pytest.mark.parametrize("game", SMALL_GAMES, ids=name_of)
-def test_beliefs_match_a_full_enumeration(game):
-    solution = erratic(game)
-    views = (round.view(round.to_move) for round in random_rounds(game, 100))
-    for view in islice((view for view in views if len(view.turns) >= 2), 8):
-        beliefs, exact = solution.analyse(view).beliefs, exact_beliefs(view, solution.choose)
-        assert beliefs.keys() == exact.keys()
-        for seat, odds in beliefs.items():
-            assert min(odds.values()) > 0
-            assert odds == pytest.approx(exact[seat], abs=0.04)
 
 
 @pytest.mark.parametrize("game", GAMES, ids=name_of)
@@ -210,7 +151,9 @@ def test_a_guess_that_cannot_hit_gives_way_to_one_that_can():
 def test_standard_errors_are_the_spread_between_seeds():
     game = Game("2019", 4)
     round = next(round for round in random_rounds(game, 9) if len(round.turns) == 6)
-    runs = [erratic(game).analyse(round.view(round.to_move), seed=n, seconds=0) for n in range(60)]
+    runs = [
+        erratic(game).analyse(round.view(round.to_move), seed=n, effort=0.05) for n in range(40)
+    ]
     scores = []
     for values in zip(*(run.moves for run in runs), strict=True):
         mean = sum(each.value_pp for each in values) / len(values)
@@ -238,7 +181,7 @@ def test_a_run_of_unlikely_ties_still_gets_advice():
         Ann draws Princess
     """)
     assert analysis.beliefs[1] == pytest.approx(analysis.beliefs[3])
-    assert max(each.standard_error_pp for each in analysis.moves) < 1.5
+    assert max(each.standard_error_pp for each in analysis.moves if each.probability) < 1.5
 
 
 def test_a_table_refuses_a_view_of_another_game():

@@ -7,8 +7,8 @@ from grpc import StatusCode
 
 from loveletter.coach.book import Opening, opening_book, opening_view, sampled_match_odds
 from loveletter.coach.bot_match import names_with
-from loveletter.coach.match_odds import MatchOdds, odds_from_share
 from loveletter.policies.cache import Cache
+from loveletter.policies.match_odds import MatchOdds, odds_from_share
 from loveletter.policies.solutions import Solutions
 from loveletter.records import write_record
 from loveletter.records.words import YOU

@@ -7,7 +7,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from loveletter.cli.layout import grid, with_error
-from loveletter.coach.wording import percent
+from loveletter.coach.wording import assuming, percent
 from loveletter.rules import Return, View
 
 if TYPE_CHECKING:
@@ -34,21 +34,32 @@ def advice_text(view: View, advice: "Advice", *, whole: bool = False) -> Iterato
 
     best = advice.recommended
     verb = "Now " if isinstance(best.move, Return) else "Play "
-    drawn = "" if best.probability > 0.995 else ", drawn from the solution's mix"
+    drawn = "" if best.probability > 0.995 else ", drawn from the mix below"
     yield Text.assemble(verb, (best.text, "bold"), drawn)
-    yield from (explain(view, advice).text, "", moves_text(advice, whole=whole))
+    yield from (explain(view, advice).text, "", moves_text(view, advice, whole=whole))
     yield from ("", _beliefs(view, advice))
-    warnings = [_OFF_PATH] * advice.off_path + [_COARSE] * advice.coarse
-    if advice.engine == "sampled":
-        warnings.append("Values and beliefs are sampled; ± is one standard error.")
-    if remarks := (*warnings, *advice.notes):
-        yield from ("", *remarks)
+    yield from ("", assuming(advice.rivals) + _basis(advice))
+    yield from [_OFF_PATH] * (advice.off_path and advice.rivals == "solver")
+    yield from [_COARSE] * advice.coarse
+    yield from (f"Note: {note}." for note in advice.notes)
+
+
+def _basis(advice: "Advice") -> str:
+    if advice.certified:
+        basis = " The certificate covers the move."
+    else:
+        basis = " The move comes from search." if advice.searched else " The move is the table's."
+    if any(move.standard_error_pp for move in advice.moves):
+        basis += " Figures are sampled; ± is one standard error."
+    return basis
 
 
 def moves_text(
-    advice: "Advice", *, whole: bool = False, also: "AdvisedMove | None" = None
+    view: View, advice: "Advice", *, whole: bool = False, also: "AdvisedMove | None" = None
 ) -> RenderableType:
-    kept = (advice.recommended, also)
+    from loveletter.policies.stakes import score_matters
+
+    kept, match = (advice.recommended, also), ["Match"] * score_matters(view)
     moves = [
         move
         for place, move in enumerate(advice.moves)
@@ -59,17 +70,18 @@ def moves_text(
             move.text,
             percent(move.probability) if move.probability else "",
             f"{move.win:.1%}",
-            with_error(f"{move.loss_pp:.1f}", move.standard_error_pp),
+            *(f"{move.match_win:.1%}" for _ in match),
+            with_error(f"{move.loss_pp:.1f}", move.standard_error_pp or None),
         )
         for move in moves
     ]
     if left_out := len(advice.moves) - len(moves):
-        rows.append((f"and {left_out} more", "", "", ""))
-    return grid(("Move", "Played", "Win", "Loss, pp"), rows)
+        rows.append((f"and {left_out} more",))
+    return grid(("Move", "Played", "Win", *match, "Loss, pp"), rows)
 
 
 def _move_json(move: "AdvisedMove") -> dict[str, Any]:
-    fields = move._asdict().items()
+    fields = (*move._asdict().items(), ("match_win", move.match_win))
     return {name: value for name, value in fields if name != "move" and value is not None}
 
 

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from loveletter.cli.layout import with_error
 from loveletter.coach.book import Book, Opening, Share
-from loveletter.coach.match_odds import MatchOdds, Score
 from loveletter.coach.tells import Tell
 from loveletter.coach.wording import percent
+from loveletter.policies.match_odds import MatchOdds, Score
 from loveletter.rules import Card, Play
 
 _WORTH_SHOWING = 0.05
@@ -28,6 +28,8 @@ def book_json(book: Book) -> dict[str, Any]:
         "players": book.game.players,
         "face_up": book.face_up,
         "engine": book.engine,
+        "rivals": book.rivals,
+        "searched": book.searched,
         "openings": [
             {
                 "hand": hand,

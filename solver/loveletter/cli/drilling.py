@@ -12,9 +12,8 @@ from loveletter.cli.choosing import move_prompt, read_move
 from loveletter.cli.dialogue import ask, dialogue, forgiving, say
 from loveletter.cli.layout import grade_text, grid
 from loveletter.coach.progress import Progress, Tally
-from loveletter.coach.verdicts import judge
-from loveletter.coach.wording import counted
-from loveletter.policies.solutions import Solutions
+from loveletter.coach.verdicts import Verdict
+from loveletter.coach.wording import assuming, counted
 from loveletter.records.words import YOU
 from loveletter.rules import Move, View
 
@@ -22,7 +21,10 @@ _HELP = "Type a move, like `baron` or `guard bo king`; or rules, skip or quit."
 
 
 def run_drills(
-    fresh: Iterator[View], may_return: Callable[[View], bool], count: int, solutions: Solutions
+    fresh: Iterator[View],
+    may_return: Callable[[View], bool],
+    count: int,
+    judge: Callable[[View, Move], Verdict],
 ) -> None:
     """A missed drill that is due comes before a `fresh` one, if it `may_return`."""
     tally, skipped = Tally(), list[View]()
@@ -40,12 +42,15 @@ def run_drills(
             if not (move := _answer(view)):
                 skipped.append(view)
                 continue
-            verdict = judge(view, move, solutions=solutions)
+            verdict = judge(view, move)
             # It is read again, since the web app or another terminal may have added to it.
             Progress.load().after(verdict).save()
             tally = tally.after(verdict)
             say(Text.assemble(grade_text(verdict), ". ", verdict.explanation.text), "")
-            say(moves_text(verdict.advice, also=verdict.played))
+            say(
+                moves_text(view, verdict.advice, also=verdict.played),
+                assuming(verdict.advice.rivals),
+            )
             if number < count:
                 ask("Enter for the next: ")
     if tally.answered:

@@ -20,7 +20,13 @@ if TYPE_CHECKING:
 MAX_RECORDS = 2000
 
 
-def review_of(arguments: list[str], player: str | None, solutions: "Solutions") -> "Review":
+def review_of(
+    arguments: list[str],
+    player: str | None,
+    solutions: "Solutions",
+    rivals: str | None,
+    search: bool,
+) -> "Review":
     """A file that is named must be a record. In a folder, others are left out with a note."""
     from loveletter.coach.review import review
 
@@ -45,6 +51,8 @@ def review_of(arguments: list[str], player: str | None, solutions: "Solutions") 
             records,
             player=player,
             solutions=solutions,
+            rivals=rivals,
+            search=search,
             progress=lambda done, total: update(done, total, ""),
         )
     return replace(found, notes=(*notes, *found.notes))

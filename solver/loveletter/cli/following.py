@@ -3,6 +3,7 @@
 import json
 import secrets
 import sys
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,10 +12,9 @@ from loveletter.cli.advice import advice_json, advice_text
 from loveletter.cli.board import result_text
 from loveletter.cli.dialogue import ask, dialogue, is_interactive, say
 from loveletter.cli.output import report_error, tell
-from loveletter.coach.advice import advise
+from loveletter.coach.advice import Advice
 from loveletter.coach.saved import SavedMatches
 from loveletter.errors import LoveLetterError
-from loveletter.policies.solutions import Solutions
 from loveletter.records import Draft, RecordError, parse_cards
 from loveletter.records.lines import bare_line
 from loveletter.records.words import YOU
@@ -33,9 +33,14 @@ show prints the record, and quit ends."""
 
 class Follower:
     def __init__(
-        self, player: str | None, solutions: Solutions, seed: int | None, whole: bool, as_json: bool
+        self,
+        player: str | None,
+        advise: Callable[..., Advice],
+        seed: int | None,
+        whole: bool,
+        as_json: bool,
     ) -> None:
-        self._player, self._solutions = player, solutions
+        self._player, self._ask = player, advise
         self._whole, self._as_json = whole, as_json
         # One seed throughout, so that undoing a line and typing it again draws the same move.
         self._seed = secrets.randbits(62) if seed is None else seed
@@ -136,7 +141,7 @@ class Follower:
             tell("The deck is empty: say what each player shows, or who wins.")
 
     def _advise(self, view: View) -> None:
-        advice = advise(view, solutions=self._solutions, seed=self._seed)
+        advice = self._ask(view, seed=self._seed)
         self._advised = advice.recommended.move
         if self._as_json:
             sys.stdout.write(json.dumps(advice_json(view, advice), allow_nan=False) + "\n")

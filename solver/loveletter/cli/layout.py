@@ -33,6 +33,6 @@ def grade_text(verdict: "Verdict") -> Text:
     """The grade in words, with the loss where the grade rests on it."""
     text = verdict.grade.capitalize()
     if verdict.grade not in ("best", "forced"):
-        loss = with_error(f"{verdict.loss_pp:.1f}", verdict.played.standard_error_pp)
+        loss = with_error(f"{verdict.loss_pp:.1f}", verdict.loss_error_pp)
         text += f", {loss} pp lost"
     return Text(text, f"bold {_STYLES.get(verdict.grade, 'green')}")

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from loveletter.errors import LoveLetterError
+from loveletter.policies import rivals
 from loveletter.records import parse_cards
 from loveletter.rules import Card, Game
 
@@ -27,6 +28,18 @@ Workers = Annotated[
 ]
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")
+]
+
+Rivals = Annotated[
+    rivals.Rivals | None,
+    typer.Option(
+        "--rivals",
+        help="Whom beliefs and values assume.",
+        show_default="solver in two-player classic, or else people",
+    ),
+]
+Search = Annotated[
+    bool, typer.Option("--search/--no-search", help="Let the advice depart from the stored table.")
 ]
 
 _GAME = "Game"

@@ -7,7 +7,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from loveletter.cli.layout import grade_text, grid, with_error
-from loveletter.coach.wording import counted, listed, percent
+from loveletter.coach.wording import assuming, counted, listed, percent
 
 if TYPE_CHECKING:
     from loveletter.coach.review import PlayerReview, Review, ReviewedDecision
@@ -42,8 +42,8 @@ def review_text(review: "Review", *, whole: bool = False) -> Iterator[Renderable
         if habits := [*_habits(player)]:
             yield Text(f"\nHabits of {player.name}", "bold")
             yield from habits
-    if review.is_sampled:
-        yield from ("", "Values are sampled; ± is one standard error.")
+    sampled = " Values are sampled; ± is one standard error." if review.is_sampled else ""
+    yield from ("", assuming(*review.rivals) + sampled)
 
 
 def mistake_text(decision: "ReviewedDecision") -> Iterator[RenderableType]:
@@ -64,7 +64,7 @@ def _decisions(review: "Review") -> RenderableType:
             rows.append((f"{title} {round.number}",))
         for decision in round.decisions:
             played, grade = decision.verdict.played, decision.verdict.grade
-            loss = with_error(f"{played.loss_pp:.1f}", played.standard_error_pp)
+            loss = with_error(f"{played.loss_pp:.1f}", decision.verdict.loss_error_pp)
             move = f"{decision.line:3} {decision.player}: {played.text}"
             rows.append((move, percent(played.win), loss, grade))
     return grid(("Line and move", "Win", "Loss, pp", "Grade"), rows, words="Grade")
@@ -118,6 +118,10 @@ def _decision_json(decision: "ReviewedDecision") -> dict[str, Any]:
         "win_before": verdict.win_before,
         "win": verdict.played.win,
         "explanation": verdict.explanation.text,
+        "rivals": verdict.advice.rivals,
+        "searched": verdict.advice.searched,
+        "certified": verdict.advice.certified,
+        "cut_short": verdict.advice.cut_short,
     }
 
 

@@ -3,25 +3,46 @@
 import random
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import repeat
 from typing import NamedTuple
 
-from loveletter.policies.analysis import Analysis, Engine, Odds, require_decision
+from loveletter.policies.analysis import (
+    Analysis,
+    Engine,
+    MoveValue,
+    Odds,
+    Prospect,
+    require_decision,
+)
+from loveletter.policies.rivals import Rivals
 from loveletter.policies.solutions import Solutions, default_solutions
 from loveletter.records import write_record
 from loveletter.rules import Card, Move, View
 
 
-class AdvisedMove(NamedTuple):
+class _AdvisedMove(NamedTuple):
     move: Move
     text: str
     probability: float
-    """With which the solution makes it."""
+    """In the advised mix."""
     win: float
-    """The player's expected share of the round, if everyone follows the solution afterwards."""
+    """The player's expected share of the round, if they follow the table afterwards."""
     loss_pp: float
-    """How far its value falls below that of the solution's own mix."""
+    """How far its value falls below that of the advised mix."""
     standard_error_pp: float | None
     """Of its value, where that is sampled."""
+
+
+class AdvisedMove(_AdvisedMove):
+    """It unpacks into six fields, as programs expect. The rest are attributes alone."""
+
+    _prospect = Prospect()
+    _gain_pp = 0.0  # its value less that of the mix
+
+    @property
+    def match_win(self) -> float | None:
+        """The player's expected share of the match, if later rounds are between equals."""
+        return self._prospect.match_win
 
 
 @dataclass(frozen=True)
@@ -31,16 +52,24 @@ class Advice:
     moves: tuple[AdvisedMove, ...]
     """Every legal move: the likeliest first, and then the best."""
     beliefs: Mapping[str, Mapping[Card, float]]
-    """By rival, then by each card that they can hold. Rivals follow the solution, with slips."""
+    """By rival, then by each card that they can hold."""
     counting_odds: Mapping[str, Mapping[Card, float]]
     """The same, assuming nothing but the rules."""
     off_path: bool
-    """Someone has made a move that the solution never makes."""
+    """Someone has made a move that the table never makes."""
     coarse: bool
     """The mix loses over 2 pp under these beliefs, so the position is a close or uncertain call."""
     engine: Engine
     table_digest: str
     notes: tuple[str, ...]
+    rivals: Rivals = "solver"
+    """Whom the beliefs and values assume."""
+    searched: bool = False
+    """The values chose the mix, which may then differ from the table's."""
+    certified: bool = False
+    """The table's certificate covers the mix."""
+    cut_short: bool = False
+    """Sampling stopped at the deadline, so the same question may get another answer."""
 
 
 def advise(
@@ -49,28 +78,37 @@ def advise(
     solutions: Solutions | None = None,
     seed: int | None = None,
     seconds: float | None = None,
+    rivals: str | None = None,
+    search: bool | None = None,
 ) -> Advice:
-    """With a `seed`, the same view always gets the same move. `seconds` limits sampling."""
+    """A view always gets the same figures, and with a `seed` the same move, unless `seconds` cuts
+    sampling short.
+
+    `rivals` is `people`, `solver`, `counting` or `uniform`: by default `solver` in a game with a
+    certificate, and `people` in the rest. `search` lets the mix depart from the table, and is on
+    by default unless the rivals are `solver` in a game with a certificate.
+    """
     require_decision(view)
     # The view is part of the seed, so that one seed does not tie a player's choices together.
     chance = random if seed is None else random.Random(f"{seed} {write_record(view)}")
+    chance.getrandbits(62)  # The move is the seed's second draw, as programs have recorded.
     solution = (solutions or default_solutions()).for_game(view.game)
-    analysis = solution.analyse(view, seed=chance.getrandbits(62), seconds=seconds)
+    analysis = solution.analyse(view, seconds=seconds, rivals=rivals, search=search)
     return advice_from(analysis, view, chance.random())
 
 
 def advice_from(analysis: Analysis, view: View, draw: float) -> Advice:
     """`draw`, from 0 to 1, picks the move to recommend."""
     mix, names = analysis.value_pp, view.names
-    moves = tuple(
-        AdvisedMove(move, move.text(names), probability, win, _loss(mix - value), error)
-        for move, probability, win, value, error in sorted(
-            analysis.moves, key=lambda each: (-each.probability, -each.value_pp)
-        )
-    )
+    rows = zip(analysis.moves, analysis.prospects or repeat(Prospect()), strict=False)
+    moves = []
+    for (move, share, win, value, error), prospect in sorted(rows, key=_rank):
+        advised = AdvisedMove(move, move.text(names), share, win, _loss(mix - value), error)
+        advised._prospect, advised._gain_pp = prospect, value - mix
+        moves.append(advised)
     return Advice(
         _drawn(moves, draw),
-        moves,
+        tuple(moves),
         _by_name(analysis.beliefs, view),
         _by_name(analysis.counting_odds, view),
         analysis.off_path,
@@ -78,7 +116,15 @@ def advice_from(analysis: Analysis, view: View, draw: float) -> Advice:
         analysis.engine,
         analysis.table_digest,
         analysis.notes,
+        analysis.rivals,
+        analysis.searched,
+        analysis.certified,
+        analysis.cut_short,
     )
+
+
+def _rank(row: tuple[MoveValue, Prospect]) -> tuple[float, float]:
+    return -row[0].probability, -row[0].value_pp
 
 
 def _loss(shortfall_pp: float) -> float:
@@ -86,7 +132,7 @@ def _loss(shortfall_pp: float) -> float:
     return shortfall_pp if shortfall_pp > 1e-4 else 0.0
 
 
-def _drawn(moves: tuple[AdvisedMove, ...], draw: float) -> AdvisedMove:
+def _drawn(moves: list[AdvisedMove], draw: float) -> AdvisedMove:
     for move in moves:
         draw -= move.probability
         if draw < 0:

@@ -1,9 +1,10 @@
 """The opening book: the first move with each hand, and what cards, seats and tokens are worth."""
 
+import functools
 import math
 import random
 import statistics
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
@@ -11,9 +12,17 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from loveletter.coach.match_odds import Chances, Ending, MatchOdds, match_odds, odds_from_share
 from loveletter.evaluation.rounds import check_set_up, play_rounds
 from loveletter.policies.analysis import Analysis, Engine, Solution
+from loveletter.policies.match_odds import (
+    Chances,
+    Ending,
+    MatchOdds,
+    endings_of,
+    match_odds,
+    odds_from_share,
+)
+from loveletter.policies.rivals import Rivals, checked_rivals, default_rivals
 from loveletter.policies.solutions import Solutions, default_solutions
 from loveletter.rules import Card, Game, Move, Round, View
 from loveletter.rules.moves import without
@@ -22,7 +31,7 @@ from loveletter.tables.exact import SetUp, is_exact, set_ups
 Hand: TypeAlias = tuple[Card, Card]
 
 _BATCHES, _ROUNDS_A_BATCH = 10, 4000
-_SAMPLES_A_HAND = 24
+_SET_UPS_A_HAND, _EFFORT_A_SET_UP = 12, 0.25
 
 
 class Share(NamedTuple):
@@ -45,7 +54,7 @@ class Opening(NamedTuple):
     chance: float
     """Of holding them."""
     moves: tuple[BookMove, ...]
-    """Those that the solution makes, likeliest first. Over several set-ups, their mean."""
+    """Those that are advised, likeliest first. Over several set-ups, their mean."""
     share: Share
 
 
@@ -62,6 +71,9 @@ class Book:
     """From the starter on."""
     match_odds: MatchOdds | None
     """`None` in the book of one set-up, since a match goes through many."""
+    rivals: Rivals = "solver"
+    """Whom `openings` and `cards` assume. For the seats and the match, all follow the table."""
+    searched: bool = False
 
 
 def opening_book(
@@ -70,33 +82,42 @@ def opening_book(
     *,
     solutions: Solutions | None = None,
     progress: Callable[[int, int], None] | None = None,
+    rivals: str | None = None,
+    search: bool | None = None,
 ) -> Book:
     """The book of one set-up, or of all. That reads each of their tables, so keep the result.
 
-    `progress` is given the steps done and their number, and may raise to cancel.
+    `progress` is given the steps done and their number, and may raise to cancel. `rivals` and
+    `search` are as for `advise`.
     """
     check_set_up(game, face_up or ())
     chosen = (SetUp(game, game.sorted(face_up)),) if face_up else set_ups(game)
     solution = (solutions or default_solutions()).for_game(game)
     deals = [deal for set_up in chosen for deal in _deals(set_up)]
     report = progress or (lambda done, total: None)
+    model = default_rivals(is_exact(game)) if rivals is None else checked_rivals(rivals)
+    is_sampled = model != "solver" or not is_exact(game)
     if is_exact(game):
         openings = _exact_openings(solution, deals, report)
         first = sum(opening.chance * opening.share.win for opening in openings)
         seats: tuple[Share, ...] = (Share(first), Share(1 - first))
         odds = None if face_up else odds_from_share(game, first)
     else:
-        openings = _sampled_openings(solution, deals, report)
         seats, endings = _sampled_rounds(solution, face_up or ())
         odds = None if face_up else match_odds(game, endings)
+    if is_sampled:
+        analyse = functools.partial(solution.analyse, rivals=model, search=search)
+        openings = _sampled_openings(game, analyse, deals, report)
     return Book(
         game,
         chosen[0].face_up if face_up else None,
-        "exact" if is_exact(game) else "sampled",
+        "sampled" if is_sampled else "exact",
         openings,
         _cards(game, openings),
         seats,
         odds,
+        model,
+        is_sampled and search is not False,
     )
 
 
@@ -151,26 +172,31 @@ def _exact_openings(
     for group in _by_hand(solution.game, deals):
         found = [analyses[deal] for deal in group]
         win = statistics.fmean(map(_win, found), [deal.chance for deal in group])
-        mixes = [{each.move: each.probability for each in one.moves} for one in found]
-        openings.append(_opening(group, mixes, Share(win), sum(deal.chance for deal in deals)))
+        openings.append(_opening(group, found, Share(win), sum(deal.chance for deal in deals)))
     return tuple(openings)
 
 
 def _sampled_openings(
-    solution: Solution, deals: list[_Deal], report: Callable[[int, int], None]
+    game: Game,
+    analyse: Callable[..., Analysis],
+    deals: list[_Deal],
+    report: Callable[[int, int], None],
 ) -> tuple[Opening, ...]:
-    """The moves are the mean over every set-up, and the share is that of a few drawn at random."""
-    openings, rng, groups = [], random.Random(0), _by_hand(solution.game, deals)
+    """A hand's advice, or its mean over a few set-ups drawn at random if there are several."""
+    openings, rng, groups = [], random.Random(0), _by_hand(game, deals)
     for group in groups:
-        drawn = rng.choices(group, [deal.chance for deal in group], k=_SAMPLES_A_HAND)
-        # With no time allowed the engine takes its smallest sample, the same on every machine.
-        wins = [
-            _win(solution.analyse(d.view(), seed=rng.getrandbits(62), seconds=0)) for d in drawn
-        ]
-        error = statistics.stdev(wins) / len(wins) ** 0.5
-        mixes = [solution.choose(deal.view()) for deal in group]
-        share = Share(statistics.fmean(wins), error)
-        openings.append(_opening(group, mixes, share, sum(deal.chance for deal in deals)))
+        if len(group) == 1:
+            drawn, found = group, [analyse(group[0].view())]
+            error = sum(m.probability * (m.standard_error_pp or 0) / 100 for m in found[0].moves)
+        else:
+            drawn = rng.choices(group, [deal.chance for deal in group], k=_SET_UPS_A_HAND)
+            seeds = enumerate(drawn)
+            found = [analyse(deal.view(), seed=n, effort=_EFFORT_A_SET_UP) for n, deal in seeds]
+            error = statistics.stdev(map(_win, found)) / len(found) ** 0.5
+        each = sum(deal.chance for deal in group) / len(drawn)
+        evenly = [deal._replace(chance=each) for deal in drawn]
+        share = Share(statistics.fmean(map(_win, found)), error)
+        openings.append(_opening(evenly, found, share, sum(deal.chance for deal in deals)))
         report(len(openings), len(groups))
     return tuple(openings)
 
@@ -179,13 +205,11 @@ def _win(analysis: Analysis) -> float:
     return sum(move.probability * move.win for move in analysis.moves)
 
 
-def _opening(
-    group: list[_Deal], mixes: Sequence[Mapping[Move, float]], share: Share, whole: float
-) -> Opening:
+def _opening(group: list[_Deal], analyses: list[Analysis], share: Share, whole: float) -> Opening:
     chance, players = sum(deal.chance for deal in group), group[0].set_up.game.players
     mean: defaultdict[Move, float] = defaultdict(float)
-    for deal, mix in zip(group, mixes, strict=True):
-        for move, probability in mix.items():
+    for deal, analysis in zip(group, analyses, strict=True):
+        for move, probability, *_ in analysis.moves:
             mean[move] += probability * deal.chance / chance
     rivals = ["rival"] if players == 2 else [f"seat {seat + 1}" for seat in range(1, players)]
     moves = [BookMove(move, move.text(["self", *rivals]), p) for move, p in mean.items() if p]
@@ -201,7 +225,7 @@ def _cards(game: Game, openings: tuple[Opening, ...]) -> dict[Card, Share]:
         if total := sum(weight for weight, _ in parts):
             win = sum(weight * share.win for weight, share in parts) / total
             error = math.hypot(*(weight * (share.standard_error or 0) for weight, share in parts))
-            cards[card] = Share(win, None if is_exact(game) else error / total)
+            cards[card] = Share(win, None if parts[0][1].standard_error is None else error / total)
     return cards
 
 
@@ -216,11 +240,4 @@ def _sampled_rounds(
     won, tokens = play_rounds(game, [solution] * game.players, seeds, starters, face_up)
     shares = won / won.sum(1, keepdims=True)
     seats = map(Share, shares.mean(0).tolist(), (shares.std(0) / count**0.5).tolist())
-    endings: defaultdict[Ending, Chances] = defaultdict(lambda: np.zeros(_BATCHES))
-    rows = zip(map(tuple, won.tolist()), map(tuple, tokens.tolist()), strict=True)
-    for (batch, (flags, gained)), times in Counter(
-        (index % _BATCHES, row) for index, row in enumerate(rows)
-    ).items():
-        winners = tuple(seat for seat, flag in enumerate(flags) if flag)
-        endings[Ending(winners, gained)][batch] = times / _ROUNDS_A_BATCH
-    return tuple(seats), endings
+    return tuple(seats), endings_of(won, tokens, _BATCHES)

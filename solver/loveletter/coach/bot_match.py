@@ -5,22 +5,28 @@ import random
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from loveletter.coach.advice import Advice, advise
 from loveletter.coach.review import Review, review
 from loveletter.coach.verdicts import Grade, Verdict, judge
 from loveletter.errors import LoveLetterError
 from loveletter.policies import bots
+from loveletter.policies.advisor import Advisor
 from loveletter.policies.protocols import Policy, ask
+from loveletter.policies.rivals import checked_rivals
 from loveletter.policies.solutions import Solutions, default_solutions
 from loveletter.records import read_record, write_record
 from loveletter.records.words import YOU
 from loveletter.rules import Card, Game, Match, Move, Round, Seat, View
 from loveletter.rules.game import DEFAULT_NAMES, checked_card
 from loveletter.rules.moves import without
+from loveletter.rules.view import REMEMBERED
+from loveletter.tables.exact import is_exact
 
-RIVALS = ("table", "counting", "uniform")
+RIVALS = ("advisor", "table", "counting", "uniform")
 """The bots, strongest first."""
+_MODELS = {"table": "solver", "counting": "counting", "uniform": "uniform"}
 PERSON: Seat = 0
 
 
@@ -40,19 +46,25 @@ class BotMatch:
     _earlier: Match = field(repr=False)
     _round: Round = field(repr=False)
     _solutions: Solutions = field(repr=False, compare=False)
+    _assumed: str | None = None
+    _search: bool = True
 
     @staticmethod
     def start(
         game: Game,
         *,
         name: str = YOU,
-        rivals: str = "table",
+        rivals: str | None = None,
         tutor: Grade | None = None,
         face_up: Sequence[Card] = (),
         seed: int | None = None,
         solutions: Solutions | None = None,
     ) -> "BotMatch":
-        """Whoever knows the `seed` can work out every card, so leave it out of a real match."""
+        """Whoever knows the `seed` can work out every card, so leave it out of a real match.
+
+        `rivals` is the bot: by default `table` where that has a certificate, or else `advisor`.
+        """
+        rivals = ("table" if is_exact(game) else "advisor") if rivals is None else rivals
         if seed is not None and not 0 <= seed < 2**128:
             raise LoveLetterError("a seed is a whole number from 0, of at most 128 bits")
         seed = secrets.randbits(128) if seed is None else seed
@@ -65,7 +77,7 @@ class BotMatch:
     @property
     def view(self) -> View:
         """Of the round in play, or of the one that has just ended."""
-        return self._round.view(PERSON)
+        return self._view_of(PERSON)
 
     @property
     def views(self) -> tuple[View, ...]:
@@ -91,19 +103,30 @@ class BotMatch:
     def is_over(self) -> bool:
         return bool(self.winners)
 
+    @property
+    def assumed(self) -> str | None:
+        """Whom hints, the tutor and review assume: the bot itself, unless `assuming` says else.
+
+        The advisor is none of the models, and gets the game's default, which is `None`.
+        """
+        return self._assumed or _MODELS.get(self.rivals)
+
+    def assuming(self, rivals: str | None, search: bool | None = None) -> "BotMatch":
+        """The match with these options for its advice. They are not saved with it."""
+        model = None if rivals is None else checked_rivals(rivals)
+        return replace(self, _assumed=model, _search=search is not False)
+
     def hint(self) -> Advice:
         """Asking again gives the same move."""
-        return advise(
-            self.view, solutions=self._solutions, seed=self._chance("hint").getrandbits(62)
-        )
+        return advise(self.view, seed=self._chance("hint").getrandbits(62), **self._options)
 
     def objection(self, move: Move) -> Verdict | None:
         """The tutor's verdict on a move that has yet to be made, if it would stop the person."""
         if self.tutor is None or self.view.legal_moves == (move,):
             return None
-        verdict = judge(self.view, move, solutions=self._solutions)
+        verdict = judge(self.view, move, **self._options)
         is_bad = verdict.grade.is_as_bad_as(self.tutor)
-        # A hint can be a move that the solution makes too seldom for it to count as best.
+        # A hint can be a move that the advice makes too seldom for it to count as best.
         return verdict if is_bad and move != self.hint().recommended.move else None
 
     def with_tutor(self, tutor: Grade | None) -> "BotMatch":
@@ -125,7 +148,7 @@ class BotMatch:
         skipped = 0 if whole_match else len(self._earlier.rounds)
         if not any(turn.seat == PERSON for view in self.views[skipped:] for turn in view.turns):
             return None
-        return review(read_record(self.record), from_round=skipped + 1, solutions=self._solutions)
+        return review(read_record(self.record), from_round=skipped + 1, **self._options)
 
     @staticmethod
     def _dealt(
@@ -144,6 +167,14 @@ class BotMatch:
         )
 
     @property
+    def _options(self) -> dict[str, Any]:
+        return {"solutions": self._solutions, "rivals": self.assumed, "search": self._search}
+
+    def _view_of(self, seat: Seat) -> View:
+        earlier = [round.view(seat) for round in self._earlier.rounds[-REMEMBERED:]]
+        return self._round.view(seat).after(earlier)
+
+    @property
     def _standing(self) -> Match:
         return self._earlier.after(self._round) if self._round.is_over else self._earlier
 
@@ -157,13 +188,14 @@ class BotMatch:
     def _after_the_bots(self) -> "BotMatch":
         match, policy = self, self._policy()
         while (seat := match._round.to_move) not in (PERSON, None):
-            mix = ask(policy, match._round.view(seat))
+            mix = ask(policy, match._view_of(seat))
             match = match._with(*match._chance("bot").choices(list(mix), list(mix.values())))
         return match
 
     def _policy(self) -> Policy:
-        if self.rivals == "table":
-            return self._solutions.for_game(self._round.game)
+        if self.rivals in ("advisor", "table"):
+            table = self._solutions.for_game(self._round.game)
+            return table if self.rivals == "table" else Advisor(table)
         return bots.counting if self.rivals == "counting" else bots.uniform
 
     def _chance(self, purpose: str) -> random.Random:

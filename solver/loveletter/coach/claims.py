@@ -1,6 +1,6 @@
 """What can truly be said of one move, computed from the rules and the beliefs."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Literal, NamedTuple, TypeAlias
 
 from loveletter.coach.exposure import exposure
@@ -20,6 +20,10 @@ Topic: TypeAlias = Literal[
     "effect",
     "reading",
     "tokens",
+    "close",
+    "danger",
+    "match",
+    "later",
 ]
 
 _NEARLY_CERTAIN = 0.9999
@@ -86,7 +90,8 @@ class _Claims:
             else:
                 yield from self._secrecy(play, effect)
         is_late = self.view.deck_size <= ENDGAME_CARDS
-        showdown = [*self._showdown()] if effect is not Effect.COMPARE or not risks else []
+        gone = [claim.seat for claim in risks if claim.topic == "knock out" and claim.chance == 1]
+        showdown = [*self._showdown(gone)] if effect is not Effect.COMPARE or not risks else []
         if is_late:
             yield from showdown
         if not risks:
@@ -164,14 +169,15 @@ class _Claims:
         elif play.target is None and effect in TARGETED:
             yield Claim("effect", "has nobody to target")
 
-    def _showdown(self) -> Iterator[Claim]:
-        """Against the rival who is hardest to beat."""
+    def _showdown(self, gone: Collection[Seat | None] = ()) -> Iterator[Claim]:
+        """Against the rival who is hardest to beat, of those whom the move may leave in."""
         mine, left = self.value[self.kept], self.view.deck_size
         if self.view.is_returning:
             left += len(self.view.hand) - 1
         chance, seat = min(
             (self._chance(seat, lambda card: self.value[card] < mine), seat)
             for seat in self.beliefs
+            if seat not in gone
         )
         when = f"with {counted(left, 'card')} left to draw" if left else "for the showdown"
         held = f"the card that {self.view.names[seat]} holds now"

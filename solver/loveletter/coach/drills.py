@@ -4,12 +4,14 @@ import random
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from loveletter.coach.advice import Advice
 from loveletter.coach.claims import claims_about
 from loveletter.coach.selfplay import self_play
 from loveletter.coach.themes import Theme, themes_of
-from loveletter.coach.verdicts import Grade, verdict_from
+from loveletter.coach.verdicts import MIXED_IN, Grade, Verdict, verdict_from
 from loveletter.errors import LoveLetterError
 from loveletter.policies.analysis import Analysis, Solution
+from loveletter.policies.rivals import REASONABLE
 from loveletter.policies.solutions import Solutions, default_solutions
 from loveletter.rules import Card, Game, Move, Play, Round, View
 
@@ -24,8 +26,9 @@ def pose(
     face_up: Sequence[Card] = (),
     seed: int | None = None,
     solutions: Solutions | None = None,
+    rivals: str | None = None,
 ) -> View:
-    """A decision in which the table is sure of itself, and a plausible move is a mistake."""
+    """A decision with a plausible mistake, whose answer holds whoever the rivals are."""
     card = theme.card if theme else None
     if card and card not in game.all_cards:
         raise LoveLetterError(f"this game has no {card}")
@@ -33,7 +36,7 @@ def pose(
     views = _decisions(solution, card, face_up, rng)
     fitting = (view for view in views if theme is None or theme in themes_of(view))
     for view in islice(fitting, _MOST_ANALYSES):
-        if _matters(view, solution.analyse(view)):
+        if _matters(view, solution, solution.analyse(view, rivals=rivals, search=True)):
             return view
     about = f" {theme.text}" if theme else ""
     raise LoveLetterError(f"found no position{about} in which a plausible move is a mistake")
@@ -56,11 +59,29 @@ def _decisions(
                     yield step.view(step.to_move)
 
 
-def _matters(view: View, analysis: Analysis) -> bool:
+def holds_for_all(verdict: Verdict, solutions: Solutions | None = None) -> bool:
+    """Whether an error is one against all reasonable rivals, and the advice is sound."""
+    solution = (solutions or default_solutions()).for_game(verdict.view.game)
+    return _holds(verdict.view, solution, verdict.advice, [verdict.played.move])
+
+
+def _matters(view: View, solution: Solution, analysis: Analysis) -> bool:
     if analysis.coarse or analysis.off_path:
         return False
-    grades = (verdict_from(analysis, view, move).grade for move in _plausible(view, analysis))
-    return any(grade.is_as_bad_as(Grade.MISTAKE) for grade in grades)
+    verdicts = (verdict_from(analysis, view, move) for move in _plausible(view, analysis))
+    mistakes = [each for each in verdicts if each.grade.is_as_bad_as(Grade.MISTAKE)]
+    traps = [each.played.move for each in mistakes]
+    return bool(mistakes) and _holds(view, solution, mistakes[0].advice, traps)
+
+
+def _holds(view: View, solution: Solution, advice: Advice, traps: list[Move]) -> bool:
+    answers = [each.move for each in advice.moves if each.probability >= MIXED_IN]
+    for rivals in (each for each in REASONABLE if each != advice.rivals):
+        analysis = solution.analyse(view, rivals=rivals, search=True, also=answers)
+        traps = [move for move in traps if verdict_from(analysis, view, move).grade.is_error]
+        if not traps or not all(verdict_from(analysis, view, move).is_sound for move in answers):
+            return False
+    return True
 
 
 def _plausible(view: View, analysis: Analysis) -> Iterator[Move]:

@@ -1,4 +1,4 @@
-"""Why a move is good or bad, in a sentence or two made from the position's own numbers."""
+"""Why a move is good or bad, in a few sentences made from the position's own numbers."""
 
 from collections.abc import Iterator, Mapping
 from itertools import chain
@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from loveletter.coach.advice import Advice, AdvisedMove
 from loveletter.coach.claims import Claim, claims_about
+from loveletter.coach.reasons import separation
 from loveletter.coach.themes import ENDGAME_CARDS
 from loveletter.coach.wording import listed, percent
 from loveletter.errors import LoveLetterError
+from loveletter.policies.deductions import is_fatal
 from loveletter.rules import Card, Effect, Move, Play, Seat, View
 
 _CLAIMS_A_MOVE = 2
-_TELLING_PP = 2
 _TELLING_SHIFT = 0.05  # of a card's chance, from counting to belief
 _TELLING_LEAN = 0.5  # of the card's mean value
 
@@ -25,27 +26,78 @@ class Explanation(NamedTuple):
 
 
 def explain(view: View, advice: Advice, move: Move | None = None) -> Explanation:
-    """Why `advice` recommends its move, set against `move` if that is another."""
+    """Why `advice` recommends its move, set against `move` or else against the best other."""
     advised = {each.move: each for each in advice.moves}
     if advised.keys() != set(view.legal_moves):
         raise LoveLetterError("that advice is for another view")
     if move is not None and move not in advised:
         raise LoveLetterError(f"that is not one of {view.name}'s legal moves")
-    moves = list(dict.fromkeys((move or advice.recommended.move, advice.recommended.move)))
-    cases = [claims_about(view, advice.beliefs, each) for each in moves]
-    shared = set.intersection(*({claim.text for claim in case} for case in cases))
+    best = advice.recommended
+    moves = (
+        [best, *_runner_up(view, advice)] if move in (None, best.move) else [advised[move], best]
+    )
+    cases = [claims_about(view, advice.beliefs, each.move) for each in moves]
+    if moves[0] is best and _texts(cases[0]) == _texts(cases[-1]):
+        moves, cases = moves[:1], cases[:1]
+    reason = separation(view, moves, cases) if len(moves) == 2 else None
+    if len(moves) == 2 and view.deck_size:
+        cases = _without_idle_showdowns(moves, cases)
+    shared = set.intersection(*map(_texts, cases))
     if len(moves) == 1:  # Far from the showdown, the card kept matters only by comparison.
         is_early = view.deck_size > ENDGAME_CARDS
         shared = {claim.text for claim in cases[0] if is_early and claim.topic == "showdown"}
     cases = [_telling(case, shared) for case in cases]
-    sentence = "; ".join(map(_case, (advised[each] for each in moves), cases))
-    sentences = [sentence[0].upper() + sentence[1:]]
-    claims = [claim for case in cases for claim in case]
-    asides = chain(_tokens(view, advice, advised[moves[0]]), _readings(view, advice, moves[::-1]))
-    if aside := next(asides, None):
-        sentences.append(aside.text)
-        claims.append(aside)
-    return Explanation(" ".join(f"{sentence}." for sentence in sentences), tuple(claims))
+    sentence = "; ".join(map(_case, moves, cases))
+    readings = _readings(view, advice, [best.move, *(each.move for each in moves)])
+    asides = [claim for claim in (reason, next(readings, None)) if claim]
+    sentences = [sentence, *(claim.text for claim in asides)]
+    text = " ".join(f"{_opening(sentence, view)}." for sentence in sentences)
+    return Explanation(text, (*chain(*cases), *asides))
+
+
+def _texts(claims: list[Claim]) -> set[str]:
+    return {claim.text for claim in claims}
+
+
+def _without_idle_showdowns(
+    moves: list[AdvisedMove], cases: list[list[Claim]]
+) -> list[list[Claim]]:
+    """How the cards compare is no reason if it speaks for the worse move: it is left unsaid."""
+    chances = [next((c.chance for c in case if c.topic == "showdown"), None) or 0 for case in cases]
+    better = int(moves[1]._gain_pp > moves[0]._gain_pp)
+    if chances[better] > chances[1 - better]:
+        return cases
+    return [
+        [
+            Claim("effect", f"keeps the {c.card}", c.move, card=c.card)
+            if c.topic == "showdown"
+            else c
+            for c in case
+        ]
+        for case in cases
+    ]
+
+
+def _opening(sentence: str, view: View) -> str:
+    """A player's name keeps its letter case."""
+    return sentence if sentence.startswith(view.names) else sentence[0].upper() + sentence[1:]
+
+
+def _runner_up(view: View, advice: Advice) -> list[AdvisedMove]:
+    """The most tempting other move: a sure knock-out, or else the best with the other card."""
+    best = advice.recommended
+
+    def rank(other: AdvisedMove) -> tuple[bool, bool, float]:
+        first = claims_about(view, advice.beliefs, other.move)[0]
+        is_sure = first.topic == "knock out" and first.chance == 1
+        return is_sure, _spent(other.move) != _spent(best.move), other._gain_pp
+
+    others = [m for m in advice.moves if m.move != best.move and not is_fatal(view, m.move)]
+    return sorted(others, key=rank)[-1:]
+
+
+def _spent(move: Move) -> list[Card]:
+    return [move.card] if isinstance(move, Play) else sorted(move.cards)
 
 
 def _telling(claims: list[Claim], idle: set[str]) -> list[Claim]:
@@ -57,15 +109,6 @@ def _telling(claims: list[Claim], idle: set[str]) -> list[Claim]:
 def _case(move: AdvisedMove, claims: list[Claim]) -> str:
     error = f" ± {move.standard_error_pp:.0f}" if (move.standard_error_pp or 0) >= 0.5 else ""
     return f"{move.text} (wins {percent(move.win)}{error}) {listed(c.text for c in claims)}"
-
-
-def _tokens(view: View, advice: Advice, move: AdvisedMove) -> Iterator[Claim]:
-    """The part of a loss that does not show in the chance of winning the round."""
-    win = sum(each.probability * each.win for each in advice.moves)
-    extra_pp = min(move.loss_pp, move.loss_pp - 100 * (win - move.win))
-    if Card.SPY in view.game.all_cards and extra_pp >= _TELLING_PP:
-        share = f"{extra_pp:.0f} of the {move.loss_pp:.0f} pp lost"
-        yield Claim("tokens", f"Extra tokens, for the Spy or a shared round, make up {share}")
 
 
 def _readings(view: View, advice: Advice, moves: list[Move]) -> Iterator[Claim]:
@@ -107,16 +150,17 @@ def _reading(
 
 
 def _evidence(view: View, seat: Seat) -> str:
-    """The rival's last plays, since their card was last changed for them."""
+    """The rival's last plays since a Prince, unless a trade makes another's choices count too."""
     plays: list[str] = []
+    was_traded = False
     for turn in view.turns:
         effect, target = view.game.effect[turn.play.card], turn.play.target
         if turn.seat == seat:
             guess = f" naming {turn.play.guess}" if turn.play.guess else ""
             plays.append(turn.play.card + guess)
-        is_traded = effect is Effect.TRADE and target is not None and seat in (turn.seat, target)
-        if is_traded or (effect is Effect.REDRAW and target == seat):
-            plays = []
-    if not plays:
+        was_traded |= effect is Effect.TRADE and target is not None and seat in (turn.seat, target)
+        if effect is Effect.REDRAW and target == seat:
+            plays, was_traded = [], False
+    if was_traded or not plays:
         return f"The play so far suggests that {view.names[seat]} holds"
     return f"{view.names[seat]} played {' and then '.join(plays[-2:])}, which suggests"

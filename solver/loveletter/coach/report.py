@@ -7,7 +7,7 @@ import jinja2
 from loveletter.coach.chart import traces_of
 from loveletter.coach.review import Review
 from loveletter.coach.verdicts import THRESHOLDS_PP, Grade
-from loveletter.coach.wording import counted, listed, percent
+from loveletter.coach.wording import assuming, counted, listed, percent
 from loveletter.records import event_text
 
 MAX_ROUNDS_SHOWN = 200
@@ -29,6 +29,7 @@ def html_report(review: Review) -> str:
         rounds_left_out=max(0, len(rounds) - MAX_ROUNDS_SHOWN),
         thresholds=dict(reversed(THRESHOLDS_PP.items())),
         marks={Grade.INACCURACY: "?!", Grade.MISTAKE: "?", Grade.BLUNDER: "??"},
+        assuming=assuming,
         traces_of=traces_of,
         event_text=event_text,
     )

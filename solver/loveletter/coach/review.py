@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 from loveletter.coach.habits import Leak, Predictability, leaks_in, predictability_of
 from loveletter.coach.verdicts import Grade, Verdict, judge
+from loveletter.coach.wording import counted
 from loveletter.policies.analysis import NoDecisionError
+from loveletter.policies.rivals import Rivals
 from loveletter.policies.solutions import Solutions
 from loveletter.records import Decision, Record, RecordError
 from loveletter.rules import RoundLog, Seat, View
@@ -48,7 +50,7 @@ class Split(NamedTuple):
     result_pp: float
     """The player's tokens, less the table's mean."""
     skill_pp: float
-    """What their own moves gained against the solution's. It is seldom above 0."""
+    """What their own moves gained against the advice. It is seldom above 0."""
     gifts_pp: float
     """Their share of what rivals' moves lost, as far as those were judged."""
     luck_pp: float
@@ -92,6 +94,11 @@ class Review:
         return tuple(sorted(errors, key=lambda each: -each.verdict.loss_pp))
 
     @property
+    def rivals(self) -> tuple[Rivals, ...]:
+        """Whom the values assume. By default that can differ from one game to another."""
+        return tuple(dict.fromkeys(each.verdict.advice.rivals for each in self.decisions))
+
+    @property
     def is_sampled(self) -> bool:
         return any(each.verdict.advice.engine == "sampled" for each in self.decisions)
 
@@ -104,11 +111,14 @@ def review(
     solutions: Solutions | None = None,
     seconds: float | None = None,
     progress: Callable[[int, int], None] | None = None,
+    rivals: str | None = None,
+    search: bool | None = None,
 ) -> Review:
     """Judges `player`, or else everyone whose cards are given, in one record or several by name.
 
     Each record is taken `from_round` on. `seconds` limits the sampling of the whole review.
-    `progress` is given the decisions done and their number, and may raise to cancel.
+    `progress` is given the decisions done and their number, and may raise to cancel. `rivals` and
+    `search` are as for `judge`.
     """
     notes: list[str] = []
     chosen = _chosen({"": records} if isinstance(records, Record) else records, player, notes)
@@ -124,7 +134,9 @@ def review(
     judged: defaultdict[tuple[str, int], list[ReviewedDecision]] = defaultdict(list)
     for done, (source, decision, view) in enumerate(work):
         share = None if deadline is None else (deadline - time.monotonic()) / (len(work) - done)
-        verdict = judge(view, decision.move, solutions=solutions, seconds=share)
+        verdict = judge(
+            view, decision.move, solutions=solutions, seconds=share, rivals=rivals, search=search
+        )
         number = decision.round_index + 1
         judged[source, number].append(ReviewedDecision(source, number, decision.line, verdict))
         if progress:
@@ -135,6 +147,8 @@ def review(
         for number, log in enumerate(record.rounds, 1)
         if number >= from_round
     )
+    if rushed := sum(d.verdict.advice.cut_short for each in judged.values() for d in each):
+        notes.append(f"the deadline cut the sampling short in {counted(rushed, 'decision')}")
     return Review(rounds, _players(rounds), tuple(notes))
 
 

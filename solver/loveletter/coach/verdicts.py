@@ -1,6 +1,7 @@
 """One move, judged by the value that it loses on what its player knew."""
 
 import math
+import time
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
@@ -9,11 +10,13 @@ from loveletter.coach.advice import Advice, AdvisedMove, advice_from
 from loveletter.coach.explanations import Explanation, explain
 from loveletter.errors import LoveLetterError
 from loveletter.policies.analysis import Analysis, MoveValue, require_decision
+from loveletter.policies.deductions import is_fatal
+from loveletter.policies.rivals import IN_WORDS, REASONABLE, Rivals
 from loveletter.policies.solutions import Solutions, default_solutions
 from loveletter.rules import Move, View
 
 MIXED_IN = 0.05
-"""The solution really plays a move if it does so this often. Less may be a trace of training."""
+"""The advice really makes a move if it does so this often. Less may be a trace of training."""
 
 _ROUNDING_PP = 1e-3
 
@@ -22,7 +25,7 @@ class Grade(StrEnum):
     """From best to worst."""
 
     FORCED = "forced"  # the only legal move
-    BEST = "best"  # one that the solution really plays
+    BEST = "best"  # one that the advice really makes
     GOOD = "good"  # loses less than an inaccuracy
     UNCLEAR = "unclear"  # loses more, but within the noise or the table's coarseness
     INACCURACY = "inaccuracy"
@@ -46,40 +49,80 @@ class Verdict:
     view: View
     played: AdvisedMove
     advice: Advice
-    """It recommends the move played if the solution really plays it, or else the best that does."""
+    """It recommends the move played if it really makes it, or else the best that it does make."""
     grade: Grade
     gain_pp: float
-    """The move's value less that of the solution's mix. Over the solution's own play it is 0."""
+    """The move's value less that of the advised mix. Over the advice's own play it is 0."""
     doubt_pp: float
     """The loss that sampling noise or the table's coarseness could account for."""
+    sound_against: Rivals | None = None
+    """Other rivals against whom the move is good, where that has kept it from being a blunder."""
 
     @property
     def loss_pp(self) -> float:
         return self.played.loss_pp
 
     @property
+    def loss_error_pp(self) -> float | None:
+        """The standard error of the loss, where the move's value or the mix's is sampled."""
+        mix = sum(m.probability * (m.standard_error_pp or 0) for m in self.advice.moves)
+        return math.hypot(self.played.standard_error_pp or 0, mix) or None
+
+    @property
     def recommended(self) -> AdvisedMove:
         return self.advice.recommended
 
     @property
+    def is_sound(self) -> bool:
+        return self.grade in (Grade.FORCED, Grade.BEST, Grade.GOOD)
+
+    @property
     def win_before(self) -> float:
-        """The player's expected share of the round, had they followed the solution."""
+        """The player's expected share of the round, had they followed the advice."""
         return sum(move.probability * move.win for move in self.advice.moves)
 
     @cached_property
     def explanation(self) -> Explanation:
-        return explain(self.view, self.advice, self.played.move)
+        text, claims = explain(self.view, self.advice, self.played.move)
+        if self.sound_against:
+            text += f" Against {IN_WORDS[self.sound_against]}, {self.played.text} would be sound."
+        return Explanation(text, claims)
 
 
 def judge(
-    view: View, move: Move, *, solutions: Solutions | None = None, seconds: float | None = None
+    view: View,
+    move: Move,
+    *,
+    solutions: Solutions | None = None,
+    seconds: float | None = None,
+    rivals: str | None = None,
+    search: bool | None = None,
 ) -> Verdict:
-    """The same view and move always get the same verdict, unless `seconds` cuts sampling short."""
+    """The move against what `advise` gives for these `rivals`, with search unless that is off.
+
+    The same view and move always get the same verdict, unless `seconds` cuts sampling short.
+    """
     require_decision(view)
     if move not in view.legal_moves:
         raise LoveLetterError(f"that is not one of {view.name}'s legal moves")
     solution = (solutions or default_solutions()).for_game(view.game)
-    return verdict_from(solution.analyse(view, seconds=seconds), view, move)
+    deadline = time.monotonic() + (math.inf if seconds is None else seconds)
+
+    def verdict_against(rivals: str | None, search: bool) -> Verdict:
+        left = deadline - time.monotonic()
+        analysis = solution.analyse(view, seconds=left, rivals=rivals, search=search, also=[move])
+        return verdict_from(analysis, view, move)
+
+    verdict = verdict_against(rivals, search is not False)
+    if verdict.grade is not Grade.BLUNDER or is_fatal(view, move):
+        return verdict
+    for others in (each for each in REASONABLE if each != verdict.advice.rivals):
+        second = verdict_against(others, True)
+        if second.advice.cut_short:
+            return replace(verdict, advice=replace(verdict.advice, cut_short=True))
+        if second.is_sound:
+            return replace(verdict, grade=Grade.MISTAKE, sound_against=others)
+    return verdict
 
 
 def verdict_from(analysis: Analysis, view: View, move: Move) -> Verdict:
@@ -89,7 +132,7 @@ def verdict_from(analysis: Analysis, view: View, move: Move) -> Verdict:
     least = min(MIXED_IN, advice.moves[0].probability)
     mixed_in = [each for each in analysis.moves if each.probability >= least]
     better = played if played in mixed_in else max(mixed_in, key=lambda each: each.value_pp)
-    loss, doubt = advised[move].loss_pp, _doubt_pp(analysis, played, mixed_in)
+    loss, doubt = advised[move].loss_pp, _doubt_pp(analysis, view, played, mixed_in)
     if len(analysis.moves) == 1:
         grade = Grade.FORCED
     else:
@@ -105,8 +148,13 @@ def _grade(loss_pp: float, doubt_pp: float) -> Grade:
     return Grade.GOOD
 
 
-def _doubt_pp(analysis: Analysis, played: MoveValue, mixed_in: list[MoveValue]) -> float:
-    """A perfect table's moves are worth the same, and none is worth more. Any gap is its error."""
+def _doubt_pp(
+    analysis: Analysis, view: View, played: MoveValue, mixed_in: list[MoveValue]
+) -> float:
+    """A perfect table's moves are worth the same, and none is worth more. Any gap is its error.
+
+    But that excuses neither a blunder nor a sure way out of the round.
+    """
 
     def error(move: MoveValue) -> float:
         return move.standard_error_pp or 0.0
@@ -114,5 +162,6 @@ def _doubt_pp(analysis: Analysis, played: MoveValue, mixed_in: list[MoveValue]) 
     mix = analysis.value_pp
     above = max(move.value_pp - 2 * error(move) for move in analysis.moves) - mix
     below = mix - min(move.value_pp for move in mixed_in)
-    mix_error = sum(move.probability * error(move) for move in analysis.moves)
-    return max(above, below, 2 * math.hypot(error(played), mix_error))
+    noise = 2 * math.hypot(error(played), sum(m.probability * error(m) for m in analysis.moves))
+    is_sure = mix - played.value_pp >= THRESHOLDS_PP[Grade.BLUNDER] or is_fatal(view, played.move)
+    return noise if is_sure else max(above, below, noise)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from loveletter.policies.rivals import IN_WORDS, Rivals
+
 CERTAIN = 1 - 1e-6
 
 
@@ -19,3 +21,8 @@ def listed(items: Iterable[str]) -> str:
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def assuming(*models: Rivals) -> str:
+    """The sentence that says whom an answer assumes."""
+    return f"The rivals are taken to be {' or '.join(IN_WORDS[model] for model in models)}."

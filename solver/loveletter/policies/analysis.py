@@ -1,10 +1,11 @@
 """The one interface to both engines: a view goes in; a policy, values and beliefs come out."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol, TypeAlias
 
 from loveletter.errors import LoveLetterError
+from loveletter.policies.rivals import Rivals
 from loveletter.rules import Card, Game, Move, Seat, View
 from loveletter.rules.errors import addressed
 
@@ -23,13 +24,33 @@ class NoDecisionError(LoveLetterError):
 class MoveValue(NamedTuple):
     move: Move
     probability: float
-    """With which the solution makes it."""
+    """In the advised mix."""
     win: float
-    """The player's expected share of the round, if everyone follows the solution afterwards."""
+    """The player's expected share of the round, if they follow the table afterwards."""
     value_pp: float
-    """Their expected return times 100 (n - 1) / n, so that differences are in pp."""
+    """What they play for, on a scale where winning the round is worth 100 more than losing it."""
     standard_error_pp: float | None = None
     """Of `value_pp`, where that is sampled."""
+
+
+class Prospect(NamedTuple):
+    """A move's other chances, where they are known."""
+
+    match_win: float | None = None
+    spy_token: float | None = None
+    out_soon: float | None = None
+    """Of being knocked out before the player's next turn."""
+
+
+class Query(NamedTuple):
+    """The options of `Solution.analyse`, with the game's defaults filled in."""
+
+    rivals: Rivals
+    search: bool
+    seed: int
+    seconds: float | None
+    also: Collection[Move]
+    effort: float
 
 
 @dataclass(frozen=True)
@@ -37,7 +58,7 @@ class Analysis:
     moves: tuple[MoveValue, ...]
     """Every legal move, in the order of `view.legal_moves`."""
     beliefs: Odds
-    """Assuming that rivals follow the solution, with rare slips."""
+    """Assuming `rivals`."""
     counting_odds: Odds
     """Assuming nothing but the rules."""
     off_path: bool
@@ -46,10 +67,19 @@ class Analysis:
     table_digest: str
     notes: tuple[str, ...] = ()
     """What had to be assumed, such as a forgotten guess."""
+    rivals: Rivals = "solver"
+    searched: bool = False
+    """The values chose the mix, which may then differ from the table's."""
+    certified: bool = False
+    """The table's certificate covers the mix."""
+    cut_short: bool = False
+    """Sampling stopped at the deadline."""
+    prospects: tuple[Prospect, ...] = ()
+    """In the order of `moves`."""
 
     @property
     def value_pp(self) -> float:
-        """Of the solution's own mix."""
+        """Of the advised mix."""
         return sum(move.probability * move.value_pp for move in self.moves)
 
     @property
@@ -68,8 +98,21 @@ class Solution(Protocol):
     def choose(self, view: View) -> Mapping[Move, float]:
         """The moves that the solution makes, without the cost of valuing them."""
 
-    def analyse(self, view: View, *, seed: int = 0, seconds: float | None = None) -> Analysis:
-        """`seed` and the time allowed matter only where values are sampled."""
+    def analyse(
+        self,
+        view: View,
+        *,
+        seed: int = 0,
+        seconds: float | None = None,
+        rivals: str | None = None,
+        search: bool | None = None,
+        also: Collection[Move] = (),
+        effort: float = 1.0,
+    ) -> Analysis:
+        """`rivals` and `search` are as for `advise`. The rest matter only where values are sampled.
+
+        The moves in `also` are valued as closely as the best, and `effort` scales the work.
+        """
 
 
 def require_decision(view: View) -> None:

@@ -20,6 +20,19 @@ def mended(view: View, mix: dict[Move, float]) -> dict[Move, float]:
     return dict(moved)
 
 
+def is_fatal(view: View, move: Move) -> bool:
+    """Whether the move puts its own player out, whatever cards the others hold."""
+    if not isinstance(move, Play):
+        return False
+    game, (kept,) = view.game, without(view.hand, move.card)
+    match game.effect[move.card]:
+        case Effect.REDRAW:
+            return move.target == view.seat and game.effect[kept] is Effect.LOSE
+        case Effect.COMPARE if move.target is not None:
+            return game.value[kept] < game.value[view.possible_cards(move.target)[0]]
+    return game.effect[move.card] is Effect.LOSE
+
+
 def _wins_at_once(view: View, move: Move) -> bool:
     """With a Spy in hand, waiting can be worth a second token."""
     game = view.game

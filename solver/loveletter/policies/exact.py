@@ -1,6 +1,8 @@
 """The exact engine's tables as a policy."""
 
-from collections.abc import Iterator, Mapping
+import functools
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 from threading import BoundedSemaphore
 from typing import NamedTuple
 
@@ -13,8 +15,9 @@ from loveletter.exact.history import GUESS
 from loveletter.exact.positions import list_positions
 from loveletter.exact.query import Answer, answer, likely_guesses
 from loveletter.exact.values import Values, evaluate, memory_of
-from loveletter.policies.analysis import Analysis, MoveValue, require_decision
+from loveletter.policies.analysis import Analysis, MoveValue, Prospect, Query, require_decision
 from loveletter.policies.cache import Cache
+from loveletter.policies.deductions import is_fatal
 from loveletter.policies.history import (
     CARDS,
     has_listed_positions,
@@ -23,9 +26,14 @@ from loveletter.policies.history import (
     moves_as_steps,
     positions_of,
 )
+from loveletter.policies.match_odds import MatchOdds, odds_from_share
+from loveletter.policies.rivals import checked_rivals
+from loveletter.policies.sampled import SampledSolution
+from loveletter.policies.sampler import Sampler
+from loveletter.policies.stakes import match_after
 from loveletter.rules import Card, Game, Move, Round, View
-from loveletter.tables.exact import SetUp, find
-from loveletter.tables.store import Store
+from loveletter.tables.exact import SetUp, find, starters_share
+from loveletter.tables.store import BUNDLED, Store
 
 # Loading takes several times the memory that is kept, so few may run at once.
 _loading = BoundedSemaphore(2)
@@ -48,19 +56,53 @@ class ExactSolution:
         shares = zip(view.legal_moves, found.probabilities, strict=True)
         return {move: share for move, share in shares if share}
 
-    def analyse(self, view: View, *, seed: int = 0, seconds: float | None = None) -> Analysis:
+    def analyse(
+        self,
+        view: View,
+        *,
+        seed: int = 0,
+        seconds: float | None = None,
+        rivals: str | None = None,
+        search: bool | None = None,
+        also: Collection[Move] = (),
+        effort: float = 1.0,
+    ) -> Analysis:
+        """Against any rivals but `solver`, the values and beliefs are sampled."""
+        model = "solver" if rivals is None else checked_rivals(rivals)
+        exact = self._against_the_solver(view)
+        if model == "solver":
+            return _without_certain_losses(view, exact) if search else exact
+        query = Query(model, search is not False, seed, seconds, also, effort)
+        table = {each.move: each.probability for each in exact.moves if each.probability}
+        odds = self._match_odds() or odds_from_share(self.game, 0.5)
+        found = _sampler().analyse(view, query, table, odds, exact.table_digest)
+        return replace(
+            found, off_path=exact.off_path, certified=exact.certified and not query.search
+        )
+
+    def _against_the_solver(self, view: View) -> Analysis:
         values, digest = self._loaded(view)
         found, notes = _ask(values, view, with_returns=True)
-        moves = zip(view.legal_moves, found.probabilities, found.returns, strict=True)
+        rows = zip(view.legal_moves, found.probabilities, found.returns, strict=True)
+        moves = tuple([MoveValue(move, share, (1 + r) / 2, 50 * r) for move, share, r in rows])
+        prospects: list[Prospect] = []
+        if odds := self._match_odds():
+            won, lost = (match_after(view, odds, [seat]) for seat in (view.seat, 1 - view.seat))
+            prospects = [Prospect(lost + each.win * (won - lost)) for each in moves]
         return Analysis(
-            tuple([MoveValue(move, share, (1 + r) / 2, 50 * r) for move, share, r in moves]),
+            moves,
             {1 - view.seat: _by_card(found.belief)},
             {1 - view.seat: _by_card(found.counting_odds)},
             found.off_path,
             "exact",
             digest,
             notes,
+            certified=not notes,
+            prospects=tuple(prospects),
         )
+
+    def _match_odds(self) -> MatchOdds | None:
+        return _match_odds(self._store, self.game)
 
     def _loaded(self, view: View) -> _Loaded:
         require_decision(view)
@@ -85,6 +127,33 @@ def warm_up() -> None:
     view = Round.shuffled(game, 0).view(0)
     _ask(values, view, with_returns=True)
     likely_guesses(values, moves_as_steps(view.legal_moves, 0, view.hand), viewer=0)
+
+
+@functools.lru_cache(maxsize=64)
+def _match_odds(store: Store, game: Game) -> MatchOdds | None:
+    share = starters_share(store, game)
+    return None if share is None else odds_from_share(game, share)
+
+
+@functools.cache
+def _sampler() -> Sampler:
+    """An exact table is too slow to play rounds out. The nearest game's network stands in."""
+    return SampledSolution.load(Game(face_up=0), Store((BUNDLED,))).sampler
+
+
+def _without_certain_losses(view: View, analysis: Analysis) -> Analysis:
+    """No rival can gain if a move that loses to every card gives way, so the certificate holds."""
+    lost = [m for m in analysis.moves if m.probability and is_fatal(view, m.move)]
+    others = [m for m in analysis.moves if not is_fatal(view, m.move)]
+    if not lost or not others:
+        return analysis
+    best = max(others, key=lambda each: (each.value_pp, each.probability))
+    shares = dict.fromkeys(lost, 0.0)
+    shares[best] = best.probability + sum(each.probability for each in lost)
+    moves = [
+        each._replace(probability=shares.get(each, each.probability)) for each in analysis.moves
+    ]
+    return replace(analysis, moves=tuple(moves), searched=True)
 
 
 def _ask(values: Values, view: View, *, with_returns: bool) -> tuple[Answer, tuple[str, ...]]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from loveletter.records.errors import RecordError
 from loveletter.records.words import Cast
 from loveletter.rules import Game, IncompleteError, Move, Plays, Returns, RoundLog, Seat, View
+from loveletter.rules.view import REMEMBERED
 
 
 class RecordNote(NamedTuple):
@@ -49,6 +50,7 @@ class Record:
     def __init__(self, cast: Cast, rounds: list[WrittenRound]) -> None:
         self._cast = cast
         self._rounds = rounds
+        self._last_views: dict[tuple[int, Seat], View | None] = {}
 
     @property
     def game(self) -> Game:
@@ -89,9 +91,10 @@ class Record:
         if player is None:
             player = self._likely_viewer(written.log)
         try:
-            return written.log.view(self.seat(player) if isinstance(player, str) else player)
+            view = written.log.view(self.seat(player) if isinstance(player, str) else player)
         except IncompleteError as error:
             raise written.refusal(str(error), error.index) from None
+        return self._remembering(view, len(self._rounds) - 1)
 
     @cached_property
     def decisions(self) -> tuple[Decision, ...]:
@@ -116,13 +119,26 @@ class Record:
             for line, event in zip(written.lines, written.log.events, strict=True):
                 if isinstance(event, Plays | Returns):
                     seat, view = event.seat, _view_to_decide(log, event.seat)
+                    view = view and self._remembering(view, round_index)
                     yield Decision(line, round_index, seat, self.names[seat], view, event.move)
                 log = log.then(event)
 
+    def _remembering(self, view: View, round_index: int) -> View:
+        """With those of the rounds before it in which its player's cards are all given."""
+        indexes = range(max(0, round_index - REMEMBERED), round_index)
+        for index in indexes:
+            if (index, view.seat) not in self._last_views:
+                self._last_views[index, view.seat] = _view_of(self._rounds[index].log, view.seat)
+        return view.after([last for i in indexes if (last := self._last_views[i, view.seat])])
 
-def _view_to_decide(log: RoundLog, seat: Seat) -> View | None:
+
+def _view_of(log: RoundLog, seat: Seat) -> View | None:
     try:
-        view = log.view(seat)
+        return log.view(seat)
     except IncompleteError:
         return None
-    return view if view.legal_moves else None
+
+
+def _view_to_decide(log: RoundLog, seat: Seat) -> View | None:
+    view = _view_of(log, seat)
+    return view if view and view.legal_moves else None

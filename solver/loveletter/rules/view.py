@@ -1,15 +1,20 @@
 """All that one player knows of a round."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from loveletter.rules.board import Board
 from loveletter.rules.deals import Deals
 from loveletter.rules.editions import Card, Effect
+from loveletter.rules.errors import RuleError
 from loveletter.rules.events import Draws, Event, Holds, Shows, Wins
 from loveletter.rules.game import Game, Seat
 from loveletter.rules.moves import Move, legal_moves, without
 from loveletter.rules.turn import Turn, events_of, known
+
+REMEMBERED = 12
+"""The most earlier rounds that a view carries."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,8 @@ class View:
     """The card that each seat showed at the end. Empty unless there was a showdown."""
     winners: tuple[Seat, ...]
     _board: Board = field(compare=False, repr=False)
+    earlier: tuple["View", ...] = field(default=(), compare=False, repr=False)
+    """The player's views of the latest rounds before this one, from which advice learns."""
 
     @property
     def name(self) -> str:
@@ -113,6 +120,13 @@ class View:
         if seat == self.seat:
             return tuple(dict.fromkeys(self.hand))
         return self._deals.options(seat) if seat in self._board.survivors else ()
+
+    def after(self, earlier: Sequence["View"]) -> "View":
+        """This view, remembering the same player's views of earlier rounds, oldest first."""
+        for view in earlier[-REMEMBERED:]:
+            if (view.game, view.names, view.seat) != (self.game, self.names, self.seat):
+                raise RuleError("an earlier round must have the same game, players and viewer")
+        return replace(self, earlier=tuple(earlier[-REMEMBERED:])) if earlier else self
 
     def events(self) -> tuple[Event, ...]:
         """The view as the player would write it down. A `RoundLog` turns them back into it."""

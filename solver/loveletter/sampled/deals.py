@@ -4,6 +4,8 @@
 only where the card cannot be there. `draw_deal` then chooses in proportion to the ranges, and
 returns the weight that makes all fitting deals count equally. So ranges decide how many draws are
 wasted, and never what the weighted draws converge to.
+
+A dealer that `lists` takes each choice in turn instead, and so goes through every deal once.
 """
 
 import numpy as np
@@ -31,6 +33,7 @@ from loveletter.sampled.state import (
 )
 
 MOST_TURNS = 32
+_MOST_CHOICES = PLACES + 2 * MOST_TURNS
 
 # The cards of a turn that say how likely it was: the one kept, and a Chancellor's three.
 KEPT, HOLDS, FIRST_RETURNED, LAST_RETURNED = range(4)
@@ -50,6 +53,11 @@ class Dealer(Record):
     left: Ints = array(np.int64, KINDS)
     trio: Ints = array(np.int64, 3)
     weights: Floats = array(np.float32, KINDS)
+
+    lists: bool
+    choices: int  # made so far in this deal
+    path: Ints = array(np.int8, _MOST_CHOICES)  # the option to take at each
+    has_more: Ints = array(np.int8, _MOST_CHOICES)  # whether a later option is open
 
 
 @inline
@@ -72,13 +80,14 @@ def trace(rules: Rules, history: History, dealer: Dealer) -> None:
 @inline
 def draw_deal(state: State, history: History, dealer: Dealer) -> float:
     """Fills in `card` and `returns`, and gives their weight: zero if they do not fit."""
-    weight = 1.0
+    weight, dealer.choices = 1.0, 0
     for card in range(KINDS):
         dealer.left[card] = history.cards[card]
     for place in history.places:
         for card in range(KINDS):
-            dealer.weights[card] = dealer.left[card] * dealer.ranges[place, card]
-        card, rarity = _choose(state, dealer.weights, KINDS)
+            fits = history.known[place] in (NONE, card)
+            dealer.weights[card] = dealer.left[card] * dealer.ranges[place, card] * fits
+        card, rarity = _choose(state, dealer, KINDS)
         weight *= dealer.left[card] * rarity
         if weight == 0:
             return 0.0
@@ -91,6 +100,17 @@ def draw_deal(state: State, history: History, dealer: Dealer) -> float:
         if weight == 0:
             break
     return weight
+
+
+@inline
+def turn_to_next_deal(dealer: Dealer) -> bool:
+    """After `draw_deal`, for a dealer that lists. Says whether any deal is left."""
+    for choice in range(dealer.choices - 1, -1, -1):
+        if dealer.has_more[choice]:
+            dealer.path[choice] += 1
+            return True
+        dealer.path[choice] = 0
+    return False
 
 
 @inline
@@ -180,7 +200,7 @@ def _undo_chancellor(state: State, turn: Turn, index: int, dealer: Dealer) -> fl
                 other = _ORDERS[order, before]
                 weight *= trio[other] != trio[position] or other < position
         dealer.weights[order] = weight
-    order, rarity = _choose(state, dealer.weights, orders)
+    order, rarity = _choose(state, dealer, orders)
     dealer.card[hand] = trio[_ORDERS[order, 0]]
     for draw in range(turn.extras):
         dealer.card[turn.extra_place + draw] = trio[_ORDERS[order, draw + 1]]
@@ -194,15 +214,17 @@ def _undo_play(state: State, turn: Turn, index: int, dealer: Dealer) -> float:
     played, kept = card_of(turn.move), dealer.card[hand]
     dealer.weights[0] = held[played] * drawn[kept]
     dealer.weights[1] = held[kept] * drawn[played] * (kept != played)
-    drew_it, rarity = _choose(state, dealer.weights, 2)
+    drew_it, rarity = _choose(state, dealer, 2)
     dealer.card[hand], dealer.card[turn.draw_place] = (kept, played) if drew_it else (played, kept)
     return rarity
 
 
 @inline
-def _choose(state: State, weights: Floats, count: int) -> tuple[int, float]:
-    """An index drawn by weight, and one over its probability: zero if there is none."""
-    total, chosen = 0.0, 0
+def _choose(state: State, dealer: Dealer, count: int) -> tuple[int, float]:
+    """An index drawn by `weights`, and one over its probability: zero if there is none."""
+    if dealer.lists:
+        return _take_in_turn(dealer, count)
+    weights, total, chosen = dealer.weights, 0.0, 0
     for index in range(count):
         total += weights[index]
     left = roll(state) * total
@@ -211,6 +233,17 @@ def _choose(state: State, weights: Floats, count: int) -> tuple[int, float]:
             chosen = index
             left -= weights[index]
     return chosen, total / weights[chosen] if total > 0 else 0.0
+
+
+@inline
+def _take_in_turn(dealer: Dealer, count: int) -> tuple[int, float]:
+    choice, chosen, open_options = dealer.choices, 0, 0
+    for index in range(count - 1, dealer.path[choice] - 1, -1):
+        if dealer.weights[index] > 0:
+            chosen, open_options = index, open_options + 1
+    dealer.path[choice], dealer.has_more[choice] = chosen, open_options > 1
+    dealer.choices += 1
+    return chosen, 1.0 if open_options else 0.0
 
 
 @inline

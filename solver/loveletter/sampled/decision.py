@@ -28,9 +28,10 @@ class Decision(Record):
     hidden: Ints = array(np.int64, KINDS)  # copies whose place the mover does not know
     odds: Floats = array(np.float32, SEATS, KINDS)  # of each rival's card
 
-    # The counting bot's working.
+    # The bots' working.
     beaten: Floats = array(np.float32, SEATS, KINDS)  # by each card, with a tie counting half
     saved_odds: Floats = array(np.float32, KINDS)
+    ways: Ints = array(np.int64, KINDS)
     score: Floats = array(np.float32, MOST_MOVES)
 
     # The network's working, kept for its gradient. Rows by seat; the mover's stands for no rival.
@@ -73,6 +74,16 @@ def count_odds(state: State, decision: Decision, rival: int, lean: Floats) -> No
     scale = np.float32(1) / total
     for card in range(KINDS):
         odds[card] *= scale
+
+
+@inline
+def share_out(decision: Decision) -> None:
+    """Scales the policy's weights so that they add up to 1."""
+    total = np.float32(0)
+    for option in range(decision.count):
+        total += decision.policy[option]
+    for option in range(decision.count):
+        decision.policy[option] /= total
 
 
 @inline

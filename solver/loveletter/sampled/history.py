@@ -4,6 +4,7 @@ A *place* is a slot of the deck, the face-down card or a hand. A Chancellor's ca
 slots, so each slot holds one card for the whole round.
 """
 
+import random
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -51,6 +52,7 @@ class History(NamedTuple):
     turns: NDArray[Any]
     places: Ints  # those that hold a card after the last turn, the best known first
     cards: Ints  # the copies of each card in those places
+    known: Ints  # by place: the card that is there after the last turn, or `NONE`
 
 
 def history_of(view: View) -> History:
@@ -90,6 +92,8 @@ def history_of(view: View) -> History:
         copies[game.index[card]] += 1
     if view.drawn:
         places.insert(0, places.pop(places.index(top)))
+    known = np.full(PLACES, NONE)
+    known[HAND : HAND + len(view.showdown)] = [encode_card(game, card) for card in view.showdown]
     return History(
         viewer=view.seat,
         starter=view.starter,
@@ -101,4 +105,21 @@ def history_of(view: View) -> History:
         turns=np.array(turns, Turn.dtype()),
         places=np.array(places, np.int64),
         cards=copies,
+        known=known,
     )
+
+
+def with_cards_placed(history: History, view: View, rng: random.Random) -> tuple[History, int]:
+    """The history with a card that fits in each rival's hand and under the deck, and one over the
+    chance of that choice."""
+    deals, known, ways = view._deals.copy(), history.known.copy(), 1
+    places = {seat: HAND + seat for seat in range(view.game.players) if seat not in view.out}
+    places.pop(view.seat, None)
+    if not view.is_returning:
+        bottom = history.deck_size + sum(len(turn.returned) for turn in view.turns)
+        places |= {place: bottom + place - deals.under_deck.stop for place in deals.under_deck}
+    for theirs, ours in places.items():
+        options = deals.options(theirs)
+        deals.require(theirs, card := rng.choice(options))
+        known[ours], ways = view.game.index[card], ways * len(options)
+    return history._replace(known=known), ways

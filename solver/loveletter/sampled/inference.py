@@ -1,8 +1,7 @@
-"""States that fit a view, each weighted by the chance that the players would have played so."""
+"""States that fit a view, with the chance that each kind of player would have played so."""
 
 import random
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,91 +9,145 @@ from numpy.typing import NDArray
 from loveletter.errors import LoveLetterError
 from loveletter.rules import View
 from loveletter.sampled.chance import reseed
-from loveletter.sampled.compiled import inline, kernel
+from loveletter.sampled.compiled import kernel
 from loveletter.sampled.deals import (
     FIRST_RETURNED,
     HOLDS,
     KEPT,
     LAST_RETURNED,
-    ROLES,
     Dealer,
     draw_deal,
     trace,
+    turn_to_next_deal,
 )
-from loveletter.sampled.decision import Decision
 from loveletter.sampled.encoding import encode_move, workspace
-from loveletter.sampled.history import FACE_DOWN, HAND, History, history_of
+from loveletter.sampled.history import History, history_of, with_cards_placed
 from loveletter.sampled.llvm import Floats, copy_record
-from loveletter.sampled.moves import card_of, kept_after, move_of, named_of, target_of
 from loveletter.sampled.players import Lineup, decide
+from loveletter.sampled.replay import Memo, replay
 from loveletter.sampled.rollouts import Workspace
-from loveletter.sampled.simulator import begin, play
-from loveletter.sampled.state import KINDS, NONE, State
+from loveletter.sampled.state import KINDS, NONE, Ints, State
 
-SLIP = 0.01  # the share of moves that are taken to be made at random
-_TRIES_EACH, _MOST_TRIES = 50, 3_000_000  # for a deal on average, and for the first
-_PILOT = 500
+_TRIES_EACH = 50  # for a deal, on average
+_FIRST_TRIES = 30_000  # for the first, before the rules are asked where the cards can be
+_PLACINGS, _TRIES_A_PLACING, _MOST_PLACINGS = 40, 1000, 4000
 
 
-@dataclass(frozen=True)
-class Sample:
+class Step(NamedTuple):
+    """One decision of the round: a card played, or a Chancellor's return."""
+
+    turn: int
+    seat: int
+    is_return: bool
+
+
+class Sample(NamedTuple):
     states: NDArray[Any]
     weights: NDArray[np.float64]
+    """They make all fitting deals count equally, however the players chose."""
+    chances: Floats
+    """By deal, step and player of the lineup: the chance `OF_CARD`, and `OF_MOVE` in full."""
+    cards: Ints
+    """By deal and step: the card kept, and the first and last returned."""
+
+    def first(self, count: int) -> "Sample":
+        return Sample._make(column[:count] for column in self)
 
 
 class Inference:
-    """Draws independent states for one view. Only the view and the seed decide which."""
+    """Draws independent states for one view. Only the view and the seed decide which.
 
-    def __init__(self, view: View, lineup: Lineup, seed: int) -> None:
+    Each of the lineup's players is asked about every step but those of the seat `unread`.
+    """
+
+    def __init__(self, view: View, lineup: Lineup, seed: int, unread: int = NONE) -> None:
         self.work = workspace(view.game)
+        self.steps = _steps_of(view)
         self._view, self._lineup = view, lineup
+        self._memo = Memo.empty(len(lineup.players), unread)
         self._random = random.Random(seed)
         self._history = history_of(view)
         self._dealer = Dealer.zeros()
         self._dealer.hints[:] = 1
-        # By turn, role and card: how many deals had it, and the sum of their moves' probabilities.
-        self._tally = np.zeros((2, len(view.turns), ROLES, KINDS), np.float32)
+        self._is_rare = False
 
     def decide(self) -> list[int]:
         """Leaves a state and its decision in `work`. Gives the option of each legal move."""
-        self._draw(1, weighed=False)
+        self.sample(1, asked=False)
         view, decision = self._view, self.work.decision
         moves = decision.moves[: decision.count].tolist()
         return [moves.index(encode_move(view.game, move, view.hand)) for move in view.legal_moves]
 
-    def lean_to_likely_deals(self) -> None:
-        """Learns from a few deals which cards explain each move, so that weights vary less."""
-        self.sample(_PILOT)
-        deals, probability = self._tally
-        typical = (
-            probability.sum(-1, keepdims=True) / (deals.sum(-1, keepdims=True) + 1) + SLIP / 10
+    def sample(self, count: int, *, asked: bool = True) -> Sample:
+        """Fewer, but one at least, where fitting deals are hard to find.
+
+        The weights of two samples are on one scale: their mean estimates the number of deals.
+        """
+        if not self._is_rare:
+            tries = max(_TRIES_EACH * count, _FIRST_TRIES)
+            sample, tried = self._draw(self._history, count, tries, asked)
+            if found := len(sample.weights):
+                return sample._replace(weights=sample.weights * found / tried)
+            self._is_rare = True
+        return self._sample_by_the_rules(count, asked)
+
+    def every_deal(self, most: int) -> Sample | None:
+        """`None` if there are more than `most`."""
+        self._dealer.lists, tries = True, 10 * most
+        try:
+            for asked in (False, True):  # Counting them first is far cheaper than asking.
+                self._dealer.path[:] = 0
+                sample, tried = self._draw(self._history, most + 1, tries, asked)
+                if tried == tries or len(sample.weights) > most:
+                    return None
+            return sample
+        finally:
+            self._dealer.lists = False
+
+    def lean(self, sample: Sample, likelihoods: NDArray[np.float64]) -> None:
+        """Favours the cards that explain each step, by deal and step, so that weights vary less."""
+        for index, (turn, _, is_return) in enumerate(self.steps):
+            likelihood = likelihoods[:, index] / likelihoods[:, index].mean()
+            roles = (HOLDS, FIRST_RETURNED, LAST_RETURNED) if is_return else (KEPT,)
+            for role, cards in zip(roles, sample.cards[:, index].T, strict=False):
+                deals, total = (np.bincount(cards, by, KINDS) for by in (None, likelihood))
+                self._dealer.hints[turn, role] = (total + 2) / (deals + 2) + 0.05
+
+    def _sample_by_the_rules(self, count: int, asked: bool = True) -> Sample:
+        """Slow but sure: the rules place the cards that ties and Chancellors have bound."""
+        found: list[Sample] = []
+        for placings in range(1, _MOST_PLACINGS + 1):
+            history, ways = with_cards_placed(self._history, self._view, self._random)
+            sample, tried = self._draw(history, -(-count // _PLACINGS), _TRIES_A_PLACING, asked)
+            if len(sample.weights):
+                found.append(sample._replace(weights=sample.weights * ways / tried))
+            if found and placings >= min(count, _PLACINGS):
+                sample = Sample(*map(np.concatenate, zip(*found, strict=True)))
+                return sample._replace(weights=sample.weights * len(sample.weights) / placings)
+        raise LoveLetterError("no deal was found to fit this round")
+
+    def _draw(self, history: History, count: int, tries: int, asked: bool) -> tuple[Sample, int]:
+        steps, players = len(self.steps), len(self._lineup.players) * asked
+        room = Sample(
+            np.empty(count, State.dtype()),
+            np.empty(count),
+            np.ones((count, steps, players, 2), np.float32),
+            np.zeros((count, steps, 3), np.int64),
         )
-        likelihood = (probability + 2 * typical) / (deals + 2) / typical
-        self._dealer.hints[: len(deals)] = likelihood + 0.05
-
-    @property
-    def off_path(self) -> bool:
-        """Whether some turn was played as the policy would in none of the deals drawn so far."""
-        deals, probability = self._tally.sum(-1)
-        return bool(((deals > 0) & (probability == 0)).any())
-
-    def sample(self, count: int) -> Sample:
-        """Fewer, but one at least, where fitting deals are hard to find."""
-        return self._draw(count, weighed=True)
-
-    def _draw(self, count: int, weighed: bool) -> Sample:
-        states, weights = np.empty(count, State.dtype()), np.empty(count)
-        arguments = (
-            self._history,
-            self._dealer,
-            self._random.getrandbits(63),
-            weighed,
-            self._tally,
+        seed = self._random.getrandbits(63)
+        found, tried = _draw_states(
+            self._lineup, self.work, history, self._dealer, seed, tries, self._memo, room
         )
-        found = _draw_states(self._lineup, self.work, *arguments, states, weights)
-        if not found:
-            raise LoveLetterError("this round is so unlikely that no deal was found to fit it")
-        return Sample(states[:found], weights[:found])
+        return room.first(found), tried
+
+
+def _steps_of(view: View) -> list[Step]:
+    steps = [
+        Step(index, turn.seat, is_return)
+        for index, turn in enumerate(view.turns)
+        for is_return in (False, True)[: 1 + bool(turn.returned)]
+    ]
+    return steps[:-1] if view.is_returning else steps
 
 
 @kernel
@@ -104,80 +157,24 @@ def _draw_states(
     history: History,
     dealer: Dealer,
     seed: int,
-    weighed: bool,
-    tally: Floats,
-    states: NDArray[Any],
-    weights: NDArray[np.float64],
-) -> int:
-    """Gives how many it found. The last is left in `work`, with its decision."""
-    state, found, tries = work.state, 0, 0
+    tries: int,
+    memo: Memo,
+    room: Sample,
+) -> tuple[int, int]:
+    """Gives how many it found and tried. If nobody is asked, the last is decided in `work`."""
+    state, found, tried = work.state, 0, 0
     trace(state.rules, history, dealer)
-    while found < len(states) and tries < (_TRIES_EACH * len(states) if found else _MOST_TRIES):
-        reseed(state, seed, tries)
-        weight, tries = draw_deal(state, history, dealer), tries + 1
+    while found < len(room.states) and tried < tries:
+        reseed(state, seed, tried)
+        weight, tried = draw_deal(state, history, dealer), tried + 1
         if weight > 0:
-            _set_out(state, history, dealer)
-            weights[found] = weight * _replay(lineup, work, history, dealer, weighed, tally)
-            copy_record(states[found], state)
+            replay(lineup, work, history, dealer, memo, room.chances[found], room.cards[found])
+            copy_record(room.states[found], state)
+            room.weights[found] = weight
             found += 1
-    if found:
+        if dealer.lists and not turn_to_next_deal(dealer):
+            break
+    if found and room.chances.shape[2] == 0 and not dealer.lists:
         decide(lineup, state, work.decision)
-    work.moves += tries  # A try costs about as much as a move.
-    return found
-
-
-@inline
-def _set_out(state: State, history: History, dealer: Dealer) -> None:
-    players = state.rules.players
-    for slot in range(history.deck_size):
-        place = HAND + (history.starter + slot) % players if slot < players else slot
-        state.deck[slot] = dealer.card[place]
-    state.top, state.bottom, state.face_down = 0, history.deck_size, dealer.card[FACE_DOWN]
-    begin(state, history.starter)
-
-
-@inline
-def _replay(
-    lineup: Lineup, work: Workspace, history: History, dealer: Dealer, weighed: bool, tally: Floats
-) -> float:
-    """Plays the history's turns, and gives their likelihood."""
-    state, likelihood, index = work.state, 1.0, 0
-    while index < len(history.turns) - (state.returning and history.returning):
-        turn, returning = history.turns[index], state.returning
-        move = dealer.returns[index] if returning else turn.move
-        if weighed:
-            decide(lineup, state, work.decision)
-            probability, share = _probability(state, work.decision, move)
-            likelihood *= (1 - SLIP) * probability + SLIP * share
-            if returning:
-                last = dealer.card[turn.return_place + turn.extras - 1]
-                _count(tally, index, HOLDS, card_of(move), probability)
-                _count(tally, index, FIRST_RETURNED, named_of(move), probability)
-                _count(tally, index, LAST_RETURNED, last, probability)
-            else:
-                _count(tally, index, KEPT, kept_after(state, move), probability)
-        play(state, move)
-        work.moves += 1
-        index += not state.returning
-    return likelihood
-
-
-@inline
-def _probability(state: State, decision: Decision, move: int) -> tuple[float, float]:
-    """Of the move under the policy, and at random. A forgotten guess is any that misses."""
-    probability, matches = 0.0, 0
-    for option in range(decision.count):
-        other = decision.moves[option]
-        forgotten = move == move_of(card_of(other), target_of(other), NONE)
-        if other == move or (
-            forgotten and target_of(move) != NONE and named_of(other) != state.hand[target_of(move)]
-        ):
-            probability += decision.policy[option]
-            matches += 1
-    return probability, matches / decision.count
-
-
-@inline
-def _count(tally: Floats, turn: int, role: int, card: int, probability: float) -> None:
-    tally[0, turn, role, card] += 1
-    tally[1, turn, role, card] += probability
+    work.moves += tried // 3  # A try costs about a third of a move.
+    return found, tried

@@ -5,6 +5,7 @@ from loveletter.sampled.decision import Decision
 from loveletter.sampled.state import (
     BARON,
     GUARD,
+    KINDS,
     KING,
     NONE,
     PRIEST,
@@ -60,6 +61,15 @@ def list_moves(state: State, decision: Decision) -> None:
         _list_plays(state, low, decision)
     if high != low and not forces_countess(state.rules, high, low):
         _list_plays(state, high, decision)
+
+
+@inline
+def count_ways(decision: Decision) -> None:
+    """Fills in how many of the listed moves play each card, or keep it after a Chancellor."""
+    for card in range(KINDS):
+        decision.ways[card] = 0
+    for option in range(decision.count):
+        decision.ways[card_of(decision.moves[option])] += 1
 
 
 @inline

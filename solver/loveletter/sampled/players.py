@@ -6,20 +6,26 @@ from typing import NamedTuple
 
 import numpy as np
 
+from loveletter.sampled.casual import play_carelessly, play_casually
 from loveletter.sampled.compiled import inline
 from loveletter.sampled.counting import count_cards
 from loveletter.sampled.decision import Decision
+from loveletter.sampled.held_out import play_as_attacker, play_as_novice
 from loveletter.sampled.llvm import WIDTH, Floats, aligned
 from loveletter.sampled.moves import list_moves
 from loveletter.sampled.network import ROWS, follow_network
 from loveletter.sampled.state import Ints, State
 
-_UNIFORM, _COUNTING = -1, -2
+_UNIFORM, _COUNTING, _CARELESS, _CASUAL, _NOVICE, _ATTACKER = range(-1, -7, -1)
 
 
 class Bot(IntEnum):
     UNIFORM = _UNIFORM
     COUNTING = _COUNTING
+    CARELESS = _CARELESS
+    CASUAL = _CASUAL
+    NOVICE = _NOVICE
+    ATTACKER = _ATTACKER
 
 
 Player = Bot | Floats
@@ -43,12 +49,26 @@ def line_up(players: Sequence[Player]) -> Lineup:
 @inline
 def decide(lineup: Lineup, state: State, decision: Decision) -> None:
     """Lists the mover's legal moves, with their policy."""
-    player = lineup.players[state.mover]
     list_moves(state, decision)
+    weigh_moves(lineup, state.mover, state, decision)
+
+
+@inline
+def weigh_moves(lineup: Lineup, index: int, state: State, decision: Decision) -> None:
+    """Fills in the policy of the listed moves, as one of the lineup's players would have it."""
+    player = lineup.players[index]
     if player == _UNIFORM or decision.count == 1:
         for option in range(decision.count):
             decision.policy[option] = 1 / decision.count
+    elif player >= 0:
+        follow_network(lineup.networks[player], state, decision)
     elif player == _COUNTING:
         count_cards(state, decision)
+    elif player == _CASUAL:
+        play_casually(state, decision)
+    elif player == _CARELESS:
+        play_carelessly(state, decision)
+    elif player == _NOVICE:
+        play_as_novice(state, decision)
     else:
-        follow_network(lineup.networks[player], state, decision)
+        play_as_attacker(state, decision)

@@ -23,7 +23,7 @@ class Workspace(Record):
     win: Floats = array(np.float32, MOST_MOVES)
     payoff: Floats = array(np.float32, MOST_MOVES)
     pull: Floats = array(np.float32, MOST_MOVES)
-    missed: Ints = array(np.int64, SEATS)  # by target, an option whose missed guess was rolled out
+    missed: Ints = array(np.int64, SEATS)  # by target, where to find the result of a missed guess
     shares_misses: bool
     moves: int  # played so far, in all
 

@@ -1,121 +1,176 @@
-"""Beliefs and the worth of each move, from weighted states that fit a view."""
+"""Beliefs and the worth of each move, against a model of the rivals.
 
+The work is counted in moves played and not in seconds, so a busy machine gives the same answer.
+"""
+
+import math
 import time
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from loveletter.rules import View
-from loveletter.sampled.compiled import kernel
-from loveletter.sampled.inference import Inference, Sample
-from loveletter.sampled.llvm import copy_record
-from loveletter.sampled.moves import list_moves
-from loveletter.sampled.players import Lineup
-from loveletter.sampled.rollouts import Workspace, forget_misses, roll_out
-from loveletter.sampled.state import KINDS, Ints
+from loveletter.rules import Move, Play, View
+from loveletter.sampled.encoding import encode_move, workspace
+from loveletter.sampled.futures import OUTCOMES, Draws, Stack, list_outcomes
+from loveletter.sampled.llvm import Floats
+from loveletter.sampled.players import Lineup, line_up
+from loveletter.sampled.race import Race
+from loveletter.sampled.reading import Reader, Reading
+from loveletter.sampled.rivals import Model, Numbers
+from loveletter.sampled.state import NONE, SEATS, Ints
 
-Numbers = NDArray[np.float64]
+# In moves played, for a deck of 16 cards. Longer rounds are given more, by the square.
+_READING_EFFORT, _RACING_EFFORT = 12_000, 46_000
+_FIRST_DRAWS, _DRAWS_FOR_ALL, _MOST_DRAWS = 64, 256, 4096
+_FOR_ALL_SHARE = 0.25  # of the effort, until which no move leaves the race
+_HOPE = 2.0  # a move stays in the race while it trails by fewer standard errors than these
+_MOST_LISTED_LINES = 12_000  # deals × moves
 
-_FIRST_BATCH, _LARGEST_BATCH = 64, 256
-_LEAST_COUNT = 1500  # of states, in effect, so that beliefs are good to about 1 pp
-# Sampling stops at the first error if the effort, in moves played, is spent, or at the second.
-_GOOD_ERROR, _EFFORT = 0.0098, 100_000
-_FINE_ERROR = 0.003
-_MOST_EFFORT = 2_000_000
+
+class Question(NamedTuple):
+    view: View
+    moves: Sequence[Move]
+    model: Model
+    priors: Numbers
+    """By seat and type."""
+    table: Floats
+    """The network by which the viewer plays on."""
+    worth: Numbers
+    """By measure and outcome. The first measure is the one to play for."""
+    handicap: Numbers
+    """By move: added to its value in deciding which moves deserve the work."""
+    shares_misses: bool
+    """Whether rivals are taken to learn nothing from which card a missed guess named."""
+    also: Collection[Move] = ()
+    """Moves to value as closely as the best, without changing any other's value."""
 
 
 @dataclass(frozen=True)
 class Valuation:
-    """The first three follow `view.legal_moves`. `error` is the standard error of `payoff`."""
-
-    win: Numbers
-    payoff: Numbers
-    error: Numbers
+    means: Numbers
+    """By measure and move."""
+    errors: Numbers
+    """Standard errors of the first measure."""
+    first_means: Numbers
+    """As they stood before the moves in `also` were looked at again."""
+    gap_errors: Numbers
+    """Of each move's distance from the best, at that time."""
     beliefs: Numbers
     """By seat and card."""
-    off_path: bool
+    cut_short: bool = False
 
 
-def value_moves(view: View, lineup: Lineup, seed: int, seconds: float | None) -> Valuation:
-    """The same view and seed give the same result, unless the time runs out."""
-    deadline = time.monotonic() + (np.inf if seconds is None else seconds)
-    inference = Inference(view, lineup, seed)
-    work, options = inference.work, inference.decide()
-    work.shares_misses = work.state.alive > 2
-    likeliest_first = np.argsort(-work.decision.policy[: len(options)], kind="stable")
-    inference.lean_to_likely_deals()
+class _Clock:
+    def __init__(self, seconds: float | None) -> None:
+        self._last = time.monotonic()
+        self._deadline = self._last + (math.inf if seconds is None else seconds)
+        self.cut_short = False
 
-    rng, means, batch = np.random.default_rng(abs(seed)), _WeightedMeans(), _FIRST_BATCH
-    beliefs = np.zeros((view.game.players, KINDS))
+    def allows_more(self, share: float = 1.0) -> bool:
+        """Whether a stage twice as long as the last would fit in this share of the time left."""
+        now = time.monotonic()
+        fits, self._last = 2 * (now - self._last) < share * (self._deadline - now), now
+        self.cut_short |= not fits
+        return fits
+
+
+def value_moves(
+    question: Question, seed: int, seconds: float | None = None, effort: float = 1.0
+) -> Valuation:
+    """The same question and seed give the same result, unless that is `cut_short`."""
+    view, clock = question.view, _Clock(seconds)
+    effort *= (max(16, sum(view.game.deck)) / 16) ** 2
+    reader = Reader(view, question.model, question.priors, seed)
+    moves = np.array([encode_move(view.game, move, view.hand) for move in question.moves])
+    lineup = line_up([*(each.player for each in question.model.types), question.table])
+    cards_left = view.deck_size + (len(view.hand) - 1) * view.is_returning
+    reading = reader.read_all() if cards_left <= 1 else None
+    if reading and len(reading.weights) * len(moves) * cards_left <= _MOST_LISTED_LINES:
+        return _listed(question, reading, lineup, moves)
+    if not reading:
+        reader.read_more()
+        while not reader.is_precise and reader.effort < effort * _READING_EFFORT:
+            if not clock.allows_more(0.5):
+                break
+            reader.read_more()
+        reading = reader.so_far()
+    return _raced(question, reading, lineup, moves, seed, clock, effort * _RACING_EFFORT)
+
+
+def _listed(question: Question, reading: Reading, lineup: Lineup, moves: Ints) -> Valuation:
+    types = np.pad(reading.types, ((0, 0), (0, 0), (0, 1)))
+    types[:, question.view.seat] = np.arange(types.shape[2]) == types.shape[2] - 1
+    chances = np.zeros((len(moves), OUTCOMES))
+    list_outcomes(lineup, reading.states, reading.weights, types, moves, Stack.new(), chances)
+    means = np.einsum("wo,mo->wm", question.worth, chances / chances.sum(1, keepdims=True))
+    no_error = np.zeros(len(moves))
+    return Valuation(means, no_error, means, no_error, reading.beliefs())
+
+
+def _raced(
+    question: Question,
+    reading: Reading,
+    lineup: Lineup,
+    moves: Ints,
+    seed: int,
+    clock: _Clock,
+    effort: float,
+) -> Valuation:
+    view, worth, beliefs = question.view, question.worth, reading.beliefs()
+    draws = _draws(question, reading, lineup, _stand_ins(question, beliefs), seed)
+    seats = Lineup(np.zeros(SEATS, np.int64), lineup.networks)
+    race = Race(seats, workspace(view.game), draws, moves, worth[0], question.handicap)
+    _run(race, clock, effort)
+    means = first_means = np.array([race.means(measure) for measure in worth])
+    errors, gap_errors = race.errors()
+    again = np.array([move in question.also for move in question.moves])
+    if (race.lengths[again] < race.lengths.max()).any() and clock.allows_more():
+        race.run(again, race.lengths.max())
+        means, errors = np.array([race.means(measure) for measure in worth]), race.errors().of_value
+    return Valuation(means, errors, first_means, gap_errors, beliefs, clock.cut_short)
+
+
+def _run(race: Race, clock: _Clock, effort: float) -> None:
+    """Every move for a start. Then the draws are doubled for those that might still be best."""
+    running, length, step = np.ones(len(race.lengths), bool), 0, _FIRST_DRAWS
     while True:
-        started, sample = time.monotonic(), inference.sample(batch)
-        for seat, row in enumerate(beliefs):
-            row += np.bincount(sample.states["hand"][:, seat], sample.weights, KINDS)
-        states, weights = _thinned(sample, rng)
-        results = np.empty((len(states), 2, len(options)))
-        _roll_out_all(lineup, work, states, likeliest_first, results)
-        means.add(weights, results)
-        now, batch = time.monotonic(), min(2 * batch, _LARGEST_BATCH)
-        if _is_enough(means, work.moves) or now + 2 * (now - started) > deadline:
+        spent = race.effort
+        race.run(running, length := length + step)
+        race.choose_leader()
+        affordable = int((effort - race.effort) * step / (race.effort - spent))
+        step = min(length, _MOST_DRAWS - length, max(affordable, _DRAWS_FOR_ALL - length))
+        if step < max(_FIRST_DRAWS, length // 4) or not clock.allows_more():
             break
-    win, payoff = means.means()[:, options]
-    beliefs /= beliefs.sum(1, keepdims=True)
-    return Valuation(win, payoff, means.errors()[1, options], beliefs, inference.off_path)
+        if length >= _DRAWS_FOR_ALL and race.effort > _FOR_ALL_SHARE * effort:
+            running = race.scores() + _HOPE * race.errors().of_gap > 0
+            running[race.leader] = True
+    # A move that left the race may have come out ahead since, as the leader's luck evened out.
+    while (ahead := (race.scores() > 0) & (race.lengths < length)).any():
+        race.run(ahead, length)
+        race.choose_leader()
 
 
-def _thinned(sample: Sample, rng: np.random.Generator) -> tuple[NDArray[Any], Numbers]:
-    """A light state is seldom worth its rollouts. One that is kept stands for the others."""
-    weights = np.maximum(sample.weights, sample.weights.mean())
-    kept = rng.random(len(weights)) * weights <= sample.weights
-    return sample.states[kept], weights[kept]
+def _draws(question: Question, reading: Reading, lineup: Lineup, misses: Ints, seed: int) -> Draws:
+    """Deals by their weights, evenly spaced, and in each a type for every rival."""
+    rng, count = np.random.default_rng(abs(seed)), _MOST_DRAWS
+    marks = (rng.permutation(count) + rng.random()) / count
+    bounds = np.cumsum(reading.weights)
+    deal = np.minimum(np.searchsorted(bounds, marks * bounds[-1]), len(bounds) - 1)
+    lots = rng.random((count, question.view.game.players, 1))
+    types = (reading.types.cumsum(-1)[deal][..., :-1] < lots).sum(-1)
+    types[:, question.view.seat] = -1
+    luck = int(rng.integers(2**63))
+    return Draws(reading.states, deal, lineup.players[types], luck, misses)
 
 
-def _is_enough(means: "_WeightedMeans", effort: int) -> bool:
-    wanted = _GOOD_ERROR if effort >= _EFFORT else _FINE_ERROR
-    is_precise = means.effective_count >= _LEAST_COUNT and means.errors()[1].max() <= wanted
-    return bool(is_precise or effort > _MOST_EFFORT)
-
-
-class _WeightedMeans:
-    """Self-normalised importance sampling, with its usual estimate of the standard error."""
-
-    def __init__(self) -> None:
-        self._weight = self._square = 0.0
-        self._sums: Any = 0.0  # of w x, w² x and w² x²
-
-    def add(self, weights: Numbers, values: Numbers) -> None:
-        squares = weights**2
-        self._weight += weights.sum()
-        self._square += squares.sum()
-        terms = ((weights, values), (squares, values), (squares, values**2))
-        self._sums += np.array([np.einsum("i,i...", *term) for term in terms])
-
-    @property
-    def effective_count(self) -> float:
-        return self._weight**2 / self._square
-
-    def means(self) -> Numbers:
-        return np.asarray(self._sums[0] / self._weight)
-
-    def errors(self) -> Numbers:
-        if self.effective_count < 10:  # too few to show their own spread
-            return np.full_like(self.means(), 0.5 / self.effective_count**0.5)
-        mean = self.means()
-        spread = self._sums[2] - 2 * mean * self._sums[1] + mean**2 * self._square
-        return np.asarray(np.sqrt(np.maximum(spread, 0)) / self._weight)
-
-
-@kernel
-def _roll_out_all(
-    lineup: Lineup, work: Workspace, states: NDArray[Any], options: Ints, results: Numbers
-) -> None:
-    for index in range(len(states)):
-        copy_record(work.state, states[index])
-        list_moves(work.state, work.decision)
-        forget_misses(work)
-        for option in options:
-            roll_out(lineup, work, option)
-            results[index, 0, option] = work.win[option]
-            results[index, 1, option] = work.payoff[option]
+def _stand_ins(question: Question, beliefs: Numbers) -> Ints:
+    """The two likeliest guesses at each target."""
+    stand_ins, index = np.full((SEATS, 2), NONE), question.view.game.index
+    plays = [move for move in question.moves if isinstance(move, Play)]
+    for seat, belief in enumerate(beliefs if question.shares_misses else ()):
+        guesses = [index[play.guess] for play in plays if play.guess and play.target == seat]
+        if guesses:
+            stand_ins[seat] = sorted(guesses, key=lambda card: -belief[card])[:2]
+    return stand_ins

@@ -20,6 +20,7 @@ from loveletter.errors import LoveLetterError
 
 MAX_FILE_BYTES = 1 << 30
 MAX_ARRAY_BYTES = 1 << 30
+_PEEKED_BYTES = 4096
 _MAX_HEADER_BYTES = 1 << 20
 _ENTRY = "loveletter"
 _DTYPES = {"|u1", "|i1", "<u2", "<i2", "<u4", "<i4", "<u8", "<i8", "<f2", "<f4", "<f8"}
@@ -111,6 +112,16 @@ def read(path: Path, kind: str, newest: int) -> Contents:
     except OSError as error:
         raise TableError(f"cannot read {path}: {error.strerror}") from error
     return unpack(data, str(path), kind, newest)
+
+
+def peek(path: Path) -> dict[str, Any]:
+    """The header alone, quickly and with no check of the sum. It is empty if it cannot be read."""
+    try:
+        with path.open("rb") as file:
+            entry = _entry(file.read(_PEEKED_BYTES))
+    except OSError:
+        return {}
+    return dict(entry["header"]) if entry else {}
 
 
 def _compress(array: NDArray[Any], preset: int) -> NDArray[np.uint8]:

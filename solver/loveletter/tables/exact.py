@@ -139,6 +139,21 @@ def find(store: Store, set_up: SetUp) -> ExactTable:
     return best_of(paths)
 
 
+def starters_share(store: Store, game: Game) -> float | None:
+    """The middle of the whole game's certificate, if every set-up has a table that gives one."""
+    share = 0.0
+    for set_up in set_ups(game):
+        headers = [container.peek(path) for path in store.find(set_up.file_name) if path.is_file()]
+        brackets = [(header.get("lower"), header.get("upper")) for header in headers]
+        middles = [
+            (a + b) / 2 for a, b in brackets if isinstance(a, float) and isinstance(b, float)
+        ]
+        if not middles or not 0 <= middles[0] <= 1:
+            return None
+        share += set_up.probability * middles[0]
+    return share
+
+
 def _table(contents: container.Contents) -> ExactTable:
     header: Any = contents.header
     try:

@@ -1,5 +1,6 @@
 """`loveletter advise`."""
 
+import functools
 from typing import Annotated
 
 import typer
@@ -24,6 +25,8 @@ def command(
         str | None, typer.Option("--as", metavar="NAME", help="Whom to advise.")
     ] = None,
     whole: Annotated[bool, typer.Option("--all", help="List every legal move.")] = False,
+    rivals: options.Rivals = None,
+    search: options.Search = True,
     seed: options.Seed = None,
     tables: options.Tables = None,
     as_json: options.Json = False,
@@ -36,12 +39,13 @@ def command(
     from loveletter.coach.advice import advise
     from loveletter.policies.solutions import Solutions
 
+    ask = functools.partial(advise, solutions=Solutions(tables), rivals=rivals, search=search)
     if checked is None:
-        is_clean = Follower(player, Solutions(tables), seed, whole, as_json).run()
+        is_clean = Follower(player, ask, seed, whole, as_json).run()
         raise typer.Exit(0 if is_clean or is_interactive() else 2)
     view = checked.view(player)
     with announcing_compilation(say_compiling):
-        advice = advise(view, solutions=Solutions(tables), seed=seed)
+        advice = ask(view, seed=seed)
     for note in checked.notes:
         console(stderr=True).print(f"note: {note}", soft_wrap=True)
     if as_json:

@@ -9,6 +9,7 @@ from loveletter.cli.dialogue import say
 from loveletter.cli.layout import grid
 from loveletter.cli.output import print_json
 from loveletter.cli.progress import progress_bar
+from loveletter.coach.wording import assuming
 from loveletter.errors import LoveLetterError
 from loveletter.rules import Game
 from loveletter.rules.game import checked_tokens
@@ -33,6 +34,8 @@ def command(
             help="Instead, test what a Countess or King gives away, in this many rounds.",
         ),
     ] = None,
+    rivals: options.Rivals = None,
+    search: options.Search = True,
     edition: options.EditionName = "classic",
     players: options.Players = 2,
     deck: options.DeckCounts = None,
@@ -62,7 +65,9 @@ def command(
                 game, tells, face_up=set_up or (), solutions=solutions, progress=progress
             )
         else:
-            book = opening_book(game, set_up, solutions=solutions, progress=progress)
+            book = opening_book(
+                game, set_up, solutions=solutions, progress=progress, rivals=rivals, search=search
+            )
     if tells:
         if as_json:
             return print_json({"tells": {words: tell._asdict() for words, tell in found.items()}})
@@ -72,11 +77,15 @@ def command(
         if as_json:
             shares, error = odds.shares[tokens], odds.standard_error
             return print_json({"tokens": tokens, "win": shares, "standard_error": error})
-        return _show([pages.score_chapter(odds, tokens)], is_sampled)
+        return _show([pages.score_chapter(odds, tokens)], odds.standard_error is not None)
     if as_json:
         return print_json(pages.book_json(book))
     chapters = [pages.openings_chapter(book), pages.cards_chapter(book), pages.seats_chapter(book)]
-    return _show(chapters + ([pages.odds_chapter(book, odds)] if odds else []), is_sampled)
+    chapters += [pages.odds_chapter(book, odds)] if odds else []
+    if book.rivals == "solver" and not book.searched:
+        return _show(chapters, is_sampled)
+    whom = f"{assuming(book.rivals)} For the seats and the match, everyone follows the table."
+    return _show(chapters, is_sampled, whom)
 
 
 def _read_score(text: str, game: Game) -> tuple[int, ...]:
@@ -86,9 +95,11 @@ def _read_score(text: str, game: Game) -> tuple[int, ...]:
         raise LoveLetterError(f"--score needs numbers between commas, not {text!r:.60}") from None
 
 
-def _show(chapters: "list[Chapter]", is_sampled: bool) -> None:
+def _show(
+    chapters: "list[Chapter]", is_sampled: bool, whom: str = "Everyone follows the solution."
+) -> None:
     for title, headings, rows in chapters:
         say(title, style="bold")
         say(grid(headings, rows, words="Play"), "")
     sampled = " Figures are sampled; ± is one standard error." if is_sampled else ""
-    say(f"Everyone follows the solution.{sampled}")
+    say(whom + sampled)

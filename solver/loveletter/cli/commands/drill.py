@@ -1,5 +1,6 @@
 """`loveletter drill`."""
 
+import functools
 import itertools
 import random
 from typing import Annotated
@@ -38,6 +39,8 @@ def command(
         str | None, typer.Option("--as", metavar="NAME", help="Whose errors to drill.")
     ] = None,
     stats: Annotated[bool, typer.Option("--stats", help="Show your progress instead.")] = False,
+    rivals: options.Rivals = None,
+    search: options.Search = True,
     seed: options.Seed = None,
     edition: options.EditionName = "classic",
     players: options.Players = 2,
@@ -50,9 +53,10 @@ def command(
     game, set_up = options.read_game(edition, players, deck, face_up)
 
     from loveletter.cli.drilling import progress_json, progress_text, run_drills
-    from loveletter.coach.drills import pose
+    from loveletter.coach.drills import holds_for_all, pose
     from loveletter.coach.progress import Progress
     from loveletter.coach.saved import SavedMatches
+    from loveletter.coach.verdicts import judge
     from loveletter.policies.solutions import Solutions
 
     progress, solutions, rng = Progress.load(), Solutions(tables), random.Random(seed)
@@ -64,16 +68,26 @@ def command(
     def fits(view: View) -> bool:
         return (not theme or theme in themes_of(view)) and (not set_up or view.face_up == set_up)
 
+    mark = functools.partial(judge, solutions=solutions, rivals=rivals, search=search)
     if sources := (records or []) + [str(SavedMatches().folder)] * mine:
-        mistakes = review_of(sources, player, solutions).mistakes
-        views = [*filter(fits, dict.fromkeys(each.verdict.view for each in mistakes))]
-        if not views:
-            raise LoveLetterError("those records have no such error to drill")
+        mistakes = review_of(sources, player, solutions, rivals, search).mistakes
+        errors = {each.verdict.view: each.verdict for each in mistakes if fits(each.verdict.view)}
         due = set(progress.due)  # They come by themselves.
-        chosen = rng.sample(rest := [v for v in views if v not in due], min(count, len(rest)))
-        return run_drills(iter(chosen), views.__contains__, count, solutions)
+        rest = rng.sample(rest := [v for v in errors if v not in due], len(rest))
+        clear = (view for view in rest if holds_for_all(errors[view], solutions))
+        chosen = list(itertools.islice(clear, count))
+        if not chosen and not due & errors.keys():
+            raise LoveLetterError("those records have no such error to drill")
+        return run_drills(iter(chosen), errors.__contains__, count, mark)
     posed = (
-        pose(game, theme, face_up=set_up or (), seed=rng.getrandbits(62), solutions=solutions)
+        pose(
+            game,
+            theme,
+            face_up=set_up or (),
+            seed=rng.getrandbits(62),
+            solutions=solutions,
+            rivals=rivals,
+        )
         for _ in itertools.count()
     )
-    return run_drills(posed, lambda view: view.game == game and fits(view), count, solutions)
+    return run_drills(posed, lambda view: view.game == game and fits(view), count, mark)

@@ -8,6 +8,7 @@ import typer
 from loveletter.cli import options
 from loveletter.cli.progress import say_compiling
 from loveletter.errors import LoveLetterError
+from loveletter.policies.rivals import Rivals
 from loveletter.records.words import YOU
 from loveletter.rules import Game
 
@@ -24,8 +25,11 @@ def command(
         bool, typer.Option("--resume", help="Go on with your last unfinished match.")
     ] = False,
     against: Annotated[
-        Literal["table", "counting", "uniform"] | None,
-        typer.Option(help="The solution, a card counter or random play.", show_default="table"),
+        Literal["advisor", "table", "counting", "uniform"] | None,
+        typer.Option(
+            help="The advice, the bare table, a card counter or random play.",
+            show_default="table in two-player classic, or else advisor",
+        ),
     ] = None,
     tutor: Annotated[bool, typer.Option("--tutor", help="Be stopped before a mistake.")] = False,
     stop_at: Annotated[
@@ -35,6 +39,11 @@ def command(
     player: Annotated[
         str | None, typer.Option("--as", metavar="NAME", help="Your name in the record.")
     ] = None,
+    rivals: Annotated[
+        Rivals | None,
+        typer.Option(help="Whom hints, the tutor and review assume.", show_default="the bot"),
+    ] = None,
+    search: options.Search = True,
     seed: options.Seed = None,
     edition: options.EditionName = "classic",
     players: options.Players = 2,
@@ -63,14 +72,14 @@ def command(
             playing = BotMatch.start(
                 game,
                 name=YOU if player is None else player,
-                rivals=against or "table",
+                rivals=against,
                 face_up=set_up or (),
                 seed=seed,
                 solutions=solutions,
             )
     if tutor or stop_at:
         playing = playing.with_tutor(Grade(stop_at or Grade.MISTAKE))
-    Sitting(playing, games, name).run()
+    Sitting(playing.assuming(rivals, search), games, name).run()
 
 
 def _last_unfinished(games: "SavedMatches") -> str:

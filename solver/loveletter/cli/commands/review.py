@@ -32,6 +32,8 @@ def command(
     whole: Annotated[
         bool, typer.Option("--all", help="Explain every error, and list every decision.")
     ] = False,
+    rivals: options.Rivals = None,
+    search: options.Search = True,
     tables: options.Tables = None,
     as_json: options.Json = False,
 ) -> None:
@@ -47,7 +49,7 @@ def command(
     games = SavedMatches().folder
     if not records and not games.is_dir():
         raise LoveLetterError("you have no saved games yet: name a record, or `loveletter play`")
-    found = review_of(records or [str(games)], player, Solutions(tables))
+    found = review_of(records or [str(games)], player, Solutions(tables), rivals, search)
     if html:
         write_atomically(html, html_report(found).encode())
     for note in found.notes:

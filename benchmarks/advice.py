@@ -1,0 +1,253 @@
+"""The advice against its targets: among our bots, and among two that no rival model contains.
+
+One player follows the advice for `people`, and meets each round's rivals for the first time.
+"""
+
+import argparse
+import json
+import math
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, field
+from itertools import islice, product
+from pathlib import Path
+
+import numpy as np
+
+from loveletter.evaluation import arena
+from loveletter.policies.analysis import Analysis
+from loveletter.policies.compiled import CompiledPolicy
+from loveletter.policies.protocols import Policy, ask
+from loveletter.policies.sampled import SampledSolution
+from loveletter.policies.solutions import default_solutions
+from loveletter.records import write_record
+from loveletter.rules import Game, Move, Round, View, sample_rounds
+from loveletter.sampled.futures import NO_SPY, SPY_WINNER, WINNERS
+from loveletter.sampled.players import Bot
+from loveletter.sampled.rivals import Model, RivalType
+from loveletter.sampled.valuation import Question, value_moves
+
+RELEASE = "6632465"
+ROOT = Path(__file__).parent.parent
+GAMES = [Game("classic", 3), Game("classic", 4), *(Game("2019", n) for n in (2, 3, 6))]
+BOTS = {"counting": Bot.COUNTING, "novice": Bot.NOVICE, "attacker": Bot.ATTACKER}
+_ROUNDS = 300
+
+
+@dataclass
+class Tally:
+    """The lists have a sum for each round, since the decisions of one are not independent."""
+
+    gains: list[float] = field(default_factory=list)
+    log_losses: list[float] = field(default_factory=list)  # of the beliefs, less counting's
+    beliefs: int = 0
+    bold: int = 0
+    bold_and_right: int = 0
+    decisions: int = 0
+    trailing: int = 0
+    certain_losses: int = 0
+
+    def note(self, round: Round, view: View, analysis: Analysis) -> None:
+        for seat, belief in analysis.beliefs.items():
+            true, counting = round.hands[seat][0], analysis.counting_odds[seat]
+            self.log_losses[-1] += math.log(counting[true] / belief[true])
+            self.beliefs += 1
+            for card in (card for card in belief if belief[card] >= 0.9 and counting[card] <= 0.6):
+                self.bold, self.bold_and_right = self.bold + 1, self.bold_and_right + (card == true)
+        self.decisions += 1
+        self.trailing += analysis.coarse
+        doomed = [each.move for each in analysis.moves if each.probability and each.win < 0.01]
+        self.certain_losses += bool(doomed) and loses_needlessly(view, doomed)
+
+
+def loses_needlessly(view: View, advised: Sequence[Move]) -> bool:
+    """By the rules alone, in rounds that fit the view: one move ends with no token in them all."""
+    rounds = list(islice(sample_rounds(view, 0), 100))
+
+    def always_loses(move: Move) -> bool:
+        ends = (round.apply(move) for round in rounds)
+        return all(view.seat in e.out or (e.is_over and not e.tokens_won[view.seat]) for e in ends)
+
+    return any(map(always_loses, advised)) and not all(map(always_loses, view.legal_moves))
+
+
+def network_for(game: Game) -> SampledSolution:
+    """In standard two-player classic, the network that stands in for the table in rollouts."""
+    table = SampledSolution.load(Game(face_up=0) if game == Game() else game).table
+    return SampledSolution(type(table)(game, table.weights, table.rounds, table.digest, table.size))
+
+
+def true_values(
+    view: View, moves: Sequence[Move], network: SampledSolution, rival: CompiledPolicy
+) -> np.ndarray:
+    """In fresh rounds against the real rivals, with the network playing on."""
+    model = Model(RivalType("", rival.player_in(view.game), slip=1e-4, whim=1e-4))
+    players, seat = view.game.players, view.seat
+    tokens = WINNERS.sum(1) + (SPY_WINNER != NO_SPY)
+    worth = np.array([1.0 * WINNERS[:, seat] + (seat == SPY_WINNER) - tokens / players])
+    priors, level = np.ones((players, 1)), np.zeros(len(moves))
+    question = Question(
+        view, moves, model, priors, network.table.weights, worth, level, False, moves
+    )
+    return value_moves(question, seed=1, effort=0.4).means[0]
+
+
+def gain_of(
+    mix: Mapping[Move, float], view: View, network: SampledSolution, rival: CompiledPolicy
+) -> float:
+    """Summed over a round's decisions, these give the round's gain over the bare network."""
+    bare = CompiledPolicy.choose(network, view)
+    changes = {move: mix.get(move, 0) - bare.get(move, 0) for move in view.legal_moves}
+    changes = {move: change for move, change in changes.items() if abs(change) > 1e-6}
+    if not changes:
+        return 0.0
+    return float(true_values(view, list(changes), network, rival) @ list(changes.values()))
+
+
+def measure(game: Game, against: str, rounds: int, seed: int) -> Tally:
+    solution, network = default_solutions().for_game(game), network_for(game)
+    rival = CompiledPolicy(BOTS.get(against, network.table.weights))
+    rng, tally = random.Random(f"{seed} {against}"), Tally()
+    deals = [Round.shuffled(game, rng, starter=n % game.players) for n in range(rounds)]
+    for round in sorted(deals, key=lambda round: round.face_up):
+        tally.gains.append(0.0)
+        tally.log_losses.append(0.0)
+        while (seat := round.to_move) is not None and 0 not in round.out:
+            view = round.view(seat)
+            if seat or len(view.legal_moves) == 1:
+                mix = rival.choose(view)
+            else:
+                analysis = solution.analyse(view, rivals="people")
+                mix = {each.move: each.probability for each in analysis.moves}
+                tally.note(round, view, analysis)
+                tally.gains[-1] += 100 * gain_of(mix, view, network, rival)
+            round = round.apply(*rng.choices(list(mix), list(mix.values())))
+    return tally
+
+
+def mean_and_error(numbers: Sequence[float], scale: float = 1) -> tuple[float, float]:
+    return scale * statistics.fmean(numbers), scale * statistics.stdev(numbers) / len(
+        numbers
+    ) ** 0.5
+
+
+def name_of(game: Game) -> str:
+    return f"{game.edition.name.capitalize()}, {game.players}"
+
+
+def play(effort: float, seed: int, workers: int) -> None:
+    print("Targets: log-loss not above counting's; bold beliefs 85% right; under 1% trailing;")
+    print("no certain loss; +1.5 pp among counting and tables, and not behind among the others")
+    print("| Game | Among | Gain, pp | Log-loss less counting's | Bold beliefs right | Trailing |")
+    cells, tallies = list(product(GAMES, ["table", *BOTS])), []
+    with ProcessPoolExecutor(workers) as pool:
+        runs = [pool.submit(measure, *cell, math.ceil(_ROUNDS * effort), seed) for cell in cells]
+        for (game, against), run in zip(cells, runs, strict=True):
+            tallies.append(tally := run.result())
+            gain = "{:+.1f} ± {:.1f}".format(*mean_and_error(tally.gains))
+            loss = mean_and_error(tally.log_losses, len(tally.gains) / tally.beliefs)
+            print(
+                f"| {name_of(game)} | {against} | {gain} | {loss[0]:+.2f} ± {loss[1]:.2f} | "
+                f"{tally.bold_and_right} of {tally.bold} | {tally.trailing} of {tally.decisions} |",
+                flush=True,
+            )
+    losses, decisions = sum(t.certain_losses for t in tallies), sum(t.decisions for t in tallies)
+    print(f"A needless certain loss was advised in {losses} of {decisions:,} decisions")
+
+
+def certified(effort: float, seed: int, workers: int) -> None:
+    """The advice's gain on the network, and then the network's on the exact table, in real play."""
+    print("Two-player classic with `people`, over the table (target: ahead of it against counting,")
+    print("and not behind against the others)")
+    game = Game()
+
+    def share(policy: Policy, bot: Bot, rounds: int) -> tuple[float, float]:
+        seats = [policy, CompiledPolicy(bot)]
+        score = arena.play(game, seats, math.ceil(rounds * effort), seed=seed).scores[0]
+        return 100 * score.win, 100 * score.standard_error
+
+    for name, bot in BOTS.items():
+        tally = measure(game, name, math.ceil(2 * _ROUNDS * effort), seed)
+        parts = mean_and_error(tally.gains), share(network_for(game), bot, 400_000)
+        table, table_error = share(default_solutions().for_game(game), bot, 40_000)
+        gain = sum(mean for mean, _ in parts) - table
+        error = math.hypot(table_error, *(error for _, error in parts))
+        print(
+            f"  {name}: {gain:+.1f} ± {error:.1f} pp, where the table wins {table:.1f}%", flush=True
+        )
+
+
+_TIMER = """
+import json, sys, time, loveletter
+for line in sys.stdin:
+    view = loveletter.read_record(json.loads(line)).view()
+    started = time.process_time()
+    loveletter.advise(view, seed=0)
+    print(time.process_time() - started, flush=True)
+"""
+
+
+def positions(game: Game, seed: int) -> Iterator[View]:
+    """From play between tables and between counting bots, by turns."""
+    rng = random.Random(seed)
+    while True:
+        for policy in (SampledSolution.load(game), CompiledPolicy(Bot.COUNTING)):
+            round = Round.shuffled(game, rng)
+            while (seat := round.to_move) is not None:
+                yield (view := round.view(seat))
+                mix = ask(policy, view)
+                round = round.apply(*rng.choices(list(mix), list(mix.values())))
+
+
+def speed(effort: float, seed: int, workers: int) -> None:
+    print(f"CPU time for advice against commit {RELEASE}'s, position by position (target: 1 ×)")
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.check_output(["git", "archive", RELEASE, "solver"], cwd=ROOT)
+        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+        with timer(ROOT) as ours, timer(Path(folder)) as theirs:
+            for game in GAMES:
+                views = list(islice(positions(game, seed), math.ceil(100 * effort)))
+                for view in (views[0], *(view for view in views if view.deck_size == 0)):
+                    seconds_for(view, ours), seconds_for(view, theirs)  # loads code and tables
+                times = [(seconds_for(view, ours), seconds_for(view, theirs)) for view in views]
+                found = (("median", np.median(times, 0)), ("slowest", np.max(times, 0)))
+                ratios = (f"{name} {new:.2f} s, {new / old:.2f} ×" for name, (new, old) in found)
+                print(f"  {name_of(game)}: {'; '.join(ratios)}", flush=True)
+
+
+def timer(checkout: Path) -> "subprocess.Popen[str]":
+    return subprocess.Popen(
+        [sys.executable, "-c", _TIMER],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+        env=os.environ | {"PYTHONPATH": str(checkout / "solver")},
+    )
+
+
+def seconds_for(view: View, timer: "subprocess.Popen[str]") -> float:
+    print(json.dumps(write_record(view)), file=timer.stdin, flush=True)
+    return float(timer.stdout.readline())
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (play, certified, speed)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=parts)
+    parser.add_argument("--effort", type=float, default=1, help="scales the work")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--workers", type=int, default=os.cpu_count())
+    arguments = parser.parse_args()
+    if not 0.01 <= arguments.effort < math.inf:
+        parser.error("--effort must be at least 0.01")
+    parts[arguments.part](arguments.effort, arguments.seed, arguments.workers)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,84 @@
+"""The odds of a match at every score, from how rounds end when everyone follows the solution."""
+
+import itertools
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from loveletter.rules import Game, Seat
+
+Score: TypeAlias = tuple[int, ...]
+Chances: TypeAlias = NDArray[np.float64]
+
+
+class Ending(NamedTuple):
+    """One way for a round to end, with seat 0 its starter."""
+
+    winners: tuple[Seat, ...]
+    tokens: Score
+
+
+class MatchOdds(NamedTuple):
+    shares: Mapping[Score, tuple[float, ...]]
+    """Each player's share of the match. Scores and shares run from the next round's starter on."""
+    standard_error: float | None
+    """The greatest of any share, where they are sampled."""
+
+    def of(self, seat: Seat, score: Score, starters: Sequence[Seat]) -> float:
+        """A seat's share, at a score by seat, if any of `starters` may begin the next round."""
+        goal: int = round(len(self.shares) ** (1 / len(score)))
+        if champions := sum(tokens >= goal for tokens in score):
+            return (score[seat] >= goal) / champions
+        shares = (self.shares[score[first:] + score[:first]][seat - first] for first in starters)
+        return sum(shares) / len(starters)
+
+
+def odds_from_share(game: Game, first: float) -> MatchOdds:
+    """For two players, from the starter's share. The rare shared round is half a win for each."""
+    endings = {Ending((0,), (1, 0)): first, Ending((1,), (0, 1)): 1 - first}
+    return match_odds(game, {ending: np.array([chance]) for ending, chance in endings.items()})
+
+
+def endings_of(
+    won: NDArray[np.int64], tokens: NDArray[np.int64], batches: int = 1
+) -> dict[Ending, Chances]:
+    """From who won and the tokens gained, by round and seat, in rounds that seat 0 started."""
+    endings: defaultdict[Ending, Chances] = defaultdict(lambda: np.zeros(batches))
+    rows = zip(map(tuple, won.tolist()), map(tuple, tokens.tolist()), strict=True)
+    counts = Counter((index % batches, row) for index, row in enumerate(rows))
+    for (batch, (flags, gained)), times in counts.items():
+        winners = tuple(seat for seat, flag in enumerate(flags) if flag)
+        endings[Ending(winners, gained)][batch] = times * batches / len(won)
+    return endings
+
+
+def match_odds(game: Game, endings: Mapping[Ending, Chances]) -> MatchOdds:
+    """Each ending has one chance, or else one from each of several batches of equal size."""
+    goal, players = game.tokens_to_win, game.players
+    # A way on is an ending and its next starter. Its estimates: from all batches, then from each.
+    ways = [(ending, starter) for ending in endings for starter in ending.winners]
+    chances = np.array([[endings[e].mean(), *endings[e]] for e, _ in ways])
+    chances /= np.array([[len(ending.winners)] for ending, _ in ways])
+    gains, starters = np.array([e.tokens for e, _ in ways]), np.array([[s] for _, s in ways])
+    each_way, seats = np.arange(len(ways))[:, None], np.arange(players)
+
+    scores = np.array(list(itertools.product(range(goal), repeat=players)))
+    shares = np.zeros((len(scores), players, chances.shape[1]))
+    for total in range(players * (goal - 1), -1, -1):  # Every round adds to the total.
+        here = np.flatnonzero(scores.sum(1) == total)
+        after = scores[here, None] + gains
+        champions = after >= goal
+        turned = np.minimum(after, goal - 1)[:, each_way, (seats + starters) % players]
+        places = turned @ goal ** seats[::-1]
+        later = shares[places[..., None], (seats - starters) % players]
+        ended = champions / np.maximum(1, champions.sum(-1, keepdims=True))
+        later = np.where(champions.any(-1)[..., None, None], ended[..., None], later)
+        shares[here] = np.einsum("we,hwse->hse", chances, later)
+
+    batches = chances.shape[1] - 1
+    error = float(shares[..., 1:].std(-1, ddof=1).max() / batches**0.5) if batches > 1 else None
+    rows = zip(scores.tolist(), shares[..., 0].tolist(), strict=True)
+    return MatchOdds({tuple(score): tuple(row) for score, row in rows}, error)

@@ -1,0 +1,153 @@
+"""A view analysed by the sampled engine, against any model of the rivals."""
+
+import functools
+import time
+from collections import Counter
+
+import numpy as np
+
+from loveletter.errors import LoveLetterError
+from loveletter.policies import search
+from loveletter.policies.analysis import Analysis, MoveValue, Odds, Prospect, Query
+from loveletter.policies.match_odds import MatchOdds
+from loveletter.policies.rivals import Rivals
+from loveletter.policies.stakes import (
+    MATCH,
+    OUT_SOON,
+    SPY,
+    VALUE,
+    WIN,
+    score_matters,
+    worth_of_outcomes,
+)
+from loveletter.rules import Card, Move, Seat, View
+from loveletter.sampled import rivals as models
+from loveletter.sampled.llvm import Floats
+from loveletter.sampled.players import Bot
+from loveletter.sampled.reading import is_off_path, lesson_of, priors_after
+from loveletter.sampled.rivals import Model, Numbers
+from loveletter.sampled.valuation import Question, value_moves
+
+_COUNTING_SHARE = 0.002  # of each belief, so that a possible card is never lost to sampling
+_LESSONS_KEPT = 512
+_CLEAR_TYPE = 0.7
+_CUT_SHORT = "the deadline cut the sampling short, so this answer is rougher and may not repeat"
+_FOR_THE_MATCH = "the score matters here, so moves are ranked by the chance of winning the match"
+
+
+class Sampler:
+    """`network` is how the player goes on, and the strong player among the rivals."""
+
+    def __init__(self, network: Floats) -> None:
+        self._network = network
+        self._lesson = functools.lru_cache(_LESSONS_KEPT)(self._lesson_of)
+
+    @functools.cached_property
+    def models(self) -> dict[Rivals, Model]:
+        return {
+            "people": models.people(self._network),
+            "solver": models.known(self._network),
+            "counting": models.known(Bot.COUNTING),
+            "uniform": models.known(Bot.UNIFORM),
+        }
+
+    def analyse(
+        self, view: View, query: Query, table: dict[Move, float], odds: MatchOdds, digest: str
+    ) -> Analysis:
+        """`table` is the stored mix, to which a search is anchored."""
+        started, model = time.monotonic(), self.models[query.rivals]
+        off_path = is_off_path(view, self._network)
+        priors = self._priors(view, model)
+        question = Question(
+            view,
+            view.legal_moves,
+            model,
+            priors,
+            self._network,
+            worth_of_outcomes(view, odds),
+            search.anchors(view, table) - search.penalties(view),
+            # One rival who knows the table reads much into a guess. People do not.
+            shares_misses=query.rivals != "solver" or view.game.players - len(view.out) > 2,
+            also=query.also if query.search else (*query.also, *table),
+        )
+        left = None if query.seconds is None else query.seconds - (time.monotonic() - started)
+        found = value_moves(question, query.seed, left, query.effort)
+        mix = search.searched_mix(view, table, found) if query.search else table
+        means, errors, counting = found.means.tolist(), found.errors.tolist(), counting_odds(view)
+        return Analysis(
+            moves=tuple(
+                MoveValue(move, mix.get(move, 0.0), means[WIN][i], 100 * means[VALUE][i], 100 * e)
+                for i, (move, e) in enumerate(zip(view.legal_moves, errors, strict=True))
+            ),
+            beliefs=_beliefs(view, found.beliefs, counting),
+            counting_odds=counting,
+            off_path=off_path,
+            engine="sampled",
+            table_digest=digest,
+            notes=(
+                *_forgotten_guesses(view),
+                *_clear_types(view, model, priors),
+                *[_FOR_THE_MATCH] * score_matters(view),
+                *[_CUT_SHORT] * found.cut_short,
+            ),
+            rivals=query.rivals,
+            searched=query.search,
+            cut_short=found.cut_short,
+            prospects=tuple(map(Prospect, means[MATCH], means[SPY], means[OUT_SOON])),
+        )
+
+    def _priors(self, view: View, model: Model) -> Numbers:
+        lessons = [*map(self._lesson, view.earlier)] if len(model.types) > 1 else []
+        return priors_after(lessons, model, view.game.players)
+
+    def _lesson_of(self, earlier: View) -> Numbers:
+        try:
+            return lesson_of(earlier, self.models["people"])
+        except LoveLetterError:  # A round that breaks off in mid-turn teaches nothing.
+            return np.zeros(1)
+
+
+def counting_odds(view: View) -> Odds:
+    """Each card that a rival can hold, in proportion to its copies whose place is not known."""
+    rivals = [seat for seat in range(view.game.players) if seat not in view.out | {view.seat}]
+    possible = {seat: view.possible_cards(seat) for seat in rivals}
+    loose = Counter(dict(zip(view.game.cards, view.unseen, strict=True)))
+    loose.subtract(cards[0] for cards in possible.values() if len(cards) == 1)
+    loose.subtract(_known_in_deck(view))
+    odds = {}
+    for seat, cards in possible.items():
+        copies = {card: max(1, loose[card]) for card in cards}
+        odds[seat] = {card: count / sum(copies.values()) for card, count in copies.items()}
+    return odds
+
+
+def _known_in_deck(view: View) -> list[Card]:
+    """The player's own Chancellor returns that nobody has drawn yet."""
+    returned = [card for turn in view.turns for card in turn.returned]
+    if view.is_returning:
+        del returned[-len(view.turns[-1].returned) :]
+    return [card for card in returned[::-1][: view.deck_size] if card]
+
+
+def _beliefs(view: View, sampled: Numbers, counting: Odds) -> Odds:
+    def belief(seat: Seat, card: Card) -> float:
+        found = float(sampled[seat, view.game.index[card]])
+        return found + _COUNTING_SHARE * (counting[seat][card] - found)
+
+    return {seat: {card: belief(seat, card) for card in odds} for seat, odds in counting.items()}
+
+
+def _forgotten_guesses(view: View) -> list[str]:
+    return [
+        f"{view.names[seat]}'s forgotten guess is taken as any that would have missed"
+        for seat, play, *_ in view.turns
+        if play.card is Card.GUARD and play.target is not None and play.guess is None
+    ]
+
+
+def _clear_types(view: View, model: Model, priors: Numbers) -> list[str]:
+    return [
+        f"in earlier rounds {view.names[seat]} played most like {model.types[row.argmax()].name}"
+        for seat, row in enumerate(priors if len(model.types) > 1 else ())
+        if row.max() >= _CLEAR_TYPE and seat not in view.out
+    ]

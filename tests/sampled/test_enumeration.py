@@ -1,0 +1,163 @@
+"""Beliefs and values against a walk of every round that fits a view, by the rules alone."""
+
+import functools
+import math
+from collections import Counter, defaultdict
+from itertools import islice, product
+
+import pytest
+
+from loveletter.policies.compiled import CompiledPolicy
+from loveletter.rules import Game, Play, Round
+from loveletter.rules.moves import without
+from loveletter.sampled import inference
+from loveletter.sampled.players import Bot
+from tests.sampled.games import erratic, name_of, random_rounds
+
+SMALL_GAMES = [
+    Game("classic", 3, (2, 1, 2, 0, 1, 1, 1, 1)),
+    Game("classic", 3, (1, 2, 2, 1, 0, 2, 0, 0)),
+    Game("2019", 3, (1, 1, 0, 1, 0, 1, 3, 1, 0, 0)),
+]
+
+
+class Rivals:
+    """A model of the rivals as the manual describes it, asked through views."""
+
+    def __init__(self, game, name):
+        self.types = erratic(game).sampler.models[name].types
+        self.mixes = [functools.cache(CompiledPolicy(each.player).choose) for each in self.types]
+        self.careless = functools.cache(CompiledPolicy(Bot.CARELESS).choose)
+
+    def likelihoods(self, view, move):
+        def card_of(move):
+            return move.card if isinstance(move, Play) else without(view.hand, *move.cards)
+
+        def chances(mix):
+            card = sum(share for other, share in mix.items() if card_of(other) == card_of(move))
+            return card, mix.get(move, 0) / card if card > 1e-4 else None
+
+        any_card, any_way = chances(self.careless(view))
+        for each, mix in zip(self.types, self.mixes, strict=True):
+            card, way = chances(mix(view))
+            way = any_way if way is None else way
+            yield (card + each.slip * (any_card - card)) * (way + each.whim * (any_way - way))
+
+    def fitting_rounds(self, view):
+        """Each with its chance, and by rival and type the prior × the likelihood of their moves."""
+
+        def walk(round, chance, types):
+            if round.awaits_card:
+                for card, copies in round.chances.items():
+                    share = copies / sum(round.chances.values())
+                    yield from walk(round.deal(card), chance * share, types)
+                return
+            mine = round.view(view.seat)
+            settled = len(mine.turns) - round.is_returning
+            if mine == view:
+                yield round, chance, types
+            elif mine.dealt == view.dealt and mine.turns[:settled] == view.turns[:settled]:
+                yield from choices(round, chance, types, settled)
+
+        def choices(round, chance, types, turn):
+            if round.is_over or turn == len(view.turns):
+                return
+            for move in round.legal_moves:
+                if round.is_returning or move == view.turns[turn].play:
+                    after = dict(types)
+                    if (seat := round.to_move) in types:
+                        found = self.likelihoods(round.view(seat), move)
+                        after[seat] = [a * b for a, b in zip(types[seat], found, strict=True)]
+                    yield from walk(round.apply(move), chance, after)
+
+        seats = set(range(view.game.players)) - {view.seat}
+        priors = dict.fromkeys(seats, tuple(each.prior for each in self.types))
+        return list(walk(Round.undealt(view.game, starter=view.starter), 1.0, priors))
+
+
+def weight_of(chance, types):
+    return chance * math.prod(map(sum, types.values()))
+
+
+def true_beliefs(view, rivals):
+    chances = defaultdict(Counter)
+    for round, chance, types in rivals.fitting_rounds(view):
+        for seat in set(types) - view.out:
+            chances[seat][round.hands[seat][0]] += weight_of(chance, types)
+    return {s: {c: p / row.total() for c, p in row.items()} for s, row in chances.items()}
+
+
+def true_wins(view, rivals):
+    own = functools.cache(CompiledPolicy(erratic(view.game).table.weights).choose)
+
+    def win(round, players):
+        if round.awaits_card:
+            cards = round.chances.items()
+            return sum(n * win(round.deal(c), players) for c, n in cards) / sum(n for _, n in cards)
+        if round.is_over or view.seat in round.out:
+            return round.win_shares[view.seat]
+        mix = players[round.to_move](round.view(round.to_move))
+        return sum(share * win(round.apply(move), players) for move, share in mix.items())
+
+    wins, total = Counter(), 0
+    for round, chance, types in rivals.fitting_rounds(view):
+        total += weight_of(chance, types)
+        for chosen in product(range(len(rivals.types)), repeat=len(types)):
+            kinds = dict(zip(types, chosen, strict=True))
+            players = {seat: rivals.mixes[kind] for seat, kind in kinds.items()} | {view.seat: own}
+            weight = chance * math.prod(types[seat][kind] for seat, kind in kinds.items())
+            for move in view.legal_moves:
+                wins[move] += weight * win(round.apply(move), players)
+    return [wins[move] / total for move in view.legal_moves]
+
+
+def views_of(game, count, wanted):
+    views = (round.view(round.to_move) for round in random_rounds(game, 200))
+    return list(islice(filter(wanted, views), count))
+
+
+def cards_left(view):
+    return view.deck_size + (len(view.hand) - 1) * view.is_returning
+
+
+@pytest.mark.parametrize("model", ["people", "solver"])
+@pytest.mark.parametrize("game", SMALL_GAMES, ids=name_of)
+def test_sampled_beliefs_are_those_of_every_round_that_fits(game, model):
+    rivals = Rivals(game, model)
+    for view in views_of(game, 3, lambda view: len(view.turns) >= 2 and cards_left(view) > 1):
+        beliefs = erratic(game).analyse(view, rivals=model).beliefs
+        for seat, odds in true_beliefs(view, rivals).items():
+            assert beliefs[seat] == pytest.approx(odds, abs=0.04)
+
+
+@pytest.mark.parametrize("game", SMALL_GAMES, ids=name_of)
+def test_placing_cards_by_the_rules_gives_the_same_beliefs(game, monkeypatch):
+    monkeypatch.setattr(inference.Inference, "sample", inference.Inference._sample_by_the_rules)
+    rivals = Rivals(game, "people")
+    for view in views_of(game, 2, lambda view: len(view.turns) >= 2 and cards_left(view) > 1):
+        beliefs = erratic(game).analyse(view, effort=5).beliefs
+        for seat, odds in true_beliefs(view, rivals).items():
+            assert beliefs[seat] == pytest.approx(odds, abs=0.1)
+
+
+@pytest.mark.parametrize("game", SMALL_GAMES, ids=name_of)
+def test_the_last_two_turns_are_valued_without_sampling(game):
+    rivals = Rivals(game, "people")
+    for left in (0, 1):
+        for view in views_of(game, 2, lambda view, left=left: cards_left(view) == left):
+            moves = erratic(game).analyse(view).moves
+            assert [each.win for each in moves] == pytest.approx(true_wins(view, rivals), abs=1e-4)
+            assert not any(each.standard_error_pp for each in moves)
+
+
+@pytest.mark.parametrize("game", SMALL_GAMES[1:], ids=name_of)
+def test_sampled_values_are_within_their_errors_of_the_true_ones(game):
+    rivals = Rivals(game, "counting")
+
+    def has_no_guess(view):  # A missed guess stands in for all others.
+        return cards_left(view) == 2 and (view.is_returning or "Guard" not in view.hand)
+
+    for view in views_of(game, 3, has_no_guess):
+        moves = erratic(game).analyse(view, rivals="counting", also=view.legal_moves).moves
+        for each, win in zip(moves, true_wins(view, rivals), strict=True):
+            assert each.win == pytest.approx(win, abs=4 * each.standard_error_pp / 100 + 0.003)
