@@ -14,7 +14,7 @@ import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice, product
 from pathlib import Path
 
@@ -24,7 +24,7 @@ from loveletter.evaluation import arena
 from loveletter.policies.analysis import Analysis
 from loveletter.policies.compiled import CompiledPolicy
 from loveletter.policies.protocols import Policy, ask
-from loveletter.policies.sampled import SampledSolution
+from loveletter.policies.sampled import SampledSolution, stand_in
 from loveletter.policies.solutions import default_solutions
 from loveletter.records import write_record
 from loveletter.rules import Game, Move, Round, View, sample_rounds
@@ -79,8 +79,9 @@ def loses_needlessly(view: View, advised: Sequence[Move]) -> bool:
 
 def network_for(game: Game) -> SampledSolution:
     """In standard two-player classic, the network that stands in for the table in rollouts."""
-    table = SampledSolution.load(Game(face_up=0) if game == Game() else game).table
-    return SampledSolution(type(table)(game, table.weights, table.rounds, table.digest, table.size))
+    if game == Game():
+        return SampledSolution(replace(stand_in().table, game=game))
+    return SampledSolution.load(game)
 
 
 def true_values(

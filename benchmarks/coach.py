@@ -39,7 +39,8 @@ def review_of_bot(game: Game, bot: Policy, rounds: int, face_up: Sequence[Card] 
         play_round(game, seats, rng.getrandbits(62), number % game.players, dealt.face_up)
         for number, dealt in enumerate(deals(game, rounds, rng, face_up))
     ]
-    found = review({str(n): read_record(write_record(r.view(0))) for n, r in enumerate(played)})
+    records = {str(n): read_record(write_record(r.view(0))) for n, r in enumerate(played)}
+    found = review(records, rivals="solver", search=False)
     verdicts = [each.verdict for each in found.decisions if each.verdict.grade is not Grade.FORCED]
     return Reviewed(
         len(verdicts),

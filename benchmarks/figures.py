@@ -59,7 +59,7 @@ def solution_figures() -> dict[str, str]:
 
 
 def strategy_figures() -> dict[str, str]:
-    books = [opening_book(game) for game in (TWO, THREE, FOUR)]
+    books = [opening_book(game, rivals="solver", search=False) for game in (TWO, THREE, FOUR)]
     two, sizes = books[0], [f"{book.game.players} players" for book in books]
     assert two.match_odds
     cards = [dict(pages.cards_chapter(book).rows) for book in books]

@@ -43,7 +43,7 @@ def test_the_winner_of_a_round_gets_the_starters_edge_in_the_next():
 
 def test_a_sampled_book_carries_errors_and_its_two_estimates_agree():
     game = Game(players=3)
-    book = opening_book(game)
+    book = opening_book(game, rivals="solver", search=False)
     first, error = book.seats[0]
     by_hand = sum(each.chance * each.share.win for each in book.openings)
     noise = np.hypot.reduce([each.chance * each.share.standard_error for each in book.openings])

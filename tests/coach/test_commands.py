@@ -46,7 +46,7 @@ def test_help_does_not_wait_for_numba():
 def test_advice_as_json_has_the_documented_fields(cli, file):
     advice = json.loads(cli("advise", file(SEEN_KING), "--json").out)
     assert advice["recommended"] in advice["moves"]
-    assert advice["recommended"].keys() == {"text", "probability", "win", "loss_pp"}
+    assert advice["recommended"].keys() == {"text", "probability", "win", "loss_pp", "match_win"}
     assert advice["beliefs"] == advice["counting_odds"] == {"Bo": {"King": 1}}
     assert (advice["engine"], advice["coarse"]) == ("exact", False)
     assert {"off_path", "table_digest", "explanation"} < advice.keys()

@@ -1,12 +1,14 @@
 import pytest
 
+from loveletter.coach.advice import advise
 from loveletter.coach.drills import pose
 from loveletter.coach.progress import GAPS, Progress
 from loveletter.coach.themes import Theme, themes_of
 from loveletter.coach.verdicts import Grade, judge
 from loveletter.errors import LoveLetterError
+from loveletter.policies.rivals import REASONABLE
 from loveletter.records import parse_move
-from loveletter.rules import Card, Play
+from loveletter.rules import Card, Game, Play
 from tests.coach.games import CLASSIC, HEADER, SAMPLES, SEEN_KING, SET_UP, view_of
 
 VIEW = view_of(SEEN_KING)
@@ -61,3 +63,10 @@ def test_damaged_progress_is_refused_and_not_overwritten(tmp_path, content):
     (tmp_path / "drills.json").write_text(content)
     with pytest.raises(LoveLetterError, match="damaged"):
         Progress.load(tmp_path / "drills.json")
+
+
+@pytest.mark.parametrize("game", [CLASSIC, Game(players=3)], ids=["exact", "sampled"])
+def test_a_drills_answer_is_sound_against_every_reasonable_model_of_the_rivals(game):
+    view = pose(game, face_up=SET_UP if game == CLASSIC else (), seed=3)
+    answer = advise(view).moves[0].move
+    assert all(judge(view, answer, rivals=rivals).is_sound for rivals in REASONABLE)

@@ -11,7 +11,7 @@ from loveletter.coach.explanations import explain
 from loveletter.coach.exposure import exposure
 from loveletter.coach.wording import percent
 from loveletter.errors import LoveLetterError
-from loveletter.policies.analysis import Analysis, MoveValue
+from loveletter.policies.analysis import Analysis, MoveValue, Prospect
 from loveletter.policies.sampler import counting_odds
 from loveletter.records import parse_move
 from loveletter.rules import Card, Game, Return, sample_rounds
@@ -89,7 +89,7 @@ def test_an_explanation_quotes_the_advices_own_numbers():
         advice = advise(view, seed=0)
         played = rng.choice(advice.moves)
         text, claims = explain(view, advice, played.move)
-        assert text.count(". ") <= 1
+        assert text.count(". ") <= 2
         for move in (played, advice.recommended):
             assert f"{move.text} (wins {percent(move.win)})" in text
         for claim in claims:
@@ -138,9 +138,37 @@ def test_a_loss_that_the_win_chance_does_not_show_is_put_down_to_the_spys_token(
     advice = advice_from(Analysis(values, odds, odds, False, "sampled", ""), view, 0)
     text = explain(view, advice, handmaid).text
     assert "Spy (wins 32%) gives you the only claim to the Spy's token" in text
-    assert text.endswith("make up 7 of the 9 pp lost.")
+    assert text.endswith("makes up 7 of the 9 pp between them.")
 
 
 def test_advice_for_another_view_is_refused():
     with pytest.raises(LoveLetterError, match="another view"):
         explain(view_of(SEEN_KING), advise(view_of(HEADER + "Ann holds King\nAnn draws Baron")))
+
+
+def explained(hand, rows, lines="Bo plays Priest on Ann\nCy plays Handmaid\n"):
+    """The second move against the first, given each one's win and its chance of an early exit."""
+    view = view_of(f"players: Ann, Bo, Cy\nAnn holds {hand[0]}\n{lines}Ann draws {hand[1]}")
+    found = {parse_move(text, view): row for text, row in rows.items()}
+    best, played = found
+    rows = [found.get(move, (0.01, 0.9)) for move in view.legal_moves]
+    values = tuple(
+        MoveValue(move, move == best, win, 100 * win, 0.5)
+        for move, (win, _) in zip(view.legal_moves, rows, strict=True)
+    )
+    odds, prospects = counting_odds(view), tuple(Prospect(out_soon=out) for _, out in rows)
+    analysis = Analysis(values, odds, odds, False, "sampled", "", prospects=prospects)
+    return explain(view, advice_from(analysis, view, 0), played).text
+
+
+@pytest.mark.parametrize(
+    ("countess", "reason"),
+    [
+        ((0.39, 0.1), "The two are close."),
+        ((0.2, 0.55), "You are out before your next turn 10% of the time after Priest on Bo"),
+        ((0.27, 0.1), "Priest on Bo gains later, from holding the Countess with a sight of Bo's"),
+    ],
+)
+def test_the_reason_given_is_the_one_that_accounts_for_the_gap(countess, reason):
+    text = explained(("Priest", "Countess"), {"Priest on Bo": (0.4, 0.1), "Countess": countess})
+    assert reason in text

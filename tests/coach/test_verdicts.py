@@ -1,11 +1,13 @@
 import pytest
 
+from loveletter.coach.advice import advise
 from loveletter.coach.verdicts import Grade, judge, verdict_from
 from loveletter.errors import LoveLetterError
+from loveletter.policies import bots
 from loveletter.policies.analysis import Analysis, MoveValue
 from loveletter.records import parse_move
 from loveletter.rules import Card, Play
-from tests.coach.games import HEADER, SEEN_KING, view_of
+from tests.coach.games import HEADER, SEEN_KING, THREE, decisions, view_of
 
 VIEW = view_of(HEADER + "Ann holds Prince\nAnn draws Handmaid")
 
@@ -72,3 +74,22 @@ def test_a_sure_loss_in_place_of_a_sure_win_costs_the_whole_round():
 def test_an_illegal_move_is_refused():
     with pytest.raises(LoveLetterError, match="not one of Ann's legal moves"):
         judge(VIEW, Play(Card.COUNTESS))
+
+
+def test_a_large_sure_loss_is_an_error_however_coarse_the_table_is():
+    assert verdict((1, 0), (0, 60), (0, -20)).grade is Grade.BLUNDER
+    assert verdict((0.5, 30), (0.5, -30), (0, -9)).grade is Grade.BLUNDER
+
+
+def test_a_move_that_is_good_against_other_reasonable_rivals_is_no_blunder():
+    excused = 0
+    for round in decisions(THREE, 4, bots.counting, seed=2)[:14]:
+        view = round.view(round.to_move)
+        move = advise(view, rivals="people").moves[0].move
+        found = judge(view, move, rivals="solver")
+        assert found.grade is not Grade.BLUNDER
+        if found.sound_against:
+            assert (found.grade, found.loss_pp >= 8) == (Grade.MISTAKE, True)
+            assert found.explanation.text.endswith("would be sound.")
+            excused += 1
+    assert excused

@@ -4,14 +4,13 @@ import random
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from loveletter.coach.advice import Advice
 from loveletter.coach.claims import claims_about
 from loveletter.coach.selfplay import self_play
 from loveletter.coach.themes import Theme, themes_of
 from loveletter.coach.verdicts import MIXED_IN, Grade, Verdict, verdict_from
 from loveletter.errors import LoveLetterError
 from loveletter.policies.analysis import Analysis, Solution
-from loveletter.policies.rivals import REASONABLE
+from loveletter.policies.rivals import REASONABLE, Rivals
 from loveletter.policies.solutions import Solutions, default_solutions
 from loveletter.rules import Card, Game, Move, Play, Round, View
 
@@ -59,24 +58,26 @@ def _decisions(
                     yield step.view(step.to_move)
 
 
-def holds_for_all(verdict: Verdict, solutions: Solutions | None = None) -> bool:
-    """Whether an error is one against all reasonable rivals, and the advice is sound."""
+def is_error_against_all(verdict: Verdict, solutions: Solutions | None = None) -> bool:
+    """Whether a player's own error is one whoever the rivals are, and so is fit to drill."""
     solution = (solutions or default_solutions()).for_game(verdict.view.game)
-    return _holds(verdict.view, solution, verdict.advice, [verdict.played.move])
+    return _holds(verdict.view, solution, verdict.advice.rivals, [], [verdict.played.move])
 
 
 def _matters(view: View, solution: Solution, analysis: Analysis) -> bool:
     if analysis.coarse or analysis.off_path:
         return False
-    verdicts = (verdict_from(analysis, view, move) for move in _plausible(view, analysis))
-    mistakes = [each for each in verdicts if each.grade.is_as_bad_as(Grade.MISTAKE)]
-    traps = [each.played.move for each in mistakes]
-    return bool(mistakes) and _holds(view, solution, mistakes[0].advice, traps)
+    answers = [each.move for each in analysis.moves if each.probability >= MIXED_IN]
+    grades = {move: verdict_from(analysis, view, move).grade for move in _plausible(view, analysis)}
+    traps = [move for move, grade in grades.items() if grade.is_as_bad_as(Grade.MISTAKE)]
+    return bool(traps) and _holds(view, solution, analysis.rivals, answers, traps)
 
 
-def _holds(view: View, solution: Solution, advice: Advice, traps: list[Move]) -> bool:
-    answers = [each.move for each in advice.moves if each.probability >= MIXED_IN]
-    for rivals in (each for each in REASONABLE if each != advice.rivals):
+def _holds(
+    view: View, solution: Solution, known: Rivals, answers: list[Move], traps: list[Move]
+) -> bool:
+    """Whether every answer is sound and some trap is an error, against the other rivals too."""
+    for rivals in (each for each in REASONABLE if each != known):
         analysis = solution.analyse(view, rivals=rivals, search=True, also=answers)
         traps = [move for move in traps if verdict_from(analysis, view, move).grade.is_error]
         if not traps or not all(verdict_from(analysis, view, move).is_sound for move in answers):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from loveletter.coach.advice import Advice, AdvisedMove
 from loveletter.coach.claims import Claim, claims_about
-from loveletter.coach.reasons import separation
+from loveletter.coach.reasons import CLOSE_PP, separation
 from loveletter.coach.themes import ENDGAME_CARDS
 from loveletter.coach.wording import listed, percent
 from loveletter.errors import LoveLetterError
@@ -89,7 +89,7 @@ def _runner_up(view: View, advice: Advice) -> list[AdvisedMove]:
 
     def rank(other: AdvisedMove) -> tuple[bool, bool, float]:
         first = claims_about(view, advice.beliefs, other.move)[0]
-        is_sure = first.topic == "knock out" and first.chance == 1
+        is_sure = first.topic == "knock out" and first.chance == 1 and other.loss_pp >= CLOSE_PP
         return is_sure, _spent(other.move) != _spent(best.move), other._gain_pp
 
     others = [m for m in advice.moves if m.move != best.move and not is_fatal(view, m.move)]

@@ -19,6 +19,7 @@ MIXED_IN = 0.05
 """The advice really makes a move if it does so this often. Less may be a trace of training."""
 
 _ROUNDING_PP = 1e-3
+_GLANCE = 0.15  # the effort that is enough to see that most blunders are bad against anyone
 
 
 class Grade(StrEnum):
@@ -108,16 +109,20 @@ def judge(
     solution = (solutions or default_solutions()).for_game(view.game)
     deadline = time.monotonic() + (math.inf if seconds is None else seconds)
 
-    def verdict_against(rivals: str | None, search: bool) -> Verdict:
+    def verdict_against(rivals: str | None, search: bool, effort: float = 1) -> Verdict:
         left = deadline - time.monotonic()
-        analysis = solution.analyse(view, seconds=left, rivals=rivals, search=search, also=[move])
+        analysis = solution.analyse(
+            view, seconds=left, rivals=rivals, search=search, also=[move], effort=effort
+        )
         return verdict_from(analysis, view, move)
 
     verdict = verdict_against(rivals, search is not False)
     if verdict.grade is not Grade.BLUNDER or is_fatal(view, move):
         return verdict
     for others in (each for each in REASONABLE if each != verdict.advice.rivals):
-        second = verdict_against(others, True)
+        second = verdict_against(others, True, _GLANCE)
+        if second.loss_pp < THRESHOLDS_PP[Grade.INACCURACY] + 1.5 * second.doubt_pp:
+            second = verdict_against(others, True)
         if second.advice.cut_short:
             return replace(verdict, advice=replace(verdict.advice, cut_short=True))
         if second.is_sound:

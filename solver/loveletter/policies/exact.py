@@ -28,12 +28,11 @@ from loveletter.policies.history import (
 )
 from loveletter.policies.match_odds import MatchOdds, odds_from_share
 from loveletter.policies.rivals import checked_rivals
-from loveletter.policies.sampled import SampledSolution
-from loveletter.policies.sampler import Sampler
+from loveletter.policies.sampled import stand_in
 from loveletter.policies.stakes import match_after
 from loveletter.rules import Card, Game, Move, Round, View
 from loveletter.tables.exact import SetUp, find, starters_share
-from loveletter.tables.store import BUNDLED, Store
+from loveletter.tables.store import Store
 
 # Loading takes several times the memory that is kept, so few may run at once.
 _loading = BoundedSemaphore(2)
@@ -75,7 +74,7 @@ class ExactSolution:
         query = Query(model, search is not False, seed, seconds, also, effort)
         table = {each.move: each.probability for each in exact.moves if each.probability}
         odds = self._match_odds() or odds_from_share(self.game, 0.5)
-        found = _sampler().analyse(view, query, table, odds, exact.table_digest)
+        found = stand_in().sampler.analyse(view, query, table, odds, exact.table_digest)
         return replace(
             found, off_path=exact.off_path, certified=exact.certified and not query.search
         )
@@ -133,12 +132,6 @@ def warm_up() -> None:
 def _match_odds(store: Store, game: Game) -> MatchOdds | None:
     share = starters_share(store, game)
     return None if share is None else odds_from_share(game, share)
-
-
-@functools.cache
-def _sampler() -> Sampler:
-    """An exact table is too slow to play rounds out. The nearest game's network stands in."""
-    return SampledSolution.load(Game(face_up=0), Store((BUNDLED,))).sampler
 
 
 def _without_certain_losses(view: View, analysis: Analysis) -> Analysis:

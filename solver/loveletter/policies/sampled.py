@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Collection
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,11 +12,11 @@ from loveletter.policies.deductions import mended
 from loveletter.policies.match_odds import MatchOdds, endings_of, match_odds
 from loveletter.policies.rivals import checked_rivals
 from loveletter.policies.sampler import Sampler
-from loveletter.rules import Game, Move, View
+from loveletter.rules import Game, Move, Round, View
 from loveletter.sampled.playout import play_rounds
 from loveletter.tables import sampled
 from loveletter.tables.sampled import SampledTable
-from loveletter.tables.store import Store
+from loveletter.tables.store import BUNDLED, Store
 
 _ROUNDS_FOR_MATCH_ODDS = 4000
 
@@ -65,3 +66,17 @@ class SampledSolution(CompiledPolicy):
         seeds = np.arange(_ROUNDS_FOR_MATCH_ODDS)
         rounds = play_rounds(self.game, [self.table.weights] * self.game.players, seeds, 0 * seeds)
         return match_odds(self.game, endings_of(*rounds))
+
+
+@functools.cache
+def stand_in() -> SampledSolution:
+    """The network that plays rounds out in the exact engine's games, whose tables are too slow."""
+    return SampledSolution.load(Game(face_up=0), Store((BUNDLED,)))
+
+
+def warm_up() -> None:
+    """Compiles or loads every kernel that advice runs, on a first turn and on a last."""
+    table = stand_in().table
+    for game in (table.game, Game(deck=(0, 0, 0, 4, 0, 0, 0, 0), face_up=0)):
+        solution = SampledSolution(replace(table, game=game))
+        solution.analyse(Round.shuffled(game, 0).view(0), seconds=0)

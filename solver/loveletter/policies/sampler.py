@@ -20,7 +20,7 @@ from loveletter.policies.stakes import (
     score_matters,
     worth_of_outcomes,
 )
-from loveletter.rules import Card, Move, Seat, View
+from loveletter.rules import Card, Move, View
 from loveletter.sampled import rivals as models
 from loveletter.sampled.llvm import Floats
 from loveletter.sampled.players import Bot
@@ -130,11 +130,12 @@ def _known_in_deck(view: View) -> list[Card]:
 
 
 def _beliefs(view: View, sampled: Numbers, counting: Odds) -> Odds:
-    def belief(seat: Seat, card: Card) -> float:
-        found = float(sampled[seat, view.game.index[card]])
-        return found + _COUNTING_SHARE * (counting[seat][card] - found)
-
-    return {seat: {card: belief(seat, card) for card in odds} for seat, odds in counting.items()}
+    beliefs = {}
+    for seat, odds in counting.items():
+        found = sampled[seat].tolist()
+        weights = {c: found[view.game.index[c]] + _COUNTING_SHARE * p for c, p in odds.items()}
+        beliefs[seat] = {card: weight / sum(weights.values()) for card, weight in weights.items()}
+    return beliefs
 
 
 def _forgotten_guesses(view: View) -> list[str]:

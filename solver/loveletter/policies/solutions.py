@@ -6,12 +6,12 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 from loveletter._compiled import announcing_compilation
-from loveletter.policies import exact
+from loveletter.policies import exact, sampled
 from loveletter.policies.analysis import Solution
 from loveletter.policies.cache import Cache, CacheStats
 from loveletter.policies.history import positions_of
 from loveletter.policies.sampled import SampledSolution
-from loveletter.rules import Game, Round
+from loveletter.rules import Game
 from loveletter.tables.catalogue import Catalogue, read_catalogue
 from loveletter.tables.exact import is_exact
 from loveletter.tables.store import Store
@@ -55,9 +55,7 @@ class Solutions:
             if any(entry.game == Game() for entry in catalogue.exact):
                 meanwhile.submit(positions_of, Game())
             exact.warm_up()
-            for entry in catalogue.sampled[:1]:
-                round = Round.shuffled(entry.game, 0)
-                self.for_game(entry.game).analyse(round.view(round.starter), seconds=0.001)
+            sampled.warm_up()
         return catalogue
 
     def cache_stats(self) -> CacheStats:

@@ -36,7 +36,7 @@ class Learner:
     @staticmethod
     def new(table: Floats | None = None, rounds: int = 0) -> "Learner":
         """From nothing, or from the weights of a table."""
-        weights = initial_weights(0) if table is None else softened(table)
+        weights = initial_weights(0) if table is None else sharpened(table, 1 / _SHARPNESS)
         moments = np.zeros(MOMENTS, np.float32)
         return Learner(weights, weights, np.zeros_like(weights), moments, rounds)
 
@@ -53,11 +53,6 @@ class Learner:
         rounds = self.rounds + sum(each.rounds - self.rounds for each in branches)
         moves = self.moves + sum(each.moves - self.moves for each in branches)
         return Learner(weights, average, momentum, moments, rounds, moves)
-
-
-def softened(table: Floats) -> Floats:
-    """A table's network as it was learnt, before it was sharpened for play."""
-    return sharpened(table, 1 / _SHARPNESS)
 
 
 def rounds_per_step(game: Game) -> int:

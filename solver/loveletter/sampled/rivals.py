@@ -5,12 +5,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from loveletter.sampled.learning import softened
 from loveletter.sampled.llvm import Floats
+from loveletter.sampled.network import sharpened
 from loveletter.sampled.players import Bot, Lineup, Player, line_up
 from loveletter.sampled.replay import OF_CARD, OF_MOVE
 
 Numbers = NDArray[np.float64]
+
+_LOOSER = 2 / 3  # a strong player's logits, as a share of the table's
 
 
 class RivalType(NamedTuple):
@@ -49,9 +51,9 @@ class Model:
 def people(table: Floats) -> Model:
     """People guess and aim less predictably than any bot, so most of that is put down to whim."""
     return Model(
-        RivalType("a strong player", softened(table), 0.25, slip=0.15, whim=0.75),
-        RivalType("a card counter", Bot.COUNTING, 0.3, slip=0.15, whim=0.55),
-        RivalType("a casual player", Bot.CASUAL, 0.4, slip=0.1, whim=0.4),
+        RivalType("a strong player", sharpened(table, _LOOSER), 0.37, slip=0.15, whim=0.6),
+        RivalType("a card counter", Bot.COUNTING, 0.2, slip=0.15, whim=0.55),
+        RivalType("a casual player", Bot.CASUAL, 0.38, slip=0.1, whim=0.4),
         RivalType("a careless player", Bot.CARELESS, 0.05),
     )
 

@@ -53,7 +53,7 @@ def command(
     game, set_up = options.read_game(edition, players, deck, face_up)
 
     from loveletter.cli.drilling import progress_json, progress_text, run_drills
-    from loveletter.coach.drills import holds_for_all, pose
+    from loveletter.coach.drills import is_error_against_all, pose
     from loveletter.coach.progress import Progress
     from loveletter.coach.saved import SavedMatches
     from loveletter.coach.verdicts import judge
@@ -74,7 +74,7 @@ def command(
         errors = {each.verdict.view: each.verdict for each in mistakes if fits(each.verdict.view)}
         due = set(progress.due)  # They come by themselves.
         rest = rng.sample(rest := [v for v in errors if v not in due], len(rest))
-        clear = (view for view in rest if holds_for_all(errors[view], solutions))
+        clear = (view for view in rest if is_error_against_all(errors[view], solutions))
         chosen = list(itertools.islice(clear, count))
         if not chosen and not due & errors.keys():
             raise LoveLetterError("those records have no such error to drill")
