@@ -165,8 +165,11 @@ def explained(hand, rows, lines="Bo plays Priest on Ann\nCy plays Handmaid\n"):
     ("countess", "reason"),
     [
         ((0.39, 0.1), "The two are close."),
-        ((0.2, 0.55), "You are out before your next turn 10% of the time after Priest on Bo"),
-        ((0.27, 0.1), "Priest on Bo gains later, from holding the Countess with a sight of Bo's"),
+        (
+            (0.2, 0.55),
+            "You are knocked out before your next turn 10% of the time after Priest on Bo",
+        ),
+        ((0.27, 0.1), "Priest on Bo gains later, with the Countess and a sight of Bo's card"),
     ],
 )
 def test_the_reason_given_is_the_one_that_accounts_for_the_gap(countess, reason):

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from loveletter.coach.advice import Advice, AdvisedMove
 
 _MOVES_SHOWN = 8
-_OFF_PATH = "Someone has made a move that the solution never makes, so the beliefs are less sure."
+_OFF_PATH = "Someone has made a move that the table never makes, so the beliefs are less sure."
 _COARSE = "This is a close or uncertain call: the table is coarse here."
 
 

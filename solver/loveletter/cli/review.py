@@ -98,7 +98,7 @@ def _habits(player: "PlayerReview") -> Iterator[str]:
     if mixing := player.predictability:
         yield from (f"- Predictable. {lean.text}." for lean in mixing.habits)
         if not mixing.habits and mixing.likeliest.is_telling:
-            yield f"- No habit stands out where the solution mixes. {mixing.likeliest.text}."
+            yield f"- No habit stands out where the advice mixes. {mixing.likeliest.text}."
 
 
 def _decision_json(decision: "ReviewedDecision") -> dict[str, Any]:

@@ -13,7 +13,7 @@ class Point(NamedTuple):
 
 
 class Mark(NamedTuple):
-    """A decision: its player's win chance with the solution's mix, and with the move made."""
+    """A decision: its player's win chance with the advised mix, and with the move made."""
 
     x: float
     before: float

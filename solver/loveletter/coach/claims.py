@@ -105,6 +105,8 @@ class _Claims:
             hit = self._chance(target, lambda card: card == play.guess)
             text = f"knocks {name} out {_how_often(hit)}" if hit else "cannot hit"
             yield Claim("knock out", text, seat=target, card=play.guess, chance=hit)
+            if not hit and play.guess == self.kept and not self.is_last_turn:
+                yield Claim("hides", f"bluffs that you do not hold the {self.kept}", card=self.kept)
         elif effect is Effect.COMPARE:
             won = self._chance(target, lambda card: self.value[card] < mine)
             lost = self._chance(target, lambda card: self.value[card] > mine)

@@ -40,8 +40,8 @@ def explain(view: View, advice: Advice, move: Move | None = None) -> Explanation
     if moves[0] is best and _texts(cases[0]) == _texts(cases[-1]):
         moves, cases = moves[:1], cases[:1]
     reason = separation(view, moves, cases) if len(moves) == 2 else None
-    if len(moves) == 2 and view.deck_size:
-        cases = _without_idle_showdowns(moves, cases)
+    if len(moves) == 2 and not _is_showdown_a_reason(view, moves, cases):
+        cases = [[*map(_without_odds, case)] for case in cases]
     shared = set.intersection(*map(_texts, cases))
     if len(moves) == 1:  # Far from the showdown, the card kept matters only by comparison.
         is_early = view.deck_size > ENDGAME_CARDS
@@ -59,23 +59,18 @@ def _texts(claims: list[Claim]) -> set[str]:
     return {claim.text for claim in claims}
 
 
-def _without_idle_showdowns(
-    moves: list[AdvisedMove], cases: list[list[Claim]]
-) -> list[list[Claim]]:
-    """How the cards compare is no reason if it speaks for the worse move: it is left unsaid."""
+def _is_showdown_a_reason(view: View, moves: list[AdvisedMove], cases: list[list[Claim]]) -> bool:
+    """Not while it is far off, nor where the cards compare in favour of the worse move."""
     chances = [next((c.chance for c in case if c.topic == "showdown"), None) or 0 for case in cases]
     better = int(moves[1]._gain_pp > moves[0]._gain_pp)
-    if chances[better] > chances[1 - better]:
-        return cases
-    return [
-        [
-            Claim("effect", f"keeps the {c.card}", c.move, card=c.card)
-            if c.topic == "showdown"
-            else c
-            for c in case
-        ]
-        for case in cases
-    ]
+    is_near = view.deck_size <= ENDGAME_CARDS
+    return not view.deck_size or (is_near and chances[better] > chances[1 - better])
+
+
+def _without_odds(claim: Claim) -> Claim:
+    if claim.topic != "showdown":
+        return claim
+    return Claim("showdown", f"keeps the {claim.card}", claim.move, card=claim.card)
 
 
 def _opening(sentence: str, view: View) -> str:
@@ -134,9 +129,8 @@ def _reading(
     card = max(shifts, key=shifts.__getitem__)
     if len(belief) == 1:
         return Claim("reading", f"{name} must hold the {card}", None, seat, card, 1.0)
-    if guess and shifts.get(guess, 0) >= _TELLING_SHIFT:
-        card = guess
-    if shifts[card] < _TELLING_SHIFT:
+    card = guess or card
+    if shifts.get(card, 0) < _TELLING_SHIFT:
         return None
     lean = sum(view.game.value[each] * shift for each, shift in shifts.items())
     # A lean is mentioned only if the card that is quoted bears it out.
@@ -163,4 +157,5 @@ def _evidence(view: View, seat: Seat) -> str:
             plays, was_traded = [], False
     if was_traded or not plays:
         return f"The play so far suggests that {view.names[seat]} holds"
-    return f"{view.names[seat]} played {' and then '.join(plays[-2:])}, which suggests"
+    last = f"{plays[-1]} twice" if plays[-2:-1] == plays[-1:] else " and then ".join(plays[-2:])
+    return f"{view.names[seat]} played {last}, which suggests"

@@ -30,13 +30,13 @@ class Leak(NamedTuple):
 
 
 class Lean(NamedTuple):
-    """How often a player made one choice where the solution mixes it with others."""
+    """How often a player made one choice where the advice mixes it with others."""
 
     choice: str
     times: int
     chances: int
     expected: float
-    """The times that the solution would have made it."""
+    """The times that the advice would have made it."""
     standard_error: float
 
     @property
@@ -52,18 +52,18 @@ class Lean(NamedTuple):
     @property
     def text(self) -> str:
         return (
-            f"{self.choice}: {self.times} of {counted(self.chances, 'time')}, where the solution "
+            f"{self.choice}: {self.times} of {counted(self.chances, 'time')}, where the advice "
             f"would {self.expected:.1f} ± {self.standard_error:.1f}"
         )
 
 
 class Predictability(NamedTuple):
-    """Over the decisions where the solution mixes and the player made one of its moves."""
+    """Over the decisions where the advice mixes and the player made one of its moves."""
 
     likeliest: Lean
-    """Choosing the solution's likeliest move."""
+    """Choosing the advice's likeliest move."""
     habits: tuple[Lean, ...]
-    """The choices made far more often than the solution would, which a rival could read."""
+    """The choices made far more often than the advice would, which a rival could read."""
 
 
 def leaks_in(verdicts: Sequence[Verdict]) -> tuple[Leak, ...]:
@@ -88,7 +88,7 @@ def leaks_in(verdicts: Sequence[Verdict]) -> tuple[Leak, ...]:
 
 
 def predictability_of(verdicts: Sequence[Verdict]) -> Predictability | None:
-    """`None` if the solution mixed in none of these decisions."""
+    """`None` if the advice mixed in none of these decisions."""
     trials: defaultdict[str, list[tuple[bool, float]]] = defaultdict(list)
     for verdict in verdicts:
         mix = [move for move in verdict.advice.moves if move.probability >= MIXED_IN]

@@ -1,6 +1,7 @@
 """What separates two moves, found by asking which of their differences can account for the gap."""
 
 import math
+import re
 from collections.abc import Sequence
 
 from loveletter.coach.advice import AdvisedMove
@@ -22,14 +23,13 @@ def separation(
         zip(moves, cases, strict=True), key=lambda each: each[0]._gain_pp
     )
     gap_pp = better._gain_pp - worse._gain_pp
-    if gap_pp < CLOSE_PP and not better.win and not worse.win:
-        return Claim("close", "Neither stands a chance in this round")
-    if gap_pp < CLOSE_PP:
-        return Claim("close", "The two are close")
-    if gap_pp < 2 * math.hypot(*(move.standard_error_pp or 0 for move in moves)):
-        return Claim("close", "The two are too close for this sample to tell apart")
+    noise_pp = 2 * math.hypot(*(move.standard_error_pp or 0 for move in moves))
+    if gap_pp < max(CLOSE_PP, noise_pp):
+        return Claim("close", _closeness(view, better, worse, gap_pp))
     extra_pp = min(gap_pp, gap_pp - 100 * (better.win - worse.win))
-    if extra_pp >= gap_pp / 2 and (claim := _beyond_the_round(view, better, worse, extra_pp)):
+    if extra_pp >= (1 - _ENOUGH) * gap_pp and (
+        claim := _beyond_the_round(view, better, worse, extra_pp)
+    ):
         return claim
 
     risks = [_chance(case, "knocked out") for case in (in_favour, against)]
@@ -43,11 +43,31 @@ def separation(
     if safe is not None and exposed is not None:
         danger = if_alive * ((exposed - risks[1]) - (safe - risks[0]))
         if danger > at_once and danger >= _ENOUGH * gap_pp / 100 and exposed > safe:
-            odds = f"{percent(safe)} of the time after {better.text}, and {percent(exposed)} after"
-            return Claim("danger", f"You are out before your next turn {odds} {worse.text}")
+            odds = _after(better, worse, percent(safe), percent(exposed))
+            return Claim("danger", f"You are knocked out{_soon(view)} {odds}")
     if at_once >= _ENOUGH * gap_pp / 100 or view.deck_size + view.is_returning == 0:
         return None
     return _later(view, better, worse)
+
+
+def _closeness(view: View, better: AdvisedMove, worse: AdvisedMove, gap_pp: float) -> str:
+    if gap_pp < CLOSE_PP and not better.win and not worse.win:
+        return "Neither stands a chance in this round"
+    close = "close" if gap_pp < CLOSE_PP else "too close for this sample to tell apart"
+    if abs(100 * (better.win - worse.win) - gap_pp) < 2 * CLOSE_PP:
+        return f"The two are {close}"
+    prize = "the match" if score_matters(view) else "all the tokens at stake"
+    return f"For {prize}, the two are {close}"
+
+
+def _after(better: AdvisedMove, worse: AdvisedMove, more: str, less: str) -> str:
+    first, second = (re.sub("^return ", "returning ", move.text) for move in (better, worse))
+    return f"{more} of the time after {first}, and {less} after {second}"
+
+
+def _soon(view: View) -> str:
+    left = view.deck_size + (len(view.hand) - 1) * view.is_returning
+    return " before your next turn" if left >= view.game.players - len(view.out) else ""
 
 
 def _chance(case: Sequence[Claim], topic: str) -> float:
@@ -60,15 +80,15 @@ def _beyond_the_round(
     """The part of the gap that does not show in the chance of winning the round."""
     more, less = better._prospect.spy_token or 0, worse._prospect.spy_token or 0
     if 100 * (more - less) >= extra_pp / 2:
-        odds = f"{percent(more)} of the time after {better.text}, and {percent(less)} after"
-        return Claim("tokens", f"You get the Spy's token {odds} {worse.text}")
+        odds = _after(better, worse, percent(more), percent(less))
+        return Claim("tokens", f"You get the Spy's token {odds}")
     if score_matters(view) and better.match_win is not None and worse.match_win is not None:
         rivals = {seat: had for seat, had in enumerate(view.tokens) if seat != view.seat}
         most = max(rivals.values())
         leaders = [view.names[seat] for seat, had in rivals.items() if had == most]
         lead = f"{listed(leaders)} on {most} of {view.game.tokens_to_win} tokens"
-        odds = f"{better.match_win:.1%} of the time after {better.text}, and {worse.match_win:.1%}"
-        return Claim("match", f"With {lead}, you win the match {odds} after {worse.text}")
+        odds = _after(better, worse, f"{better.match_win:.1%}", f"{worse.match_win:.1%}")
+        return Claim("match", f"With {lead}, you win the match {odds}")
     if Card.SPY in view.game.all_cards:
         gap = f"{extra_pp:.0f} of the {better._gain_pp - worse._gain_pp:.0f} pp between them"
         return Claim("tokens", f"Who gets the Spy's token, or shares the round, makes up {gap}")
@@ -78,14 +98,14 @@ def _beyond_the_round(
 def _later(view: View, better: AdvisedMove, worse: AdvisedMove) -> Claim:
     """This turn's chances do not account for it, so it lies in what each move leaves behind."""
     good, bad = _left_with(view, better), _left_with(view, worse)
-    cause = "" if good == bad else f", from holding {good} and not {bad}"
+    cause = "" if good == bad else f", with {good} in place of {bad}"
     safe, exposed = better._prospect.out_soon, worse._prospect.out_soon
     if safe is None or exposed is None:
-        return Claim("later", f"{better.text} gains in the turns that follow")
+        return Claim("later", f"{better.text} gains in the turns that follow{cause}")
     wins = (
         percent(min(1, m.win / max(1e-9, 1 - out))) for m, out in ((better, safe), (worse, exposed))
     )
-    odds = "if you last until your next turn, you win {} against {}".format(*wins)
+    odds = "unless you are knocked out{}, you win {} against {}".format(_soon(view), *wins)
     return Claim("later", f"{better.text} gains later{cause}: {odds}")
 
 
@@ -101,5 +121,5 @@ def _left_with(view: View, advised: AdvisedMove) -> str:
     if effect is Effect.TRADE:
         return f"{view.names[move.target]}'s card"
     if effect is Effect.LOOK:
-        return f"{kept} with a sight of {view.names[move.target]}'s card"
+        return f"{kept} and a sight of {view.names[move.target]}'s card"
     return "a new card" if move.target == view.seat else kept

@@ -30,7 +30,7 @@ from loveletter.sampled.valuation import Question, value_moves
 
 _COUNTING_SHARE = 0.002  # of each belief, so that a possible card is never lost to sampling
 _LESSONS_KEPT = 512
-_CLEAR_TYPE = 0.7
+_CLEAR_TYPE, _ROUNDS_TO_TELL = 0.75, 2  # before a note names a rival's type
 _CUT_SHORT = "the deadline cut the sampling short, so this answer is rougher and may not repeat"
 _FOR_THE_MATCH = "the score matters here, so moves are ranked by the chance of winning the match"
 
@@ -147,8 +147,12 @@ def _forgotten_guesses(view: View) -> list[str]:
 
 
 def _clear_types(view: View, model: Model, priors: Numbers) -> list[str]:
-    return [
-        f"in earlier rounds {view.names[seat]} played most like {model.types[row.argmax()].name}"
-        for seat, row in enumerate(priors if len(model.types) > 1 else ())
-        if row.max() >= _CLEAR_TYPE and seat not in view.out
-    ]
+    if len(model.types) == 1 or len(view.earlier) < _ROUNDS_TO_TELL:
+        return []
+    notes = []
+    for kind, chances in zip(model.types, priors.T, strict=True):
+        seats = [seat for seat in np.flatnonzero(chances >= _CLEAR_TYPE) if seat not in view.out]
+        if seats:
+            names = " and ".join(view.names[seat] for seat in seats)
+            notes.append(f"in earlier rounds {names} played most like {kind.name}")
+    return notes
