@@ -10,8 +10,7 @@ generate-stubs = ( copies=$$(mktemp -d) && trap 'rm -r "$$copies"' EXIT && \
 	$(BIN)/python -m grpc_tools.protoc -Iloveletter_server/v1="$$copies" \
 	--plugin=$(BIN)/protoc-gen-mypy --plugin=$(BIN)/protoc-gen-mypy_grpc \
 	--python_out=$(1) --grpc_python_out=$(1) --mypy_out=quiet:$(1) --mypy_grpc_out=quiet:$(1) \
-	loveletter_server/v1/solver.proto loveletter_server/v1/coach.proto && \
-	rm $(1)/loveletter_server/v1/coach_pb2_grpc.* )
+	loveletter_server/v1/solver.proto loveletter_server/v1/coach.proto )
 
 .PHONY: proto proto-check proto-baseline
 

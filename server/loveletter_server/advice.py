@@ -7,10 +7,12 @@ from loveletter.coach.advice import Advice, AdvisedMove, advise
 from loveletter.coach.explanations import explain
 from loveletter.policies.analysis import NoDecisionError
 from loveletter.policies.solutions import Solutions
+from loveletter.policies.stakes import score_matters
 from loveletter.rules import Card, Move, View
 from loveletter_server.errors import invalid
 from loveletter_server.histories import read_history
 from loveletter_server.messages import CARD_NUMBERS, write_move
+from loveletter_server.options import RIVALS_NUMBERS, read_options
 from loveletter_server.v1 import solver_pb2 as pb
 
 _ENGINES = {"exact": pb.ENGINE_EXACT, "sampled": pb.ENGINE_SAMPLED}
@@ -22,10 +24,13 @@ def recommend(
     request: pb.RecommendMoveRequest, solutions: Solutions, seconds: float
 ) -> pb.RecommendMoveResponse:
     """`seconds` is how long the caller will wait."""
+    options = read_options(request)
     view, notes, field = read_history(request)
     seed = request.seed if request.HasField("seed") else None
     try:
-        advice = advise(view, solutions=solutions, seed=seed, seconds=SAMPLING_SHARE * seconds)
+        advice = advise(
+            view, solutions=solutions, seed=seed, seconds=SAMPLING_SHARE * seconds, **options
+        )
     except NoDecisionError as error:
         raise invalid(field, str(error)) from None
     response = write_advice(advice, view, notes)
@@ -43,6 +48,11 @@ def write_advice(
         engine=_ENGINES[advice.engine],
         table_digest=advice.table_digest,
         notes=notes + advice.notes,
+        rivals=RIVALS_NUMBERS[advice.rivals],
+        searched=advice.searched,
+        certified=advice.certified,
+        cut_short=advice.cut_short,
+        score_matters=score_matters(view),
     )
     for each in advice.moves:
         written = write_advised_move(each, response.moves.add)
@@ -66,6 +76,7 @@ def write_advised_move(
         win=advised.win,
         loss_pp=advised.loss_pp,
         standard_error_pp=advised.standard_error_pp,
+        match_win=advised.match_win,
     )
 
 

@@ -6,10 +6,11 @@ with Client("127.0.0.1:50051") as client:
 """
 
 import contextlib
+import functools
 import os
-from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Literal, Self, TypeAlias, cast
+from typing import Any, Literal, Self, TypeAlias, cast
 
 import grpc
 from grpc_status import rpc_status
@@ -19,7 +20,9 @@ from loveletter.rules import Card, Game, Move, View
 from loveletter_server.addresses import DEFAULT_GRPC, Address
 from loveletter_server.errors import ServiceError, read_error
 from loveletter_server.messages import read_move, write_cards, write_game, write_view
+from loveletter_server.options import write_rivals
 from loveletter_server.v1 import solver_pb2 as pb
+from loveletter_server.v1.coach_pb2_grpc import CoachServiceStub
 from loveletter_server.v1.solver_pb2_grpc import SolverServiceStub
 
 __all__ = ["Client", "ServiceError"]
@@ -36,6 +39,9 @@ class Client:
     `tls` is `True` to trust the public authorities, the path of a PEM file to trust that one, or
     `False` for none. Left out, it is `False` for a loopback address and `True` for any other.
     `timeout` is the deadline, in seconds, of each call but `compute_exploitability`.
+
+    `coach` has the methods of `CoachService`, such as `coach.StartMatch(request)`, with the same
+    token, deadline and errors. `rivals` and `search` are everywhere as for `loveletter.advise`.
     """
 
     def __init__(
@@ -47,40 +53,69 @@ class Client:
         timeout: float | None = 30,
     ) -> None:
         self._channel = _channel(address, tls)
-        self._stub = SolverServiceStub(self._channel)
-        self._metadata = (("authorization", f"Bearer {token.strip()}"),) if token else ()
-        self._timeout = timeout
+        calls = cast(grpc.Channel, _Calls(self._channel, token, timeout))
+        self._stub = SolverServiceStub(calls)
+        self.coach = CoachServiceStub(calls)
 
     def recommend_move(
-        self, history: _History, *, player: str | None = None, seed: int | None = None
+        self,
+        history: _History,
+        *,
+        player: str | None = None,
+        seed: int | None = None,
+        rivals: str | None = None,
+        search: bool | None = None,
     ) -> pb.RecommendMoveResponse:
         """Advice at the end of a record's text, or in a view."""
-        request = _request(history, player, seed)
-        with _refusals():
-            return self._stub.RecommendMove(request, self._timeout, self._metadata)
+        return self._stub.RecommendMove(_request(history, player, seed, rivals, search))
 
     def recommend_moves(
-        self, histories: Iterable[_History], *, seed: int | None = None
+        self,
+        histories: Iterable[_History],
+        *,
+        seed: int | None = None,
+        rivals: str | None = None,
+        search: bool | None = None,
     ) -> list[pb.RecommendMoveResponse | ServiceError]:
         """Advice for each history, or the error that it met, from one call."""
-        batch = pb.BatchRecommendMoveRequest(requests=[_request(h, None, seed) for h in histories])
-        with _refusals():
-            results = self._stub.BatchRecommendMove(batch, self._timeout, self._metadata).results
+        requests = [_request(history, None, seed, rivals, search) for history in histories]
+        results = self._stub.BatchRecommendMove(
+            pb.BatchRecommendMoveRequest(requests=requests)
+        ).results
         return [read_error(r.error) if r.HasField("error") else r.advice for r in results]
 
     def choose(self, view: View) -> Move:
         """The recommended move. With this, a client is a `ViewPolicy`."""
         return read_move(self.recommend_move(view).recommended.move, "recommended.move")
 
+    def describe_round(
+        self, history: _History, *, player: str | None = None
+    ) -> pb.DescribeRoundResponse:
+        """The legal moves, the table and the result, where a history stops."""
+        request = pb.DescribeRoundRequest(player=player or "", **_fields(history, "record_text"))
+        return self._stub.DescribeRound(request)
+
     def review_game(
-        self, records: str | Mapping[str, str], *, player: str | None = None, detailed: bool = False
+        self,
+        records: _History | Mapping[str, _History],
+        *,
+        player: str | None = None,
+        detailed: bool = False,
+        from_round: int = 1,
+        rivals: str | None = None,
+        search: bool | None = None,
     ) -> pb.ReviewGameResponse:
-        """The review of one record's text, or of several by name."""
-        request = pb.ReviewGameRequest(player=player or "", detailed=detailed)
-        for name, text in ({"": records} if isinstance(records, str) else records).items():
-            request.records.add(name=name, text=text)
-        with _refusals():
-            return self._stub.ReviewGame(request, self._timeout, self._metadata)
+        """The review of one record's text or view, or of several by name."""
+        request = pb.ReviewGameRequest(
+            player=player or "",
+            detailed=detailed,
+            from_round=from_round,
+            rivals=write_rivals(rivals),
+            search=search,
+        )
+        for name, history in (records if isinstance(records, Mapping) else {"": records}).items():
+            request.records.add(name=name, **_fields(history, "text"))
+        return self._stub.ReviewGame(request)
 
     def compute_exploitability(
         self,
@@ -97,7 +132,7 @@ class Client:
         request = pb.ComputeExploitabilityRequest(
             policy=_POLICIES[policy], game=write_game(game), face_up=write_cards(face_up)
         )
-        call = self._stub.ComputeExploitability(request, timeout, self._metadata)
+        call = self._stub.ComputeExploitability(request, timeout=timeout)
         try:
             with _refusals():
                 yield from call
@@ -105,14 +140,10 @@ class Client:
             call.cancel()
 
     def list_solutions(self) -> list[pb.Solution]:
-        request = pb.ListSolutionsRequest()
-        with _refusals():
-            return list(self._stub.ListSolutions(request, self._timeout, self._metadata).solutions)
+        return list(self._stub.ListSolutions(pb.ListSolutionsRequest()).solutions)
 
     def get_solution(self, game: Game = _STANDARD) -> pb.GetSolutionResponse:
-        request = pb.GetSolutionRequest(game=write_game(game))
-        with _refusals():
-            return self._stub.GetSolution(request, self._timeout, self._metadata)
+        return self._stub.GetSolution(pb.GetSolutionRequest(game=write_game(game)))
 
     def close(self) -> None:
         self._channel.close()
@@ -122,6 +153,27 @@ class Client:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+class _Calls:
+    """A channel as stubs use it, whose calls have the token and the deadline."""
+
+    def __init__(self, channel: grpc.Channel, token: str | None, timeout: float | None) -> None:
+        self._channel, self._timeout = channel, timeout
+        self._metadata = (("authorization", f"Bearer {token.strip()}"),) if token else ()
+
+    def unary_unary(self, path: str, **codecs: Any) -> Callable[..., Any]:
+        method: Callable[..., Any] = self._channel.unary_unary(path, **codecs)
+
+        def call(request: object, timeout: float | None = self._timeout) -> Any:
+            with _refusals():
+                return method(request, timeout, self._metadata)
+
+        return call
+
+    def unary_stream(self, path: str, **codecs: Any) -> Callable[..., Any]:
+        method: Callable[..., Any] = self._channel.unary_stream(path, **codecs)
+        return functools.partial(method, metadata=self._metadata)
 
 
 def _channel(address: str, tls: bool | str | os.PathLike[str] | None) -> grpc.Channel:
@@ -139,11 +191,22 @@ def _channel(address: str, tls: bool | str | os.PathLike[str] | None) -> grpc.Ch
     return grpc.secure_channel(address, grpc.ssl_channel_credentials(authority), options)
 
 
-def _request(history: _History, player: str | None, seed: int | None) -> pb.RecommendMoveRequest:
+def _request(
+    history: _History, player: str | None, seed: int | None, rivals: str | None, search: bool | None
+) -> pb.RecommendMoveRequest:
+    return pb.RecommendMoveRequest(
+        player=player or "",
+        seed=seed,
+        rivals=write_rivals(rivals),
+        search=search,
+        **_fields(history, "record_text"),
+    )
+
+
+def _fields(history: _History, text_field: str) -> dict[str, Any]:
     if isinstance(history, str):
-        return pb.RecommendMoveRequest(record_text=history, player=player or "", seed=seed)
-    view = write_view(history) if isinstance(history, View) else history
-    return pb.RecommendMoveRequest(view=view, player=player or "", seed=seed)
+        return {text_field: history}
+    return {"view": write_view(history) if isinstance(history, View) else history}
 
 
 @contextlib.contextmanager

@@ -17,13 +17,13 @@ from loveletter_server.addresses import Address
 from loveletter_server.caller import Caller
 from loveletter_server.errors import ServiceError, write_error
 from loveletter_server.gate import Gate
-from loveletter_server.methods import SOLVER, Method, methods_of
+from loveletter_server.methods import COACH, SOLVER, Method
 from loveletter_server.security import Security
-from loveletter_server.service import Service
 from loveletter_server.settings import MAX_REQUEST_BYTES
 
 # Beyond the gate's places, for health checks and for turning callers away.
 _SPARE_THREADS = 32
+_SERVICES = SOLVER.full_name, COACH.full_name
 _OPTIONS = (
     ("grpc.max_receive_message_length", MAX_REQUEST_BYTES),
     # By default a second server would silently share the port.
@@ -36,23 +36,26 @@ _OPTIONS = (
 class GrpcServer:
     """It listens as soon as it is made, and reports `NOT_SERVING` until told otherwise."""
 
-    def __init__(self, service: Service, gate: Gate, address: Address, security: Security) -> None:
+    def __init__(
+        self, methods: list[Method], gate: Gate, address: Address, security: Security
+    ) -> None:
         self._gate = gate
         threads = gate.capacity + _SPARE_THREADS
         self._server = server = grpc.server(
             ThreadPoolExecutor(threads, thread_name_prefix="grpc"),
-            interceptors=[_TokenCheck(security, gate)] if security.token else [],
+            interceptors=[_TokenCheck(security, gate, methods)] if security.token else [],
             options=_OPTIONS,
             maximum_concurrent_rpcs=threads,
         )
-        handlers = {method.name: _handler(method, gate) for method in methods_of(SOLVER, service)}
-        server.add_generic_rpc_handlers(
-            [grpc.method_handlers_generic_handler(SOLVER.full_name, handlers)]
-        )
+        for service in _SERVICES:
+            handlers = {m.name: _handler(m, gate) for m in methods if m.service == service}
+            server.add_generic_rpc_handlers(
+                [grpc.method_handlers_generic_handler(service, handlers)]
+            )
         self._health = health.HealthServicer()
         self._report(health_pb2.HealthCheckResponse.NOT_SERVING)
         health_pb2_grpc.add_HealthServicer_to_server(self._health, server)
-        names = SOLVER.full_name, health.SERVICE_NAME, reflection.SERVICE_NAME
+        names = *_SERVICES, health.SERVICE_NAME, reflection.SERVICE_NAME
         reflection.enable_server_reflection(names, server)
         self.address = self._bind(address, security)
         server.start()
@@ -72,7 +75,7 @@ class GrpcServer:
                 self._server.stop(1).wait()
 
     def _report(self, status: Any) -> None:
-        for name in (health.OVERALL_HEALTH, SOLVER.full_name):
+        for name in (health.OVERALL_HEALTH, *_SERVICES):
             self._health.set(name, status)
 
     def _bind(self, address: Address, security: Security) -> Address:
@@ -143,21 +146,21 @@ def _abort(context: grpc.ServicerContext, error: ServiceError) -> NoReturn:
 class _TokenCheck(grpc.ServerInterceptor):
     """Turns a stranger away from all but health, without waiting for a request to arrive."""
 
-    def __init__(self, security: Security, gate: Gate) -> None:
+    def __init__(self, security: Security, gate: Gate, methods: list[Method]) -> None:
+        self._labels = {method.path: method.name for method in methods}
         self._security = security
         self._gate = gate
 
     def intercept_service(
         self, continuation: Callable[[grpc.HandlerCallDetails], Any], call: grpc.HandlerCallDetails
     ) -> Any:
-        service, _, name = call.method.removeprefix("/").partition("/")
+        service = call.method.removeprefix("/").partition("/")[0]
         if service == health.SERVICE_NAME or self._security.accepts(
             _authorization(call.invocation_metadata)
         ):
             return continuation(call)
 
         def refuse(_: object, context: grpc.ServicerContext) -> None:
-            label = name if name in SOLVER.methods_by_name else "other"
-            _abort(context, self._gate.turn_away(label))
+            _abort(context, self._gate.turn_away(self._labels.get(call.method, "other")))
 
         return grpc.stream_unary_rpc_method_handler(refuse)

@@ -6,6 +6,7 @@ A reader is given the path of its message, so that a refusal can name the field 
 import contextlib
 import functools
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Literal, assert_never
 
 from loveletter.records import RecordError
@@ -87,6 +88,8 @@ def read_policy(number: pb.Policy.ValueType, path: str) -> Literal["table", "uni
             return "uniform"
         case pb.POLICY_COUNTING:
             return "counting"
+        case pb.POLICY_ADVISOR:
+            raise invalid(path, "the advisor plays in matches, and cannot be measured")
     raise invalid(path, f"there is no policy {number}")
 
 
@@ -131,6 +134,7 @@ def write_view(view: View) -> pb.View:
         face_up=write_cards(view.face_up),
         tokens=view.tokens,
         events=map(write_event, view.events()),
+        earlier=map(_write_earlier, view.earlier),
     )
 
 
@@ -166,6 +170,15 @@ def blaming(path: str) -> Iterator[None]:
         raise invalid(path, str(error)) from None
     except RecordError as error:
         raise invalid(path, error.cause, error.line) from None
+
+
+@functools.lru_cache(maxsize=64)
+def _write_earlier(view: View) -> pb.View:
+    """A review repeats it for every later decision, and a message copies what it is given."""
+    written = write_view(replace(view, earlier=()))
+    written.ClearField("game")
+    written.ClearField("names")
+    return written
 
 
 def _read_opening(view: pb.View, path: str) -> RoundLog:

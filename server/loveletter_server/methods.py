@@ -16,20 +16,24 @@ COACH = coach_pb2.DESCRIPTOR.services_by_name["CoachService"]
 
 
 class Method(NamedTuple):
-    path: str
-    """Such as `/loveletter.v1.SolverService/RecommendMove`."""
+    service: str
+    """Such as `loveletter.v1.SolverService`."""
     name: str
     request_type: type[Message]
     is_job: bool
     """A job answers with an iterator of messages, and any other method with one message."""
     answer: Callable[[Message, Caller], Any]
 
+    @property
+    def path(self) -> str:
+        return f"/{self.service}/{self.name}"
+
 
 def methods_of(contract: ServiceDescriptor, service: object) -> list[Method]:
     """`RecommendMove` is answered by `service.recommend_move`, and so on."""
     return [
         Method(
-            f"/{contract.full_name}/{method.name}",
+            contract.full_name,
             method.name,
             GetMessageClass(method.input_type),
             method.server_streaming,

@@ -12,26 +12,32 @@ from loveletter.rules import Plays, Returns
 from loveletter_server.advice import SAMPLING_SHARE, write_advice, write_advised_move
 from loveletter_server.caller import Caller
 from loveletter_server.errors import invalid
+from loveletter_server.histories import as_record
 from loveletter_server.messages import CARD_NUMBERS, blaming, write_cards, write_view
+from loveletter_server.options import RIVALS_NUMBERS, read_options, write_rivals
 from loveletter_server.v1 import solver_pb2 as pb
 
 MAX_RECORDS = 200
 MAX_MOVES = 2000
 MAX_NAME_LENGTH = 200
-_SAMPLING_SECONDS = 20
+_SAMPLING_SECONDS = 80  # for a caller with no deadline. Past it, decisions say `cut_short`.
 
 
 def review_records(
     request: pb.ReviewGameRequest, solutions: Solutions, caller: Caller
 ) -> pb.ReviewGameResponse:
-    records = _read_records(request.records)
+    options, records = read_options(request), _read_records(request.records)
+    if request.from_round > (most := max(len(record.rounds) for record in records.values())):
+        raise invalid("from_round", f"no record goes past round {most}")
     try:
         found = review(
             records,
             player=request.player or None,
+            from_round=request.from_round or 1,
             solutions=solutions,
             seconds=min(_SAMPLING_SECONDS, SAMPLING_SHARE * caller.seconds_left),
             progress=lambda done, total: caller.require_waiting(),
+            **options,
         )
     except RecordError as error:
         raise invalid("player", error.cause) from None
@@ -42,16 +48,18 @@ def review_records(
 
 def write_review(found: Review, *, detailed: bool = False) -> pb.ReviewGameResponse:
     decisions = found.decisions
-    places = {(each.source, each.line): place for place, each in enumerate(decisions)}
+    places = {each.place: place for place, each in enumerate(decisions)}
     return pb.ReviewGameResponse(
         decisions=[_write_decision(each, detailed) for each in decisions],
-        mistakes=[places[each.source, each.line] for each in found.mistakes],
+        mistakes=[places[each.place] for each in found.mistakes],
         players=map(_write_player, found.players),
         rounds=[
             pb.ReviewedRound(record=source, number=number, names=log.names, winners=log.winners)
             for source, number, log, _, _ in found.rounds
         ],
         notes=found.notes,
+        rivals=[RIVALS_NUMBERS[model] for model in found.rivals],
+        cut_short=any(each.verdict.advice.cut_short for each in decisions),
     )
 
 
@@ -67,14 +75,22 @@ def _read_records(messages: Sequence[pb.ReviewGameRequest.Record]) -> dict[str, 
             raise invalid(f"{path}.name", f"a name has at most {MAX_NAME_LENGTH} characters")
         if name in records:
             raise invalid(f"{path}.name", "two records have this name")
-        with blaming(f"{path}.text"):
-            records[name] = record = read_record(message.text)
+        records[name] = record = _read_record(message, path)
         moves += sum(isinstance(e, Plays | Returns) for log in record.rounds for e in log.events)
         if moves > MAX_MOVES:
             raise invalid(
                 "records", f"a review has at most {MAX_MOVES:,} moves: send fewer records"
             )
     return records
+
+
+def _read_record(message: pb.ReviewGameRequest.Record, path: str) -> Record:
+    if not message.HasField("view"):
+        with blaming(f"{path}.text"):
+            return read_record(message.text)
+    if message.text:
+        raise invalid(path, "give either `text` or `view`, not both")
+    return as_record(message.view, f"{path}.view")
 
 
 def _write_decision(decision: ReviewedDecision, detailed: bool) -> pb.ReviewedDecision:
@@ -84,7 +100,7 @@ def _write_decision(decision: ReviewedDecision, detailed: bool) -> pb.ReviewedDe
 
 
 def write_verdict(verdict: Verdict, *, detailed: bool = True) -> pb.ReviewedDecision:
-    view = verdict.view
+    view, advice = verdict.view, verdict.advice
     return pb.ReviewedDecision(
         seat=view.seat,
         player=view.name,
@@ -96,7 +112,13 @@ def write_verdict(verdict: Verdict, *, detailed: bool = True) -> pb.ReviewedDeci
         win_before=verdict.win_before,
         explanation=verdict.explanation.text,
         view=write_view(view) if detailed else None,
-        advice=write_advice(verdict.advice, view) if detailed else None,
+        advice=write_advice(advice, view) if detailed else None,
+        rivals=RIVALS_NUMBERS[advice.rivals],
+        searched=advice.searched,
+        certified=advice.certified,
+        cut_short=advice.cut_short,
+        sound_against=write_rivals(verdict.sound_against),
+        loss_error_pp=verdict.loss_error_pp,
     )
 
 

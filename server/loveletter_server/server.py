@@ -11,7 +11,7 @@ from loveletter_server.gate import Gate
 from loveletter_server.grpc_server import GrpcServer
 from loveletter_server.http_server import HttpServer
 from loveletter_server.logs import log
-from loveletter_server.methods import COACH, SOLVER, Method, methods_of
+from loveletter_server.methods import COACH, SOLVER, methods_of
 from loveletter_server.metrics import Metrics, serving_metrics
 from loveletter_server.service import Service
 from loveletter_server.settings import Settings
@@ -26,6 +26,9 @@ class Server:
         self._solutions = Solutions(settings.tables, cache_bytes=cache_bytes)
         self._metrics = Metrics(self._solutions)
         self._service = Service(self._solutions, settings.tables, settings.limits)
+        coach = Coach(self._solutions, self._service.certificate)
+        # The transports share one coach, and so its locks on the matches.
+        self._methods = [*methods_of(SOLVER, self._service), *methods_of(COACH, coach)]
         self._gate = Gate(settings.security, settings.limits, self._metrics)
         self._http: HttpServer | None = None
         self.addresses: dict[str, Address] = {}
@@ -37,11 +40,11 @@ class Server:
             if settings.metrics:
                 metrics = serving_metrics(self._metrics, settings.metrics, security)
                 self.addresses["metrics"] = stack.enter_context(metrics)
-            self._grpc = GrpcServer(self._service, self._gate, settings.grpc, security)
+            self._grpc = GrpcServer(self._methods, self._gate, settings.grpc, security)
             stack.callback(self._stop_transports)
             self.addresses["grpc"] = self._grpc.address
             if settings.http:
-                self._http = HttpServer(self._methods(), self._gate, settings.http, settings)
+                self._http = HttpServer(self._methods, self._gate, settings.http, settings)
                 self.addresses["http"] = self._http.address
             self._listeners = stack.pop_all()
         log.info("listening", extra={name: str(at) for name, at in self.addresses.items()})
@@ -83,10 +86,6 @@ class Server:
                 log.info("draining")
                 time.sleep(self._settings.drain_seconds)
         log.info("stopped")
-
-    def _methods(self) -> list[Method]:
-        coach = Coach(self._solutions, self._service.certificate)
-        return [*methods_of(SOLVER, self._service), *methods_of(COACH, coach)]
 
     def _stop_transports(self) -> None:
         """Together, so that they share one period of grace."""

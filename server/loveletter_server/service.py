@@ -11,6 +11,7 @@ from loveletter.tables.catalogue import Catalogue
 from loveletter_server.advice import recommend
 from loveletter_server.caller import Caller
 from loveletter_server.catalogue import write_catalogue
+from loveletter_server.describing import describe
 from loveletter_server.errors import ServiceError, invalid, write_error
 from loveletter_server.failures import refusal
 from loveletter_server.jobs import Line, run_job, wait_until
@@ -59,6 +60,11 @@ class Service:
             except Exception as error:
                 response.results.add(error=write_error(refusal(error)))
         return response
+
+    def describe_round(
+        self, request: pb.DescribeRoundRequest, caller: Caller
+    ) -> pb.DescribeRoundResponse:
+        return describe(request)
 
     def review_game(self, request: pb.ReviewGameRequest, caller: Caller) -> pb.ReviewGameResponse:
         return review_records(request, self._solutions, caller)

@@ -32,3 +32,9 @@ def channel(server):
 @pytest.fixture
 def stub(channel):
     return SolverServiceStub(channel)
+
+
+@pytest.fixture
+def bundled_client(bundled_server):
+    with Client(address_of(bundled_server), timeout=None) as client:
+        yield client

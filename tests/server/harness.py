@@ -1,6 +1,7 @@
 """Real servers on loopback sockets: in this process, or as the command."""
 
 import contextlib
+import functools
 import json
 import os
 import subprocess
@@ -13,7 +14,8 @@ import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from prometheus_client.parser import text_string_to_metric_families
 
-from loveletter.rules import Game, Round
+from loveletter.coach.bot_match import BotMatch
+from loveletter.rules import Card, Game, Play, Round
 from loveletter_server.addresses import Address
 from loveletter_server.client import ServiceError
 from loveletter_server.server import Server
@@ -84,6 +86,20 @@ def random_views(game, rng, rounds):
         while round.to_move is not None:
             yield round.view(round.to_move)
             round = round.apply(rng.choice(round.legal_moves))
+
+
+@functools.cache
+def later_round(game):
+    """A match against card counters, at a first move in round 3 or later that can be a blunder."""
+    for seed in range(100):
+        match = BotMatch.start(game, rivals="counting", seed=seed)
+        while not match.is_over:
+            view = match.view
+            is_first = view.turns and all(turn.seat != view.seat for turn in view.turns)
+            if len(match.views) > 2 and is_first and Play(Card.PRINCESS) in view.legal_moves:
+                return match
+            match = match.play(view.legal_moves[0]) if view.legal_moves else match.next_round()
+    raise AssertionError("no match has such a move")
 
 
 class Command:

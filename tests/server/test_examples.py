@@ -13,7 +13,9 @@ from tests.server.harness import PATIENCE, address_of
 
 ROOT = Path(__file__).parents[2]
 MANUAL = (ROOT / "docs/grpc.md").read_text()
-ADVICE, REVIEW, EXPLOITABILITY = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
+ADVICE, DEALER, REVIEW, MATCH, EXPLOITABILITY = re.findall(
+    r"```python\n(.*?)```", MANUAL, re.DOTALL
+)
 AS_TEXT, AS_MESSAGES = re.findall(r"```sh\n(.*?)```", MANUAL, re.DOTALL)
 
 
@@ -35,6 +37,11 @@ def test_the_python_example_prints_each_legal_move(run):
     first, *moves = run(sys.executable, "-c", ADVICE).splitlines()
     assert first in ("Play Baron", "Play King")
     assert sorted(line.partition(":")[0] for line in moves) == ["Baron", "King"]
+
+
+def test_the_dealer_and_the_match_examples_play_a_round_to_its_end(run):
+    assert re.search(r"Winners: (Ann|Bo|Cy)", run(sys.executable, "-c", DEALER))
+    assert re.search(r" won the round\n$", run(sys.executable, "-c", MATCH))
 
 
 def test_the_review_example_explains_the_blunder_first(run):

@@ -86,6 +86,8 @@ def mutate(message, data):
     if data.draw(st.integers(0, 5)) == 0:
         message.ClearField(field.name)
     elif field.message_type:
+        if field.is_repeated and not value:
+            value.add()
         inner = data.draw(st.sampled_from(list(value))) if field.is_repeated else value
         inner.SetInParent()
         if inner.DESCRIPTOR.fields:

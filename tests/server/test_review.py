@@ -42,6 +42,15 @@ def test_the_service_gives_the_librarys_review(client, small_tables):
         assert got.leaks[0].card == CARD_NUMBERS[player.leaks[0].card]
 
 
+def test_a_typed_views_errors_are_told_apart_by_round(client):
+    second = "round\nface up: none\nAnn holds Princess\nBo plays Priest on Ann\nAnn draws Guard\n"
+    record = HEADER + "Ann holds Princess\nBo plays Priest on Ann\nAnn draws Guard\n"
+    record += f"Ann plays Princess\n{second}Ann plays Princess\n"
+    found = client.review_game(read_record(record).view())
+    assert [(each.round, each.line) for each in found.decisions] == [(1, 4), (2, 4)]
+    assert sorted(found.mistakes) == [0, 1]
+
+
 def test_details_are_sent_only_when_asked_for(client):
     (decision,) = client.review_game(BLUNDER).decisions
     assert (decision.record, decision.line, decision.grade) == ("", 6, pb.GRADE_BLUNDER)
@@ -65,6 +74,7 @@ def test_a_sampled_game_is_reviewed_for_one_player_with_errors(bundled_server):
         ({"a": BLUNDER, "b": RECORD + "Ann plays Priest"}, None, "records[1].text", 6, "Priest"),
         ({"a" * 201: BLUNDER}, None, "records[0].name", None, "at most 200"),
         ({"": BLUNDER, "record 1": BLUNDER}, None, "records[1].name", None, "two records"),
+        (pb.View(game={"players": 3}, events=[{}]), None, "records[0].view.events[0]", None, "say"),
         (RECORD, None, "records", None, "no move to review"),
         (BLUNDER, "Cy", "player", None, "'Cy' is not a player"),
     ],

@@ -14,6 +14,7 @@ from loveletter_server.addresses import Address
 from loveletter_server.client import Client
 from loveletter_server.security import Security, Tls
 from loveletter_server.settings import Settings
+from loveletter_server.v1.coach_pb2 import GetRulesRequest
 from tests.server.harness import (
     RECORD,
     SMALL,
@@ -51,6 +52,7 @@ def guarded(small_tables, tls):
 def test_a_client_with_tls_and_the_token_is_served(guarded, pems):
     with Client(address_of(guarded), token=TOKEN, tls=pems / "authority") as client:
         assert client.recommend_move(RECORD).moves
+        assert client.coach.GetRules(GetRulesRequest()).cards
 
 
 @pytest.mark.parametrize("token", [None, "wrong", TOKEN + "x", TOKEN[:-1]])
@@ -58,6 +60,7 @@ def test_any_other_token_is_refused(guarded, pems, token):
     with Client(address_of(guarded), token=token, tls=pems / "authority") as client:
         assert refusal(client.recommend_move, RECORD).code == StatusCode.UNAUTHENTICATED
         assert refusal(client.list_solutions).code == StatusCode.UNAUTHENTICATED
+        assert refusal(client.coach.GetRules, GetRulesRequest()).code == StatusCode.UNAUTHENTICATED
         job = client.compute_exploitability("table", SMALL)
         assert refusal(list, job).code == StatusCode.UNAUTHENTICATED
 

@@ -13,7 +13,7 @@ from loveletter.coach.progress import Progress
 from loveletter.coach.saved import SavedMatches
 from loveletter.rules import Card, Game, Play
 from loveletter_server.security import Security
-from tests.server.harness import TOKEN
+from tests.server.harness import TOKEN, later_round
 from tests.web.harness import web_server
 
 SET_UP = (Card.GUARD, Card.PRIEST, Card.HANDMAID)
@@ -74,7 +74,7 @@ def test_the_advisor_works_by_keyboard_alone(visit):
 def test_a_chancellors_return_is_advised(visit):
     app = visit(linked("edition: 2019\nplayers: me, Bo, Cy\nI hold Chancellor\nI draw Spy"))
     app.tap("Chancellor", "King", "Guard")
-    assert app.text(".recommendation h2").startswith("The solver's move return")
+    assert app.text(".recommendation h2").startswith("The advice return")
     assert "sampled" in app.text()
     app.tap("Guard", "Spy")
     assert "You return King, Spy" in app.text()
@@ -134,11 +134,72 @@ def test_the_tutor_stops_a_blunder_and_a_review_is_one_tap_away(visit, width, sc
     assert match.play(Play(Card.PRINCESS)).next_round() == SavedMatches().load(name)
 
 
+def test_the_advice_settings_change_the_answer_and_are_kept(visit):
+    app = visit(linked(BLUNDER.partition("Ann plays")[0]))
+    assert "experts who play like the solver. Certified" in app.text(".recommendation")
+    app.unfold("Advice settings")
+    app.choose("Take my rivals to be", "Ordinary people")
+    assert "ordinary people. Not certified" in app.text(".recommendation")
+    app.check_access()
+    app.choose("Think ahead", "No: play as the solver learnt")
+    assert "ordinary people. Certified" in app.reload().text(".recommendation")
+    app.open("#review").tap("Use an example")
+    app.page.get_by_role("button", name="Review").click()
+    assert "ordinary people. Certified" in app.settled().text(".verdict")
+
+
+def test_a_hint_the_tutor_and_one_rounds_review_agree(visit):
+    match = later_round(Game(players=3))
+    SavedMatches().save("later", match)
+    app = visit("#play/later")
+    app.tap("Hint")
+    assert "card-counting bots" in app.text(".recommendation")
+    assert "Wins round Wins match" in app.text("table")
+    app.unfold("Advice settings")
+    app.choose("Take my rivals to be", "Ordinary people")
+    app.tap("Hint")
+    beliefs = app.text(".panel:has-text('What they hold')")
+    app.check_access()
+    app.tap("Princess")
+    assert "ordinary people" in app.text(".verdict + .note")
+    app.tap("Play it anyway", "Review this round")
+    assert "Move 1 of 1" in app.text()
+    assert app.reload().text(".panel:has-text('What they hold')") == beliefs
+    app.unfold("Advice settings")
+    app.choose("Take my rivals to be", "Choose for me")
+    assert "card-counting bots" in app.text(".verdict")
+
+
+@pytest.mark.parametrize(
+    ("grade", "loss", "told"),
+    [
+        ("GOOD", 0, "Good: Baron The advice: Guard"),
+        ("UNCLEAR", 3, "is 100. The advice: Guard"),
+        ("MISTAKE", 5, "is 100. Better: Guard"),
+    ],
+)
+def test_only_an_error_has_a_better_move_and_a_hurried_verdict_says_so(visit, grade, loss, told):
+    decision = {
+        "grade": f"GRADE_{grade}",
+        "played": {"text": "Baron", "lossPp": loss},
+        "recommended": {"text": "Guard", "lossPp": 0},
+        "rivals": "RIVALS_PEOPLE",
+        "cutShort": True,
+    }
+    draw = """async (decision) => document.querySelector("main")
+        .replaceChildren((await import("./parts/advice.js")).verdict(decision))"""
+    app = visit()
+    app.page.evaluate(draw, decision)
+    assert told in app.text()
+    assert "Cut short" in app.text()
+
+
 def test_a_match_outlasts_a_reload_and_a_restart_and_is_played_to_its_end(visit):
     with web_server() as server:
         app = visit("#play", server)
         app.check_access()
         app.choose("Game", "2019 (21 cards), 6 players")
+        app.choose("Against", "A card counter (medium)")
         app.choose("Tutor", "Off")
         app.tap("Deal")
         before = app.text()

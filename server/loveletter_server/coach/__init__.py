@@ -1,1 +1,1 @@
-"""`CoachService`: all that the web app needs besides `SolverService`."""
+"""`CoachService`: all that a coach's screen needs besides `SolverService`."""

@@ -9,6 +9,7 @@ from loveletter.coach.book import Opening, opening_book, opening_view, sampled_m
 from loveletter.coach.bot_match import names_with
 from loveletter.policies.cache import Cache
 from loveletter.policies.match_odds import MatchOdds, odds_from_share
+from loveletter.policies.rivals import Rivals, default_rivals
 from loveletter.policies.solutions import Solutions
 from loveletter.records import write_record
 from loveletter.records.words import YOU
@@ -16,6 +17,7 @@ from loveletter.rules import Card, Game, View
 from loveletter.tables.exact import is_exact
 from loveletter_server.errors import ServiceError
 from loveletter_server.messages import read_game, read_set_up, write_cards, write_move
+from loveletter_server.options import RIVALS_NUMBERS, read_options
 from loveletter_server.v1 import coach_pb2 as pb
 from loveletter_server.v1.solver_pb2 import Certificate
 
@@ -33,21 +35,27 @@ class Books:
     def get(self, request: pb.GetBookRequest) -> pb.GetBookResponse:
         game = read_game(request.game, "game")
         face_up = read_set_up(game, request.face_up, "face_up")
+        options = read_options(request)
+        rivals = options["rivals"] or default_rivals(is_exact(game))
+        key = game, face_up, rivals, options["search"] is not False
 
         def work_out() -> tuple[pb.GetBookResponse, int]:
             if not self._working.acquire(blocking=False):
                 message = "other books are being worked out: try again in a moment"
                 raise ServiceError(StatusCode.RESOURCE_EXHAUSTED, message)
             try:
-                book = self._book(game, face_up)
+                book = self._book(*key)
             finally:
                 self._working.release()
             return book, book.ByteSize()
 
-        return self._cache.get((game, face_up), work_out)
+        return self._cache.get(key, work_out)
 
-    def _book(self, game: Game, face_up: tuple[Card, ...]) -> pb.GetBookResponse:
-        book, names = opening_book(game, face_up, solutions=self._solutions), names_with(YOU, game)
+    def _book(
+        self, game: Game, face_up: tuple[Card, ...], rivals: Rivals, search: bool
+    ) -> pb.GetBookResponse:
+        book = opening_book(game, face_up, solutions=self._solutions, rivals=rivals, search=search)
+        names = names_with(YOU, game)
         odds = (None if is_exact(game) else book.match_odds) or self._match_odds(game)
         return pb.GetBookResponse(
             openings=[
@@ -60,6 +68,9 @@ class Books:
                 for tokens, shares in (odds.shares.items() if odds else ())
             ],
             match_standard_error=odds.standard_error if odds else None,
+            rivals=RIVALS_NUMBERS[book.rivals],
+            searched=book.searched,
+            certified=is_exact(game) and not book.searched,
         )
 
     def _match_odds(self, game: Game) -> MatchOdds | None:

@@ -13,13 +13,14 @@ from loveletter_server.coach.keeping import keeping
 from loveletter_server.coach.scenes import write_decision
 from loveletter_server.errors import invalid
 from loveletter_server.messages import read_game
+from loveletter_server.options import read_rivals
 from loveletter_server.v1 import coach_pb2 as pb
 
 _saving = threading.Lock()
 
 
 def next_drill(request: pb.PoseDrillRequest, solutions: Solutions) -> pb.PoseDrillResponse:
-    game = read_game(request.game, "game")
+    game, rivals = read_game(request.game, "game"), read_rivals(request.rivals)
     if request.theme and request.theme not in _themes(game):
         raise invalid("theme", f"this game's themes are {', '.join(_themes(game))}")
     theme = Theme(request.theme) if request.theme else None
@@ -30,7 +31,7 @@ def next_drill(request: pb.PoseDrillRequest, solutions: Solutions) -> pb.PoseDri
         for view in ([] if request.fresh else progress.due)
         if view.game == game and theme in (None, *themes_of(view))
     ]
-    view = due[0] if due else pose(game, theme, solutions=solutions)
+    view = due[0] if due else pose(game, theme, solutions=solutions, rivals=rivals)
     return pb.PoseDrillResponse(
         record_text=write_record(view),
         scene=write_decision(view),

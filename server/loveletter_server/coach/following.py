@@ -1,13 +1,15 @@
 """`FollowGame`, from its request to its response."""
 
+import contextlib
+
 from loveletter.coach.following import Following
 from loveletter.coach.questions import step_question
-from loveletter.records import read_record, write_record
-from loveletter.rules import RoundLog
-from loveletter.rules.game import checked_seat
+from loveletter.records import RecordError, read_record, write_record
+from loveletter.rules import RoundLog, View
 from loveletter_server.coach.scenes import write_scene
 from loveletter_server.errors import invalid
-from loveletter_server.messages import blaming, read_events, read_game, read_log, read_set_up
+from loveletter_server.histories import from_view
+from loveletter_server.messages import blaming, read_events, read_game, read_set_up
 from loveletter_server.v1 import coach_pb2 as pb
 
 
@@ -20,9 +22,11 @@ def follow(request: pb.FollowGameRequest) -> pb.FollowGameResponse:
                 following, notes = Following.of(record), [*map(str, record.notes)]
             following = _stepped(following, request)
         case "view":
-            log = read_log(request.view, "view")
+            view = from_view(request.view).view
             with blaming("view"):
-                following = Following.of(log.view(checked_seat(log.game, request.view.seat)))
+                following = _with_earlier(view)
+            if len(following.rounds) <= len(view.earlier):
+                notes = ["the earlier rounds are left out, as they do not lead to this one"]
             following = _stepped(following, request)
         case _ if request.HasField("new_round"):
             following = _started(request.new_round)
@@ -35,6 +39,16 @@ def follow(request: pb.FollowGameRequest) -> pb.FollowGameResponse:
         can_undo=following.can_undo,
         notes=notes,
     )
+
+
+def _with_earlier(view: View) -> Following:
+    """A record has the earlier rounds only if their results give its score and its starter."""
+    if view.earlier:
+        with contextlib.suppress(RecordError):
+            record = read_record(write_record([*view.earlier, view]))
+            if record.view(view.seat) == view:
+                return Following(view.seat, tuple(map(RoundLog.of, (*view.earlier, view))))
+    return Following.of(view)
 
 
 def _started(round: pb.FollowGameRequest.NewRound) -> Following:

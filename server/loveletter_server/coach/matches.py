@@ -4,17 +4,20 @@ import threading
 
 from grpc import StatusCode
 
-from loveletter.coach.bot_match import PERSON, BotMatch
+from loveletter.coach.bot_match import PERSON, RIVALS, BotMatch
 from loveletter.coach.saved import SavedMatches
 from loveletter.coach.verdicts import THRESHOLDS_PP
+from loveletter.policies.rivals import default_rivals
 from loveletter.policies.solutions import Solutions
 from loveletter.records import RecordError, write_record
 from loveletter.records.words import YOU
 from loveletter.rules import RuleError
+from loveletter.tables.exact import is_exact
 from loveletter_server.coach.keeping import keeping
 from loveletter_server.coach.scenes import write_decision
 from loveletter_server.errors import ServiceError, invalid
-from loveletter_server.messages import read_game, read_move, read_policy
+from loveletter_server.messages import read_game, read_move
+from loveletter_server.options import read_options, write_rivals
 from loveletter_server.review import write_verdict
 from loveletter_server.v1 import coach_pb2 as pb
 from loveletter_server.v1 import solver_pb2
@@ -24,6 +27,8 @@ MAX_MATCHES = 2000
 _TUTORS = {solver_pb2.GRADE_UNSPECIFIED: None} | {
     solver_pb2.Grade.Value(f"GRADE_{grade.name}"): grade for grade in THRESHOLDS_PP
 }
+_BOT_NUMBERS = {bot: solver_pb2.Policy.Value(f"POLICY_{bot.upper()}") for bot in RIVALS}
+_BOTS = {solver_pb2.POLICY_UNSPECIFIED: None} | {n: bot for bot, n in _BOT_NUMBERS.items()}
 
 
 class Matches:
@@ -32,7 +37,9 @@ class Matches:
         self._locks = [threading.Lock() for _ in range(64)]
 
     def start(self, request: pb.StartMatchRequest) -> pb.Match:
-        game, rivals = read_game(request.game, "game"), read_policy(request.rivals, "rivals")
+        if request.rivals not in _BOTS:
+            raise invalid("rivals", f"there is no policy {request.rivals}")
+        game, rivals = read_game(request.game, "game"), _BOTS[request.rivals]
         if len(SavedMatches().names()) >= MAX_MATCHES:
             message = (
                 f"the server keeps at most {MAX_MATCHES:,} matches: remove some of its old ones"
@@ -51,7 +58,7 @@ class Matches:
     def advance(self, request: pb.AdvanceMatchRequest) -> pb.AdvanceMatchResponse:
         if request.tutor not in _TUTORS:
             raise invalid("tutor", "the tutor stops at an inaccuracy, a mistake or a blunder")
-        name = request.id
+        name, options = request.id, read_options(request)
         with self._locks[hash(name) % len(self._locks)]:
             match = self._loaded(name)
             if request.step != _step(match):
@@ -60,7 +67,8 @@ class Matches:
                 return pb.AdvanceMatchResponse(match=self._kept(name, match.next_round()))
             if (move := read_move(request.move, "move")) not in match.view.legal_moves:
                 raise invalid("move", "that is not one of your legal moves")
-            if verdict := match.with_tutor(_TUTORS[request.tutor]).objection(move):
+            tutored = match.assuming(**options).with_tutor(_TUTORS[request.tutor])
+            if verdict := tutored.objection(move):
                 unchanged = _write_match(name, match)
                 return pb.AdvanceMatchResponse(match=unchanged, objection=write_verdict(verdict))
             return pb.AdvanceMatchResponse(match=self._kept(name, match.play(move)))
@@ -90,4 +98,6 @@ def _write_match(name: str, match: BotMatch) -> pb.Match:
         scene=write_decision(view, len(match.views)),
         record_text=match.record,
         round_record_text=write_record(view) if has_moved else "",
+        bot=_BOT_NUMBERS[match.rivals],
+        assumed=write_rivals(match.assumed or default_rivals(is_exact(view.game))),
     )

@@ -5,15 +5,16 @@ from collections.abc import Callable
 from loveletter.coach import rulebook
 from loveletter.coach.verdicts import Verdict, judge
 from loveletter.policies.solutions import Solutions
-from loveletter.records import read_record
-from loveletter.rules import Game
+from loveletter.rules import Game, View
 from loveletter_server.caller import Caller
 from loveletter_server.coach.books import Books
 from loveletter_server.coach.drills import count_answer, next_drill
 from loveletter_server.coach.following import follow
 from loveletter_server.coach.matches import Matches
 from loveletter_server.errors import invalid
-from loveletter_server.messages import CARD_NUMBERS, blaming, read_game, read_move
+from loveletter_server.histories import NO_HISTORY, from_record, from_view
+from loveletter_server.messages import CARD_NUMBERS, read_game, read_move
+from loveletter_server.options import read_options
 from loveletter_server.review import write_verdict
 from loveletter_server.v1 import coach_pb2 as pb
 from loveletter_server.v1.solver_pb2 import Certificate
@@ -47,7 +48,11 @@ class Coach:
         return follow(request)
 
     def judge_move(self, request: pb.JudgeMoveRequest, _: Caller) -> pb.JudgeMoveResponse:
-        return pb.JudgeMoveResponse(decision=write_verdict(self._verdict(request)))
+        if request.HasField("view") == bool(request.record_text):
+            raise invalid("record_text", NO_HISTORY)
+        text = request.record_text
+        view = (from_record(text) if text else from_view(request.view)).view
+        return pb.JudgeMoveResponse(decision=write_verdict(self._verdict(view, request)))
 
     def start_match(self, request: pb.StartMatchRequest, _: Caller) -> pb.StartMatchResponse:
         return pb.StartMatchResponse(match=self._matches.start(request))
@@ -62,7 +67,7 @@ class Coach:
         return next_drill(request, self._solutions)
 
     def answer_drill(self, request: pb.AnswerDrillRequest, _: Caller) -> pb.AnswerDrillResponse:
-        verdict = self._verdict(request)
+        verdict = self._verdict(from_record(request.record_text).view, request)
         return pb.AnswerDrillResponse(
             decision=write_verdict(verdict), progress=count_answer(verdict)
         )
@@ -70,9 +75,7 @@ class Coach:
     def get_book(self, request: pb.GetBookRequest, _: Caller) -> pb.GetBookResponse:
         return self._books.get(request)
 
-    def _verdict(self, request: pb.JudgeMoveRequest | pb.AnswerDrillRequest) -> Verdict:
-        with blaming("record_text"):
-            view = read_record(request.record_text).view()
+    def _verdict(self, view: View, request: pb.JudgeMoveRequest | pb.AnswerDrillRequest) -> Verdict:
         if (move := read_move(request.move, "move")) not in view.legal_moves:
             raise invalid("move", f"that is not one of {view.name}'s legal moves")
-        return judge(view, move, solutions=self._solutions)
+        return judge(view, move, solutions=self._solutions, **read_options(request))

@@ -487,21 +487,34 @@ class JudgeMoveRequest(_message.Message):
 
     RECORD_TEXT_FIELD_NUMBER: _builtins.int
     MOVE_FIELD_NUMBER: _builtins.int
+    VIEW_FIELD_NUMBER: _builtins.int
+    RIVALS_FIELD_NUMBER: _builtins.int
+    SEARCH_FIELD_NUMBER: _builtins.int
     record_text: _builtins.str
-    """It stops at the decision."""
+    """It stops at the decision. Give either this or `view`."""
+    rivals: _solver_pb2.Rivals.ValueType
+    search: _builtins.bool
+    """As in `ReviewGameRequest`."""
     @_builtins.property
     def move(self) -> _solver_pb2.Move: ...
+    @_builtins.property
+    def view(self) -> _solver_pb2.View: ...
     def __init__(
         self,
         *,
         record_text: _builtins.str = ...,
         move: _solver_pb2.Move | None = ...,
+        view: _solver_pb2.View | None = ...,
+        rivals: _solver_pb2.Rivals.ValueType = ...,
+        search: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["move", b"move"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_search", b"_search", "move", b"move", "search", b"search", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["move", b"move", "record_text", b"record_text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_search", b"_search", "move", b"move", "record_text", b"record_text", "rivals", b"rivals", "search", b"search", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__search: _TypeAlias = _typing.Literal["search"]  # noqa: Y015
+    _WhichOneofArgType__search: _TypeAlias = _typing.Literal["_search", b"_search"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__search) -> _WhichOneofReturnType__search | None: ...
 
 Global___JudgeMoveRequest: _TypeAlias = JudgeMoveRequest  # noqa: Y015
 
@@ -540,14 +553,24 @@ class Match(_message.Message):
     SCENE_FIELD_NUMBER: _builtins.int
     RECORD_TEXT_FIELD_NUMBER: _builtins.int
     ROUND_RECORD_TEXT_FIELD_NUMBER: _builtins.int
+    BOT_FIELD_NUMBER: _builtins.int
+    ASSUMED_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Whoever has it can see and play the match."""
     step: _builtins.int
     """It grows whenever the match moves on."""
     record_text: _builtins.str
-    """The whole match. At a decision, `RecommendMove` gives a hint from it."""
+    """The whole match. `RecommendMove` gives a hint from it, and `ReviewGame` a review. They agree
+    with the tutor if they are sent `assumed` as their `rivals`, and `search`.
+    """
     round_record_text: _builtins.str
-    """This round alone, for `ReviewGame`. Empty if the person has made no move in it."""
+    """This round alone. Empty if the person has made no move in it. To review the round with what
+    earlier ones tell of the rivals, send `record_text` with `from_round`.
+    """
+    bot: _solver_pb2.Policy.ValueType
+    """How the rivals play."""
+    assumed: _solver_pb2.Rivals.ValueType
+    """Whom the tutor assumes by default: the bot, or the game's default against `POLICY_ADVISOR`."""
     @_builtins.property
     def scene(self) -> Global___Scene:
         """Of the round in play, or of the one that has just ended."""
@@ -560,10 +583,12 @@ class Match(_message.Message):
         scene: Global___Scene | None = ...,
         record_text: _builtins.str = ...,
         round_record_text: _builtins.str = ...,
+        bot: _solver_pb2.Policy.ValueType = ...,
+        assumed: _solver_pb2.Rivals.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["scene", b"scene"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "record_text", b"record_text", "round_record_text", b"round_record_text", "scene", b"scene", "step", b"step"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["assumed", b"assumed", "bot", b"bot", "id", b"id", "record_text", b"record_text", "round_record_text", b"round_record_text", "scene", b"scene", "step", b"step"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -581,6 +606,7 @@ class StartMatchRequest(_message.Message):
     name: _builtins.str
     """The person's. Left out, `You`."""
     rivals: _solver_pb2.Policy.ValueType
+    """Left out, `POLICY_TABLE` in a game with a certificate, and `POLICY_ADVISOR` in the rest."""
     @_builtins.property
     def game(self) -> _solver_pb2.Game: ...
     def __init__(
@@ -689,6 +715,8 @@ class AdvanceMatchRequest(_message.Message):
     MOVE_FIELD_NUMBER: _builtins.int
     NEXT_ROUND_FIELD_NUMBER: _builtins.int
     TUTOR_FIELD_NUMBER: _builtins.int
+    RIVALS_FIELD_NUMBER: _builtins.int
+    SEARCH_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     step: _builtins.int
     """The `Match.step` that the person was looking at."""
@@ -696,6 +724,10 @@ class AdvanceMatchRequest(_message.Message):
     """The mildest error at which the move is held back: an inaccuracy, a mistake or a blunder. Left
     out, any legal move is made.
     """
+    rivals: _solver_pb2.Rivals.ValueType
+    """Whom the tutor assumes. Left out, `Match.assumed`."""
+    search: _builtins.bool
+    """As in `ReviewGameRequest`."""
     @_builtins.property
     def move(self) -> _solver_pb2.Move: ...
     @_builtins.property
@@ -708,13 +740,20 @@ class AdvanceMatchRequest(_message.Message):
         move: _solver_pb2.Move | None = ...,
         next_round: Global___AdvanceMatchRequest.NextRound | None = ...,
         tutor: _solver_pb2.Grade.ValueType = ...,
+        rivals: _solver_pb2.Rivals.ValueType = ...,
+        search: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "move", b"move", "next_round", b"next_round"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_search", b"_search", "action", b"action", "move", b"move", "next_round", b"next_round", "search", b"search"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "id", b"id", "move", b"move", "next_round", b"next_round", "step", b"step", "tutor", b"tutor"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_search", b"_search", "action", b"action", "id", b"id", "move", b"move", "next_round", b"next_round", "rivals", b"rivals", "search", b"search", "step", b"step", "tutor", b"tutor"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__search: _TypeAlias = _typing.Literal["search"]  # noqa: Y015
+    _WhichOneofArgType__search: _TypeAlias = _typing.Literal["_search", b"_search"]  # noqa: Y015
     _WhichOneofReturnType_action: _TypeAlias = _typing.Literal["move", "next_round"]  # noqa: Y015
     _WhichOneofArgType_action: _TypeAlias = _typing.Literal["action", b"action"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__search) -> _WhichOneofReturnType__search | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType_action) -> _WhichOneofReturnType_action | None: ...
 
 Global___AdvanceMatchRequest: _TypeAlias = AdvanceMatchRequest  # noqa: Y015
@@ -821,10 +860,15 @@ class PoseDrillRequest(_message.Message):
     GAME_FIELD_NUMBER: _builtins.int
     THEME_FIELD_NUMBER: _builtins.int
     FRESH_FIELD_NUMBER: _builtins.int
+    RIVALS_FIELD_NUMBER: _builtins.int
     theme: _builtins.str
     """One of `DrillProgress.themes`, such as `endgame` or `baron`. Left out, any."""
     fresh: _builtins.bool
     """Whether to pass over missed drills that are due."""
+    rivals: _solver_pb2.Rivals.ValueType
+    """Against whom a new drill has its mistake. Its answer also holds against the other models, but
+    for `RIVALS_UNIFORM`.
+    """
     @_builtins.property
     def game(self) -> _solver_pb2.Game: ...
     def __init__(
@@ -833,10 +877,11 @@ class PoseDrillRequest(_message.Message):
         game: _solver_pb2.Game | None = ...,
         theme: _builtins.str = ...,
         fresh: _builtins.bool = ...,
+        rivals: _solver_pb2.Rivals.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["fresh", b"fresh", "game", b"game", "theme", b"theme"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fresh", b"fresh", "game", b"game", "rivals", b"rivals", "theme", b"theme"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -883,8 +928,13 @@ class AnswerDrillRequest(_message.Message):
 
     RECORD_TEXT_FIELD_NUMBER: _builtins.int
     MOVE_FIELD_NUMBER: _builtins.int
+    RIVALS_FIELD_NUMBER: _builtins.int
+    SEARCH_FIELD_NUMBER: _builtins.int
     record_text: _builtins.str
     """As `PoseDrill` gave it."""
+    rivals: _solver_pb2.Rivals.ValueType
+    search: _builtins.bool
+    """As in `ReviewGameRequest`."""
     @_builtins.property
     def move(self) -> _solver_pb2.Move: ...
     def __init__(
@@ -892,12 +942,16 @@ class AnswerDrillRequest(_message.Message):
         *,
         record_text: _builtins.str = ...,
         move: _solver_pb2.Move | None = ...,
+        rivals: _solver_pb2.Rivals.ValueType = ...,
+        search: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["move", b"move"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_search", b"_search", "move", b"move", "search", b"search"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["move", b"move", "record_text", b"record_text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_search", b"_search", "move", b"move", "record_text", b"record_text", "rivals", b"rivals", "search", b"search"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__search: _TypeAlias = _typing.Literal["search"]  # noqa: Y015
+    _WhichOneofArgType__search: _TypeAlias = _typing.Literal["_search", b"_search"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__search) -> _WhichOneofReturnType__search | None: ...
 
 Global___AnswerDrillRequest: _TypeAlias = AnswerDrillRequest  # noqa: Y015
 
@@ -937,6 +991,11 @@ class GetBookRequest(_message.Message):
 
     GAME_FIELD_NUMBER: _builtins.int
     FACE_UP_FIELD_NUMBER: _builtins.int
+    RIVALS_FIELD_NUMBER: _builtins.int
+    SEARCH_FIELD_NUMBER: _builtins.int
+    rivals: _solver_pb2.Rivals.ValueType
+    search: _builtins.bool
+    """Whether the moves may depart from the stored table. Left out, they may."""
     @_builtins.property
     def game(self) -> _solver_pb2.Game: ...
     @_builtins.property
@@ -948,12 +1007,16 @@ class GetBookRequest(_message.Message):
         *,
         game: _solver_pb2.Game | None = ...,
         face_up: _abc.Iterable[_solver_pb2.Card.ValueType] | None = ...,
+        rivals: _solver_pb2.Rivals.ValueType = ...,
+        search: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_search", b"_search", "game", b"game", "search", b"search"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["face_up", b"face_up", "game", b"game"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_search", b"_search", "face_up", b"face_up", "game", b"game", "rivals", b"rivals", "search", b"search"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__search: _TypeAlias = _typing.Literal["search"]  # noqa: Y015
+    _WhichOneofArgType__search: _TypeAlias = _typing.Literal["_search", b"_search"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__search) -> _WhichOneofReturnType__search | None: ...
 
 Global___GetBookRequest: _TypeAlias = GetBookRequest  # noqa: Y015
 
@@ -965,7 +1028,7 @@ class GetBookResponse(_message.Message):
 
     @_typing.final
     class BookMove(_message.Message):
-        """A move that the solution makes."""
+        """A move that is advised."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -1065,13 +1128,22 @@ class GetBookResponse(_message.Message):
     SEATS_FIELD_NUMBER: _builtins.int
     MATCH_ODDS_FIELD_NUMBER: _builtins.int
     MATCH_STANDARD_ERROR_FIELD_NUMBER: _builtins.int
+    RIVALS_FIELD_NUMBER: _builtins.int
+    SEARCHED_FIELD_NUMBER: _builtins.int
+    CERTIFIED_FIELD_NUMBER: _builtins.int
     match_standard_error: _builtins.float
     """The greatest standard error in `match_odds`. Present where they are sampled."""
+    rivals: _solver_pb2.Rivals.ValueType
+    """This and the next two are as in `RecommendMoveResponse`, and are about `openings`."""
+    searched: _builtins.bool
+    certified: _builtins.bool
     @_builtins.property
     def openings(self) -> _containers.RepeatedCompositeFieldContainer[Global___GetBookResponse.Opening]: ...
     @_builtins.property
     def seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
-        """Each seat's expected share of a round in this set-up, from the starter on."""
+        """Each seat's expected share of a round in this set-up, from the starter on, if all follow the
+        table.
+        """
 
     @_builtins.property
     def match_odds(self) -> _containers.RepeatedCompositeFieldContainer[Global___GetBookResponse.Standing]:
@@ -1086,10 +1158,13 @@ class GetBookResponse(_message.Message):
         seats: _abc.Iterable[_builtins.float] | None = ...,
         match_odds: _abc.Iterable[Global___GetBookResponse.Standing] | None = ...,
         match_standard_error: _builtins.float | None = ...,
+        rivals: _solver_pb2.Rivals.ValueType = ...,
+        searched: _builtins.bool = ...,
+        certified: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_match_standard_error", b"_match_standard_error", "match_standard_error", b"match_standard_error"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_match_standard_error", b"_match_standard_error", "match_odds", b"match_odds", "match_standard_error", b"match_standard_error", "openings", b"openings", "seats", b"seats"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_match_standard_error", b"_match_standard_error", "certified", b"certified", "match_odds", b"match_odds", "match_standard_error", b"match_standard_error", "openings", b"openings", "rivals", b"rivals", "searched", b"searched", "seats", b"seats"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__match_standard_error: _TypeAlias = _typing.Literal["match_standard_error"]  # noqa: Y015
     _WhichOneofArgType__match_standard_error: _TypeAlias = _typing.Literal["_match_standard_error", b"_match_standard_error"]  # noqa: Y015

@@ -81,6 +81,38 @@ EDITION_2019: Edition.ValueType  # 2
 """21 cards with the Spy and the Chancellor, for 2 to 6 players."""
 Global___Edition: _TypeAlias = Edition  # noqa: Y015
 
+class _Rivals:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _RivalsEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Rivals.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    RIVALS_UNSPECIFIED: _Rivals.ValueType  # 0
+    """In a request: `RIVALS_SOLVER` in a game with a certificate, and `RIVALS_PEOPLE` in the rest."""
+    RIVALS_PEOPLE: _Rivals.ValueType  # 1
+    """Ordinary people: a mixture of types, with each rival's type learnt from earlier rounds."""
+    RIVALS_SOLVER: _Rivals.ValueType  # 2
+    """Followers of the stored table, with rare slips."""
+    RIVALS_COUNTING: _Rivals.ValueType  # 3
+    """`POLICY_COUNTING`, with rare slips."""
+    RIVALS_UNIFORM: _Rivals.ValueType  # 4
+    """Random players."""
+
+class Rivals(_Rivals, metaclass=_RivalsEnumTypeWrapper):
+    """Whom beliefs and values take the rivals to be."""
+
+RIVALS_UNSPECIFIED: Rivals.ValueType  # 0
+"""In a request: `RIVALS_SOLVER` in a game with a certificate, and `RIVALS_PEOPLE` in the rest."""
+RIVALS_PEOPLE: Rivals.ValueType  # 1
+"""Ordinary people: a mixture of types, with each rival's type learnt from earlier rounds."""
+RIVALS_SOLVER: Rivals.ValueType  # 2
+"""Followers of the stored table, with rare slips."""
+RIVALS_COUNTING: Rivals.ValueType  # 3
+"""`POLICY_COUNTING`, with rare slips."""
+RIVALS_UNIFORM: Rivals.ValueType  # 4
+"""Random players."""
+Global___Rivals: _TypeAlias = Rivals  # noqa: Y015
+
 class _Engine:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -113,7 +145,7 @@ class _GradeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Grade.ValueType
     GRADE_FORCED: _Grade.ValueType  # 1
     """The only legal move."""
     GRADE_BEST: _Grade.ValueType  # 2
-    """The solution makes it at least 5% of the time."""
+    """The advice makes it at least 5% of the time."""
     GRADE_GOOD: _Grade.ValueType  # 3
     """It loses less than 2 pp."""
     GRADE_UNCLEAR: _Grade.ValueType  # 4
@@ -132,7 +164,7 @@ GRADE_UNSPECIFIED: Grade.ValueType  # 0
 GRADE_FORCED: Grade.ValueType  # 1
 """The only legal move."""
 GRADE_BEST: Grade.ValueType  # 2
-"""The solution makes it at least 5% of the time."""
+"""The advice makes it at least 5% of the time."""
 GRADE_GOOD: Grade.ValueType  # 3
 """It loses less than 2 pp."""
 GRADE_UNCLEAR: Grade.ValueType  # 4
@@ -184,25 +216,29 @@ class _Policy:
 class _PolicyEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Policy.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     POLICY_UNSPECIFIED: _Policy.ValueType  # 0
-    """Read as `POLICY_TABLE`."""
+    """Read as `POLICY_TABLE`, except that a match of a game with no certificate gets `POLICY_ADVISOR`."""
     POLICY_TABLE: _Policy.ValueType  # 1
     """The solution that the server serves."""
     POLICY_UNIFORM: _Policy.ValueType  # 2
     """Every legal move equally often."""
     POLICY_COUNTING: _Policy.ValueType  # 3
     """A careful card counter."""
+    POLICY_ADVISOR: _Policy.ValueType  # 4
+    """What `RecommendMove` advises with search. It plays in matches, and cannot be measured."""
 
 class Policy(_Policy, metaclass=_PolicyEnumTypeWrapper):
     """A policy that the server can measure or play. It never runs a client's code."""
 
 POLICY_UNSPECIFIED: Policy.ValueType  # 0
-"""Read as `POLICY_TABLE`."""
+"""Read as `POLICY_TABLE`, except that a match of a game with no certificate gets `POLICY_ADVISOR`."""
 POLICY_TABLE: Policy.ValueType  # 1
 """The solution that the server serves."""
 POLICY_UNIFORM: Policy.ValueType  # 2
 """Every legal move equally often."""
 POLICY_COUNTING: Policy.ValueType  # 3
 """A careful card counter."""
+POLICY_ADVISOR: Policy.ValueType  # 4
+"""What `RecommendMove` advises with search. It plays in matches, and cannot be measured."""
 Global___Policy: _TypeAlias = Policy  # noqa: Y015
 
 @_typing.final
@@ -445,6 +481,7 @@ class View(_message.Message):
     FACE_UP_FIELD_NUMBER: _builtins.int
     TOKENS_FIELD_NUMBER: _builtins.int
     EVENTS_FIELD_NUMBER: _builtins.int
+    EARLIER_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """Whose view this is."""
     starter: _builtins.int
@@ -467,6 +504,13 @@ class View(_message.Message):
     def events(self) -> _containers.RepeatedCompositeFieldContainer[Global___Event]:
         """In order, from the viewer's `holds` on."""
 
+    @_builtins.property
+    def earlier(self) -> _containers.RepeatedCompositeFieldContainer[Global___View]:
+        """The same seat's views of the match's earlier rounds, oldest first, from which `RIVALS_PEOPLE`
+        learns how each rival plays. At most 12. They may leave out `game`, `names` and `seat`, and
+        have no `earlier` of their own.
+        """
+
     def __init__(
         self,
         *,
@@ -477,10 +521,11 @@ class View(_message.Message):
         face_up: _abc.Iterable[Global___Card.ValueType] | None = ...,
         tokens: _abc.Iterable[_builtins.int] | None = ...,
         events: _abc.Iterable[Global___Event] | None = ...,
+        earlier: _abc.Iterable[Global___View] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_starter", b"_starter", "game", b"game", "starter", b"starter"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_starter", b"_starter", "events", b"events", "face_up", b"face_up", "game", b"game", "names", b"names", "seat", b"seat", "starter", b"starter", "tokens", b"tokens"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_starter", b"_starter", "earlier", b"earlier", "events", b"events", "face_up", b"face_up", "game", b"game", "names", b"names", "seat", b"seat", "starter", b"starter", "tokens", b"tokens"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__starter: _TypeAlias = _typing.Literal["starter"]  # noqa: Y015
     _WhichOneofArgType__starter: _TypeAlias = _typing.Literal["_starter", b"_starter"]  # noqa: Y015
@@ -533,6 +578,8 @@ class RecommendMoveRequest(_message.Message):
     PLAYER_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
     EXPLAIN_FIELD_NUMBER: _builtins.int
+    RIVALS_FIELD_NUMBER: _builtins.int
+    SEARCH_FIELD_NUMBER: _builtins.int
     record_text: _builtins.str
     """A record that stops at the decision."""
     player: _builtins.str
@@ -540,9 +587,16 @@ class RecommendMoveRequest(_message.Message):
     only player whose cards are given, or the player to move.
     """
     seed: _builtins.int
-    """With a seed, the same view always gets the same recommendation. Without, it is drawn afresh."""
+    """With a seed, the same request always gets the same answer, unless that is `cut_short`. Without,
+    only `recommended` and its explanation are drawn afresh.
+    """
     explain: _builtins.bool
     """Whether to fill in the answer's `explanation`."""
+    rivals: Global___Rivals.ValueType
+    search: _builtins.bool
+    """Whether the mix may depart from the stored table. Left out, it may, except against
+    `RIVALS_SOLVER` in a game with a certificate.
+    """
     @_builtins.property
     def view(self) -> Global___View: ...
     def __init__(
@@ -553,15 +607,21 @@ class RecommendMoveRequest(_message.Message):
         player: _builtins.str = ...,
         seed: _builtins.int | None = ...,
         explain: _builtins.bool = ...,
+        rivals: Global___Rivals.ValueType = ...,
+        search: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "history", b"history", "record_text", b"record_text", "seed", b"seed", "view", b"view"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_search", b"_search", "_seed", b"_seed", "history", b"history", "record_text", b"record_text", "search", b"search", "seed", b"seed", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "explain", b"explain", "history", b"history", "player", b"player", "record_text", b"record_text", "seed", b"seed", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_search", b"_search", "_seed", b"_seed", "explain", b"explain", "history", b"history", "player", b"player", "record_text", b"record_text", "rivals", b"rivals", "search", b"search", "seed", b"seed", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__search: _TypeAlias = _typing.Literal["search"]  # noqa: Y015
+    _WhichOneofArgType__search: _TypeAlias = _typing.Literal["_search", b"_search"]  # noqa: Y015
     _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
     _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
     _WhichOneofReturnType_history: _TypeAlias = _typing.Literal["record_text", "view"]  # noqa: Y015
     _WhichOneofArgType_history: _TypeAlias = _typing.Literal["history", b"history"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__search) -> _WhichOneofReturnType__search | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seed) -> _WhichOneofReturnType__seed | None: ...
     @_typing.overload
@@ -585,18 +645,33 @@ class RecommendMoveResponse(_message.Message):
     TABLE_DIGEST_FIELD_NUMBER: _builtins.int
     NOTES_FIELD_NUMBER: _builtins.int
     EXPLANATION_FIELD_NUMBER: _builtins.int
+    RIVALS_FIELD_NUMBER: _builtins.int
+    SEARCHED_FIELD_NUMBER: _builtins.int
+    CERTIFIED_FIELD_NUMBER: _builtins.int
+    CUT_SHORT_FIELD_NUMBER: _builtins.int
+    SCORE_MATTERS_FIELD_NUMBER: _builtins.int
     off_path: _builtins.bool
-    """Someone has made a move that the solution never makes."""
+    """Someone has made a move that the stored table never makes."""
     coarse: _builtins.bool
-    """The table's mix loses over 2 pp under this history's beliefs: treat it as an uncertain call."""
+    """The mix loses over 2 pp under this history's beliefs: treat it as an uncertain call."""
     engine: Global___Engine.ValueType
     table_digest: _builtins.str
     """Identifies the table that answered."""
     explanation: _builtins.str
     """If asked for: why `recommended`, in a sentence or two that call the player `you`."""
+    rivals: Global___Rivals.ValueType
+    """Whom the beliefs and values assume."""
+    searched: _builtins.bool
+    """The moves' values chose the mix, which may then differ from the table's."""
+    certified: _builtins.bool
+    """The table's certificate covers the mix."""
+    cut_short: _builtins.bool
+    """Sampling stopped early to meet the deadline, so the same request may get another answer."""
+    score_matters: _builtins.bool
+    """The match's score can change which move is best, so moves are ranked by `match_win`."""
     @_builtins.property
     def recommended(self) -> Global___MoveAdvice:
-        """Drawn from the solution's mix. Always playing the likeliest move forfeits the certificate."""
+        """Drawn from the advised mix. Always playing the likeliest move forfeits the certificate."""
 
     @_builtins.property
     def moves(self) -> _containers.RepeatedCompositeFieldContainer[Global___MoveAdvice]:
@@ -604,7 +679,7 @@ class RecommendMoveResponse(_message.Message):
 
     @_builtins.property
     def beliefs(self) -> _containers.RepeatedCompositeFieldContainer[Global___RivalOdds]:
-        """What each rival who is still in holds, if rivals follow the solution with rare slips."""
+        """What each rival who is still in holds, assuming `rivals`."""
 
     @_builtins.property
     def counting_odds(self) -> _containers.RepeatedCompositeFieldContainer[Global___RivalOdds]:
@@ -627,10 +702,15 @@ class RecommendMoveResponse(_message.Message):
         table_digest: _builtins.str = ...,
         notes: _abc.Iterable[_builtins.str] | None = ...,
         explanation: _builtins.str = ...,
+        rivals: Global___Rivals.ValueType = ...,
+        searched: _builtins.bool = ...,
+        certified: _builtins.bool = ...,
+        cut_short: _builtins.bool = ...,
+        score_matters: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["recommended", b"recommended"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["beliefs", b"beliefs", "coarse", b"coarse", "counting_odds", b"counting_odds", "engine", b"engine", "explanation", b"explanation", "moves", b"moves", "notes", b"notes", "off_path", b"off_path", "recommended", b"recommended", "table_digest", b"table_digest"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["beliefs", b"beliefs", "certified", b"certified", "coarse", b"coarse", "counting_odds", b"counting_odds", "cut_short", b"cut_short", "engine", b"engine", "explanation", b"explanation", "moves", b"moves", "notes", b"notes", "off_path", b"off_path", "recommended", b"recommended", "rivals", b"rivals", "score_matters", b"score_matters", "searched", b"searched", "table_digest", b"table_digest"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -648,16 +728,21 @@ class MoveAdvice(_message.Message):
     WIN_FIELD_NUMBER: _builtins.int
     LOSS_PP_FIELD_NUMBER: _builtins.int
     STANDARD_ERROR_PP_FIELD_NUMBER: _builtins.int
+    MATCH_WIN_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     """As a record writes it, such as `Guard on Bo naming Priest`."""
     probability: _builtins.float
-    """With which the solution makes the move."""
+    """In the advised mix."""
     win: _builtins.float
-    """The player's expected share of the round, if everyone then follows the solution."""
+    """The player's expected share of the round, if they then follow the table against `rivals`."""
     loss_pp: _builtins.float
-    """How far the move's value falls below that of the solution's mix. Never negative."""
+    """How far the move's value falls below that of the advised mix. Never negative."""
     standard_error_pp: _builtins.float
     """Present where values are sampled."""
+    match_win: _builtins.float
+    """The player's expected share of the match, if later rounds are between equals. Absent if some of
+    the game's tables are missing.
+    """
     @_builtins.property
     def move(self) -> Global___Move: ...
     def __init__(
@@ -669,13 +754,19 @@ class MoveAdvice(_message.Message):
         win: _builtins.float = ...,
         loss_pp: _builtins.float = ...,
         standard_error_pp: _builtins.float | None = ...,
+        match_win: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_standard_error_pp", b"_standard_error_pp", "move", b"move", "standard_error_pp", b"standard_error_pp"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_match_win", b"_match_win", "_standard_error_pp", b"_standard_error_pp", "match_win", b"match_win", "move", b"move", "standard_error_pp", b"standard_error_pp"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_standard_error_pp", b"_standard_error_pp", "loss_pp", b"loss_pp", "move", b"move", "probability", b"probability", "standard_error_pp", b"standard_error_pp", "text", b"text", "win", b"win"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_match_win", b"_match_win", "_standard_error_pp", b"_standard_error_pp", "loss_pp", b"loss_pp", "match_win", b"match_win", "move", b"move", "probability", b"probability", "standard_error_pp", b"standard_error_pp", "text", b"text", "win", b"win"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__match_win: _TypeAlias = _typing.Literal["match_win"]  # noqa: Y015
+    _WhichOneofArgType__match_win: _TypeAlias = _typing.Literal["_match_win", b"_match_win"]  # noqa: Y015
     _WhichOneofReturnType__standard_error_pp: _TypeAlias = _typing.Literal["standard_error_pp"]  # noqa: Y015
     _WhichOneofArgType__standard_error_pp: _TypeAlias = _typing.Literal["_standard_error_pp", b"_standard_error_pp"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__match_win) -> _WhichOneofReturnType__match_win | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__standard_error_pp) -> _WhichOneofReturnType__standard_error_pp | None: ...
 
 Global___MoveAdvice: _TypeAlias = MoveAdvice  # noqa: Y015
@@ -809,6 +900,206 @@ class BatchRecommendMoveResponse(_message.Message):
 Global___BatchRecommendMoveResponse: _TypeAlias = BatchRecommendMoveResponse  # noqa: Y015
 
 @_typing.final
+class DescribeRoundRequest(_message.Message):
+    """A history that may stop anywhere. It may give one player's cards, several players' or nobody's."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RECORD_TEXT_FIELD_NUMBER: _builtins.int
+    VIEW_FIELD_NUMBER: _builtins.int
+    PLAYER_FIELD_NUMBER: _builtins.int
+    record_text: _builtins.str
+    player: _builtins.str
+    """The name of the player whose `view` is wanted. Left out, as for `RecommendMove`."""
+    @_builtins.property
+    def view(self) -> Global___View: ...
+    def __init__(
+        self,
+        *,
+        record_text: _builtins.str = ...,
+        view: Global___View | None = ...,
+        player: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["history", b"history", "record_text", b"record_text", "view", b"view"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["history", b"history", "player", b"player", "record_text", b"record_text", "view", b"view"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_history: _TypeAlias = _typing.Literal["record_text", "view"]  # noqa: Y015
+    _WhichOneofArgType_history: _TypeAlias = _typing.Literal["history", b"history"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_history) -> _WhichOneofReturnType_history | None: ...
+
+Global___DescribeRoundRequest: _TypeAlias = DescribeRoundRequest  # noqa: Y015
+
+@_typing.final
+class DescribeRoundResponse(_message.Message):
+    """The last round of a history. All but `view` may tell any card that the history gives."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Player(_message.Message):
+        """One seat."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        NAME_FIELD_NUMBER: _builtins.int
+        TOKENS_FIELD_NUMBER: _builtins.int
+        DISCARDS_FIELD_NUMBER: _builtins.int
+        HAND_FIELD_NUMBER: _builtins.int
+        IS_OUT_FIELD_NUMBER: _builtins.int
+        IS_PROTECTED_FIELD_NUMBER: _builtins.int
+        name: _builtins.str
+        tokens: _builtins.int
+        """Counting this round, once it is won."""
+        is_out: _builtins.bool
+        is_protected: _builtins.bool
+        @_builtins.property
+        def discards(self) -> _containers.RepeatedScalarFieldContainer[Global___Card.ValueType]:
+            """In order: cards played, lost to a Prince, and revealed on going out."""
+
+        @_builtins.property
+        def hand(self) -> _containers.RepeatedScalarFieldContainer[Global___Card.ValueType]:
+            """Lowest first. Empty unless the player's cards are given, or `view` makes their card certain."""
+
+        def __init__(
+            self,
+            *,
+            name: _builtins.str = ...,
+            tokens: _builtins.int = ...,
+            discards: _abc.Iterable[Global___Card.ValueType] | None = ...,
+            hand: _abc.Iterable[Global___Card.ValueType] | None = ...,
+            is_out: _builtins.bool = ...,
+            is_protected: _builtins.bool = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["discards", b"discards", "hand", b"hand", "is_out", b"is_out", "is_protected", b"is_protected", "name", b"name", "tokens", b"tokens"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class LegalMove(_message.Message):
+        """A move that the rules allow."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        MOVE_FIELD_NUMBER: _builtins.int
+        TEXT_FIELD_NUMBER: _builtins.int
+        text: _builtins.str
+        """As in `MoveAdvice.text`."""
+        @_builtins.property
+        def move(self) -> Global___Move: ...
+        def __init__(
+            self,
+            *,
+            move: Global___Move | None = ...,
+            text: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["move", b"move"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["move", b"move", "text", b"text"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Draw(_message.Message):
+        """Cards that a player takes from the deck, to be told in a `draws` event."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        SEAT_FIELD_NUMBER: _builtins.int
+        COUNT_FIELD_NUMBER: _builtins.int
+        seat: _builtins.int
+        count: _builtins.int
+        def __init__(
+            self,
+            *,
+            seat: _builtins.int = ...,
+            count: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["count", b"count", "seat", b"seat"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    GAME_FIELD_NUMBER: _builtins.int
+    PLAYERS_FIELD_NUMBER: _builtins.int
+    FACE_UP_FIELD_NUMBER: _builtins.int
+    DECK_SIZE_FIELD_NUMBER: _builtins.int
+    TO_MOVE_FIELD_NUMBER: _builtins.int
+    DRAW_FIELD_NUMBER: _builtins.int
+    LEGAL_MOVES_FIELD_NUMBER: _builtins.int
+    WINNERS_FIELD_NUMBER: _builtins.int
+    MATCH_WINNERS_FIELD_NUMBER: _builtins.int
+    VIEW_FIELD_NUMBER: _builtins.int
+    NOTES_FIELD_NUMBER: _builtins.int
+    deck_size: _builtins.int
+    """The cards left to draw, with the present turn's draw counted as made."""
+    to_move: _builtins.int
+    """The seat whose turn it is. Absent once the round is over."""
+    @_builtins.property
+    def game(self) -> Global___Game:
+        """With nothing left out."""
+
+    @_builtins.property
+    def players(self) -> _containers.RepeatedCompositeFieldContainer[Global___DescribeRoundResponse.Player]:
+        """By seat."""
+
+    @_builtins.property
+    def face_up(self) -> _containers.RepeatedScalarFieldContainer[Global___Card.ValueType]: ...
+    @_builtins.property
+    def draw(self) -> Global___DescribeRoundResponse.Draw:
+        """Present if a player whose cards are given must draw before anything else happens."""
+
+    @_builtins.property
+    def legal_moves(self) -> _containers.RepeatedCompositeFieldContainer[Global___DescribeRoundResponse.LegalMove]:
+        """Of `to_move`. Empty while there is a `draw`, and unless the history gives that player's cards."""
+
+    @_builtins.property
+    def winners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The seats that won the round. Empty until it is over and the history tells who won."""
+
+    @_builtins.property
+    def match_winners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The seats that have won the match."""
+
+    @_builtins.property
+    def view(self) -> Global___View:
+        """All that the player knows and no more, with every event that follows from the history filled
+        in. Absent if there is no such player, or their cards are not all given.
+        """
+
+    @_builtins.property
+    def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What had to be assumed, such as a Baron's tie."""
+
+    def __init__(
+        self,
+        *,
+        game: Global___Game | None = ...,
+        players: _abc.Iterable[Global___DescribeRoundResponse.Player] | None = ...,
+        face_up: _abc.Iterable[Global___Card.ValueType] | None = ...,
+        deck_size: _builtins.int = ...,
+        to_move: _builtins.int | None = ...,
+        draw: Global___DescribeRoundResponse.Draw | None = ...,
+        legal_moves: _abc.Iterable[Global___DescribeRoundResponse.LegalMove] | None = ...,
+        winners: _abc.Iterable[_builtins.int] | None = ...,
+        match_winners: _abc.Iterable[_builtins.int] | None = ...,
+        view: Global___View | None = ...,
+        notes: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_to_move", b"_to_move", "draw", b"draw", "game", b"game", "to_move", b"to_move", "view", b"view"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_to_move", b"_to_move", "deck_size", b"deck_size", "draw", b"draw", "face_up", b"face_up", "game", b"game", "legal_moves", b"legal_moves", "match_winners", b"match_winners", "notes", b"notes", "players", b"players", "to_move", b"to_move", "view", b"view", "winners", b"winners"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__to_move: _TypeAlias = _typing.Literal["to_move"]  # noqa: Y015
+    _WhichOneofArgType__to_move: _TypeAlias = _typing.Literal["_to_move", b"_to_move"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__to_move) -> _WhichOneofReturnType__to_move | None: ...
+
+Global___DescribeRoundResponse: _TypeAlias = DescribeRoundResponse  # noqa: Y015
+
+@_typing.final
 class ReviewGameRequest(_message.Message):
     """Rounds or matches to review."""
 
@@ -822,30 +1113,45 @@ class ReviewGameRequest(_message.Message):
 
         TEXT_FIELD_NUMBER: _builtins.int
         NAME_FIELD_NUMBER: _builtins.int
+        VIEW_FIELD_NUMBER: _builtins.int
         text: _builtins.str
+        """Give either this or `view`."""
         name: _builtins.str
         """What the answer calls it: at most 200 characters, and unlike the others. Left out, it is
         `record 1`, `record 2` and so on, or nothing for a single record.
         """
+        @_builtins.property
+        def view(self) -> Global___View:
+            """Its rounds are those of `earlier`, and then its own."""
+
         def __init__(
             self,
             *,
             text: _builtins.str = ...,
             name: _builtins.str = ...,
+            view: Global___View | None = ...,
         ) -> None: ...
-        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        _HasFieldArgType: _TypeAlias = _typing.Literal["view", b"view"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "text", b"text"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "text", b"text", "view", b"view"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     RECORDS_FIELD_NUMBER: _builtins.int
     PLAYER_FIELD_NUMBER: _builtins.int
     DETAILED_FIELD_NUMBER: _builtins.int
+    RIVALS_FIELD_NUMBER: _builtins.int
+    SEARCH_FIELD_NUMBER: _builtins.int
+    FROM_ROUND_FIELD_NUMBER: _builtins.int
     player: _builtins.str
     """The name of the player to judge. Left out, everyone whose cards are given."""
     detailed: _builtins.bool
-    """Whether to fill in each decision's `view` and `advice`, which add 1 to 5 KB to it."""
+    """Whether to fill in each decision's `view` and `advice`, which add 1 to 10 KB to it."""
+    rivals: Global___Rivals.ValueType
+    search: _builtins.bool
+    """Whether moves are measured against advice that may depart from the table. Left out, they are."""
+    from_round: _builtins.int
+    """The first round of each record to judge, from 1. Those before it still tell how rivals play."""
     @_builtins.property
     def records(self) -> _containers.RepeatedCompositeFieldContainer[Global___ReviewGameRequest.Record]:
         """At most 200, with at most 2,000 moves in all."""
@@ -856,12 +1162,17 @@ class ReviewGameRequest(_message.Message):
         records: _abc.Iterable[Global___ReviewGameRequest.Record] | None = ...,
         player: _builtins.str = ...,
         detailed: _builtins.bool = ...,
+        rivals: Global___Rivals.ValueType = ...,
+        search: _builtins.bool | None = ...,
+        from_round: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_search", b"_search", "search", b"search"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["detailed", b"detailed", "player", b"player", "records", b"records"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_search", b"_search", "detailed", b"detailed", "from_round", b"from_round", "player", b"player", "records", b"records", "rivals", b"rivals", "search", b"search"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__search: _TypeAlias = _typing.Literal["search"]  # noqa: Y015
+    _WhichOneofArgType__search: _TypeAlias = _typing.Literal["_search", b"_search"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__search) -> _WhichOneofReturnType__search | None: ...
 
 Global___ReviewGameRequest: _TypeAlias = ReviewGameRequest  # noqa: Y015
 
@@ -876,6 +1187,10 @@ class ReviewGameResponse(_message.Message):
     PLAYERS_FIELD_NUMBER: _builtins.int
     ROUNDS_FIELD_NUMBER: _builtins.int
     NOTES_FIELD_NUMBER: _builtins.int
+    RIVALS_FIELD_NUMBER: _builtins.int
+    CUT_SHORT_FIELD_NUMBER: _builtins.int
+    cut_short: _builtins.bool
+    """Whether any decision is `cut_short`."""
     @_builtins.property
     def decisions(self) -> _containers.RepeatedCompositeFieldContainer[Global___ReviewedDecision]:
         """In the order of play."""
@@ -896,6 +1211,10 @@ class ReviewGameResponse(_message.Message):
     def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """What was assumed or left out."""
 
+    @_builtins.property
+    def rivals(self) -> _containers.RepeatedScalarFieldContainer[Global___Rivals.ValueType]:
+        """Whom the values assume. By default that can differ from one game to another."""
+
     def __init__(
         self,
         *,
@@ -904,10 +1223,12 @@ class ReviewGameResponse(_message.Message):
         players: _abc.Iterable[Global___PlayerReview] | None = ...,
         rounds: _abc.Iterable[Global___ReviewedRound] | None = ...,
         notes: _abc.Iterable[_builtins.str] | None = ...,
+        rivals: _abc.Iterable[Global___Rivals.ValueType] | None = ...,
+        cut_short: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["decisions", b"decisions", "mistakes", b"mistakes", "notes", b"notes", "players", b"players", "rounds", b"rounds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cut_short", b"cut_short", "decisions", b"decisions", "mistakes", b"mistakes", "notes", b"notes", "players", b"players", "rivals", b"rivals", "rounds", b"rounds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -933,21 +1254,36 @@ class ReviewedDecision(_message.Message):
     EXPLANATION_FIELD_NUMBER: _builtins.int
     VIEW_FIELD_NUMBER: _builtins.int
     ADVICE_FIELD_NUMBER: _builtins.int
+    RIVALS_FIELD_NUMBER: _builtins.int
+    SEARCHED_FIELD_NUMBER: _builtins.int
+    CERTIFIED_FIELD_NUMBER: _builtins.int
+    CUT_SHORT_FIELD_NUMBER: _builtins.int
+    SOUND_AGAINST_FIELD_NUMBER: _builtins.int
+    LOSS_ERROR_PP_FIELD_NUMBER: _builtins.int
     record: _builtins.str
     """The name of its record."""
     round: _builtins.int
     """From 1, within the record."""
     line: _builtins.int
-    """From 1, within the record."""
+    """From 1, within the record. For a view, it is the place in its round's `events`, from 1."""
     seat: _builtins.int
     player: _builtins.str
     grade: Global___Grade.ValueType
     doubt_pp: _builtins.float
     """The loss that sampling noise or the table's coarseness could account for."""
     win_before: _builtins.float
-    """The player's expected share of the round, had they followed the solution."""
+    """The player's expected share of the round, had they followed the advice."""
     explanation: _builtins.str
     """Why, in a sentence or two that call the player `you`."""
+    rivals: Global___Rivals.ValueType
+    """This and the next three are as in `RecommendMoveResponse`."""
+    searched: _builtins.bool
+    certified: _builtins.bool
+    cut_short: _builtins.bool
+    sound_against: Global___Rivals.ValueType
+    """Other rivals against whom the move is good, where that has kept it from being a blunder."""
+    loss_error_pp: _builtins.float
+    """The standard error of `played.loss_pp`. Present where that is sampled."""
     @_builtins.property
     def hand(self) -> _containers.RepeatedScalarFieldContainer[Global___Card.ValueType]:
         """What the player held, lowest first."""
@@ -958,7 +1294,9 @@ class ReviewedDecision(_message.Message):
 
     @_builtins.property
     def recommended(self) -> Global___MoveAdvice:
-        """The move made if the solution really plays it, or else the best that the solution does play."""
+        """The move made if the advice really plays it, or else the best that the advice does play. Unless
+        `grade` is an error, it need not be better than the move made.
+        """
 
     @_builtins.property
     def view(self) -> Global___View:
@@ -985,12 +1323,20 @@ class ReviewedDecision(_message.Message):
         explanation: _builtins.str = ...,
         view: Global___View | None = ...,
         advice: Global___RecommendMoveResponse | None = ...,
+        rivals: Global___Rivals.ValueType = ...,
+        searched: _builtins.bool = ...,
+        certified: _builtins.bool = ...,
+        cut_short: _builtins.bool = ...,
+        sound_against: Global___Rivals.ValueType = ...,
+        loss_error_pp: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice", "played", b"played", "recommended", b"recommended", "view", b"view"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_loss_error_pp", b"_loss_error_pp", "advice", b"advice", "loss_error_pp", b"loss_error_pp", "played", b"played", "recommended", b"recommended", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice", "doubt_pp", b"doubt_pp", "explanation", b"explanation", "grade", b"grade", "hand", b"hand", "line", b"line", "played", b"played", "player", b"player", "recommended", b"recommended", "record", b"record", "round", b"round", "seat", b"seat", "view", b"view", "win_before", b"win_before"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_loss_error_pp", b"_loss_error_pp", "advice", b"advice", "certified", b"certified", "cut_short", b"cut_short", "doubt_pp", b"doubt_pp", "explanation", b"explanation", "grade", b"grade", "hand", b"hand", "line", b"line", "loss_error_pp", b"loss_error_pp", "played", b"played", "player", b"player", "recommended", b"recommended", "record", b"record", "rivals", b"rivals", "round", b"round", "searched", b"searched", "seat", b"seat", "sound_against", b"sound_against", "view", b"view", "win_before", b"win_before"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__loss_error_pp: _TypeAlias = _typing.Literal["loss_error_pp"]  # noqa: Y015
+    _WhichOneofArgType__loss_error_pp: _TypeAlias = _typing.Literal["_loss_error_pp", b"_loss_error_pp"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__loss_error_pp) -> _WhichOneofReturnType__loss_error_pp | None: ...
 
 Global___ReviewedDecision: _TypeAlias = ReviewedDecision  # noqa: Y015
 
@@ -1051,7 +1397,7 @@ class PlayerReview(_message.Message):
         result_pp: _builtins.float
         """The player's tokens, less the table's mean."""
         skill_pp: _builtins.float
-        """What their own moves gained against the solution's. It is seldom above 0."""
+        """What their own moves gained against the advice. It is seldom above 0."""
         gifts_pp: _builtins.float
         """Their share of what rivals' moves lost, as far as those were judged."""
         luck_pp: _builtins.float
@@ -1109,7 +1455,7 @@ class PlayerReview(_message.Message):
 
     @_typing.final
     class Lean(_message.Message):
-        """How often the player made one choice where the solution mixes it with others."""
+        """How often the player made one choice where the advice mixes it with others."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -1123,7 +1469,7 @@ class PlayerReview(_message.Message):
         times: _builtins.int
         chances: _builtins.int
         expected: _builtins.float
-        """The times that the solution would have made it."""
+        """The times that the advice would have made it."""
         standard_error: _builtins.float
         """Of `expected`."""
         def __init__(
@@ -1173,11 +1519,11 @@ class PlayerReview(_message.Message):
 
     @_builtins.property
     def likeliest(self) -> Global___PlayerReview.Lean:
-        """Choosing the solution's likeliest move. Absent if it mixed in none of these decisions."""
+        """Choosing the advice's likeliest move. Absent if it mixed in none of these decisions."""
 
     @_builtins.property
     def habits(self) -> _containers.RepeatedCompositeFieldContainer[Global___PlayerReview.Lean]:
-        """The choices made far more often than the solution would, which a rival could read."""
+        """The choices made far more often than the advice would, which a rival could read."""
 
     def __init__(
         self,

@@ -46,6 +46,11 @@ class SolverServiceStub:
                 request_serializer=loveletter__server_dot_v1_dot_solver__pb2.BatchRecommendMoveRequest.SerializeToString,
                 response_deserializer=loveletter__server_dot_v1_dot_solver__pb2.BatchRecommendMoveResponse.FromString,
                 _registered_method=True)
+        self.DescribeRound = channel.unary_unary(
+                '/loveletter.v1.SolverService/DescribeRound',
+                request_serializer=loveletter__server_dot_v1_dot_solver__pb2.DescribeRoundRequest.SerializeToString,
+                response_deserializer=loveletter__server_dot_v1_dot_solver__pb2.DescribeRoundResponse.FromString,
+                _registered_method=True)
         self.ReviewGame = channel.unary_unary(
                 '/loveletter.v1.SolverService/ReviewGame',
                 request_serializer=loveletter__server_dot_v1_dot_solver__pb2.ReviewGameRequest.SerializeToString,
@@ -85,6 +90,16 @@ class SolverServiceServicer:
 
     def BatchRecommendMove(self, request, context):
         """`RecommendMove` for several decisions, each of which succeeds or fails on its own.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DescribeRound(self, request, context):
+        """Where a history stands: the legal moves, what lies on the table, and the result. With it a
+        client needs no rules of its own. It works for any game, served or not.
+
+        INVALID_ARGUMENT: the history is illegal or impossible.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -138,6 +153,11 @@ def add_SolverServiceServicer_to_server(servicer, server):
                     servicer.BatchRecommendMove,
                     request_deserializer=loveletter__server_dot_v1_dot_solver__pb2.BatchRecommendMoveRequest.FromString,
                     response_serializer=loveletter__server_dot_v1_dot_solver__pb2.BatchRecommendMoveResponse.SerializeToString,
+            ),
+            'DescribeRound': grpc.unary_unary_rpc_method_handler(
+                    servicer.DescribeRound,
+                    request_deserializer=loveletter__server_dot_v1_dot_solver__pb2.DescribeRoundRequest.FromString,
+                    response_serializer=loveletter__server_dot_v1_dot_solver__pb2.DescribeRoundResponse.SerializeToString,
             ),
             'ReviewGame': grpc.unary_unary_rpc_method_handler(
                     servicer.ReviewGame,
@@ -216,6 +236,33 @@ class SolverService:
             '/loveletter.v1.SolverService/BatchRecommendMove',
             loveletter__server_dot_v1_dot_solver__pb2.BatchRecommendMoveRequest.SerializeToString,
             loveletter__server_dot_v1_dot_solver__pb2.BatchRecommendMoveResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DescribeRound(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/loveletter.v1.SolverService/DescribeRound',
+            loveletter__server_dot_v1_dot_solver__pb2.DescribeRoundRequest.SerializeToString,
+            loveletter__server_dot_v1_dot_solver__pb2.DescribeRoundResponse.FromString,
             options,
             channel_credentials,
             insecure,

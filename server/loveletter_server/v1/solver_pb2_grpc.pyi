@@ -47,6 +47,12 @@ class SolverServiceStub:
     """
     BatchRecommendMove: _grpc.UnaryUnaryMultiCallable[_solver_pb2.BatchRecommendMoveRequest, _solver_pb2.BatchRecommendMoveResponse]
     """`RecommendMove` for several decisions, each of which succeeds or fails on its own."""
+    DescribeRound: _grpc.UnaryUnaryMultiCallable[_solver_pb2.DescribeRoundRequest, _solver_pb2.DescribeRoundResponse]
+    """Where a history stands: the legal moves, what lies on the table, and the result. With it a
+    client needs no rules of its own. It works for any game, served or not.
+
+    INVALID_ARGUMENT: the history is illegal or impossible.
+    """
     ReviewGame: _grpc.UnaryUnaryMultiCallable[_solver_pb2.ReviewGameRequest, _solver_pb2.ReviewGameResponse]
     """Every decision of some records, judged on what its player knew, and each player's play summed up.
 
@@ -82,6 +88,12 @@ class SolverServiceAsyncStub(SolverServiceStub):
     """
     BatchRecommendMove: _aio.UnaryUnaryMultiCallable[_solver_pb2.BatchRecommendMoveRequest, _solver_pb2.BatchRecommendMoveResponse]  # type: ignore[assignment]
     """`RecommendMove` for several decisions, each of which succeeds or fails on its own."""
+    DescribeRound: _aio.UnaryUnaryMultiCallable[_solver_pb2.DescribeRoundRequest, _solver_pb2.DescribeRoundResponse]  # type: ignore[assignment]
+    """Where a history stands: the legal moves, what lies on the table, and the result. With it a
+    client needs no rules of its own. It works for any game, served or not.
+
+    INVALID_ARGUMENT: the history is illegal or impossible.
+    """
     ReviewGame: _aio.UnaryUnaryMultiCallable[_solver_pb2.ReviewGameRequest, _solver_pb2.ReviewGameResponse]  # type: ignore[assignment]
     """Every decision of some records, judged on what its player knew, and each player's play summed up.
 
@@ -126,6 +138,18 @@ class SolverServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_solver_pb2.BatchRecommendMoveResponse, _abc.Awaitable[_solver_pb2.BatchRecommendMoveResponse]]:
         """`RecommendMove` for several decisions, each of which succeeds or fails on its own."""
+
+    @_abc_1.abstractmethod
+    def DescribeRound(
+        self,
+        request: _solver_pb2.DescribeRoundRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_solver_pb2.DescribeRoundResponse, _abc.Awaitable[_solver_pb2.DescribeRoundResponse]]:
+        """Where a history stands: the legal moves, what lies on the table, and the result. With it a
+        client needs no rules of its own. It works for any game, served or not.
+
+        INVALID_ARGUMENT: the history is illegal or impossible.
+        """
 
     @_abc_1.abstractmethod
     def ReviewGame(

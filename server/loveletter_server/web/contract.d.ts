@@ -2,10 +2,11 @@
 declare namespace pb {
   type Card = "CARD_UNSPECIFIED" | "CARD_SPY" | "CARD_GUARD" | "CARD_PRIEST" | "CARD_BARON" | "CARD_HANDMAID" | "CARD_PRINCE" | "CARD_CHANCELLOR" | "CARD_KING" | "CARD_COUNTESS" | "CARD_PRINCESS";
   type Edition = "EDITION_UNSPECIFIED" | "EDITION_CLASSIC" | "EDITION_2019";
+  type Rivals = "RIVALS_UNSPECIFIED" | "RIVALS_PEOPLE" | "RIVALS_SOLVER" | "RIVALS_COUNTING" | "RIVALS_UNIFORM";
   type Engine = "ENGINE_UNSPECIFIED" | "ENGINE_EXACT" | "ENGINE_SAMPLED";
   type Grade = "GRADE_UNSPECIFIED" | "GRADE_FORCED" | "GRADE_BEST" | "GRADE_GOOD" | "GRADE_UNCLEAR" | "GRADE_INACCURACY" | "GRADE_MISTAKE" | "GRADE_BLUNDER";
   type Situation = "SITUATION_UNSPECIFIED" | "SITUATION_EXPOSED" | "SITUATION_INFORMED" | "SITUATION_ENDGAME" | "SITUATION_OPENING" | "SITUATION_MIDGAME";
-  type Policy = "POLICY_UNSPECIFIED" | "POLICY_TABLE" | "POLICY_UNIFORM" | "POLICY_COUNTING";
+  type Policy = "POLICY_UNSPECIFIED" | "POLICY_TABLE" | "POLICY_UNIFORM" | "POLICY_COUNTING" | "POLICY_ADVISOR";
   interface Game { edition: Edition; players: number; deck: number[]; faceUpCount?: number; }
   interface Cards { cards: Card[]; }
   interface Play { card: Card; target?: number; guess: Card; }
@@ -13,20 +14,25 @@ declare namespace pb {
   interface Event { seat: number; holds?: Card; draws?: Cards; plays?: Play; shows?: Card; gets?: Card; discards?: Card; isOut?: Event_IsOut; returns?: Cards; wins?: Event_Wins; nobodyOut: boolean; }
   interface Event_IsOut { card: Card; }
   interface Event_Wins {  }
-  interface View { game?: Game; names: string[]; seat: number; starter?: number; faceUp: Card[]; tokens: number[]; events: Event[]; }
+  interface View { game?: Game; names: string[]; seat: number; starter?: number; faceUp: Card[]; tokens: number[]; events: Event[]; earlier: View[]; }
   interface Error { code: number; message: string; field: string; line: number; }
-  interface RecommendMoveRequest { recordText?: string; view?: View; player: string; seed?: string; explain: boolean; }
-  interface RecommendMoveResponse { recommended?: MoveAdvice; moves: MoveAdvice[]; beliefs: RivalOdds[]; countingOdds: RivalOdds[]; offPath: boolean; coarse: boolean; engine: Engine; tableDigest: string; notes: string[]; explanation: string; }
-  interface MoveAdvice { move?: Move; text: string; probability: number; win: number; lossPp: number; standardErrorPp?: number; }
+  interface RecommendMoveRequest { recordText?: string; view?: View; player: string; seed?: string; explain: boolean; rivals: Rivals; search?: boolean; }
+  interface RecommendMoveResponse { recommended?: MoveAdvice; moves: MoveAdvice[]; beliefs: RivalOdds[]; countingOdds: RivalOdds[]; offPath: boolean; coarse: boolean; engine: Engine; tableDigest: string; notes: string[]; explanation: string; rivals: Rivals; searched: boolean; certified: boolean; cutShort: boolean; scoreMatters: boolean; }
+  interface MoveAdvice { move?: Move; text: string; probability: number; win: number; lossPp: number; standardErrorPp?: number; matchWin?: number; }
   interface RivalOdds { seat: number; name: string; cards: RivalOdds_CardOdds[]; }
   interface RivalOdds_CardOdds { card: Card; probability: number; }
   interface BatchRecommendMoveRequest { requests: RecommendMoveRequest[]; }
   interface BatchRecommendMoveResponse { results: BatchRecommendMoveResponse_Result[]; }
   interface BatchRecommendMoveResponse_Result { advice?: RecommendMoveResponse; error?: Error; }
-  interface ReviewGameRequest { records: ReviewGameRequest_Record[]; player: string; detailed: boolean; }
-  interface ReviewGameRequest_Record { text: string; name: string; }
-  interface ReviewGameResponse { decisions: ReviewedDecision[]; mistakes: number[]; players: PlayerReview[]; rounds: ReviewedRound[]; notes: string[]; }
-  interface ReviewedDecision { record: string; round: number; line: number; seat: number; player: string; hand: Card[]; played?: MoveAdvice; recommended?: MoveAdvice; grade: Grade; doubtPp: number; winBefore: number; explanation: string; view?: View; advice?: RecommendMoveResponse; }
+  interface DescribeRoundRequest { recordText?: string; view?: View; player: string; }
+  interface DescribeRoundResponse { game?: Game; players: DescribeRoundResponse_Player[]; faceUp: Card[]; deckSize: number; toMove?: number; draw?: DescribeRoundResponse_Draw; legalMoves: DescribeRoundResponse_LegalMove[]; winners: number[]; matchWinners: number[]; view?: View; notes: string[]; }
+  interface DescribeRoundResponse_Player { name: string; tokens: number; discards: Card[]; hand: Card[]; isOut: boolean; isProtected: boolean; }
+  interface DescribeRoundResponse_LegalMove { move?: Move; text: string; }
+  interface DescribeRoundResponse_Draw { seat: number; count: number; }
+  interface ReviewGameRequest { records: ReviewGameRequest_Record[]; player: string; detailed: boolean; rivals: Rivals; search?: boolean; fromRound: number; }
+  interface ReviewGameRequest_Record { text: string; name: string; view?: View; }
+  interface ReviewGameResponse { decisions: ReviewedDecision[]; mistakes: number[]; players: PlayerReview[]; rounds: ReviewedRound[]; notes: string[]; rivals: Rivals[]; cutShort: boolean; }
+  interface ReviewedDecision { record: string; round: number; line: number; seat: number; player: string; hand: Card[]; played?: MoveAdvice; recommended?: MoveAdvice; grade: Grade; doubtPp: number; winBefore: number; explanation: string; view?: View; advice?: RecommendMoveResponse; rivals: Rivals; searched: boolean; certified: boolean; cutShort: boolean; soundAgainst: Rivals; lossErrorPp?: number; }
   interface ReviewedRound { record: string; number: number; names: string[]; winners: number[]; }
   interface PlayerReview { name: string; decisions: number; meanLossPp: number; standardErrorPp?: number; inaccuracies: number; mistakes: number; blunders: number; rounds: number; split?: PlayerReview_Split; leaks: PlayerReview_Leak[]; likeliest?: PlayerReview_Lean; habits: PlayerReview_Lean[]; }
   interface PlayerReview_Split { resultPp: number; skillPp: number; giftsPp: number; luckPp: number; }
@@ -58,24 +64,24 @@ declare namespace pb {
   interface FollowGameRequest_Events { events: Event[]; }
   interface FollowGameRequest_Undo {  }
   interface FollowGameResponse { recordText: string; scene?: Scene; canUndo: boolean; notes: string[]; }
-  interface JudgeMoveRequest { recordText: string; move?: Move; }
+  interface JudgeMoveRequest { recordText: string; move?: Move; view?: View; rivals: Rivals; search?: boolean; }
   interface JudgeMoveResponse { decision?: ReviewedDecision; }
-  interface Match { id: string; step: number; scene?: Scene; recordText: string; roundRecordText: string; }
+  interface Match { id: string; step: number; scene?: Scene; recordText: string; roundRecordText: string; bot: Policy; assumed: Rivals; }
   interface StartMatchRequest { game?: Game; name: string; rivals: Policy; }
   interface StartMatchResponse { match?: Match; }
   interface GetMatchRequest { id: string; }
   interface GetMatchResponse { match?: Match; }
-  interface AdvanceMatchRequest { id: string; step: number; move?: Move; nextRound?: AdvanceMatchRequest_NextRound; tutor: Grade; }
+  interface AdvanceMatchRequest { id: string; step: number; move?: Move; nextRound?: AdvanceMatchRequest_NextRound; tutor: Grade; rivals: Rivals; search?: boolean; }
   interface AdvanceMatchRequest_NextRound {  }
   interface AdvanceMatchResponse { match?: Match; objection?: ReviewedDecision; }
   interface DrillProgress { total?: DrillProgress_Tally; themes: DrillProgress_Tally[]; missed: number; }
   interface DrillProgress_Tally { theme: string; label: string; answered: number; errors: number; meanLossPp: number; }
-  interface PoseDrillRequest { game?: Game; theme: string; fresh: boolean; }
+  interface PoseDrillRequest { game?: Game; theme: string; fresh: boolean; rivals: Rivals; }
   interface PoseDrillResponse { recordText: string; scene?: Scene; missedBefore: boolean; progress?: DrillProgress; }
-  interface AnswerDrillRequest { recordText: string; move?: Move; }
+  interface AnswerDrillRequest { recordText: string; move?: Move; rivals: Rivals; search?: boolean; }
   interface AnswerDrillResponse { decision?: ReviewedDecision; progress?: DrillProgress; }
-  interface GetBookRequest { game?: Game; faceUp: Card[]; }
-  interface GetBookResponse { openings: GetBookResponse_Opening[]; seats: number[]; matchOdds: GetBookResponse_Standing[]; matchStandardError?: number; }
+  interface GetBookRequest { game?: Game; faceUp: Card[]; rivals: Rivals; search?: boolean; }
+  interface GetBookResponse { openings: GetBookResponse_Opening[]; seats: number[]; matchOdds: GetBookResponse_Standing[]; matchStandardError?: number; rivals: Rivals; searched: boolean; certified: boolean; }
   interface GetBookResponse_BookMove { move?: Move; text: string; probability: number; }
   interface GetBookResponse_Opening { hand: Card[]; probability: number; win: number; standardError?: number; moves: GetBookResponse_BookMove[]; recordText: string; }
   interface GetBookResponse_Standing { tokens: number[]; win: number[]; }
@@ -84,6 +90,7 @@ declare namespace pb {
   interface Methods {
     "SolverService/RecommendMove": [RecommendMoveRequest, RecommendMoveResponse];
     "SolverService/BatchRecommendMove": [BatchRecommendMoveRequest, BatchRecommendMoveResponse];
+    "SolverService/DescribeRound": [DescribeRoundRequest, DescribeRoundResponse];
     "SolverService/ReviewGame": [ReviewGameRequest, ReviewGameResponse];
     "SolverService/ListSolutions": [ListSolutionsRequest, ListSolutionsResponse];
     "SolverService/GetSolution": [GetSolutionRequest, GetSolutionResponse];

@@ -1,17 +1,22 @@
 // What the browser keeps. The 1 in each key is the format's version.
 
-/** @typedef {{ id: string, title: string, record: string }} Kept */
+/** @typedef {{ id: string, title: string, record: string, assumed?: pb.Rivals }} Kept */
+/** @typedef {{ assumed?: pb.Rivals, fromRound?: number }} Scope */
 
 const FRESH = {
   token: "",
   /** The game last chosen, as `games.js` names it. */
   game: "",
   tutor: /** @type {pb.Grade} */ ("GRADE_MISTAKE"),
+  rivals: /** @type {pb.Rivals} */ ("RIVALS_UNSPECIFIED"),
+  search: true,
   /** The `id` of the game that the advisor has open. */
   following: "",
   followed: /** @type {Kept[]} */ ([]),
   matches: /** @type {Kept[]} */ ([]),
   reviewed: /** @type {pb.ReviewGameRequest_Record[]} */ ([]),
+  /** What the match that `reviewed` came from says of its review. */
+  scope: /** @type {Scope} */ ({}),
 };
 
 /** What the browser would not keep, which lasts until the page is left. @type {Map<string, string>} */

@@ -20,6 +20,7 @@ import {
 import { chip, faceUpPicker } from "../parts/cards.js";
 import { follower } from "../parts/follower.js";
 import { cardsInPlay, chosenGame, gameSelect, ruleOf, rules, useRules } from "../parts/games.js";
+import { basis, options, optionsControl } from "../parts/options.js";
 import { nameOf, percent, plusMinus } from "../words.js";
 
 /** @param {HTMLElement} page */
@@ -49,9 +50,13 @@ export async function book(page) {
 
 /** @param {HTMLElement} element @param {pb.Game} game @param {pb.Card[]} faceUp */
 async function show(element, game, faceUp) {
-  const found = await call("CoachService/GetBook", { game, faceUp });
+  const found = await call("CoachService/GetBook", { game, faceUp, ...options() });
   const { solution } = await call("SolverService/GetSolution", { game });
   const line = h("div");
+  const refresh = async () => {
+    await show(element, game, faceUp);
+    lead(element);
+  };
 
   /** @param {pb.GetBookResponse_Opening} opening */
   async function follow({ hand, recordText }) {
@@ -61,11 +66,7 @@ async function show(element, game, faceUp) {
       await call("CoachService/FollowGame", { recordText }),
       Date.now().toString(16),
     );
-    const back = button("Back to the grid", () => {
-      fill(line);
-      overview.hidden = false;
-      lead(overview);
-    });
+    const back = button("Back to the grid", refresh);
     overview.hidden = true;
     const title = h("h2", {}, `Starting with ${hand.map(nameOf).join(" and ")}`);
     lead(fill(line, titleRow(title, back), steps));
@@ -85,9 +86,13 @@ async function show(element, game, faceUp) {
         {},
         cardsInPlay().map(({ card }) => chip(card)),
       ),
-      note(`From the starter on, the seats win ${shares} of these rounds.`),
+      note(
+        `From the starter on, the seats win ${shares} of these rounds if all play like the solver.`,
+      ),
       errors.some(Boolean) &&
         note(`Sampled, with standard errors of up to ${Math.max(...errors).toFixed(1)} points.`),
+      basis(found),
+      optionsControl(refresh),
     ),
     [found.matchOdds.length > 0 && matchOdds(found), certificate(given(solution))],
   );
@@ -208,7 +213,7 @@ function certificate({ certificate, engine }) {
       `With perfect play the starter wins between ${bound(lower, Math.floor)} and ${bound(upper, Math.ceil)} of rounds.`,
     ),
     note(
-      "This is a proof, not an estimate: the best reply to the solver was worked out for every possible deal. It holds as long as moves are drawn at random from the solver's mix, as the advisor does.",
+      "This is a proof, not an estimate: the best reply to the solver was worked out for every possible deal. It holds as long as moves are drawn at random from the solver's mix, as they are in any advice marked “Certified”.",
     ),
   );
 }

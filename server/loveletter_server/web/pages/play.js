@@ -1,4 +1,4 @@
-// A match against the solver.
+// A match against bots.
 
 import { ABORTED, Refusal, call, given } from "../api.js";
 import {
@@ -18,6 +18,7 @@ import {
 } from "../dom.js";
 import { adviceOn, numbers, recommendation, verdict } from "../parts/advice.js";
 import { chosenGame, gameSelect, useRules } from "../parts/games.js";
+import { basis, options, optionsControl } from "../parts/options.js";
 import { question } from "../parts/question.js";
 import { openReview, recordPanel, savedGames, titleOf, unsavedWarning } from "../parts/records.js";
 import { handOf, story, tablePanel } from "../parts/scene.js";
@@ -40,7 +41,7 @@ export async function play(page, id) {
 function lobby(page) {
   const menu = gameSelect(() => attempt(menu, () => useRules(chosenGame())));
   const rivals = select([
-    ["POLICY_TABLE", "The solver (hard)"],
+    ["POLICY_UNSPECIFIED", "The solver (hard)"],
     ["POLICY_COUNTING", "A card counter (medium)"],
     ["POLICY_UNIFORM", "Random play (easy)"],
   ]);
@@ -78,9 +79,9 @@ function tutorField() {
 
 /** @param {HTMLElement} element @param {pb.Match} match */
 async function show(element, match) {
-  const { id, step, recordText } = match,
+  const { id, step, recordText, assumed } = match,
     scene = given(match.scene);
-  keep("matches", { id, title: titleOf(scene), record: recordText });
+  keep("matches", { id, title: titleOf(scene), record: recordText, assumed });
   await useRules(given(scene.game));
   const turn = h("div"),
     figures = h("div");
@@ -88,12 +89,11 @@ async function show(element, match) {
 
   /** @param {pb.Request<pb.AdvanceMatchRequest>} action */
   async function advance(action) {
-    const answer = await call("CoachService/AdvanceMatch", { id, step, ...action }).catch(
-      async (error) => {
-        if (!(error instanceof Refusal && error.code === ABORTED)) throw error;
-        return { objection: undefined, ...(await call("CoachService/GetMatch", { id })) };
-      },
-    );
+    const request = { id, step, ...options(assumed), ...action };
+    const answer = await call("CoachService/AdvanceMatch", request).catch(async (error) => {
+      if (!(error instanceof Refusal && error.code === ABORTED)) throw error;
+      return { objection: undefined, ...(await call("CoachService/GetMatch", { id })) };
+    });
     if (answer.objection) return object(answer.objection);
     await show(element, given(answer.match));
     announce(newsOf(given(answer.match?.scene)).join(". "));
@@ -117,6 +117,7 @@ async function show(element, match) {
       "div",
       {},
       h("div", { class: "verdict", "data-grade": objection.grade }, heading),
+      basis(objection),
     );
     const back = button("Take it back", () => lead(ask()), { class: "primary" });
     lead(
@@ -137,7 +138,7 @@ async function show(element, match) {
       advance({ move, tutor: moveText === hinted ? undefined : load("tutor") }),
     );
     const hint = button("Hint", async () => {
-      const advice = await adviceOn(recordText, id);
+      const advice = await adviceOn(recordText, id, assumed);
       hinted = given(advice.recommended).text;
       fill(figures, numbers(advice));
       lead(fill(turn, recommendation(advice, asking.makeMove), asking.element));
@@ -152,27 +153,29 @@ async function show(element, match) {
       ending(match, () => advance({ nextRound: {} })),
     );
   const first = panel(story(newsOf(scene)), turn, unsavedWarning("matches"));
-  fill(
-    element,
-    columns([first, figures], [tablePanel(scene), panel(tutorField()), recordPanel(recordText)]),
+  const settings = panel(
+    tutorField(),
+    optionsControl(() => show(element, match)),
   );
+  fill(element, columns([first, figures], [tablePanel(scene), settings, recordPanel(recordText)]));
 }
 
 /** @param {pb.Scene} scene */
 const newsOf = (scene) => scene.story.slice(scene.newsFrom);
 
 /** @param {pb.Match} match @param {() => unknown} nextRound */
-function ending({ id, scene, recordText, roundRecordText }, nextRound) {
-  const { players, result } = given(scene);
+function ending({ id, scene, recordText, roundRecordText, assumed }, nextRound) {
+  const { players, result, round } = given(scene);
   const isOver = players.some(({ wonMatch }) => wonMatch);
-  /** @param {string} label @param {string} text */
-  const reviewer = (label, text) => text && button(label, () => openReview(text, id));
+  /** Even one round's review gets the whole record, as its hints did. @param {string} label @param {number} fromRound */
+  const reviewer = (label, fromRound) =>
+    button(label, () => openReview(recordText, { assumed, fromRound }, id));
   return [
     h("h2", {}, result),
     row(
       !isOver && button("Next round", nextRound, { class: "primary" }),
-      reviewer("Review this round", roundRecordText),
-      isOver && reviewer("Review the match", recordText),
+      roundRecordText && reviewer("Review this round", round),
+      isOver && reviewer("Review the match", 1),
     ),
   ];
 }

@@ -19,6 +19,7 @@ import {
 import { markOf, numbers, verdict } from "../parts/advice.js";
 import { chart } from "../parts/chart.js";
 import { useRules } from "../parts/games.js";
+import { assuming, options, optionsControl } from "../parts/options.js";
 import { question } from "../parts/question.js";
 import { advisorLink, readRecord } from "../parts/records.js";
 import { tablePanel } from "../parts/scene.js";
@@ -31,7 +32,9 @@ const MISTAKES_SHOWN = 5;
 export async function review(page, matchId) {
   const records = load("reviewed");
   if (!records.length) return intake(page);
-  return results(page, records, matchId).catch((error) => intake(page, records[0].text, error));
+  return results(page, records, load("scope"), matchId).catch((error) =>
+    intake(page, records[0].text, error),
+  );
 }
 
 /** @param {HTMLElement} page @param {string} pasted @param {unknown} [failure] of that record */
@@ -80,16 +83,24 @@ async function intake(page, pasted = "", failure) {
   if (failure) await attempt(start, () => Promise.reject(failure));
 }
 
-/** @param {HTMLElement} page @param {pb.ReviewGameRequest_Record[]} records */
-async function results(page, records, matchId = "") {
-  const found = await call("SolverService/ReviewGame", { records, detailed: true }).catch(
-    (error) => {
-      const place = error instanceof Refusal && error.field.match(/\d+/)?.[0];
-      const name = place && records[Number(place)].name;
-      throw name ? new Error(`${name}: ${error.message}`) : error;
-    },
-  );
+/**
+ * @param {HTMLElement} page @param {pb.ReviewGameRequest_Record[]} records
+ * @param {import("../storage.js").Scope} scope
+ */
+async function results(page, records, scope = {}, matchId = "") {
+  const request = {
+    records,
+    detailed: true,
+    fromRound: scope.fromRound,
+    ...options(scope.assumed),
+  };
+  const found = await call("SolverService/ReviewGame", request).catch((error) => {
+    const place = error instanceof Refusal && error.field.match(/\d+/)?.[0];
+    const name = place && records[Number(place)].name;
+    throw name ? new Error(`${name}: ${error.message}`) : error;
+  });
   save("reviewed", records);
+  save("scope", scope);
   const stepper = h("div");
   /** @param {pb.ReviewedDecision} decision */
   const go = async (decision) => {
@@ -103,7 +114,13 @@ async function results(page, records, matchId = "") {
     lead(page);
   });
   const back = h("a", { href: `#play/${matchId}`, class: "button" }, "Back to the match");
-  fill(page, titleRow(h("h1", {}, "Review"), matchId ? back : another), stepper);
+  const settings = panel(optionsControl(() => results(page, records, scope, matchId)));
+  fill(
+    page,
+    titleRow(h("h1", {}, "Review"), matchId ? back : another),
+    stepper,
+    columns(settings, null),
+  );
   lead(page);
 }
 
@@ -135,7 +152,8 @@ async function showDecision(element, found, decision, go) {
     const asking = question(
       given(scene?.question),
       async ({ move }) => {
-        const judged = await call("CoachService/JudgeMove", { recordText, move });
+        const request = { view: decision.view, move, ...options(decision.rivals) };
+        const judged = await call("CoachService/JudgeMove", request);
         lead(fill(trial, verdict(given(judged.decision)), offer));
       },
       true,
@@ -165,7 +183,7 @@ async function showDecision(element, found, decision, go) {
 }
 
 /** @param {pb.ReviewGameResponse} found @param {(decision: pb.ReviewedDecision) => unknown} go */
-function summary({ decisions, mistakes, players, notes }, go) {
+function summary({ decisions, mistakes, players, notes, rivals }, go) {
   const errors = mistakes.slice(0, MISTAKES_SHOWN).map((place) => {
     const { grade, player, played, round } = decisions[place];
     const label = `${markOf(grade)} ${player}, round ${round}: ${played?.text} (−${played?.lossPp.toFixed(1)})`;
@@ -196,6 +214,7 @@ function summary({ decisions, mistakes, players, notes }, go) {
     h("div", { class: "choices list" }, errors),
     table(["Player", "Points lost a move", "Errors"], rows),
     accounts,
+    note(assuming(rivals)),
     notes.map((text) => note(text)),
   );
 }

@@ -17,6 +17,7 @@ import {
 } from "../dom.js";
 import { numbers, verdict } from "../parts/advice.js";
 import { chosenGame, gameSelect, useRules } from "../parts/games.js";
+import { options, optionsControl } from "../parts/options.js";
 import { question } from "../parts/question.js";
 import { story, tablePanel } from "../parts/scene.js";
 import { counted } from "../words.js";
@@ -31,7 +32,12 @@ export async function train(page) {
 /** @param {HTMLElement} element @param {string} theme */
 async function pose(element, theme, fresh = false) {
   const game = chosenGame();
-  const posed = await call("CoachService/PoseDrill", { game, theme, fresh });
+  const posed = await call("CoachService/PoseDrill", {
+    game,
+    theme,
+    fresh,
+    rivals: options().rivals,
+  });
   await useRules(game);
   const scene = given(posed.scene),
     progress = given(posed.progress);
@@ -46,7 +52,8 @@ async function pose(element, theme, fresh = false) {
     figures = h("div"),
     scores = panel(tallies(progress));
   const asking = question(given(scene.question), async ({ move }) => {
-    const answer = await call("CoachService/AnswerDrill", { recordText: posed.recordText, move });
+    const request = { recordText: posed.recordText, move, ...options() };
+    const answer = await call("CoachService/AnswerDrill", request);
     const decision = given(answer.decision);
     fill(figures, numbers(given(decision.advice)));
     fill(scores, tallies(given(answer.progress)));
@@ -56,8 +63,8 @@ async function pose(element, theme, fresh = false) {
 
   const games = gameSelect(() => attempt(games, () => next("")));
   /** @type {[string, string][]} */
-  const options = progress.themes.map((each) => [each.theme, each.label]);
-  const themes = select([["", "Any position"], ...options], theme);
+  const topics = progress.themes.map((each) => [each.theme, each.label]);
+  const themes = select([["", "Any position"], ...topics], theme);
   themes.onchange = () => attempt(themes, () => next(themes.value));
   const intro = posed.missedBefore
     ? "You missed this one before."
@@ -67,7 +74,11 @@ async function pose(element, theme, fresh = false) {
     element,
     columns(
       [panel(note(who), story(scene.story), turn), figures],
-      [tablePanel(scene), panel(field("Game", games), field("Theme", themes)), scores],
+      [
+        tablePanel(scene),
+        panel(field("Game", games), field("Theme", themes), optionsControl()),
+        scores,
+      ],
     ),
   );
 }

@@ -1,9 +1,10 @@
-// The solver's view of a decision: the move, the mix, the win chances and the beliefs.
+// The advice at a decision: the move, the mix, the win chances and the beliefs.
 
 import { call, given } from "../api.js";
 import { button, folded, h, note, panel, row, table } from "../dom.js";
 import { nameOf, percent, plusMinus } from "../words.js";
 import { chip } from "./cards.js";
+import { basis, options } from "./options.js";
 
 const MOVES_SHOWN = 6;
 const MARKS = new Map([
@@ -15,23 +16,32 @@ const MARKS = new Map([
 /** Only an error has one. @param {pb.Grade} grade */
 export const markOf = (grade) => MARKS.get(grade);
 
-/** Within one game a position always gets the same move. @param {string} recordText @param {string} gameId */
-export function adviceOn(recordText, gameId) {
+/**
+ * Within one game a position always gets the same move.
+ * @param {string} recordText @param {string} gameId @param {pb.Rivals} [assumed] in a match
+ */
+export function adviceOn(recordText, gameId, assumed) {
   const seed = String(parseInt(gameId.slice(-12), 16) || 0);
-  return call("SolverService/RecommendMove", { recordText, seed, explain: true });
+  return call("SolverService/RecommendMove", {
+    recordText,
+    seed,
+    explain: true,
+    ...options(assumed),
+  });
 }
 
 /** @param {pb.RecommendMoveResponse} advice @param {(text: string) => unknown} makeMove */
 export function recommendation(advice, makeMove) {
   const { text, probability } = given(advice.recommended);
-  const drawn = `The solver plays this ${percent(probability)} of the time here, and has drawn it for you.`;
+  const drawn = `The advice is to play this ${percent(probability)} of the time here, and it was drawn for you.`;
   return h(
     "div",
     { class: "recommendation" },
-    h("h2", {}, h("small", {}, "The solver's move "), text),
+    h("h2", {}, h("small", {}, "The advice "), text),
     h("p", {}, advice.explanation),
     probability < 0.995 && note(drawn),
     row(button("Play it", () => makeMove(text), { class: "primary" })),
+    basis(advice),
   );
 }
 
@@ -39,21 +49,18 @@ export function recommendation(advice, makeMove) {
 export function verdict(decision) {
   const { grade } = decision;
   const played = given(decision.played),
-    better = given(decision.recommended);
-  const isGraded = grade !== "GRADE_BEST" && grade !== "GRADE_FORCED";
-  const loss = `${played.lossPp.toFixed(1)}${plusMinus(played.standardErrorPp)}`;
+    advised = given(decision.recommended);
+  const loss = `${played.lossPp.toFixed(1)}${plusMinus(decision.lossErrorPp)}`;
+  const cost = played.lossPp >= 0.05 && `It costs ${loss} points, where a round is 100. `;
+  // Short of an error, the advised move may be worth no more than the one made.
+  const label = markOf(grade) && advised.lossPp < played.lossPp ? "Better: " : "The advice: ";
   return h(
     "div",
     { class: "verdict", "data-grade": grade },
     h("h2", {}, `${nameOf(grade)}: ${played.text}`),
-    isGraded &&
-      h(
-        "p",
-        {},
-        `It costs ${loss} points, where a round is 100. Better: `,
-        h("strong", {}, better.text),
-      ),
+    advised.text !== played.text && h("p", {}, cost, label, h("strong", {}, advised.text)),
     h("p", {}, decision.explanation),
+    basis(decision),
   );
 }
 
@@ -61,18 +68,20 @@ export function verdict(decision) {
 export function numbers(advice) {
   const warnings = [
     advice.offPath &&
+      advice.rivals === "RIVALS_SOLVER" &&
       "Someone made a move that the solver never makes, so the beliefs are less sure.",
     advice.coarse && "This is a close or uncertain call.",
-    advice.engine === "ENGINE_SAMPLED" && "These figures are sampled; ± is one standard error.",
-    ...advice.notes,
+    advice.engine === "ENGINE_SAMPLED" &&
+      `These figures are sampled${advice.scoreMatters ? "" : "; ± is one standard error"}.`,
+    ...advice.notes.map((text) => `Note: ${text}.`),
   ];
   const rest = advice.moves.slice(MOVES_SHOWN);
   const rivals = advice.beliefs.map((belief, place) => beliefs(belief, advice.countingOdds[place]));
   return [
     panel(
       h("h2", {}, "Every move"),
-      moves(advice.moves.slice(0, MOVES_SHOWN)),
-      rest.length > 0 && folded(`${rest.length} more`, moves(rest)),
+      moves(advice.moves.slice(0, MOVES_SHOWN), advice.scoreMatters),
+      rest.length > 0 && folded(`${rest.length} more`, moves(rest, advice.scoreMatters)),
       warnings.map((text) => text && note(text)),
     ),
     rivals.length > 0 &&
@@ -84,14 +93,18 @@ export function numbers(advice) {
   ];
 }
 
-/** @param {pb.MoveAdvice[]} list */
-const moves = (list) =>
+/** @param {number} chance */
+const share = (chance) => `${(100 * chance).toFixed(1)}%`;
+
+/** @param {pb.MoveAdvice[]} list @param {boolean} withMatch */
+const moves = (list, withMatch) =>
   table(
-    ["Move", "Solver plays", "Wins"],
-    list.map(({ text, probability, win, standardErrorPp }) => [
+    ["Move", "Advised", ...(withMatch ? ["Wins round", "Wins match"] : ["Wins"])],
+    list.map(({ text, probability, win, standardErrorPp, matchWin = 0 }) => [
       text,
       probability ? bar(probability) : "never",
-      `${(100 * win).toFixed(1)}%${plusMinus(standardErrorPp)}`,
+      // Where the match decides, the error is of neither chance, but of the move's worth.
+      ...(withMatch ? [share(win), share(matchWin)] : [share(win) + plusMinus(standardErrorPp)]),
     ]),
   );
 
@@ -106,9 +119,9 @@ const beliefs = (belief, counting) =>
     ]),
   );
 
-/** @param {number} share */
-function bar(share) {
-  const element = h("span", { class: "bar" }, percent(share));
-  element.style.setProperty("--share", `${100 * share}%`);
+/** @param {number} chance */
+function bar(chance) {
+  const element = h("span", { class: "bar" }, percent(chance));
+  element.style.setProperty("--share", `${100 * chance}%`);
   return element;
 }

@@ -9,7 +9,7 @@ import { markOf } from "./advice.js";
 const y = (win) => 140 - 120 * win;
 
 /**
- * Each decision falls from the solver's chance to that of the move made.
+ * Each decision falls from the advice's chance to that of the move made.
  * @param {pb.ReviewedRound} round @param {pb.ReviewedDecision[]} decisions
  * @param {pb.ReviewedDecision} current @param {(decision: pb.ReviewedDecision) => unknown} go
  */

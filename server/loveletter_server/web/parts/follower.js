@@ -5,6 +5,7 @@ import { announce, button, columns, errorText, fill, h, lead, note, panel, row }
 import { adviceOn, numbers, recommendation } from "./advice.js";
 import { faceUpPicker } from "./cards.js";
 import { useRules } from "./games.js";
+import { optionsControl } from "./options.js";
 import { question } from "./question.js";
 import { openReview, recordPanel } from "./records.js";
 import { tablePanel } from "./scene.js";
@@ -46,9 +47,10 @@ export async function follower(element, state, id, changed = () => null) {
   );
   const turn = panel(advised, asking?.element ?? ending(scene, recordText, step), undo, warning);
   const notes = state.notes.map((text) => note(text));
+  const settings = panel(optionsControl(() => step({})));
   fill(
     element,
-    columns([turn, notes, moves], [beliefs, tablePanel(scene), recordPanel(recordText)]),
+    columns([turn, notes, settings, moves], [beliefs, tablePanel(scene), recordPanel(recordText)]),
   );
 }
 

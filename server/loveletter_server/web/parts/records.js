@@ -9,8 +9,12 @@ const MAX_FILE_BYTES = 256 * 1024;
 /** @param {string} record */
 export const advisorLink = (record) => `#advisor/${encodeURIComponent(record)}`;
 
-/** @param {string} text @param {string} [matchId] to go back to */
-export function openReview(text, matchId) {
+/**
+ * @param {string} text @param {import("../storage.js").Scope} scope
+ * @param {string} [matchId] to go back to
+ */
+export function openReview(text, scope = {}, matchId) {
+  save("scope", scope);
   save("reviewed", [{ name: "", text }]);
   location.hash = matchId ? `#review/${matchId}` : "#review";
 }
@@ -81,7 +85,7 @@ export const unsavedWarning = (list) =>
 
 /** @param {"followed" | "matches"} list @param {(id: string) => unknown} open */
 export function savedGames(list, open) {
-  const items = load(list).map(({ id, title, record }) => {
+  const items = load(list).map(({ id, title, record, assumed }) => {
     const remove = () => {
       if (!confirm(`Remove this game from the list?\n${title}`)) return;
       forget(list, id);
@@ -93,7 +97,7 @@ export function savedGames(list, open) {
       note(title),
       row(
         button("Open", () => open(id)),
-        button("Review", () => openReview(record)),
+        button("Review", () => openReview(record, { assumed })),
         exporter(record),
         button("Remove", remove),
       ),

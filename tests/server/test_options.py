@@ -1,0 +1,137 @@
+"""Rival models, search and earlier rounds, through `SolverService`."""
+
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from grpc import StatusCode
+
+from loveletter import advise, read_record
+from loveletter.policies.solutions import default_solutions
+from loveletter.records import write_record
+from loveletter.rules import Game
+from loveletter_server.advice import recommend
+from loveletter_server.caller import Caller
+from loveletter_server.messages import write_view
+from loveletter_server.review import review_records
+from loveletter_server.v1 import solver_pb2 as pb
+from tests.server.harness import RECORD, later_round, refusal
+
+CASES = Path(__file__).parents[1] / "cases/advice"
+FOUR = (CASES / "get-rid-of-the-seen-card.txt").read_text()
+OPENING = "face up: Guard, Priest, Handmaid\nI hold Baron\nI draw Guard"
+
+
+@pytest.fixture(scope="module")
+def match():
+    return later_round(Game(players=3))
+
+
+def test_a_four_player_position_gets_the_searched_advice(bundled_client):
+    advice = bundled_client.recommend_move(FOUR)
+    assert advice.recommended.text == "Prince on Bo"
+    assert advice.rivals == pb.RIVALS_PEOPLE
+    assert advice.searched
+    assert not any([advice.certified, advice.cut_short, advice.score_matters])
+
+
+def test_the_match_is_not_handed_to_a_rival(bundled_client):
+    advice = bundled_client.recommend_move((CASES / "do-not-hand-over-the-match.txt").read_text())
+    (gift,) = (move for move in advice.moves if move.text == "Guard on Bo naming Princess")
+    assert advice.score_matters
+    assert gift.probability == 0
+    assert gift.match_win < advice.recommended.match_win
+
+
+@pytest.mark.parametrize(
+    ("record", "options", "rivals", "searched", "certified"),
+    [
+        (OPENING, {}, "SOLVER", False, True),
+        (OPENING, {"rivals": "people"}, "PEOPLE", True, False),
+        (OPENING, {"rivals": "counting", "search": False}, "COUNTING", False, True),
+        (FOUR, {"rivals": "solver"}, "SOLVER", True, False),
+        (FOUR, {"rivals": "uniform", "search": False}, "UNIFORM", False, False),
+    ],
+    ids=range(5),
+)
+def test_the_options_reach_the_library_and_the_answer_says_what_it_rests_on(
+    bundled_client, record, options, rivals, searched, certified
+):
+    (served,) = bundled_client.recommend_moves([record], seed=1, **options)
+    expected = advise(read_record(record).view(), seed=1, **options)
+    assert served.rivals == pb.Rivals.Value(f"RIVALS_{rivals}")
+    assert (served.searched, served.certified) == (searched, certified)
+    assert [(m.text, m.probability, m.win, m.match_win) for m in served.moves] == [
+        (m.text, m.probability, m.win, m.match_win) for m in expected.moves
+    ]
+
+
+def test_an_unknown_model_is_refused_by_number_and_by_name(client, stub):
+    batch = pb.BatchRecommendMoveRequest(requests=[{"record_text": RECORD, "rivals": 9}])
+    error = stub.BatchRecommendMove(batch).results[0].error
+    assert (error.code, error.field) == (StatusCode.INVALID_ARGUMENT.value[0], "rivals")
+    assert error.message.startswith("there is no rival model 9: choose RIVALS_PEOPLE")
+    assert "choose people" in refusal(client.review_game, RECORD, rivals="experts").message
+
+
+def test_a_typed_view_brings_its_earlier_rounds(bundled_client, match):
+    typed = bundled_client.recommend_move(match.view, seed=1)
+    assert typed == bundled_client.recommend_move(match.record, seed=1)
+    assert typed.beliefs != bundled_client.recommend_move(write_record(match.view)).beliefs
+
+
+@pytest.mark.parametrize(
+    ("earlier", "field", "cause"),
+    [
+        ([{}] * 13, "view.earlier", "at most 12"),
+        ([{"earlier": [{}]}], "view.earlier[0].earlier", "list every earlier round"),
+        ([{"names": ["Cy", "Di", "Ed"]}], "view.earlier[0]", "same game, names and seat"),
+        ([{"seat": 1}], "view.earlier[0]", "same game, names and seat"),
+        ([{"events": [{"holds": 99}]}], "view.earlier[0].events[0].holds", "no card 99"),
+        ([{}], "view.earlier[0].events", "which card you hold"),
+    ],
+)
+def test_a_bad_earlier_round_is_refused_with_its_field(client, match, earlier, field, cause):
+    view = write_view(match.views[-1])
+    view.MergeFrom(pb.View(earlier=earlier))
+    error = refusal(client.recommend_move, view)
+    assert (error.code, error.field) == (StatusCode.INVALID_ARGUMENT, field)
+    assert cause in error.message
+
+
+def test_a_busy_server_gives_the_same_answer(bundled_client, match):
+    alone = bundled_client.recommend_move(match.view, seed=7)
+    with ThreadPoolExecutor(6) as pool:
+        calls = [pool.submit(bundled_client.recommend_move, match.view, seed=7) for _ in range(6)]
+    assert [call.result() for call in calls] == [alone] * 6
+
+
+def test_answers_that_ran_out_of_time_say_so(monkeypatch):
+    opening = "players: me, Bo, Cy\nI hold Baron\nI draw Guard\n"
+    request = pb.RecommendMoveRequest(record_text=opening)
+    assert recommend(request, default_solutions(), seconds=0).cut_short
+    monkeypatch.setattr("loveletter_server.review._SAMPLING_SECONDS", 0)
+    request = pb.ReviewGameRequest(records=[{"text": opening + "I play Baron on Bo: tie"}])
+    found = review_records(request, default_solutions(), Caller())
+    assert found.cut_short
+    assert found.decisions[0].cut_short
+
+
+def test_one_rounds_review_keeps_the_earlier_rounds_in_either_form(bundled_client, match):
+    played = match.play(match.view.legal_moves[0])
+    options = {"from_round": len(played.views), "rivals": "people", "search": False}
+    hint = bundled_client.recommend_move(match.view, rivals="people", search=False)
+    text, typed = (
+        bundled_client.review_game(history, detailed=True, **options)
+        for history in (played.record, played.view)
+    )
+    (decision,) = typed.decisions
+    assert (typed.rivals, decision.rivals) == ([pb.RIVALS_PEOPLE], pb.RIVALS_PEOPLE)
+    assert not decision.searched
+    assert decision.advice.beliefs == hint.beliefs
+    assert decision.view == write_view(match.view)
+    assert write_view(played.view).events[decision.line - 1].plays == decision.played.move.plays
+    decision.line = text.decisions[0].line
+    assert typed == text
+    error = refusal(bundled_client.review_game, played.record, from_round=len(played.views) + 1)
+    assert error.field == "from_round"
