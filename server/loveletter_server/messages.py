@@ -183,15 +183,29 @@ def _write_earlier(view: View) -> pb.View:
 
 def _read_opening(view: pb.View, path: str) -> RoundLog:
     game = read_game(view.game, f"{path}.game")
+    starter = view.starter if view.HasField("starter") else None
+    return _opening(game, tuple(view.names), tuple(view.tokens), starter, tuple(view.face_up), path)
+
+
+@functools.lru_cache(maxsize=1024)
+def _opening(
+    game: Game,
+    names: tuple[str, ...],
+    tokens: tuple[int, ...],
+    starter: int | None,
+    face_up: tuple[pb.Card.ValueType, ...],
+    path: str,
+) -> RoundLog:
+    """Every decision of a round has the same one."""
     with blaming(f"{path}.names"):
-        names = checked_names(game, view.names or None)
+        names = checked_names(game, names or None)
     with blaming(f"{path}.tokens"):
-        tokens = checked_tokens(game, view.tokens or None)
+        tokens = checked_tokens(game, tokens or None)
     with blaming(f"{path}.starter"):
-        starter = checked_seat(game, view.starter) if view.HasField("starter") else None
+        starter = None if starter is None else checked_seat(game, starter)
     with blaming(f"{path}.face_up"):
-        face_up = read_cards(view.face_up, f"{path}.face_up")
-        return RoundLog(game, names, face_up=face_up, tokens=tokens, starter=starter)
+        cards = read_cards(face_up, f"{path}.face_up")
+        return RoundLog(game, names, face_up=cards, tokens=tokens, starter=starter)
 
 
 def _read_event(event: pb.Event, path: str) -> Event:
