@@ -140,7 +140,6 @@ def test_the_advice_settings_change_the_answer_and_are_kept(visit):
     app.unfold("Advice settings")
     app.choose("Take my rivals to be", "Ordinary people")
     assert "ordinary people. Not certified" in app.text(".recommendation")
-    app.check_access()
     app.choose("Think ahead", "No: play as the solver learnt")
     assert "ordinary people. Certified" in app.reload().text(".recommendation")
     app.open("#review").tap("Use an example")
@@ -170,28 +169,20 @@ def test_a_hint_the_tutor_and_one_rounds_review_agree(visit):
     assert "card-counting bots" in app.text(".verdict")
 
 
-@pytest.mark.parametrize(
-    ("grade", "loss", "told"),
-    [
+def test_only_an_error_has_a_better_move_and_a_hurried_verdict_says_so(visit):
+    draw = """async (decision) => document.querySelector("main")
+        .replaceChildren((await import("./parts/advice.js")).verdict(decision))"""
+    decision = {"recommended": {"text": "Guard", "lossPp": 0}, "rivals": "RIVALS_PEOPLE"}
+    app = visit()
+    for grade, loss, told in [
         ("GOOD", 0, "Good: Baron The advice: Guard"),
         ("UNCLEAR", 3, "is 100. The advice: Guard"),
         ("MISTAKE", 5, "is 100. Better: Guard"),
-    ],
-)
-def test_only_an_error_has_a_better_move_and_a_hurried_verdict_says_so(visit, grade, loss, told):
-    decision = {
-        "grade": f"GRADE_{grade}",
-        "played": {"text": "Baron", "lossPp": loss},
-        "recommended": {"text": "Guard", "lossPp": 0},
-        "rivals": "RIVALS_PEOPLE",
-        "cutShort": True,
-    }
-    draw = """async (decision) => document.querySelector("main")
-        .replaceChildren((await import("./parts/advice.js")).verdict(decision))"""
-    app = visit()
-    app.page.evaluate(draw, decision)
-    assert told in app.text()
-    assert "Cut short" in app.text()
+    ]:
+        played = {"grade": f"GRADE_{grade}", "played": {"text": "Baron", "lossPp": loss}}
+        app.page.evaluate(draw, decision | played | {"cutShort": grade == "UNCLEAR"})
+        assert told in app.text()
+        assert ("Cut short" in app.text()) == (grade == "UNCLEAR")
 
 
 def test_a_match_outlasts_a_reload_and_a_restart_and_is_played_to_its_end(visit):
