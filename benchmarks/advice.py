@@ -21,17 +21,19 @@ from pathlib import Path
 import numpy as np
 
 from loveletter.evaluation import arena
-from loveletter.policies.analysis import Analysis
+from loveletter.policies.analysis import Analysis, Odds
 from loveletter.policies.compiled import CompiledPolicy
 from loveletter.policies.protocols import Policy, ask
 from loveletter.policies.sampled import SampledSolution, stand_in
+from loveletter.policies.sampler import beliefs_of, counting_odds
 from loveletter.policies.solutions import default_solutions
 from loveletter.records import write_record
 from loveletter.rules import Game, Move, Round, View, sample_rounds
 from loveletter.sampled.futures import NO_SPY, SPY_WINNER, WINNERS
 from loveletter.sampled.players import Bot
+from loveletter.sampled.reading import Reader
 from loveletter.sampled.rivals import Model, RivalType
-from loveletter.sampled.valuation import Question, value_moves
+from loveletter.sampled.valuation import Question, usual_effort, value_moves
 
 RELEASE = "6632465"
 ROOT = Path(__file__).parent.parent
@@ -53,13 +55,20 @@ class Tally:
     trailing: int = 0
     certain_losses: int = 0
 
-    def note(self, round: Round, view: View, analysis: Analysis) -> None:
-        for seat, belief in analysis.beliefs.items():
-            true, counting = round.hands[seat][0], analysis.counting_odds[seat]
+    def note_beliefs(self, round: Round, beliefs: Odds, counting_odds: Odds) -> None:
+        for seat, belief in beliefs.items():
+            true, counting = round.hands[seat][0], counting_odds[seat]
             self.log_losses[-1] += math.log(counting[true] / belief[true])
             self.beliefs += 1
             for card in (card for card in belief if belief[card] >= 0.9 and counting[card] <= 0.6):
                 self.bold, self.bold_and_right = self.bold + 1, self.bold_and_right + (card == true)
+
+    def beliefs_text(self) -> str:
+        loss, error = mean_and_error(self.log_losses, len(self.log_losses) / self.beliefs)
+        return f"{loss:+.3f} ± {error:.3f} | {self.bold_and_right} of {self.bold}"
+
+    def note(self, round: Round, view: View, analysis: Analysis) -> None:
+        self.note_beliefs(round, analysis.beliefs, analysis.counting_odds)
         self.decisions += 1
         self.trailing += analysis.coarse
         doomed = [each.move for each in analysis.moves if each.probability and each.win < 0.01]
@@ -152,14 +161,31 @@ def play(effort: float, seed: int, workers: int) -> None:
         for (game, against), run in zip(cells, runs, strict=True):
             tallies.append(tally := run.result())
             gain = "{:+.1f} ± {:.1f}".format(*mean_and_error(tally.gains))
-            loss = mean_and_error(tally.log_losses, len(tally.gains) / tally.beliefs)
-            print(
-                f"| {name_of(game)} | {against} | {gain} | {loss[0]:+.2f} ± {loss[1]:.2f} | "
-                f"{tally.bold_and_right} of {tally.bold} | {tally.trailing} of {tally.decisions} |",
-                flush=True,
-            )
+            cells_text = f"{gain} | {tally.beliefs_text()} | {tally.trailing} of {tally.decisions}"
+            print(f"| {name_of(game)} | {against} | {cells_text} |", flush=True)
     losses, decisions = sum(t.certain_losses for t in tallies), sum(t.decisions for t in tallies)
     print(f"A needless certain loss was advised in {losses} of {decisions:,} decisions")
+
+
+def beliefs(effort: float, seed: int, workers: int) -> None:
+    print("Beliefs alone, in more rounds, of a table among the bots that no model contains")
+    print("| Game | Among | Log-loss less counting's | Bold beliefs right |")
+    for game, against in product(GAMES, ["novice", "attacker"]):
+        table, rng, tally = SampledSolution.load(game), random.Random(seed), Tally()
+        model, rival = table.sampler.models["people"], CompiledPolicy(BOTS[against])
+        priors = np.tile(model.prior, (game.players, 1))
+        for number in range(math.ceil(4 * _ROUNDS * effort)):
+            round = Round.shuffled(game, rng, starter=number % game.players)
+            tally.log_losses.append(0.0)
+            while (seat := round.to_move) is not None and 0 not in round.out:
+                view = round.view(seat)
+                if seat == 0:
+                    found = Reader(view, model, priors, 0).read_enough(usual_effort(game)).beliefs()
+                    counted = counting_odds(view)
+                    tally.note_beliefs(round, beliefs_of(view, found, counted), counted)
+                mix = (rival if seat else table).choose(view)
+                round = round.apply(*rng.choices(list(mix), list(mix.values())))
+        print(f"| {name_of(game)} | {against} | {tally.beliefs_text()} |", flush=True)
 
 
 def certified(effort: float, seed: int, workers: int) -> None:
@@ -238,7 +264,7 @@ def seconds_for(view: View, timer: "subprocess.Popen[str]") -> float:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (play, certified, speed)}
+    parts = {part.__name__: part for part in (play, beliefs, certified, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("--effort", type=float, default=1, help="scales the work")

@@ -212,15 +212,15 @@ def _player(seatings: list[tuple[ReviewedRound, Seat]]) -> PlayerReview:
         for decision in round.decisions
         if decision.verdict.view.seat == seat
     ]
-    chosen = [verdict.played for verdict in verdicts if verdict.grade is not Grade.FORCED]
-    errors = [move.standard_error_pp for move in chosen if move.standard_error_pp is not None]
+    chosen = [verdict for verdict in verdicts if verdict.grade is not Grade.FORCED]
+    errors = [each.loss_error_pp or 0.0 for each in chosen if each.advice.engine == "sampled"]
     grades = Counter(verdict.grade for verdict in verdicts)
     splits = [split_of(round, seat) for round, seat in seatings if round.log.winners]
     first, seat = seatings[0]
     return PlayerReview(
         name=first.log.names[seat],
         decisions=len(chosen),
-        mean_loss_pp=sum(move.loss_pp for move in chosen) / max(1, len(chosen)),
+        mean_loss_pp=sum(verdict.loss_pp for verdict in chosen) / max(1, len(chosen)),
         standard_error_pp=math.hypot(*errors) / len(chosen) if errors else None,
         grades={grade: grades[grade] for grade in Grade},
         rounds=len(splits),

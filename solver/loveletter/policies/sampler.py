@@ -79,7 +79,7 @@ class Sampler:
                 MoveValue(move, mix.get(move, 0.0), means[WIN][i], 100 * means[VALUE][i], 100 * e)
                 for i, (move, e) in enumerate(zip(view.legal_moves, errors, strict=True))
             ),
-            beliefs=_beliefs(view, found.beliefs, counting),
+            beliefs=beliefs_of(view, found.beliefs, counting),
             counting_odds=counting,
             off_path=off_path,
             engine="sampled",
@@ -129,7 +129,7 @@ def _known_in_deck(view: View) -> list[Card]:
     return [card for card in returned[::-1][: view.deck_size] if card]
 
 
-def _beliefs(view: View, sampled: Numbers, counting: Odds) -> Odds:
+def beliefs_of(view: View, sampled: Numbers, counting: Odds) -> Odds:
     beliefs = {}
     for seat, odds in counting.items():
         found = sampled[seat].tolist()

@@ -67,7 +67,7 @@ def _appeal(state: State, decision: Decision, move: int) -> float:
     if target == NONE:
         return 1.0
     if target == state.mover:
-        return _OWN_PRINCE * (rules.effect[kept] != PRINCESS)
+        return 0.0 if rules.effect[kept] == PRINCESS else _OWN_PRINCE
     odds = decision.odds[target]
     temptation = _SURE_HIT if is_single(state.can_be[target, state.mover]) else 1.0
     if effect == GUARD:

@@ -1,6 +1,6 @@
 """What the rivals' choices say of their cards and their types, under a model of them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +16,8 @@ from loveletter.sampled.state import KINDS
 
 _PILOT = 250
 _UNEVEN = 0.5  # the share of the pilot's deals that count in effect, below which it leans
-_ENOUGH = 2000  # deals in effect, for beliefs that are good to about 1 pp
+_ENOUGH = 2000  # deals in effect
+_EFFORT = 12_000  # moves played
 _LARGEST_BATCH = 1000
 _MOST_LISTED = 2500
 _DEALS_A_LESSON = 150
@@ -31,10 +32,6 @@ class Reading(NamedTuple):
     weights: Numbers
     types: Numbers
     """By deal and seat, the chance of each type."""
-
-    @property
-    def effective_count(self) -> float:
-        return float(self.weights.sum() ** 2 / (self.weights**2).sum())
 
     def beliefs(self) -> Numbers:
         """By seat and card."""
@@ -54,41 +51,35 @@ class Reader:
         self._model, self._priors = model, priors
         self._inference = Inference(view, model.lineup, seed, unread=view.seat)
         self._movers = np.array([step.seat for step in self._inference.steps], np.int64)
-        self._found: list[Reading] = []
-
-    @property
-    def effort(self) -> int:
-        """In moves played."""
-        return int(self._inference.work.moves)
-
-    @property
-    def is_precise(self) -> bool:
-        weights = np.concatenate([each.weights for each in self._found])
-        return bool(weights.sum() ** 2 >= _ENOUGH * (weights**2).sum())
-
-    def so_far(self) -> Reading:
-        return Reading(*map(np.concatenate, zip(*self._found, strict=True)))
 
     def read(self, count: int) -> Reading:
         return self._weighed(self._inference.sample(count))
 
-    def read_more(self) -> None:
-        """The first call takes a few deals, and learns from them where to look."""
-        if self._found:
-            self._found.append(self.read(min(_LARGEST_BATCH, _PILOT << len(self._found))))
-            return
-        sample = self._inference.sample(_PILOT)
-        pilot = self._weighed(sample)
-        if pilot.effective_count < _UNEVEN * len(pilot.weights):
-            by_type = self._model.likelihoods(sample.chances)
-            self._inference.lean(sample, (by_type * pilot.mean_types()[self._movers]).sum(-1))
-            pilot = self.read(_PILOT)
-        self._found.append(pilot)
+    def read_enough(self, effort: float, may_go_on: Callable[[], bool] = lambda: True) -> Reading:
+        """In batches, until the beliefs are good to about 1 pp or the effort is spent."""
+        batches = [self._pilot()]
+        while (
+            _effective_count(np.concatenate([batch.weights for batch in batches])) < _ENOUGH
+            and self._inference.work.moves < effort * _EFFORT
+            and may_go_on()
+        ):
+            batches.append(self.read(min(_LARGEST_BATCH, _PILOT << len(batches))))
+        return Reading(*map(np.concatenate, zip(*batches, strict=True)))
 
     def read_all(self) -> Reading | None:
         """`None` if the deals are too many to list."""
         sample = self._inference.every_deal(_MOST_LISTED)
         return None if sample is None else self._weighed(sample)
+
+    def _pilot(self) -> Reading:
+        """A few deals, from which the dealer learns where to look if their weights are uneven."""
+        sample = self._inference.sample(_PILOT)
+        pilot = self._weighed(sample)
+        if _effective_count(pilot.weights) >= _UNEVEN * len(pilot.weights):
+            return pilot
+        by_type = self._model.likelihoods(sample.chances)
+        self._inference.lean(sample, (by_type * pilot.mean_types()[self._movers]).sum(-1))
+        return self.read(_PILOT)
 
     def _weighed(self, sample: Sample) -> Reading:
         """A deal's weight has, for each rival, the sum over types of prior × likelihood."""
@@ -98,6 +89,10 @@ class Reader:
             types[:, seat] *= by_step[:, step]
         by_seat = types.sum(-1)
         return Reading(sample.states, sample.weights * by_seat.prod(-1), types / by_seat[..., None])
+
+
+def _effective_count(weights: Numbers) -> float:
+    return float(weights.sum() ** 2 / (weights**2).sum())
 
 
 def lesson_of(view: View, model: Model) -> Numbers:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from loveletter.rules import Move, Play, View
+from loveletter.rules import Game, Move, Play, View
 from loveletter.sampled.encoding import encode_move, workspace
 from loveletter.sampled.futures import OUTCOMES, Draws, Stack, list_outcomes
 from loveletter.sampled.llvm import Floats
@@ -21,8 +21,7 @@ from loveletter.sampled.reading import Reader, Reading
 from loveletter.sampled.rivals import Model, Numbers
 from loveletter.sampled.state import NONE, SEATS, Ints
 
-# In moves played, for a deck of 16 cards. Longer rounds are given more, by the square.
-_READING_EFFORT, _RACING_EFFORT = 12_000, 46_000
+_RACING_EFFORT = 46_000  # moves played
 _FIRST_DRAWS, _DRAWS_FOR_ALL, _MOST_DRAWS = 64, 256, 4096
 _FOR_ALL_SHARE = 0.25  # of the effort, until which no move leaves the race
 _HOPE = 2.0  # a move stays in the race while it trails by fewer standard errors than these
@@ -76,12 +75,17 @@ class _Clock:
         return fits
 
 
+def usual_effort(game: Game) -> float:
+    """Longer rounds take more moves to play out, and their results vary more."""
+    return (max(16, sum(game.deck)) / 16) ** 2
+
+
 def value_moves(
     question: Question, seed: int, seconds: float | None = None, effort: float = 1.0
 ) -> Valuation:
     """The same question and seed give the same result, unless that is `cut_short`."""
     view, clock = question.view, _Clock(seconds)
-    effort *= (max(16, sum(view.game.deck)) / 16) ** 2
+    effort *= usual_effort(view.game)
     reader = Reader(view, question.model, question.priors, seed)
     moves = np.array([encode_move(view.game, move, view.hand) for move in question.moves])
     lineup = line_up([*(each.player for each in question.model.types), question.table])
@@ -89,13 +93,7 @@ def value_moves(
     reading = reader.read_all() if cards_left <= 1 else None
     if reading and len(reading.weights) * len(moves) * cards_left <= _MOST_LISTED_LINES:
         return _listed(question, reading, lineup, moves)
-    if not reading:
-        reader.read_more()
-        while not reader.is_precise and reader.effort < effort * _READING_EFFORT:
-            if not clock.allows_more(0.5):
-                break
-            reader.read_more()
-        reading = reader.so_far()
+    reading = reading or reader.read_enough(effort, lambda: clock.allows_more(0.5))
     return _raced(question, reading, lineup, moves, seed, clock, effort * _RACING_EFFORT)
 
 
