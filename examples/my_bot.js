@@ -26,15 +26,15 @@ function copiesLeft({ position, view }) {
 
 function choose(question) {
   const { legal, hand, player = "me" } = question;
-  const card = legal[0].split(" ")[0]; // the lower card, unless the Countess is forced
-  const moves = legal.filter((move) => move.split(" ")[0] === card);
-  if (!moves[0].includes(" naming ")) {
-    return moves.find((move) => !move.endsWith(` on ${player}`)) ?? moves[0];
-  }
+  const first = legal[0]; // of the lower card, unless the Countess is forced
+  if (first === `Prince on ${player}` && legal[1]?.startsWith("Prince on")) return legal[1];
+  if (!first.includes(" naming ")) return first;
+
   const copies = copiesLeft(question);
   for (const held of hand) if (copies[held]) copies[held] -= 1;
   const odds = (move) => copies[move.slice(move.lastIndexOf(" ") + 1)] ?? 0;
-  return moves.reduce((best, move) => (odds(move) > odds(best) ? move : best));
+  const guesses = legal.filter((move) => move.startsWith("Guard"));
+  return guesses.reduce((best, move) => (odds(move) > odds(best) ? move : best));
 }
 
 // Questions may come many at once. Answering all that have come in one write is much quicker.
@@ -42,6 +42,10 @@ let partial = "";
 process.stdin.setEncoding("utf8").on("data", (text) => {
   const lines = (partial + text).split("\n");
   partial = lines.pop();
-  const answers = lines.map((line) => JSON.stringify({ move: choose(JSON.parse(line)) }) + "\n");
-  process.stdout.write(answers.join(""));
+  let answers = "";
+  try {
+    for (const line of lines) answers += JSON.stringify({ move: choose(JSON.parse(line)) }) + "\n";
+  } finally {
+    process.stdout.write(answers); // so that a crash is blamed on the right question
+  }
 });

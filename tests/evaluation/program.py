@@ -18,7 +18,7 @@ for number, line in enumerate(sys.stdin):
         position = question["position"]
         answer = json.dumps({"move": legal[(position["lead"] + position["started"]) % len(legal)]})
     elif fault == "uniform":
-        answer = json.dumps({"moves": dict.fromkeys(legal, 1 / len(legal))})
+        answer = json.dumps({"moves": dict.fromkeys(legal, 1 / len(legal))}) + "\r\n"
     elif fault == "tell":
         print(line, end="", file=sys.stderr, flush=True)
     elif fault == "alternate":

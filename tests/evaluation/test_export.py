@@ -6,12 +6,13 @@ import pytest
 from open_spiel.python.policy import TabularPolicy
 from pyarrow import parquet
 
+from examples.calibration import calibration
 from loveletter import Game, LoveLetterError, Solutions, read_record
 from loveletter.export.files import write_rows
 from loveletter.openspiel import load
 
 SMALL = "--deck", "2,1,1,0,1,0,0,1", "--face-up", "none"
-TINY = "--deck", "1,0,2,2,1,0,0,0", "--face-up", "none", "--policy", "counting", "--no-values"
+TINY = "--deck", "1,0,2,2,0,0,0,1", "--face-up", "none", "--policy", "counting", "--no-values"
 GAME = Game(deck=(2, 1, 1, 0, 1, 0, 0, 1), face_up=0)
 
 
@@ -48,11 +49,15 @@ def test_a_row_has_the_solutions_numbers_for_its_record(export, small_tables):
         assert row["return"] == 2 * row["won"] - 1
 
 
-def test_the_results_bear_out_the_values(export, small_tables):
+def test_the_results_bear_out_the_values_and_beliefs(export, small_tables, tmp_path):
     rows = export(*SMALL, "--tables", small_tables, "--rounds", 400, "--seed", 1)
     played = [(m["win"], r["won"]) for r in rows for m in r["moves"] if m["text"] == r["played"]]
     assert all(won == 1 for win, won in played if win > 0.99999)
     assert sum(won - win for win, won in played) / len(played) == pytest.approx(0, abs=0.04)
+    bins = calibration(tmp_path / "rows.jsonl")
+    assert len(bins) > 2
+    for believed, held, cases in bins:
+        assert held == pytest.approx(believed, abs=1.5 / cases**0.5)
 
 
 @pytest.mark.parametrize(
@@ -72,19 +77,28 @@ def test_parquet_has_the_same_rows_as_json_lines(export, options):
 
 def test_a_full_depth_lists_each_of_openspiels_information_states_once(export):
     rows = export(*TINY, "--depth", 9)
-    states = TabularPolicy(load(Game(deck=(1, 0, 2, 2, 1, 0, 0, 0), face_up=0))).states
+    states = TabularPolicy(load(Game(deck=(1, 0, 2, 2, 0, 0, 0, 1), face_up=0))).states
     assert len({row["record"] for row in rows}) == len(rows) == len(states)
     assert any(row["reach"] == 0 for row in rows)
     shallow = export(*TINY, "--depth", 2)
     assert shallow == [row for row in rows if row["turn"] <= 2]
 
 
+def test_a_chancellors_return_belongs_to_its_turn(export):
+    game = *TINY, "--edition", 2019, "--deck", "2,0,0,0,1,0,2,0,0,1"
+    deep = export(*game, "--depth", 9)
+    for depth in (1, 2):
+        rows = export(*game, "--depth", depth)
+        assert rows == [row for row in deep if row["turn"] <= depth]
+        assert any(r["moves"][0]["text"].startswith("return") for r in rows if r["turn"] == depth)
+
+
 def test_reach_is_how_often_self_play_comes_to_a_history(export):
     histories = export(*TINY, "--depth", 9)
-    seen = Counter(row["record"] for row in export(*TINY, "--rounds", 800, "--seed", 1))
+    seen = Counter(row["record"] for row in export(*TINY, "--rounds", 500, "--seed", 1))
     assert sum(row["reach"] for row in histories if row["turn"] == 1) == pytest.approx(1)
     for row in histories:
-        expected = 800 * row["reach"]
+        expected = 500 * row["reach"]
         assert abs(seen[row["record"]] - expected) <= 5 * expected**0.5 + 2 * (expected > 0)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 import signal
@@ -15,7 +16,11 @@ import pytest
 from google.protobuf.json_format import ParseDict
 
 from examples.my_bot import bot as example
-from loveletter import Game, Position, exploitability, read_record
+from loveletter import Card, Game, Position, exploitability, read_record
+from loveletter.exact.keys import first_key
+from loveletter.policies.history import position_at
+from loveletter.policies.programs import PositionProgram, ViewProgram
+from loveletter.policies.protocols import ask
 from loveletter.policies.view_json import view_json
 from loveletter_server.messages import write_view
 from loveletter_server.v1 import solver_pb2 as pb
@@ -112,6 +117,7 @@ def test_a_views_json_is_that_of_the_proto(edition):
     [
         ("crash", "exited with status 1"),
         ("hang", "gave no answer in 1 s"),
+        (" ", "gave no answer in 1 s"),
         ("flood", "a line of over 65,536 bytes"),
         ("errors", "bytes of errors"),
         ("Handmaid", "not JSON"),
@@ -124,13 +130,29 @@ def test_a_views_json_is_that_of_the_proto(edition):
 def test_a_faulty_program_is_ended_and_its_position_given(cli, tmp_path, kind, fault, cause):
     policy = program(kind, fault, tmp_path)
     use = ("arena", policy, "uniform") if kind == "cmd" else ("exploitability", "--policy", policy)
-    run = cli(*use, *SMALL, "--timeout", 1 if fault == "hang" else 60, "--workers", 1)
+    run = cli(*use, *SMALL, "--timeout", 1 if "no answer" in cause else 60, "--workers", 1)
     assert run.code == 2
     assert cause in run.err
     assert "\x1b" not in run.err
     assert ("out of cheese" in run.err) == (fault == "crash")
     assert record_in(run.err).legal_moves
     assert still_running(tmp_path) == []
+
+
+def test_the_manual_shows_real_questions():
+    manual = (Path(__file__).parents[2] / "docs/bots.md").read_text()
+    by_view, by_position = map(json.loads, re.findall(r"```json\n(\{\n.*?)```", manual, re.DOTALL))
+    asked = []
+
+    class Listener:
+        def answers(self, questions):
+            asked.extend(map(json.loads, questions))
+            yield json.dumps({"move": asked[-1]["legal"][0]}).encode()
+
+    ask(ViewProgram(Listener()), read_record(by_view["record"]).view())
+    first = position_at(first_key((3, 2, 2, 2, 2, 0, 1, 1)), 0)
+    PositionProgram(Listener()).choose_at(first, (Card.PRIEST, Card.PRINCE))
+    assert asked == [by_view, by_position]
 
 
 def test_answers_that_nobody_asked_for_are_refused(cli):

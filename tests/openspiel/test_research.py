@@ -5,6 +5,7 @@ import pickle
 import random
 import sys
 from collections import defaultdict
+from pathlib import Path
 
 import numpy as np
 import pyspiel
@@ -13,6 +14,7 @@ from open_spiel.python import policy as policies
 from open_spiel.python.algorithms import exploitability as openspiel
 from open_spiel.python.observation import make_observation
 
+from examples import q_learning
 from loveletter import Card, Game, LoveLetterError, Round, exploitability
 from loveletter.openspiel import load
 from loveletter.rules import RuleError, sample_rounds
@@ -32,7 +34,7 @@ def erratic(game):
         load(TINY),
         load(Game(deck=(2, 1, 1, 0, 1, 0, 0, 0), face_up=1)),
         load(Game(deck=(2, 1, 1, 0, 1, 0, 0, 1), face_up=1), [Card.GUARD]),
-        load(Game("classic", 3, (0, 2, 2, 0, 1, 0, 0, 1))),
+        load(Game("classic", 3, (0, 2, 2, 0, 0, 0, 0, 1))),
         load(Game("2019", 2, (1, 0, 1, 1, 0, 0, 2, 0, 0, 0), 0)),
     ],
     ids=str,
@@ -130,3 +132,20 @@ def test_an_onlooker_tells_apart_what_it_should(private, recall):
             seen[form].add((tuple(map(rules.sorted, round.discards)), hands, plays))
     assert len(seen) > 50
     assert all(len(facts) == 1 for facts in seen.values())
+
+
+def test_the_manuals_learning_loop_survives_players_who_go_out_before_moving(monkeypatch):
+    ends, step = [], q_learning.QLearner.step
+
+    def counted(agent, time_step):
+        ends.append(time_step.last())
+        return step(agent, time_step)
+
+    monkeypatch.setattr(q_learning.QLearner, "step", counted)
+    agents = q_learning.train(100)
+    assert 100 < sum(ends) < 200
+    assert all(agent.loss is not None for agent in agents)
+
+    manual = (Path(__file__).parents[2] / "docs/openspiel.md").read_text()
+    loop = manual.partition("## Reinforcement learning")[2].split("```")[1].splitlines()[1:]
+    assert "\n    ".join(loop) in Path(q_learning.__file__).read_text()

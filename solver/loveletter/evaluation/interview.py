@@ -27,7 +27,7 @@ TWO_ANSWERS = (
 )
 
 _TARGETS = {NOBODY: None, RIVAL: Position.RIVAL, SELF: Position.ME}
-_POSITIONS_AT_ONCE = 200
+_POSITIONS_AT_ONCE, _POSITIONS_A_REPORT = 200, 10
 _FIRST_POSITIONS, _TIMES_AT_FIRST, _AGAIN_ONE_IN = 300, 4, 8
 _LEADS = 256  # A lead is one signed byte, and a negative one counts from the end of a row.
 
@@ -45,6 +45,9 @@ class Interview:
         self._positions = list_positions((set_up.deck for set_up in set_ups), complete=True)
         self._answers = untrained(self._positions)
         self._first_rows = self._answers.graph.nodes["first_row"]
+        self._moves = self._positions.moves[["card", "target", "guess", "kept"]]
+        self._first_moves = self._positions.at["first_move"]
+        self._move_counts = self._positions.at["moves"]
         self._asked = np.zeros((len(self._positions.at), _LEADS), np.bool_)
         self._minds_lead = np.full(len(self._positions.at), isinstance(bot, PositionProgram))
         self._by_lead: dict[tuple[int, int], Floats] = {}  # where they differ from no lead's
@@ -72,7 +75,7 @@ class Interview:
                 error, (index, lead), hand = failure.args
                 position = position_at(int(self._positions.keys[index]), lead)
                 view = witness(set_up, with_leads()[0], index, lead, hand)
-                cause = f"{PolicyError.of(error).cause}, holding {hand[0]} and {hand[1]}"
+                cause = f"{PolicyError.of(error).cause} (holding {hand[0]} and {hand[1]})"
                 raise PolicyError(cause if view else f"{cause} at {position}").at(view) from error
         return self._played(*(with_leads() if self._varies[reached].any() else (graph, reached)))
 
@@ -92,14 +95,14 @@ class Interview:
                 is_sampled = number % _AGAIN_ONE_IN == 0
                 times = _TIMES_AT_FIRST if number < _FIRST_POSITIONS else 1 + is_sampled
                 questions += [self._question(*place)] * times
-            for question, rows in zip(questions, self._rows(questions), strict=True):
-                self._keep(question, rows)
-                progress(start / len(places))
+            for number, rows in enumerate(self._rows(questions)):
+                self._keep(questions[number], rows)
+                if number % _POSITIONS_A_REPORT == 0:
+                    progress(start / len(places))
 
     def _question(self, index: int, lead: int) -> "_Question":
-        at = self._positions.at[index]
-        moves: Array = self._positions.moves[at["first_move"] :][: at["moves"]]
-        layout = _layout(tuple(moves[["card", "target", "guess", "kept"]].tolist()))
+        first = self._first_moves[index]
+        layout = _layout(tuple(self._moves[first : first + self._move_counts[index]].tolist()))
         position = position_at(int(self._positions.keys[index]), lead)
         watched = position if self._minds_lead[index] else _Watched(position)
         return _Question((index, lead), watched, layout)

@@ -44,8 +44,9 @@ class Walk:
     seat: Seat
     rivals: Callable[[View], Mapping[Move, float]]
     """The moves to follow. One with no probability is followed too, if it is listed."""
-    on_history: Callable[[], None]
+    on_history: Callable[[], None] = lambda: None
     turns: float = math.inf
+    """Decisions of the seat are looked for in so many turns from the first."""
 
     def onward(self, worlds: Worlds) -> tuple[float, dict[View, Worlds]]:
         """The seat's return from the rounds that end first, and its next decision in the rest."""
@@ -56,7 +57,7 @@ class Walk:
             self.on_history()
             if round.is_over:
                 ended += chance * round.returns[self.seat]
-            elif not _is_within(round, self.turns):
+            elif not _is_within(round, self.turns - (round.to_move != self.seat)):
                 continue
             elif cards := round.chances:
                 each = chance / sum(cards.values())

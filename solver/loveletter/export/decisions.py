@@ -76,25 +76,29 @@ def from_every_history(
             f"{depth} turns have about {histories:.0e} histories, and the limit is "
             f"{MAX_HISTORIES:.0e}: give a smaller depth, or one set-up"
         )
-    steps = itertools.count()
 
     @functools.lru_cache(_REMEMBERED_MIXES)
     def every_move(view: View) -> dict[Move, float]:
         return dict.fromkeys(view.legal_moves, 0.0) | ask(policy, view)
 
-    def on_history() -> None:
-        if (step := next(steps)) % 1000 == 0:
-            progress(min(0.99, step / histories / game.players))
+    def decisions(walk: Walk, view: View, alike: Worlds, own_chance: float) -> Iterator[Decision]:
+        mix = every_move(view)
+        yield Decision(view, mix, reach=own_chance * sum(chance for _, chance in alike))
+        has_next_turn = turn_of(view) + game.players <= depth
+        for move, share in mix.items():
+            if has_next_turn or alike[0][0].apply(move).to_move == view.seat:
+                for later in walk.onward(after(alike, move))[1].items():
+                    yield from decisions(walk, *later, own_chance * share)
 
-    def decisions(walk: Walk, worlds: Worlds, own_chance: float) -> Iterator[Decision]:
-        for view, alike in walk.onward(worlds)[1].items():
-            mix = every_move(view)
-            yield Decision(view, mix, reach=own_chance * sum(chance for _, chance in alike))
-            for move, share in mix.items():
-                yield from decisions(walk, after(alike, move), own_chance * share)
+    parts = list(itertools.product(starts, range(game.players)))
+    for done, (start, seat) in enumerate(parts):
+        walk = Walk(seat, every_move, turns=depth)
+        _, first = walk.onward([(start, 1.0)])
+        for number, (view, alike) in enumerate(first.items(), 1):
+            yield from decisions(walk, view, alike, 1.0)
+            progress((done + number / len(first)) / len(parts))
 
-    return (
-        decision
-        for start, seat in itertools.product(starts, range(game.players))
-        for decision in decisions(Walk(seat, every_move, on_history, depth), [(start, 1.0)], 1.0)
-    )
+
+def turn_of(view: View) -> int:
+    """From 1. A Chancellor's return belongs to the turn in which it was played."""
+    return len(view.turns) + 1 - view.is_returning

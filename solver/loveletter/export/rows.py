@@ -3,7 +3,7 @@
 import random
 from typing import Any
 
-from loveletter.export.decisions import Decision, Played
+from loveletter.export.decisions import Decision, Played, turn_of
 from loveletter.policies.analysis import Analysis, Solution
 from loveletter.policies.view_json import view_json
 from loveletter.records import write_record
@@ -38,7 +38,7 @@ def row_of(decision: Decision, solution: Solution | None, seed: int | None) -> d
     moves = [{"text": m.text(view.names), "probability": mix.get(m, 0.0)} for m in view.legal_moves]
     row: dict[str, Any] = {"round": played.number} if played else {}
     row |= {
-        "turn": len(view.turns) + 1 - view.is_returning,
+        "turn": turn_of(view),
         "seat": view.seat,
         "player": view.name,
         "face_up": view.face_up,

@@ -1,4 +1,4 @@
-"""Another program, which answers each line that it is sent with one line."""
+"""Another program, which answers each line that it is sent with one line that is not blank."""
 
 import codecs
 import contextlib
@@ -46,13 +46,14 @@ class Process:
         """
         if self._is_closed:
             raise PolicyError(f"{self._name} has been ended")
-        if extra := _read(self._output):
+        if extra := (_read(self._output) or b"").strip():
             raise self.failure(f"wrote {extra[:60]!r} without being asked")
         unsent, partial, owed = memoryview(b"".join(questions)), b"", len(questions)
         deadline = time.monotonic() + self._timeout
         while owed:
             unsent = self._send(unsent)
             *lines, partial = (partial + self._receive(bool(unsent), deadline)).split(b"\n")
+            lines = [*filter(bytes.strip, lines)]
             if len(partial) > MAX_ANSWER_BYTES:
                 raise self.failure(f"wrote a line of over {MAX_ANSWER_BYTES:,} bytes")
             if len(lines) > owed:
@@ -62,10 +63,15 @@ class Process:
                 )
             if lines:
                 owed, self._logged = owed - len(lines), 0
-                if partial and not owed:
+                if partial.strip() and not owed:
                     raise self.failure(f"wrote {partial[:60]!r} without being asked")
                 yield from lines
                 deadline = time.monotonic() + self._timeout
+            elif time.monotonic() > deadline:
+                raise self.failure(
+                    f"gave no answer in {self._timeout:g} s: it must end each with a newline and "
+                    "flush it, and if it is just slow, raise --timeout"
+                )
 
     def failure(self, what: str) -> PolicyError:
         """Ends the program, and gives the error to raise."""
@@ -113,11 +119,6 @@ class Process:
         output = _read(self._output)
         if output == b"":
             raise self.failure(self._ending())
-        if not (output and b"\n" in output) and time.monotonic() > deadline:
-            raise self.failure(
-                f"gave no answer in {self._timeout:g} s: it must end each with a newline and "
-                "flush it, and if it is just slow, raise --timeout"
-            )
         return output or b""
 
     def _pass_on_errors(self) -> bool:

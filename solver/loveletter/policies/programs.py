@@ -14,6 +14,7 @@ from loveletter.records import write_record
 from loveletter.rules import Card, Game, Move, View
 
 Hand: TypeAlias = tuple[Card, Card]
+_Opening: TypeAlias = tuple[bytes, dict[str, Move]]  # how a question starts, and its moves by text
 
 _POSITION_NAMES = ("me", "rival")
 _REMEMBERED_ANSWERS = 1 << 14
@@ -46,7 +47,7 @@ class PositionProgram:
 
     def __init__(self, process: Process) -> None:
         self._process = process
-        self._openings: dict[tuple[Hand, bool], tuple[bytes, dict[str, Move]]] = {}
+        self._openings: dict[bool, dict[Hand, _Opening]] = {False: {}, True: {}}
         self._mixes: dict[tuple[bytes, bytes], dict[Move, float]] = {}
 
     def choose_at(self, position: Position, hand: Hand) -> dict[Move, float]:
@@ -59,12 +60,10 @@ class PositionProgram:
         """The checked answer for each hand of each position, with all the questions sent ahead."""
         lines, asked = [], []
         for position, hands in questions:
-            ending = _ending(position)
-            for hand in hands:
-                key = hand, position.rival_protected
-                opening = self._openings.get(key) or self._open(position, hand)
-                lines.append(opening[0] + ending)
-                asked.append(opening)
+            ending, known = _ending(position), self._openings[position.rival_protected]
+            openings = [known.get(hand) or self._open(position, hand) for hand in hands]
+            lines += [start + ending for start, _ in openings]
+            asked += openings
         mixes = self._mixes
         for (start, legal), answer in zip(asked, self._process.answers(lines), strict=True):
             if (mix := mixes.get((start, answer))) is None:
@@ -73,29 +72,34 @@ class PositionProgram:
                 mix = mixes[start, answer] = _mix(self._process, answer, legal)
             yield mix
 
-    def _open(self, position: Position, hand: Hand) -> tuple[bytes, dict[str, Move]]:
+    def _open(self, position: Position, hand: Hand) -> _Opening:
         legal = {move.text(_POSITION_NAMES): move for move in position.legal_moves(hand)}
         start = f'{{"legal":{_encoded(list(legal))},"hand":{_encoded(hand)},"position":'
-        self._openings[hand, position.rival_protected] = opening = start.encode(), legal
+        self._openings[position.rival_protected][hand] = opening = start.encode(), legal
         return opening
 
 
 def _ending(position: Position) -> bytes:
-    fields = {
-        "unseen": dict(position.unseen),
-        "mine": _lowest_first(position.mine),
-        "theirs": _lowest_first(position.theirs),
-        "rival_protected": position.rival_protected,
-        "started": position.started,
-        "lead": position.lead,
-        "deck_size": position.deck_size,
-    }
-    return f"{_encoded(fields)}}}\n".encode()
+    """Put together from remembered parts, which is several times quicker than encoding it."""
+    flags = _flags(position.rival_protected, position.started, position.lead, position.deck_size)
+    hands = f'"mine":{_cards(position.mine)},"theirs":{_cards(position.theirs)}'
+    return f'{{"unseen":{_copies(*position.unseen.items())},{hands},{flags}}}}}\n'.encode()
 
 
 @functools.cache
-def _lowest_first(cards: frozenset[Card]) -> tuple[Card, ...]:
-    return Game().sorted(cards)
+def _flags(*values: int) -> str:
+    names = "rival_protected", "started", "lead", "deck_size"
+    return _encoded(dict(zip(names, values, strict=True))).strip("{}")
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def _copies(*copies: tuple[Card, int]) -> str:
+    return _encoded(dict(copies))
+
+
+@functools.cache
+def _cards(cards: frozenset[Card]) -> str:
+    return _encoded(Game().sorted(cards))
 
 
 def _mix(process: Process, line: bytes, legal: Mapping[str, Move]) -> dict[Move, float]:

@@ -83,7 +83,7 @@ Policy: TypeAlias = ViewPolicy | PositionPolicy
 
 def ask(policy: Policy, view: View) -> dict[Move, float]:
     """The probability with which either kind of bot makes each move that it might."""
-    position = None if isinstance(policy, ViewPolicy) else Position.of(view)
+    position = None if getattr(policy, "choose", None) else Position.of(view)
     try:
         if position is None:
             return checked_mix(cast(ViewPolicy, policy).choose(view), view.legal_moves)
