@@ -4,16 +4,17 @@ from pathlib import Path
 
 import pytest
 
-CASES = sorted((Path(__file__).parents[1] / "cases" / "rules").glob("*.txt"))
+FOLDER = Path(__file__).parents[1] / "cases"
+CASES = sorted([*FOLDER.glob("rules/*.txt"), *FOLDER.glob("typed/*.txt")])
 
 
 def test_the_cases_are_found():
-    assert len(CASES) >= 31
+    assert len(CASES) >= 42
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda path: path.stem)
 def test_rule_case(cli, case):
-    expected = dict(re.findall(r"^# expect (\w+): (.*)$", case.read_text(), re.MULTILINE))
+    expected = dict(re.findall(r"^# expect (\w+): (.*)$", case.read_text("utf-8"), re.MULTILINE))
     outcome = cli("replay", case, "--json")
     if "error" in expected:
         assert (outcome.code, outcome.out) == (2, "")

@@ -155,7 +155,7 @@ def test_the_order_of_holds_lines_means_nothing():
         (TWO, "Ann plays Guard on Bo nameing King", 3, "did you mean 'naming'"),
         (TWO, "Ann plays Guard on Bo", 3, "a Guard names a card"),
         (TWO, "Ann plays Baron: miss", 3, "only a Guard's line"),
-        (TWO, "Ann plays Guard naming King: hit", 3, "like 'Bo is out'"),
+        (TWO, "Ann plays Priest: hit", 3, "only a Guard's line"),
         (TWO, "Ann plays Handmaid; Bo's out", 4, "cannot put that player out"),
         (TWO, "Ann plays Prince", 3, "needs a target: Ann or Bo"),
         (TWO, "Ann holds 3; Ann draws 3; Ann plays 3; Bo is out with 3", 6, "a third Baron, and"),
@@ -163,7 +163,7 @@ def test_the_order_of_holds_lines_means_nothing():
         (TWO, "Ann holds 7; Ann draws 6; Ann plays King", 5, "Countess must be played"),
         (TWO, "Ann plays King; Bo gets Countess", 4, "cannot be holding a Countess"),
         (TWO, "Ann plays Handmaid; Ann plays Countess", 4, "it is Bo's turn"),
-        (TWO, "Ann plays Handmaid; Bo plays Baron on Ann", 4, "protected by a Handmaid"),
+        (THREE, "Ann plays Handmaid; Bo plays Baron on Ann", 4, "protected by a Handmaid"),
         (TWO, "Ann plays Handmaid; Bo shows King", 4, "only to a Priest or Baron"),
         (TWO, "Ann plays Handmaid; Ann holds King", 4, "before the first turn"),
         (TWO, "Ann plays Guard naming King; Bo is out with Baron", 4, "named King"),
@@ -300,10 +300,11 @@ def test_a_moves_text_is_read_against_a_view():
     [
         (b"#" * (MAX_RECORD_BYTES + 1), "at most 256 KiB"),
         (TWO + "x" * 501, "line 3: a line has at most 500"),
+        ("title\n" * 9000 + TWO, "line 601: a round has at most 600 lines"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0", "not text"),
         (TWO.encode() + b"Ann\0 holds King", "line 3: this is not text"),
     ],
-    ids=["record", "line", "binary", "NUL"],
+    ids=["record", "line", "titles", "binary", "NUL"],
 )
 def test_input_past_a_limit_is_refused(source, cause):
     with pytest.raises(RecordError, match=cause):

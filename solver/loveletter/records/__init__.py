@@ -3,7 +3,7 @@
     record = read_record(text)          # text, or the bytes of a file in any common encoding
     record.view("Ann")                  # what Ann knows at the end; the name may be left out
     record.rounds                       # a `RoundLog` for each round
-    record.notes                        # assumed Baron ties and forgotten guesses, by line
+    record.notes                        # what was assumed or left out, by line
     record.decisions                    # each move, with its line and the view before it
     write_record(view)                  # or a `Round`, a `Match`, a `RoundLog` or a list of them
 
@@ -16,12 +16,12 @@
 Every refusal is a `RecordError`, with the `line` to blame where there is one.
 """
 
+from loveletter.records.card_lists import parse_cards
 from loveletter.records.errors import RecordError
 from loveletter.records.lines import MAX_RECORD_BYTES
 from loveletter.records.reading import Draft, read_record
 from loveletter.records.record import Decision, Record, RecordNote
-from loveletter.records.sentences import parse_event, parse_move
-from loveletter.records.words import parse_cards
+from loveletter.records.single_lines import parse_event, parse_move
 from loveletter.records.writing import event_text, write_record
 
 __all__ = [

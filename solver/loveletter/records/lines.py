@@ -1,4 +1,4 @@
-"""From a file's bytes to its numbered lines, without comments, bullets or blank lines."""
+"""From a file's bytes to its numbered lines, without comments, times, bullets or blank lines."""
 
 import codecs
 import re
@@ -21,6 +21,13 @@ _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad\x1a"))
 _PLAIN = _INVISIBLE | str.maketrans("\uff1a\uff0c\u3001\uff1b\u3002\uff1f\u2019", ":,,;.?'")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _BULLET = re.compile(r"(?:(?:[-*+>•·‣▪◦–—]|\(?\d{1,4}[.):])\s*)+")
+_DATE = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4},? "
+_CLOCK = r"\d{1,2}:[0-5]\d(?::[0-5]\d)?(?:\s?[ap]\.?m\b\.?)?"
+TIME = rf"(?i:[\[(](?:{_DATE})?{_CLOCK}(?:, [\d/.-]{{6,10}})?[\])]|(?:{_DATE})?{_CLOCK})"
+"""A message's time, as chat programs put it in a copied line."""
+_TIME_FIRST = re.compile(rf"{TIME}(?:\s++|$|(?<=\]))")
+_EDITION_ALONE = re.compile(r"\(?2019[.):]")  # It would pass for a line's number.
+_STARRED = re.compile(r"(?<![^\s>])(\*{1,3}+)([^\s*][^*]*+)\1")
 
 
 class Line(NamedTuple):
@@ -48,13 +55,23 @@ def bare_line(line: str, number: int | None = None) -> str:
         line = _COLOUR_CODE.sub("", line)
     if len(line) > MAX_LINE_LENGTH:
         raise RecordError(f"a line has at most {MAX_LINE_LENGTH} characters", number)
-    line = plain(line).strip(" \t,;")
-    if line[:1].isalpha():
+    line = " ".join(plain(line).split()).strip(" ,;")
+    if line[:1].isalpha() or _EDITION_ALONE.fullmatch(line):
         return line
     if line.startswith('"') and line.endswith('"'):
         line = line[1:-1].strip()
-    bullet = _BULLET.match(line)
+    if time := _TIME_FIRST.match(line):
+        line = line[time.end() :]
+    # The stars that open an emphasis pass for a bullet, so those that close it must go too.
+    if (bullet := _BULLET.match(line)) and bullet[0].endswith("*"):
+        line = unstarred(line)
+        bullet = _BULLET.match(line)
     return line[bullet.end() :] if bullet else line
+
+
+def unstarred(text: str) -> str:
+    """`text` without the stars around its first bold or italic words."""
+    return _STARRED.sub(r"\2", text, count=1)
 
 
 def plain(text: str) -> str:

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from loveletter.records.errors import RecordError, at_line
 from loveletter.records.header import Header
 from loveletter.records.lines import lines_of
-from loveletter.records.record import Record, WrittenRound
+from loveletter.records.record import Record, RecordNote, WrittenRound
+from loveletter.records.scores import check_score
 from loveletter.records.sections import Section, sections_of
-from loveletter.records.sentences import event_in
+from loveletter.records.sentences import clauses_in
+from loveletter.records.telling import Telling
 from loveletter.rules import RoundLog, RuleError
 
 
@@ -19,7 +21,7 @@ def read_record(source: str | bytes) -> Record:
     sections = sections_of(lines)
     header = Header(sections)
     rounds = _rounds(header, sections, is_finished=True)
-    return Record(header.cast, rounds)
+    return Record(header.cast, rounds, header.notes)
 
 
 @dataclass(frozen=True)
@@ -65,19 +67,23 @@ def _check_match_goes_on(previous: RoundLog, line: int) -> None:
 
 
 def _round(header: Header, section: Section, opening: RoundLog, is_open: bool) -> WrittenRound:
-    events, unreadable = [], None
-    for line in section.events:
-        try:
-            events.append(event_in(line.text, header.cast, header.edition))
-        except RecordError as error:
-            unreadable = at_line(line.number, error)
-            break
-    written = WrittenRound(opening, opening, tuple([line.number for line in section.events]))
+    telling, lines = Telling(opening), list[int]()
     try:
-        log = opening.then(*events)
-        # Only now, since an earlier line that breaks a rule is the first thing to mend.
-        if unreadable:
-            raise unreadable
-        return written._replace(log=log if is_open else log.settled())
+        for line in section.events:
+            try:
+                telling.tell(clauses_in(line.text, header.cast, header.edition, header.is_chat))
+            except RecordError as error:
+                raise at_line(line.number, error) from None
+            except RuleError as error:
+                if error.index is not None and error.index < len(lines):
+                    raise
+                raise at_line(line.number, error) from None
+            lines += [line.number] * (len(telling.log.events) - len(lines))
+            header.notes += [RecordNote(line.number, note) for note in telling.notes]
+        log = telling.log if is_open else telling.log.settled()
+        for line in section.scores:
+            is_after = bool(lines) and line.number > lines[-1]
+            check_score(line, log.tokens_after if is_after else log.tokens, header.cast)
     except RuleError as error:
-        raise written.refusal(str(error), error.index) from None
+        raise RecordError(str(error), None if error.index is None else lines[error.index]) from None
+    return WrittenRound(opening, log, tuple(lines))

@@ -1,6 +1,6 @@
 """A record that has been read and checked."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -47,10 +47,13 @@ class WrittenRound(NamedTuple):
 class Record:
     """One round or several of a match. `read_record` makes it."""
 
-    def __init__(self, cast: Cast, rounds: list[WrittenRound]) -> None:
+    def __init__(
+        self, cast: Cast, rounds: list[WrittenRound], notes: Sequence[RecordNote] = ()
+    ) -> None:
         self._cast = cast
         self._rounds = rounds
         self._last_views: dict[tuple[int, Seat], View | None] = {}
+        self._notes = tuple(notes)
 
     @property
     def game(self) -> Game:
@@ -72,11 +75,12 @@ class Record:
 
     @property
     def notes(self) -> tuple[RecordNote, ...]:
-        return tuple(
+        assumed = (
             RecordNote(written.lines[note.event_index], note.text)
             for written in self._rounds
             for note in written.log.notes
         )
+        return tuple(sorted((*self._notes, *assumed), key=lambda note: note.line))
 
     def seat(self, name: str) -> Seat:
         """The seat of a player, whose name may be in any letter case."""

@@ -1,20 +1,46 @@
 """A record's lines sorted into rounds, each with its header lines and its event lines."""
 
 import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from typing import TypeVar
 
-from loveletter.records.errors import RecordError
+from loveletter.errors import LoveLetterError
+from loveletter.records.errors import RecordError, at_line
 from loveletter.records.lines import Line
-from loveletter.records.sentences import is_about_a_card
-from loveletter.records.words import nearest, quoted
-from loveletter.rules import SECOND
+from loveletter.records.mentions import is_about_a_card
+from loveletter.records.phrase import NICKNAME
+from loveletter.records.rule_lines import EDITION_NAMES, EDITION_WORDS, name_of_edition
+from loveletter.records.words import nearest, quoted, words_of
 
-_MATCH_KEYS = ("edition", "players", "me", "tokens", "deck")
+Value = TypeVar("Value")
+
+_MOST_LINES = 600
+_MATCH_KEYS = ("edition", "players", "me", "tokens", "deck", "goal", "ties")
 _ROUND_KEYS = ("face up", "face down", "starter")
 _KEYS = {key.replace(" ", ""): key for key in (*_MATCH_KEYS, *_ROUND_KEYS)}
 _KEYS |= dict.fromkeys(("faceupcards", "setaside", "removed", "removedcards"), "face up")
+# These also start titles, so they count only where what follows can be read.
+_OTHER_KEYS = {
+    **dict.fromkeys(("score", "scores", "points", "standings", "currentscore"), "tokens"),
+    **dict.fromkeys(("version", "rules", "variant"), "edition"),
+}
+_SNAPSHOT = re.compile(r"(?:pile\s[^:]++|out|protected):", re.IGNORECASE)
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
-_ROUND = re.compile(r"(?:\d+\s+)?(?:(?:next|new)\s+)?round\s*\d*\s*[.:]?", re.IGNORECASE)
+_DIVIDER = re.compile(r"[-=_*~`–—─|:+ ]++")
+_COUNT = r"\d++|one|two|three|four|five|six|seven|eight|nine|ten"
+_NUMBER = re.compile(rf"\b(?:{_COUNT})\b", re.IGNORECASE)
+_PLACE = r"next|new|first|second|third|fourth|fifth|last|final|\d++(?:st|nd|rd|th)"
+_ROUND = re.compile(
+    rf"[=_ ]*+(?:\d++\s++)?(?:(?:{_PLACE})\s++)?round\s*+(?:{_COUNT})?\s*+[.:]?[-=_*–— ]*+",
+    re.IGNORECASE,
+)
+_ROUND_AND_MORE = re.compile(rf"round\s++(?:{_COUNT})\s*+[:,(–—-]\s*+(\w.*)", re.IGNORECASE)
+_STARTER = re.compile(
+    r"(.{1,40}?) (?:starts?|started|begins?|began|(?:goes|go|went|is|am|was) first)\.?",
+    re.IGNORECASE,
+)
+_FACE_UP = re.compile(r"face[ -]?up(?: cards)?(?: (?:are|were|is|was))? (?=\S)", re.IGNORECASE)
 
 
 @dataclass
@@ -22,36 +48,121 @@ class Section:
     """One round's lines. Each header line has only the text after its colon."""
 
     start: int
+    titles: list[Line] = field(default_factory=list)
     header: dict[str, Line] = field(default_factory=dict)
     events: list[Line] = field(default_factory=list)
+    scores: list[Line] = field(default_factory=list)
+    """Those that come after the first round's header, and so are to be checked."""
+
+    def read(self, key: str, parse: Callable[[str], Value]) -> Value | None:
+        """The value of a header line, which is blamed for any refusal."""
+        line = self.header.get(key)
+        try:
+            return parse(line.text) if line else None
+        except LoveLetterError as error:
+            raise at_line(self.header[key].number, error) from None
 
 
 def sections_of(lines: list[Line]) -> list[Section]:
     sections = [Section(lines[0].number if lines else 1)]
-    section = sections[0]
-    for line in lines:
-        label, colon, value = line.text.partition(":")
-        key = _KEYS.get(_NOT_LETTERS.sub("", label).casefold()) if colon else None
-        if key:
-            if section.events and len(sections) == 1 and not section.header:
-                _drop_title(section)
-            _check_place(key, line, section, is_first=len(sections) == 1)
-            section.header[key] = Line(line.number, value.strip())
+    for line in _parted(lines, sections[0].titles):
+        section, is_first = sections[-1], len(sections) == 1
+        if len(section.events) + len(section.scores) + len(sections[0].titles) >= _MOST_LINES:
+            raise RecordError(f"a round has at most {_MOST_LINES} lines", line.number)
+        is_above_header = is_first and not section.header
+        key, value = _header(line.text, _KEYS) or ("", "")
+        if is_above_header and (key or _ROUND.fullmatch(line.text)):
+            _set_titles_apart(section)
+        is_begun = not is_first or bool(section.header and section.events)
+        if is_begun and (score := _score(line)):
+            section.scores.append(score)
+        elif key:
+            _check_place(key, line, section, is_first)
+            section.header[key] = Line(line.number, value)
         elif _ROUND.fullmatch(line.text):
-            if len(sections) == 1 and not section.header:
-                _drop_title(section)
             if section.events:
-                sections.append(section := Section(line.number))
+                sections.append(Section(line.number))
+        elif not is_above_header and "starter" not in section.header and starter_in(line.text):
+            section.header["starter"] = Line(line.number, starter_in(line.text) or "")
+        elif not is_begun and _gives_a_setting(line.text):
+            section.titles.append(line)
         else:
             if not section.events or not section.header:
-                _check_not_a_header(line, label if colon else None)
+                _check_not_a_header(line)
             section.events.append(line)
     return sections
 
 
-def _drop_title(section: Section) -> None:
+def other_header(text: str) -> tuple[str, str] | None:
+    """The key and the value of a line that has another word for its key, such as `score:`."""
+    return _header(text, _OTHER_KEYS)
+
+
+def starter_in(text: str) -> str | None:
+    """The name in `Ann starts`."""
+    if not (found := _STARTER.fullmatch(text)) or is_about_a_card(text):
+        return None
+    speaker, name = _speaker_and_rest(found[1])
+    return speaker if name in ("", "I", "i") else name
+
+
+def _parted(lines: list[Line], titles: list[Line]) -> Iterator[Line]:
+    """Without dividers, and with a line that says two things made into two.
+
+    What comes before a header line's key, such as the name of who typed it, joins `titles`.
+    """
+    for number, text in lines:
+        if _DIVIDER.fullmatch(text):
+            continue
+        speaker, said = _speaker_and_rest(text)
+        is_for_the_header = _header(said, _KEYS | _OTHER_KEYS) or _ROUND.fullmatch(said)
+        is_plain = _header(text, _KEYS) or _ROUND.fullmatch(speaker)
+        if is_for_the_header and not is_plain and not is_about_a_card(text):
+            titles.append(Line(number, f"{speaker}:"))
+            text = said
+        if more := _ROUND_AND_MORE.fullmatch(text):
+            yield Line(number, "round")
+            text = more[1].removesuffix(")") if "(" not in more[1] else more[1]
+            text = f"score: {text}" if re.fullmatch(r"[^,:]+ \d(?:, [^,:]+ \d)+", text) else text
+        if (face_up := _FACE_UP.match(text)) and ":" not in text and not is_about_a_card(text):
+            text = f"face up: {text[face_up.end() :]}"
+        yield Line(number, text)
+
+
+def _speaker_and_rest(text: str) -> tuple[str, str]:
+    if nickname := NICKNAME.match(text):
+        return nickname[1], text[nickname.end() :]
+    speaker, _, rest = text.partition(": ")
+    return speaker, rest
+
+
+def _header(text: str, keys: dict[str, str]) -> tuple[str, str] | None:
+    label, colon, value = text.partition(":")
+    key = keys.get(_NOT_LETTERS.sub("", label).casefold()) if colon else None
+    is_no_rule = key == "goal" and not _NUMBER.search(value)  # `Goal: have fun` is a title.
+    if not key or is_no_rule or (key in ("goal", "ties") and is_about_a_card(text)):
+        return None
+    return key, value.strip()
+
+
+def _score(line: Line) -> Line | None:
+    key, value = _header(line.text, _KEYS | _OTHER_KEYS | {"finalscore": "tokens"}) or ("", "")
+    return Line(line.number, value) if key == "tokens" and not is_about_a_card(line.text) else None
+
+
+def _gives_a_setting(text: str) -> bool:
+    """Whether a line belongs with the titles even if it comes below a header line."""
+    if other_header(text):
+        return not is_about_a_card(text)
+    first, *others = words_of(text) or [""]
+    is_edition = first != "edition" and not EDITION_WORDS.isdisjoint(others)
+    return is_edition and name_of_edition(text) in EDITION_NAMES
+
+
+def _set_titles_apart(section: Section) -> None:
     """What comes above the header is a title, unless it is plainly part of the game."""
-    if not any(is_about_a_card(line.text, SECOND) for line in section.events):
+    if not any(is_about_a_card(line.text) for line in section.events):
+        section.titles += section.events
         section.events.clear()
 
 
@@ -61,7 +172,7 @@ def _check_place(key: str, line: Line, section: Section, is_first: bool) -> None
     if section.events:
         advice = ", or after a line 'round'" if key in _ROUND_KEYS else ""
         first = section.events[0]
-        if not is_about_a_card(first.text, SECOND):
+        if not is_about_a_card(first.text):
             raise RecordError(f"cannot read {quoted(first.text)} in the header", first.number)
         raise RecordError(f"'{key}:' belongs above the events{advice}", line.number)
     if key in section.header:
@@ -69,14 +180,20 @@ def _check_place(key: str, line: Line, section: Section, is_first: bool) -> None
         raise RecordError(f"'{key}:' was given already, in line {earlier}", line.number)
 
 
-def _check_not_a_header(line: Line, label: str | None) -> None:
+def _check_not_a_header(line: Line) -> None:
     """A misspelt header line must not pass for a title, or its default would be used."""
-    if label is not None:
-        if len(label) < 12 and (likely := nearest(label, _KEYS.values(), 0.75)):
+    if is_about_a_card(line.text):
+        return
+    if _SNAPSHOT.match(line.text):
+        cause = "a round cannot start from the piles on the table: write its turns"
+        raise RecordError(cause, line.number)
+    label, colon, _ = line.text.partition(":")
+    keys = [key for key in _KEYS.values() if key not in ("goal", "ties")]
+    if colon:
+        if len(label) < 12 and (likely := nearest(label, keys, 0.75)):
             cause = f"{quoted(label)} is not a header line: did you mean '{likely}:'?"
             raise RecordError(cause, line.number)
         return
-    for key in _KEYS.values():
-        starts_with_key = key != "me" and line.text.casefold().startswith((f"{key} ", f"{key}="))
-        if starts_with_key and not is_about_a_card(line.text, SECOND):
+    for key in keys:
+        if key != "me" and line.text.casefold().startswith((f"{key} ", f"{key}=")):
             raise RecordError(f"a colon is missing: did you mean '{key}:'?", line.number)

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
+from loveletter.records.casting import listed_names
 from loveletter.records.errors import RecordError
-from loveletter.records.header import listed_names
 from loveletter.records.lines import bare_line
-from loveletter.records.sentences import event_in
+from loveletter.records.sentences import clauses_in
+from loveletter.records.telling import plain_event
 from loveletter.records.words import PRONOUNS, YOU, Cast, quoted
 from loveletter.rules import (
     CLASSIC,
@@ -110,11 +111,14 @@ def _check_names(names: tuple[str, ...]) -> None:
             reads_back = (
                 listed_names(bare_line(f"x, {name}")) == ["x", name]
                 and (name == YOU or name.casefold() not in PRONOUNS)
-                and all(
-                    event_in(bare_line(event_text(e, names)), cast, CLASSIC) == e for e in events
-                )
+                and all(_read_back(event, cast) == [event] for event in events)
             )
         except RecordError:
             reads_back = False
         if not reads_back:
             raise RecordError(f"the name {quoted(name)} cannot be written in a record")
+
+
+def _read_back(event: Event, cast: Cast) -> list[Event | None]:
+    line = bare_line(event_text(event, cast.names))
+    return [plain_event(clause) for clause in clauses_in(line, cast, CLASSIC)]

@@ -161,7 +161,8 @@ class RoundLog:
 
     @property
     def notes(self) -> tuple[Note, ...]:
-        return self.settled()._notes
+        log = self.settled()
+        return log._notes + log._unnamed_winners()
 
     @property
     def to_move(self) -> Seat | None:
@@ -426,6 +427,17 @@ class RoundLog:
         else:
             self._close_turn()
         self._is_settled = True
+
+    def _unnamed_winners(self) -> tuple[Note, ...]:
+        results = self._results() if self._declared and self._board.mover is None else set()
+        if not results or self._declared in results:
+            return ()
+        last = max(index for index, event in enumerate(self.events) if isinstance(event, Wins))
+        if len(results) == 1:
+            text = f"the round is shared by {' and '.join(self.names[s] for s in min(results))}"
+        else:
+            text = "the round is shared with another player, who gets no token until named"
+        return (Note(last, f"not every winner is named: {text}"),)
 
 
 def _check_fields(game: Game, event: Event) -> None:

@@ -1,0 +1,133 @@
+"""The grammar of what follows a player's name: a verb, and what each verb takes."""
+
+from dataclasses import replace
+
+from loveletter.records import vocabulary as terms
+from loveletter.records.card_lists import take_card
+from loveletter.records.clauses import Clause, Reader, is_verb
+from loveletter.records.errors import RecordError
+from loveletter.records.phrase import ARROW
+from loveletter.records.plays import read_play, take_played_card
+from loveletter.records.vocabulary import Verb
+from loveletter.records.words import card_spellings, hint, not_a_card, quoted
+from loveletter.rules import Card, Seat
+
+_PASSIVES = {"shown": Verb.SEES, "given": Verb.GETS}
+MAIN_VERBS = ("holds", "draws", "plays", "shows", "gets", "discards", "is out", "returns", "wins")
+
+
+def read_predicate(reader: Reader, seats: list[Seat]) -> None:
+    phrase, seat = reader.phrase, seats[0]
+    is_passive = False
+    while (word := phrase.term(terms.AUXILIARIES)) and is_verb(phrase, word.count(" ") + 1):
+        if phrase.word(1) in card_spellings(reader.edition):
+            break  # `has princes`, where that is the start of Princess.
+        is_passive |= phrase.take(terms.AUXILIARIES) in terms.BEING
+    if not is_passive and (card := phrase.take_meaning(terms.CARD_VERBS)):
+        return read_play(reader, seat, card)
+    if not (word := phrase.take(terms.VERBS)):
+        return _without_a_verb(reader, seat)
+    verb = _PASSIVES.get(word) if is_passive and word in _PASSIVES else terms.VERBS[word]
+    if verb is Verb.IS_OUT and not is_passive and reader.is_object_next():
+        verb = Verb.PUTS_OUT
+    match verb:
+        case Verb.PLAYS:
+            read_play(reader, seat, take_played_card(reader, seat))
+        case Verb.GUESSES:
+            phrase.at -= 1
+            read_play(reader, seat, Card.GUARD)
+        case Verb.DISCARDS:
+            _discard(reader, seat, word)
+        case Verb.DRAWS | Verb.RETURNS:
+            _several_cards(reader, verb, seat, word)
+        case Verb.SEES:
+            _sight(reader, seat, word)
+        case Verb.PUTS_OUT:
+            phrase.take(["out"])
+            reader.add(Verb.IS_OUT, reader.take_target(seat))
+            phrase.take(["out"])
+        case Verb.IS_OUT | Verb.LOSES | Verb.WINS | Verb.IS_PROTECTED:
+            _result(reader, verb, seats, word)
+        case Verb.SHOWS | Verb.GETS | Verb.GIVES:
+            _card_between_two(reader, verb, seat, word)
+        case Verb.HOLDS | Verb.WAS_DEALT | Verb.KEEPS:
+            reader.add(verb, seat, reader.take_one_card(word))
+    return None
+
+
+def _without_a_verb(reader: Reader, seat: Seat) -> None:
+    """`Ann: Guard on Bo, Priest`, `I baron Bo` or `Ann → Bo: Baron`."""
+    phrase = reader.phrase
+    is_verb_like = phrase.words[phrase.at - 1] in ("i", "you") and not phrase.marks()
+    target = reader.players.take(seat) if phrase.take([ARROW]) else None
+    if not (card := take_card(phrase, reader.edition)):
+        raise _no_verb(reader, seat)
+    place = len(reader.clauses)
+    read_play(reader, seat, card, target)
+    if reader.clauses[place] == Clause(Verb.PLAYS, seat, card) and not is_verb_like:
+        reader.clauses[place] = Clause(Verb.UNSAID, seat, card)
+
+
+def _discard(reader: Reader, seat: Seat, word: str) -> None:
+    place = len(reader.clauses)
+    read_play(reader, seat, take_played_card(reader, seat, f"{quoted(word)} needs a card"))
+    played = reader.clauses[place]
+    if played == Clause(Verb.PLAYS, seat, played.card):
+        reader.clauses[place] = replace(played, verb=Verb.DISCARDS)
+
+
+def _several_cards(reader: Reader, verb: Verb, seat: Seat, word: str) -> None:
+    phrase = reader.phrase
+    if verb is Verb.DRAWS and (phrase.take(terms.UNSEEN_CARD) or not reader.is_more_said()):
+        reader.clauses.append(Clause(verb, seat, cards=reader.card_list() or None))
+    else:
+        reader.clauses.append(Clause(verb, seat, cards=reader.take_cards(word)))
+
+
+def _sight(reader: Reader, seat: Seat, word: str) -> None:
+    """`I see King`, `I see Bo's King` or `I see that Bo has a King`."""
+    owner = reader.take_holder(seat)
+    if owner is None:
+        owner = reader.players.take_owner(seat)
+    reader.add(Verb.SEES, seat, reader.take_one_card(word), owner)
+
+
+def _result(reader: Reader, verb: Verb, seats: list[Seat], word: str) -> None:
+    phrase = reader.phrase
+    is_bare = not phrase.skip(terms.PRIZES if verb is Verb.WINS else terms.ASIDES)
+    is_with = bool(phrase.take(["with", "holding"]))
+    card = None
+    if is_with or (verb is Verb.IS_OUT and reader.is_more_said()):
+        card = reader.take_one_card(word)
+    elif verb is Verb.WINS and reader.is_more_said():
+        raise RecordError(f"{quoted(phrase.word())} cannot follow {quoted(word)}")
+    is_baron = any(c.verb is Verb.PLAYS and c.card is Card.BARON for c in reader.clauses)
+    if verb is Verb.WINS and is_baron and is_bare and " " not in word:
+        verb = Verb.WINS_BARON
+    for seat in seats:
+        reader.add(verb, seat, card)
+
+
+def _card_between_two(reader: Reader, verb: Verb, seat: Seat, word: str) -> None:
+    """`Bo shows me King`, `I give Baron to Bo` or `I get Bo's Prince`."""
+    phrase, players = reader.phrase, reader.players
+    other = players.take_owner(seat) if verb is Verb.GETS else None
+    if other is None and reader.is_object_next():
+        other = players.take(seat)
+    card = reader.take_one_card(word)
+    if other is None and not phrase.term(terms.ASIDES) and phrase.take(["to", "from"]):
+        other = reader.take_target(seat)
+    reader.add(verb, seat, card, other)
+
+
+def _no_verb(reader: Reader, seat: Seat) -> RecordError:
+    words = reader.phrase.rest
+    choices = f": after a name comes one of {', '.join(MAIN_VERBS)}"
+    if not words:
+        return RecordError(f"say what {reader.cast.names[seat]} does{choices}")
+    if words[0] in terms.CARD_VERBS:
+        return RecordError("start with who plays the card, like 'Ann plays Baron on Bo'")
+    word = " ".join(words[:2]) if words[0] in terms.AUXILIARIES else words[0]
+    if not hint(word, MAIN_VERBS) and ":" in reader.phrase.marks():
+        return not_a_card(words, reader.edition)
+    return RecordError(f"cannot read {quoted(word)}{hint(word, MAIN_VERBS) or choices}")

@@ -1,0 +1,117 @@
+"""The English of a record's sentences, other than cards and names."""
+
+from enum import Enum, auto
+from typing import TypeVar
+
+from loveletter.records.phrase import ARROW
+from loveletter.rules import Card
+
+Meaning = TypeVar("Meaning")
+
+
+class Verb(Enum):
+    WAS_DEALT = auto()
+    HOLDS = auto()
+    DRAWS = auto()
+    PLAYS = auto()
+    GUESSES = auto()
+    SHOWS = auto()
+    SEES = auto()
+    GETS = auto()
+    GIVES = auto()
+    DISCARDS = auto()
+    IS_OUT = auto()
+    PUTS_OUT = auto()
+    IS_PROTECTED = auto()
+    LOSES = auto()
+    RETURNS = auto()
+    KEEPS = auto()
+    WINS = auto()
+    WINS_BARON = auto()
+    UNSAID = auto()
+    """A name and a card, with nothing between them."""
+    TURNS_OUT = auto()
+    """An outcome on its own, which belongs to the last card played."""
+
+
+class Outcome(Enum):
+    HIT = auto()
+    MISS = auto()
+    TIE = auto()
+    NOTHING = auto()
+    NO_TARGET = auto()
+
+
+def _terms(text: str) -> frozenset[str]:
+    return frozenset(text.split(", "))
+
+
+def _meanings(table: dict[Meaning, str]) -> dict[str, Meaning]:
+    return {term: meaning for meaning, terms in table.items() for term in terms.split(", ")}
+
+
+_GUESSING = "naming, names, named, name, guessing, guesses, guessed, guess, calling, calls, called"
+VERBS = _meanings(
+    {
+        Verb.WAS_DEALT: "dealt, starts with, start with, started with, began with",
+        Verb.HOLDS: "holds, hold, held, holding, has, have, had",
+        Verb.DRAWS: "draws, draw, drew, drawn, drawing, picks, pick, picked, picks up, pick up, "
+        "picked up, redraws, redraw, redrew, pulls, pull, pulled",
+        Verb.PLAYS: "plays, play, played, playing, uses, use, used, puts down, put down, "
+        "lays down, lay down, laid down",
+        Verb.GUESSES: "guesses, guess, guessed",
+        Verb.SHOWS: "shows, show, showed, shown, showing, reveals, reveal, revealed, revealing",
+        Verb.SEES: "sees, see, saw, seen, seeing",
+        Verb.GETS: "gets, get, got, gotten, getting, receives, receive, received, receiving",
+        Verb.GIVES: "gives, give, gave, given, giving",
+        Verb.DISCARDS: "discards, discard, discarded, discarding",
+        Verb.IS_OUT: "out, eliminated, drops out, drop out, dropped out, dies, died, dead",
+        Verb.PUTS_OUT: "eliminates, eliminate, eliminating, knocks, knock, knocked, knocking",
+        Verb.IS_PROTECTED: "protected, safe, immune",
+        Verb.LOSES: "loses, lose, lost",
+        Verb.RETURNS: "returns, return, returned, returning, puts back, put back, putting back",
+        Verb.KEEPS: "keeps, keep, kept, keeping",
+        Verb.WINS: "wins, win, won, takes the round, take the round, took the round",
+    }
+)
+CARD_VERBS = {
+    card.casefold() + ending: card
+    for card in Card
+    for ending in ("es" if card.endswith("s") else "s", "d" if card.endswith("e") else "ed", "'d")
+} | {"spies": Card.SPY, "spied": Card.SPY}
+BEING = _terms("is, am, are, was, were, be, been, 's, gets, get, got")
+AUXILIARIES = BEING | _terms(
+    "has, have, had, will, then, goes, go, went, knocked, now, also, just, still, both, "
+    "has to, have to, had to, must, forced to"
+)
+OUTCOMES = _meanings(
+    {
+        Outcome.HIT: "hit, hits, correct, correctly, right, yes, yep",
+        Outcome.MISS: "miss, misses, missed, wrong, wrongly, incorrect, no, nope, no luck",
+        Outcome.TIE: "tie, ties, tied, a tie, we tie, we tied, they tie, they tied",
+        Outcome.NOTHING: "no effect, to no effect, with no effect, nothing happens, "
+        "nothing happened, does nothing, did nothing, nobody is out, nobody out, no one is out",
+        Outcome.NO_TARGET: "no target, with no target, on nobody, on no one, on no-one",
+    }
+)
+ON = _terms(
+    f"on, against, at, vs, targeting, targets, targeted, {ARROW}, looks at, look at, looked at, "
+    "looking at, swaps with, swap with, swapped with, swapping with, trades with, trade with, "
+    "traded with, trading with, compares with, compare with, compared with"
+)
+NAMING = _terms(f"{_GUESSING}, for, says, said, saying, asks, asked")
+FORGOTTEN = _terms("?, something")
+SELF = _terms("self, myself, yourself, himself, herself, themselves, themself")
+THIRD_PERSON = _terms("he, she, they, him, her, them")
+POSSESSIVES = {"my": "i", "your": "you", "his": "he", "her": "she", "their": "they"}
+CONJUNCTIONS = _terms("and, &, but, then, so")
+JOINERS = CONJUNCTIONS | _terms(f"-, –, —, {ARROW}")
+OPENERS = JOINERS | _terms("now, next, first, finally, ok, ugh, lol, haha, sadly")
+ASIDES = _terms(
+    "again, too, lol, haha, ugh, sadly, of the round, of this round, of the game, this round, "
+    "for the round, to the bottom, on the bottom, at the bottom, of the deck, under the deck"
+)
+"""Words that add nothing to what a sentence has said."""
+LINKS = JOINERS | ASIDES
+UNSEEN_CARD = _terms("a card, a new card, a new one, two cards, 2 cards")
+PRIZES = _terms("the, this, round, game, hand, showdown, it, a token, token")
