@@ -11,6 +11,7 @@ from loveletter.coach.bot_match import BotMatch
 from loveletter.coach.explanations import explain
 from loveletter.coach.selfplay import self_play
 from loveletter.coach.verdicts import Grade
+from loveletter.evaluation import arena
 from loveletter.policies import bots
 from loveletter.policies.advisor import Advisor
 from loveletter.policies.rivals import MODELS
@@ -179,3 +180,18 @@ def test_the_commands_take_the_options_and_say_whom_they_assume(cli):
     assert "taken to be ordinary people" in text
     assert "Match" in text
     assert "taken to be random players" in cli("review", path, "--rivals", "uniform").out
+
+
+def test_the_advisor_plays_in_the_arena_and_a_match_shows_a_bot_its_earlier_rounds(cli):
+    run = cli("arena", "advisor", "uniform", "uniform", "--rounds", 6, "--workers", 1, "--json")
+    assert json.loads(run.out)["seats"][0]["policy"] == "advisor"
+
+    class Watcher:
+        def choose(self, view):
+            assert len(view.earlier) == min(12, sum(view.tokens))
+            remembered.append(len(view.earlier))
+            return view.legal_moves[0]
+
+    remembered = []
+    arena.play(Game(deck=(1,) * 8, face_up=0), [Watcher(), bots.uniform], 2, matches=True, seed=0)
+    assert max(remembered) >= 6

@@ -17,7 +17,9 @@ from loveletter.rules import Game
 if TYPE_CHECKING:
     from loveletter.policies.protocols import Policy
 
-POLICY_NAMES = "table, counting, uniform, ismcts, MODULE:NAME, cmd:COMMAND or position:COMMAND"
+POLICY_NAMES = (
+    "advisor, table, counting, uniform, ismcts, MODULE:NAME, cmd:COMMAND or position:COMMAND"
+)
 DEFAULT_TIMEOUT = 10.0
 
 Timeout = Annotated[
@@ -34,6 +36,8 @@ def open_policies(
     seed: int | None,
     timeout: float,
     worker: int = 0,
+    *,
+    rivals: str | None = None,
 ) -> Iterator[list["Policy"]]:
     """One policy for each name, with like names sharing one. Programs end with the block."""
     from loveletter.evaluation.workers import leaving_in_order
@@ -52,18 +56,24 @@ def open_policies(
                 programs.callback(process.close)
                 named[name] = ViewProgram(process) if kind == "cmd" else PositionProgram(process)
             else:
-                named[name] = read_policy(name, game, tables, seed)
+                named[name] = read_policy(name, game, tables, seed, rivals)
         yield [named[name] for name in names]
 
 
 def read_policy(
-    name: str, game: Game, tables: Path | None = None, seed: int | None = None
+    name: str,
+    game: Game,
+    tables: Path | None = None,
+    seed: int | None = None,
+    rivals: str | None = None,
 ) -> "Policy":
-    """Any but a program. `tables` is where to find `table`, and `seed` steers OpenSpiel's bots."""
-    if name == "table":
+    """Any but a program. `seed` steers OpenSpiel's bots, and `rivals` is whom `advisor` assumes."""
+    if name in ("advisor", "table"):
+        from loveletter.policies.advisor import Advisor
         from loveletter.policies.solutions import Solutions
 
-        return Solutions(tables).for_game(game)
+        table = Solutions(tables).for_game(game)
+        return table if name == "table" else Advisor(table, rivals)
     if name in ("counting", "uniform"):
         from loveletter.policies import bots
 

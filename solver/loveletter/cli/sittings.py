@@ -72,7 +72,7 @@ class Scribe:
         if self._count <= self._to_review:
             self.records[file] = read_record(text)
 
-    def habits(self, solutions: "Solutions") -> dict[str, Habits]:
+    def habits(self, solutions: "Solutions", rivals: str | None) -> dict[str, Habits]:
         """By policy, over all the seats that it filled."""
         from loveletter.coach.habits import leaks_in, predictability_of
         from loveletter.coach.review import review
@@ -80,7 +80,10 @@ class Scribe:
 
         with progress_bar("Reviewing") as update:
             found = review(
-                self.records, solutions=solutions, progress=lambda done, of: update(done, of, "")
+                self.records,
+                solutions=solutions,
+                rivals=rivals,
+                progress=lambda done, of: update(done, of, ""),
             )
         policy_of, habits = dict(zip(self._names, self._policies, strict=True)), {}
         for policy in dict.fromkeys(self._policies):

@@ -181,7 +181,9 @@ class _Plan:
         rng, match = random.Random(seed), Match.start(self.game)
         while not match.rounds or (self.matches and not match.is_over):
             deal = rng.getrandbits(63)
-            round = play_round(self.game, seated, deal, starter, self.face_up, match.tokens)
+            round = play_round(
+                self.game, seated, deal, starter, self.face_up, match.tokens, match.rounds
+            )
             match = match.after(round)
             starter = match.starters[int(rng.random() * len(match.starters))]
         return match

@@ -9,6 +9,7 @@ from loveletter.errors import LoveLetterError
 from loveletter.policies.compiled import CompiledPolicy
 from loveletter.policies.protocols import Policy, ask
 from loveletter.rules import Card, Game, Round
+from loveletter.rules.view import REMEMBERED
 from loveletter.sampled import playout
 from loveletter.sampled.state import Ints
 
@@ -54,11 +55,13 @@ def play_round(
     starter: int,
     face_up: Sequence[Card],
     tokens: Sequence[int] | None = None,
+    earlier: Sequence[Round] = (),
 ) -> Round:
     rng = random.Random(seed)
     round = Round.shuffled(game, rng, starter=starter, tokens=tokens, face_up=face_up)
+    seen = [[each.view(seat) for each in earlier[-REMEMBERED:]] for seat in range(game.players)]
     while (seat := round.to_move) is not None:
-        mix = ask(policies[seat], round.view(seat))
+        mix = ask(policies[seat], round.view(seat).after(seen[seat]))
         (move,) = rng.choices(list(mix), list(mix.values()))
         round = round.apply(move)
     return round

@@ -27,11 +27,14 @@ def columns(*, self_play: bool, values: bool) -> dict[str, Any]:
         "view": dict,
         "moves": [_MOVE | _VALUES if values else _MOVE],
         **({"beliefs": [_BELIEF | {"held": bool} if self_play else _BELIEF]} if values else {}),
+        **({"rivals": str} if values else {}),
         **({"played": str, "won": float, "return": float} if self_play else {"reach": float}),
     }
 
 
-def row_of(decision: Decision, solution: Solution | None, seed: int | None) -> dict[str, Any]:
+def row_of(
+    decision: Decision, solution: Solution | None, seed: int | None, rivals: str | None = None
+) -> dict[str, Any]:
     """With values and beliefs, if there is a `solution` to give them."""
     view, mix, played, reach = decision
     record = write_record(view)
@@ -50,10 +53,10 @@ def row_of(decision: Decision, solution: Solution | None, seed: int | None) -> d
     if solution is not None:
         # Each row has noise of its own, so that it averages out.
         chance = random.Random(None if seed is None else f"{seed} {row.get('round')} {record}")
-        analysis = solution.analyse(view, seed=chance.getrandbits(62))
+        analysis = solution.analyse(view, seed=chance.getrandbits(62), rivals=rivals, also=mix)
         for move, value in zip(moves, analysis.moves, strict=True):
             move |= {name: getattr(value, name) for name in _VALUES}
-        row["beliefs"] = _beliefs(view, analysis, played)
+        row["beliefs"], row["rivals"] = _beliefs(view, analysis, played), analysis.rivals
     if played is None:
         return row | {"reach": reach}
     won, returned = played.end.win_shares[view.seat], played.end.returns[view.seat]

@@ -51,6 +51,7 @@ def command(
             help="Review the first N rounds or matches, for each policy's costliest habits.",
         ),
     ] = None,
+    rivals: options.Rivals = None,
     seed: options.Seed = None,
     workers: options.Workers = None,
     timeout: Timeout = DEFAULT_TIMEOUT,
@@ -81,7 +82,7 @@ def command(
     solutions = Solutions(tables)
     if habits:
         solutions.for_game(game)  # A game without a table is refused before it is played.
-    reopen = functools.partial(open_policies, names, game, tables, seed, timeout)
+    reopen = functools.partial(open_policies, names, game, tables, seed, timeout, rivals=rivals)
     with reopen() as seats, progress_bar("Playing") as update:
         is_quick = are_compiled(seats) and not records
         count = matches or rounds or (_COMPILED_ROUNDS if is_quick else _SLOW_ROUNDS)
@@ -101,7 +102,7 @@ def command(
             watch=scribe.write,
         )
     scores = tuple(standings.scores[order.index(place)] for place in range(len(policies)))
-    found = scribe.habits(solutions) if habits else {}
+    found = scribe.habits(solutions, rivals) if habits else {}
     unit = "matches" if matches else "rounds"
     if as_json:
         rows = [

@@ -34,8 +34,9 @@ def command(
         ),
     ] = None,
     values: Annotated[
-        bool, typer.Option(help="Add the solution's values and beliefs, which takes tables.")
+        bool, typer.Option(help="Add the advice's values and beliefs, which takes tables.")
     ] = True,
+    rivals: options.Rivals = None,
     seed: options.Seed = None,
     workers: options.Workers = None,
     timeout: Timeout = DEFAULT_TIMEOUT,
@@ -63,7 +64,7 @@ def command(
     solution = solutions.for_game(game) if values else None
     names = [] if policy == "table" else [policy]
     with (
-        open_policies(names, game, tables, seed, timeout) as opened,
+        open_policies(names, game, tables, seed, timeout, rivals=rivals) as opened,
         progress_bar("Exporting") as update,
     ):
 
@@ -77,11 +78,11 @@ def command(
             rounds = rounds or _DEFAULT_ROUNDS
             decisions = from_self_play(player, game, set_up, rounds, seed, progress)
         # Only sampled values take long enough to be worth sharing out.
-        if values and not is_exact(game):
+        if values and not (is_exact(game) and rivals in (None, "solver")):
             threads = workers or usable_cores()
-            rows = in_threads(lambda each: row_of(each, solution, seed), decisions, threads)
+            rows = in_threads(lambda each: row_of(each, solution, seed, rivals), decisions, threads)
         else:
-            rows = (row_of(each, solution, seed) for each in decisions)
+            rows = (row_of(each, solution, seed, rivals) for each in decisions)
         with closing(rows):
             count = write_rows(file, columns(self_play=not depth, values=values), rows)
     if as_json:
