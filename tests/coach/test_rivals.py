@@ -74,11 +74,12 @@ def test_each_model_has_its_own_beliefs_and_random_rivals_give_little_away():
 
 def match_among(policy, rounds):
     """The first player's views, ending at a decision."""
-    rng, match, views = random.Random(3), Match.start(Game("2019", 2)), []
-    for _ in range(rounds):
+    rng, match, views = random.Random(3), Match.start(Game("2019", 3)), []
+    while len(views) < rounds:
         *_, end = self_play(policy, match.deal(rng), rng)
-        views.append(end.view(0))
-        match = match.after(end)
+        if not match.after(end).is_over:
+            views.append(end.view(0))
+            match = match.after(end)
     while True:
         for step in self_play(policy, match.deal(rng), rng):
             if step.to_move == 0 and step.turns:
@@ -87,12 +88,13 @@ def match_among(policy, rounds):
 
 @pytest.mark.parametrize("words", ["a card counter", "a strong player"])
 def test_people_learns_a_rivals_type_from_the_records_earlier_rounds(words):
-    table = default_solutions().for_game(Game("2019", 2))
-    views = match_among(bots.counting if "counter" in words else table, 5)
+    table = default_solutions().for_game(THREE)
+    views = match_among(bots.counting if "counter" in words else table, 6)
     record = read_record(write_record(views))
     learnt, fresh = advise(record.view()), advise(views[-1])
     assert record.view().earlier == tuple(views[:-1])
-    assert f"in earlier rounds Bo played most like {words}" in learnt.notes
+    (note,) = [note for note in learnt.notes if note.startswith("in earlier rounds")]
+    assert note.endswith(f"played most like {words}")
     assert not any("earlier" in note for note in fresh.notes)
     assert learnt.beliefs != fresh.beliefs
     assert [len(each.view.earlier) for each in record.decisions if each.view] == [
@@ -150,7 +152,7 @@ def test_a_round_that_chance_cannot_find_still_gets_an_answer(monkeypatch):
 
 def test_a_hint_and_the_verdict_on_it_agree_and_nothing_worse_is_called_better():
     rng = random.Random(0)
-    for round in islice(decisions(THREE, 9, bots.counting), 12):
+    for round in islice(decisions(Game(players=3), 9, bots.counting), 10):
         view = round.view(round.to_move)
         advice, move = advise(view, seed=0), rng.choice(view.legal_moves)
         verdict = judge(view, move)

@@ -59,6 +59,8 @@ def prepare(folder: Path) -> None:
 
 def keys_of(run: str, tables: Path, output_of: Callable[..., str]) -> list[str]:
     arguments = [str(tables) if word == "TABLES" else word for word in shlex.split(run)]
+    if run == "review played.txt":  # Some of its keys appear only where the advice mixes.
+        arguments.append("--no-search")
     return sorted(set(keys_in(json.loads(output_of(*arguments, "--json")))))
 
 

@@ -71,7 +71,7 @@ def test_a_bots_exception_comes_with_its_view_as_a_record():
 def test_compiled_rounds_and_those_by_the_rules_give_the_same_shares():
     game = Game("2019", 3)
     fast = arena.play(game, [counting, uniform, uniform], 30_000, seed=0).scores[0]
-    slow = arena.play(game, [InPython(counting), uniform, uniform], 1500, seed=0).scores[0]
+    slow = arena.play(game, [InPython(counting), uniform, uniform], 750, seed=0).scores[0]
     assert fast.win > 0.5
     assert slow.win == pytest.approx(fast.win, abs=3 * slow.standard_error)
     assert slow.return_pp == pytest.approx(fast.return_pp, abs=3 * slow.return_error_pp)

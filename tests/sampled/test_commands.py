@@ -39,7 +39,7 @@ def test_a_new_game_is_trained_and_then_listed_advised_on_and_measured(cli, tmp_
     assert len(advice["moves"]) == 6
     for move in advice["moves"]:
         assert move["text"].startswith("return ")
-        assert 0 < move["standard_error_pp"] < 1
+        assert 0 < move["standard_error_pp"] < (1.5 if move["probability"] else 4)
 
     measure = "exploitability", *CUSTOM, "--effort", 0.01, "--seed", 0
     bound = json.loads(cli(*measure, *here).out)

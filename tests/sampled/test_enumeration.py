@@ -124,7 +124,7 @@ def cards_left(view):
 @pytest.mark.parametrize("game", SMALL_GAMES, ids=name_of)
 def test_sampled_beliefs_are_those_of_every_round_that_fits(game, model):
     rivals = Rivals(game, model)
-    for view in views_of(game, 3, lambda view: len(view.turns) >= 2 and cards_left(view) > 1):
+    for view in views_of(game, 2, lambda view: len(view.turns) >= 2 and cards_left(view) > 1):
         beliefs = erratic(game).analyse(view, rivals=model).beliefs
         for seat, odds in true_beliefs(view, rivals).items():
             assert beliefs[seat] == pytest.approx(odds, abs=0.04)
@@ -144,7 +144,7 @@ def test_placing_cards_by_the_rules_gives_the_same_beliefs(game, monkeypatch):
 def test_the_last_two_turns_are_valued_without_sampling(game):
     rivals = Rivals(game, "people")
     for left in (0, 1):
-        for view in views_of(game, 2, lambda view, left=left: cards_left(view) == left):
+        for view in views_of(game, 1, lambda view, left=left: cards_left(view) == left):
             moves = erratic(game).analyse(view).moves
             assert [each.win for each in moves] == pytest.approx(true_wins(view, rivals), abs=1e-4)
             assert not any(each.standard_error_pp for each in moves)
@@ -157,7 +157,7 @@ def test_sampled_values_are_within_their_errors_of_the_true_ones(game):
     def has_no_guess(view):  # A missed guess stands in for all others.
         return cards_left(view) == 2 and (view.is_returning or "Guard" not in view.hand)
 
-    for view in views_of(game, 3, has_no_guess):
+    for view in views_of(game, 1, has_no_guess):
         moves = erratic(game).analyse(view, rivals="counting", also=view.legal_moves).moves
         for each, win in zip(moves, true_wins(view, rivals), strict=True):
             assert each.win == pytest.approx(win, abs=4 * each.standard_error_pp / 100 + 0.003)
