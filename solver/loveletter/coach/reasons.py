@@ -8,11 +8,12 @@ from loveletter.coach.advice import AdvisedMove
 from loveletter.coach.claims import Claim
 from loveletter.coach.wording import listed, percent
 from loveletter.policies.stakes import score_matters
-from loveletter.rules import Card, Effect, Return, View
+from loveletter.rules import Card, Effect, Play, Return, View
 from loveletter.rules.moves import without
 
 CLOSE_PP = 2.0
 _ENOUGH = 1 / 3  # of the gap, for one cause to be named
+_KNOCK_OUT_WORTH = 1.5  # with several rivals, times the chance of winning over their number
 
 
 def separation(
@@ -32,22 +33,47 @@ def separation(
     ):
         return claim
 
-    risks = [_chance(case, "knocked out") for case in (in_favour, against)]
-    hits = _chance(in_favour, "knock out") - _chance(against, "knock out")
-    rivals = view.game.players - len(view.out) - 1
-    if_alive = better.win / max(0.05, 1 - (better._prospect.out_soon or risks[0]))
-    a_knock_out = 1 - worse.win if rivals == 1 else 1.5 * better.win / rivals
-    at_once = if_alive * (risks[1] - risks[0]) + a_knock_out * hits
+    gap, at_once = gap_pp / 100, _gained_at_once(view, (better, worse), (in_favour, against))
     safe, exposed = better._prospect.out_soon, worse._prospect.out_soon
-    danger = 0.0
-    if safe is not None and exposed is not None:
-        danger = if_alive * ((exposed - risks[1]) - (safe - risks[0]))
-        if danger > at_once and danger >= _ENOUGH * gap_pp / 100 and exposed > safe:
+    if safe is None or exposed is None:
+        if _is_safer(view, better, in_favour, against):
+            return None
+    elif exposed > safe:
+        own_risk = _chance(against, "knocked out") - _chance(in_favour, "knocked out")
+        danger = _win_if_spared(better) * (exposed - safe - own_risk)
+        if danger > at_once and danger >= _ENOUGH * gap:
             odds = _after(better, worse, percent(safe), percent(exposed))
             return Claim("danger", f"You are knocked out{_soon(view)} {odds}")
-    if at_once >= _ENOUGH * gap_pp / 100 or view.deck_size + view.is_returning == 0:
+    if at_once >= _ENOUGH * gap or view.deck_size + view.is_returning == 0:
         return None
     return _later(view, better, worse)
+
+
+def _gained_at_once(
+    view: View, moves: Sequence[AdvisedMove], cases: Sequence[Sequence[Claim]]
+) -> float:
+    """Roughly what the first move gains on the second by this turn's knock-outs, either way."""
+    hits = [_chance(case, "knock out") for case in cases]
+    risks = [_chance(case, "knocked out") for case in cases]
+    rivals = view.game.players - len(view.out) - 1
+    if rivals > 1:
+        a_risk, a_hit = _win_if_spared(moves[0]), _KNOCK_OUT_WORTH * moves[0].win / rivals
+    else:  # The move that settles less shows what playing on is worth.
+        quiet = int(hits[1] + risks[1] < hits[0] + risks[0])
+        a_risk = (moves[quiet].win - hits[quiet]) / max(0.01, 1 - hits[quiet] - risks[quiet])
+        a_hit = 1 - a_risk
+    return a_hit * (hits[0] - hits[1]) - a_risk * (risks[0] - risks[1])
+
+
+def _is_safer(
+    view: View, better: AdvisedMove, in_favour: Sequence[Claim], against: Sequence[Claim]
+) -> bool:
+    """By the rules alone, where the danger has not been measured."""
+    protects = (
+        isinstance(better.move, Play) and view.game.effect[better.move.card] is Effect.PROTECT
+    )
+    shown = [any(claim.topic == "gives away" for claim in case) for case in (in_favour, against)]
+    return protects or shown == [False, True]
 
 
 def _closeness(view: View, better: AdvisedMove, worse: AdvisedMove, gap_pp: float) -> str:
@@ -86,9 +112,9 @@ def _beyond_the_round(
         rivals = {seat: had for seat, had in enumerate(view.tokens) if seat != view.seat}
         most = max(rivals.values())
         leaders = [view.names[seat] for seat, had in rivals.items() if had == most]
-        lead = f"{listed(leaders)} on {most} of {view.game.tokens_to_win} tokens"
+        lead = f"With {listed(leaders)} on {most} of {view.game.tokens_to_win} tokens"
         odds = _after(better, worse, f"{better.match_win:.1%}", f"{worse.match_win:.1%}")
-        return Claim("match", f"With {lead}, you win the match {odds}")
+        return Claim("match", f"{lead if most else 'At this score'}, you win the match {odds}")
     if Card.SPY in view.game.all_cards:
         gap = f"{extra_pp:.0f} of the {better._gain_pp - worse._gain_pp:.0f} pp between them"
         return Claim("tokens", f"Who gets the Spy's token, or shares the round, makes up {gap}")
@@ -99,14 +125,15 @@ def _later(view: View, better: AdvisedMove, worse: AdvisedMove) -> Claim:
     """This turn's chances do not account for it, so it lies in what each move leaves behind."""
     good, bad = _left_with(view, better), _left_with(view, worse)
     cause = "" if good == bad else f", with {good} in place of {bad}"
-    safe, exposed = better._prospect.out_soon, worse._prospect.out_soon
-    if safe is None or exposed is None:
+    more, less = (percent(_win_if_spared(move)) for move in (better, worse))
+    if better._prospect.out_soon is None or _win_if_spared(better) < _win_if_spared(worse) + 0.02:
         return Claim("later", f"{better.text} gains in the turns that follow{cause}")
-    wins = (
-        percent(min(1, m.win / max(1e-9, 1 - out))) for m, out in ((better, safe), (worse, exposed))
-    )
-    odds = "unless you are knocked out{}, you win {} against {}".format(_soon(view), *wins)
+    odds = f"unless you are knocked out{_soon(view)}, you win {more} against {less}"
     return Claim("later", f"{better.text} gains later{cause}: {odds}")
+
+
+def _win_if_spared(move: AdvisedMove) -> float:
+    return min(1.0, move.win / max(1e-9, 1 - (move._prospect.out_soon or 0)))
 
 
 def _left_with(view: View, advised: AdvisedMove) -> str:
