@@ -142,7 +142,8 @@ def test_the_command_reports_each_seat_in_order_and_repeats_from_a_seed(cli):
 )
 def test_a_seed_gives_one_result_for_any_workers_and_any_order(cli, policy, count):
     def seats(*arguments):
-        options = "--face-up", "Guard,Guard,King", "--rounds", count, "--seed", 1, "--json"
+        small = "--deck", "2,1,1,0,1,0,0,1", "--face-up", "none"
+        options = *small, "--rounds", count, "--seed", 1, "--json"
         return json.loads(cli("arena", *arguments, *options).out)["seats"]
 
     alone = seats(policy, "counting", "--workers", 1)

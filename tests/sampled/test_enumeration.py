@@ -142,10 +142,11 @@ def test_placing_cards_by_the_rules_gives_the_same_beliefs(game, monkeypatch):
 
 @pytest.mark.parametrize("game", SMALL_GAMES, ids=name_of)
 def test_the_last_two_turns_are_valued_without_sampling(game):
-    rivals = Rivals(game, "people")
+    model = "solver" if "Chancellor" in game.cards else "people"  # That walk is the longest.
+    rivals = Rivals(game, model)
     for left in (0, 1):
         for view in views_of(game, 1, lambda view, left=left: cards_left(view) == left):
-            moves = erratic(game).analyse(view).moves
+            moves = erratic(game).analyse(view, rivals=model).moves
             assert [each.win for each in moves] == pytest.approx(true_wins(view, rivals), abs=1e-4)
             assert not any(each.standard_error_pp for each in moves)
 
