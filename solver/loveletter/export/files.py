@@ -2,12 +2,11 @@
 
 import itertools
 import json
-import os
-import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, BinaryIO, TypeAlias
 
+from loveletter._files import writing_atomically
 from loveletter.errors import LoveLetterError
 
 Row: TypeAlias = dict[str, Any]
@@ -19,20 +18,8 @@ _encoded = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
 def write_rows(path: Path, columns: Mapping[str, Any], rows: Iterable[Row]) -> int:
     """In the format that the file's name ends with. Returns how many there were."""
     write = _writer_for(path)
-    partial = path.with_name(f".{secrets.token_hex(8)}.partial")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with partial.open("xb") as file:
-                count = sum(write(file, columns, iter(rows)))
-                file.flush()
-                os.fsync(file.fileno())
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
-    except OSError as error:
-        raise LoveLetterError(f"cannot write {path}: {error.strerror or error}") from error
-    return count
+    with writing_atomically(path) as file:
+        return sum(write(file, columns, iter(rows)))
 
 
 def _writer_for(
