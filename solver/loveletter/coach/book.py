@@ -22,7 +22,7 @@ from loveletter.policies.match_odds import (
     match_odds,
     odds_from_share,
 )
-from loveletter.policies.rivals import Rivals, checked_rivals, default_rivals
+from loveletter.policies.rivals import Rivals, chosen_rivals
 from loveletter.policies.solutions import Solutions, default_solutions
 from loveletter.rules import Card, Game, Move, Round, View
 from loveletter.rules.moves import without
@@ -95,7 +95,7 @@ def opening_book(
     solution = (solutions or default_solutions()).for_game(game)
     deals = [deal for set_up in chosen for deal in _deals(set_up)]
     report = progress or (lambda done, total: None)
-    model = default_rivals(is_exact(game)) if rivals is None else checked_rivals(rivals)
+    model = chosen_rivals(rivals, has_certificate=is_exact(game))
     is_sampled = model != "solver" or not is_exact(game)
     if is_exact(game):
         openings = _exact_openings(solution, deals, report)

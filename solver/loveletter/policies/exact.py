@@ -27,7 +27,7 @@ from loveletter.policies.history import (
     positions_of,
 )
 from loveletter.policies.match_odds import MatchOdds, odds_from_share
-from loveletter.policies.rivals import checked_rivals
+from loveletter.policies.rivals import chosen_rivals
 from loveletter.policies.sampled import stand_in
 from loveletter.policies.stakes import match_after
 from loveletter.rules import Card, Game, Move, Round, View
@@ -67,7 +67,7 @@ class ExactSolution:
         effort: float = 1.0,
     ) -> Analysis:
         """Against any rivals but `solver`, the values and beliefs are sampled."""
-        model = "solver" if rivals is None else checked_rivals(rivals)
+        model = chosen_rivals(rivals, has_certificate=True)
         exact = self._against_the_solver(view)
         if model == "solver":
             return _without_certain_losses(view, exact) if search else exact

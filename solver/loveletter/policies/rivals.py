@@ -21,6 +21,10 @@ def default_rivals(has_certificate: bool) -> Rivals:
     return "solver" if has_certificate else "people"
 
 
+def chosen_rivals(name: str | None, *, has_certificate: bool) -> Rivals:
+    return default_rivals(has_certificate) if name is None else checked_rivals(name)
+
+
 def checked_rivals(name: str) -> Rivals:
     if name not in MODELS:
         raise LoveLetterError(f"there is no rival model {name!r:.40}: choose {', '.join(MODELS)}")

@@ -10,7 +10,7 @@ from loveletter.policies.analysis import Analysis, Query
 from loveletter.policies.compiled import CompiledPolicy
 from loveletter.policies.deductions import mended
 from loveletter.policies.match_odds import MatchOdds, endings_of, match_odds
-from loveletter.policies.rivals import checked_rivals
+from loveletter.policies.rivals import chosen_rivals
 from loveletter.policies.sampler import Sampler
 from loveletter.rules import Game, Move, Round, View
 from loveletter.sampled.playout import play_rounds
@@ -54,7 +54,7 @@ class SampledSolution(CompiledPolicy):
         also: Collection[Move] = (),
         effort: float = 1.0,
     ) -> Analysis:
-        model = "people" if rivals is None else checked_rivals(rivals)
+        model = chosen_rivals(rivals, has_certificate=False)
         query = Query(model, search is not False, seed, seconds, also, effort)
         return self.sampler.analyse(view, query, self.choose(view), self._odds, self.table.digest)
 
