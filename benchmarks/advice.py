@@ -29,11 +29,11 @@ from loveletter.policies.sampler import beliefs_of, counting_odds
 from loveletter.policies.solutions import default_solutions
 from loveletter.records import write_record
 from loveletter.rules import Game, Move, Round, View, sample_rounds
-from loveletter.sampled.futures import NO_SPY, SPY_WINNER, WINNERS
-from loveletter.sampled.players import Bot
-from loveletter.sampled.reading import Reader
-from loveletter.sampled.rivals import Model, RivalType
-from loveletter.sampled.valuation import Question, usual_effort, value_moves
+from loveletter.sampled.beliefs.reading import Reader
+from loveletter.sampled.beliefs.rivals import Model, RivalType
+from loveletter.sampled.players.lineup import Bot
+from loveletter.sampled.values.futures import NO_SPY, SPY_WINNER, WINNERS
+from loveletter.sampled.values.valuation import Question, usual_effort, value_moves
 
 RELEASE = "6632465"
 ROOT = Path(__file__).parent.parent

@@ -9,9 +9,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from loveletter.coach.review import review, split_of
+from loveletter.coach.advice.verdicts import Grade, judge
+from loveletter.coach.review.reviewing import review, split_of
 from loveletter.coach.selfplay import deals, self_play
-from loveletter.coach.verdicts import Grade, judge
 from loveletter.evaluation import arena
 from loveletter.evaluation.rounds import play_round
 from loveletter.policies.protocols import Policy

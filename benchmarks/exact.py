@@ -18,9 +18,9 @@ from unittest import mock
 
 import pyspiel
 
-from loveletter.exact.positions import list_positions
-from loveletter.exact.response import certify
-from loveletter.exact.training import Trainer, untrained
+from loveletter.exact.certify.response import bracket_of
+from loveletter.exact.game.positions import list_positions
+from loveletter.exact.train.stages import Trainer, untrained
 from loveletter.openspiel import load
 from loveletter.rules import Card, Game
 from loveletter.solving.exact import solve
@@ -80,7 +80,7 @@ def against_baseline(path: Path) -> None:
     )
     row("One CFR iteration", f"{ours / theirs:.2f} × the baseline's time: {sizes}", "1.15")
 
-    ours, theirs = cpu_seconds(lambda: certify(*played, is_table=True)), third["certify_s"]
+    ours, theirs = cpu_seconds(lambda: bracket_of(*played, is_table=True)), third["certify_s"]
     row("Both best responses", f"{ours / theirs:.2f} ×: {ours:.1f} s, {theirs:.1f} s", "1.15")
 
     reached: list[float] = []

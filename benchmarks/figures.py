@@ -12,11 +12,11 @@ from pathlib import Path
 
 from benchmarks.coach import Mean, arena_loss_pp, planted_blunders, review_of_bot
 from loveletter._files import write_atomically
-from loveletter.cli import book as pages
-from loveletter.cli.certificates import bounds, set_up_name
-from loveletter.coach.book import opening_book
-from loveletter.coach.tells import measure_tells
-from loveletter.coach.verdicts import Grade
+from loveletter.cli.show import book as pages
+from loveletter.cli.show.certificates import bounds, set_up_name
+from loveletter.coach.advice.verdicts import Grade
+from loveletter.coach.book.openings import opening_book
+from loveletter.coach.book.tells import measure_tells
 from loveletter.policies import bots
 from loveletter.policies.solutions import default_solutions
 from loveletter.rules import Game

@@ -25,7 +25,7 @@ from loveletter.policies.protocols import Policy, ask
 from loveletter.policies.sampled import SampledSolution
 from loveletter.policies.solutions import Solutions
 from loveletter.rules import Game, Move, Round, View
-from loveletter.sampled.learning import Learner, practise
+from loveletter.sampled.train.learning import Learner, practise
 from loveletter.solving.sampled import train
 
 GAMES = [

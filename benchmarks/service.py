@@ -25,8 +25,8 @@ from loveletter.records import write_record
 from loveletter.rules import Game, Round, View
 from loveletter.tables.exact import set_ups
 from loveletter_server.client import Client
-from loveletter_server.messages import write_view
 from loveletter_server.v1 import solver_pb2 as pb
+from loveletter_server.wire.messages import write_view
 
 CLIENTS = 16
 PASSES = 5

@@ -17,13 +17,13 @@ from grpc_status import rpc_status
 
 from loveletter.errors import LoveLetterError
 from loveletter.rules import Card, Game, Move, View
-from loveletter_server.addresses import DEFAULT_GRPC, Address
 from loveletter_server.errors import ServiceError, read_error
-from loveletter_server.messages import read_move, write_cards, write_game, write_view
-from loveletter_server.options import write_rivals
+from loveletter_server.runtime.addresses import DEFAULT_GRPC, Address
 from loveletter_server.v1 import solver_pb2 as pb
 from loveletter_server.v1.coach_pb2_grpc import CoachServiceStub
 from loveletter_server.v1.solver_pb2_grpc import SolverServiceStub
+from loveletter_server.wire.messages import read_move, write_cards, write_game, write_view
+from loveletter_server.wire.options import write_rivals
 
 __all__ = ["Client", "ServiceError"]
 

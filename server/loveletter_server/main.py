@@ -13,11 +13,11 @@ from typing import Annotated, Any
 import typer
 
 from loveletter.errors import LoveLetterError
-from loveletter_server.addresses import DEFAULT_GRPC, DEFAULT_HTTP, Address
-from loveletter_server.logs import LogFormat, LogLevel, log, start_logging
-from loveletter_server.memory import release_large_blocks_when_freed
-from loveletter_server.security import Security, Tls, read_token
-from loveletter_server.settings import Limits, Settings
+from loveletter_server.runtime.addresses import DEFAULT_GRPC, DEFAULT_HTTP, Address
+from loveletter_server.runtime.logs import LogFormat, LogLevel, log, start_logging
+from loveletter_server.runtime.memory import release_large_blocks_when_freed
+from loveletter_server.runtime.security import Security, Tls, read_token
+from loveletter_server.runtime.settings import Limits, Settings
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _DAY = 86_400

@@ -11,9 +11,9 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from loveletter.coach.advice import Advice, AdvisedMove, advise
-    from loveletter.coach.review import Review, review
-    from loveletter.coach.verdicts import Grade, Verdict, judge
+    from loveletter.coach.advice.advising import Advice, AdvisedMove, advise
+    from loveletter.coach.advice.verdicts import Grade, Verdict, judge
+    from loveletter.coach.review.reviewing import Review, review
     from loveletter.errors import LoveLetterError
     from loveletter.evaluation.exploitability import Exploitability, exploitability
     from loveletter.policies.position import Position
@@ -23,9 +23,9 @@ if TYPE_CHECKING:
     from loveletter.rules import Card, Game, Match, Move, Play, Return, Round, View
 
 _HOMES = {
-    "coach.advice": ("Advice", "AdvisedMove", "advise"),
-    "coach.review": ("Review", "review"),
-    "coach.verdicts": ("Grade", "Verdict", "judge"),
+    "coach.advice.advising": ("Advice", "AdvisedMove", "advise"),
+    "coach.review.reviewing": ("Review", "review"),
+    "coach.advice.verdicts": ("Grade", "Verdict", "judge"),
     "errors": ("LoveLetterError",),
     "evaluation.exploitability": ("Exploitability", "exploitability"),
     "policies.position": ("Position",),

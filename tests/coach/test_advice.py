@@ -3,7 +3,7 @@ from itertools import islice
 
 import pytest
 
-from loveletter.coach.advice import advise
+from loveletter.coach.advice.advising import advise
 from loveletter.policies.analysis import NoDecisionError
 from loveletter.policies.solutions import default_solutions
 from loveletter.records import write_record

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from loveletter.coach.advice import advise
-from loveletter.coach.book import opening_book
+from loveletter.coach.advice.advising import advise
+from loveletter.coach.book.openings import opening_book
 from loveletter.policies.match_odds import Ending, match_odds
 from loveletter.rules import Game
 from tests.coach.games import CLASSIC, HEADER, SET_UP, SMALL, view_of

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import loveletter
-from loveletter.coach.explanations import explain
+from loveletter.coach.advice.explanations import explain
 from loveletter.policies.stakes import score_matters
 from loveletter.rules import Card
 

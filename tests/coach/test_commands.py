@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from loveletter.cli import choosing, folders, following, playing
-from loveletter.coach.bot_match import BotMatch
-from loveletter.coach.saved import SavedMatches
+from loveletter.cli import folders
+from loveletter.cli.sessions import choosing, following, playing
+from loveletter.coach.play.bot_match import BotMatch
+from loveletter.coach.play.saved import SavedMatches
 from loveletter.errors import LoveLetterError
 from loveletter.records import read_record
 from loveletter.rules import Card

@@ -1,10 +1,10 @@
 import pytest
 
-from loveletter.coach.advice import advise
-from loveletter.coach.drills import pose
-from loveletter.coach.progress import GAPS, Progress
-from loveletter.coach.themes import Theme, themes_of
-from loveletter.coach.verdicts import Grade, judge
+from loveletter.coach.advice.advising import advise
+from loveletter.coach.advice.themes import Theme, themes_of
+from loveletter.coach.advice.verdicts import Grade, judge
+from loveletter.coach.drills.posing import pose
+from loveletter.coach.drills.progress import GAPS, Progress
 from loveletter.errors import LoveLetterError
 from loveletter.policies.rivals import REASONABLE
 from loveletter.records import parse_move

@@ -5,10 +5,10 @@ from itertools import islice
 
 import pytest
 
-from loveletter.coach.advice import advice_from, advise
-from loveletter.coach.claims import claims_about
-from loveletter.coach.explanations import explain
-from loveletter.coach.exposure import exposure
+from loveletter.coach.advice.advising import advice_from, advise
+from loveletter.coach.advice.claims import claims_about
+from loveletter.coach.advice.explanations import explain
+from loveletter.coach.advice.exposure import exposure
 from loveletter.coach.wording import percent
 from loveletter.errors import LoveLetterError
 from loveletter.policies.analysis import Analysis, MoveValue, Prospect

@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 
-from loveletter.coach.bot_match import BotMatch
-from loveletter.coach.saved import SavedMatches
-from loveletter.coach.verdicts import Grade
+from loveletter.coach.advice.verdicts import Grade
+from loveletter.coach.play.bot_match import BotMatch
+from loveletter.coach.play.saved import SavedMatches
 from loveletter.errors import LoveLetterError
 from loveletter.policies import bots
 from loveletter.records import read_record

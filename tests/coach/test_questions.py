@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from loveletter.coach.following import Following
-from loveletter.coach.questions import move_question, step_question
+from loveletter.coach.play.following import Following
+from loveletter.coach.play.questions import move_question, step_question
 from loveletter.records import read_record
 from loveletter.rules import Card, Game, Plays, Round, RuleError
 

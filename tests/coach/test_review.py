@@ -3,11 +3,11 @@ from html.parser import HTMLParser
 
 import pytest
 
-from loveletter.coach.chart import traces_of
-from loveletter.coach.report import html_report
-from loveletter.coach.review import review
-from loveletter.coach.themes import Theme
-from loveletter.coach.verdicts import Grade
+from loveletter.coach.advice.themes import Theme
+from loveletter.coach.advice.verdicts import Grade
+from loveletter.coach.review.chart import traces_of
+from loveletter.coach.review.report import html_report
+from loveletter.coach.review.reviewing import review
 from loveletter.errors import LoveLetterError
 from loveletter.records import read_record, write_record
 from loveletter.rules import Card

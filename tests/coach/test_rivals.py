@@ -7,17 +7,17 @@ from pathlib import Path
 import pytest
 
 from loveletter import Game, LoveLetterError, Match, Round, advise, judge, read_record, write_record
-from loveletter.coach.bot_match import BotMatch
-from loveletter.coach.explanations import explain
+from loveletter.coach.advice.explanations import explain
+from loveletter.coach.advice.verdicts import Grade
+from loveletter.coach.play.bot_match import BotMatch
 from loveletter.coach.selfplay import self_play
-from loveletter.coach.verdicts import Grade
 from loveletter.evaluation import arena
 from loveletter.policies import bots
 from loveletter.policies.advisor import Advisor
 from loveletter.policies.rivals import MODELS
 from loveletter.policies.solutions import default_solutions
 from loveletter.records import parse_move
-from loveletter.sampled import inference
+from loveletter.sampled.beliefs import inference
 from tests.coach.games import CLASSIC, HEADER, THREE, decisions, view_of
 
 CASES = Path(__file__).parents[1] / "cases" / "advice"

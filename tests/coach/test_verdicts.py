@@ -1,7 +1,7 @@
 import pytest
 
-from loveletter.coach.advice import advise
-from loveletter.coach.verdicts import Grade, judge, verdict_from
+from loveletter.coach.advice.advising import advise
+from loveletter.coach.advice.verdicts import Grade, judge, verdict_from
 from loveletter.errors import LoveLetterError
 from loveletter.policies import bots
 from loveletter.policies.analysis import Analysis, MoveValue

@@ -17,13 +17,13 @@ from google.protobuf.json_format import ParseDict
 
 from examples.my_bot import bot as example
 from loveletter import Card, Game, Position, exploitability, read_record
-from loveletter.exact.keys import first_key
-from loveletter.policies.history import position_at
+from loveletter.exact.game.keys import first_key
+from loveletter.policies.exact_terms import position_at
 from loveletter.policies.programs import PositionProgram, ViewProgram
 from loveletter.policies.protocols import ask
 from loveletter.policies.view_json import view_json
-from loveletter_server.messages import write_view
 from loveletter_server.v1 import solver_pb2 as pb
+from loveletter_server.wire.messages import write_view
 from tests.evaluation.test_exploitability import Bot, minding_the_lead, record_in
 from tests.exact.cases import small_game
 from tests.rules.play import random_rounds

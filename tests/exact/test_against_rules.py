@@ -5,10 +5,10 @@ import itertools
 
 import pytest
 
-from loveletter.exact.history import locate
-from loveletter.exact.moves import NOBODY, RIVAL, SELF
-from loveletter.exact.positions import first_position, list_positions
-from loveletter.policies.history import CARDS, history_of, position_at
+from loveletter.exact.game.locating import locate
+from loveletter.exact.game.moves import NOBODY, RIVAL, SELF
+from loveletter.exact.game.positions import first_position, list_positions
+from loveletter.policies.exact_terms import CARDS, history_of, position_at
 from loveletter.rules import Game, Play
 from loveletter.tables.exact import SetUp, set_ups
 from tests.rules.play import label, random_rounds

@@ -4,12 +4,12 @@ import pytest
 from open_spiel.python.algorithms import exploitability as openspiel
 
 from loveletter import Solutions, exploitability
-from loveletter.exact.encoding import decode, encode
-from loveletter.exact.positions import list_positions
-from loveletter.exact.refine import Split, refine
-from loveletter.exact.response import certify
-from loveletter.exact.strategy import policy_of
-from loveletter.exact.training import Trainer, rounded, untrained
+from loveletter.exact.certify.response import bracket_of
+from loveletter.exact.codec.strategy_code import decode, encode
+from loveletter.exact.game.positions import list_positions
+from loveletter.exact.graph.strategy import policy_of
+from loveletter.exact.train.refine import Split, refine
+from loveletter.exact.train.stages import Trainer, rounded, untrained
 from loveletter.openspiel import load
 from loveletter.openspiel.bots import to_openspiel_policy
 from loveletter.tables import exact
@@ -57,7 +57,7 @@ def test_openspiel_agrees_on_a_coarse_table_that_forgets_the_lead(deck, tmp_path
     positions = list_positions([set_up.deck])
     encoded = encode(rounded(Trainer(10_000).refined(untrained(positions), 2.0, 2), 1e-3))
     stored = decode(positions, 0, encoded)
-    certificate = certify(stored.graph, policy_of(stored), is_table=True)
+    certificate = bracket_of(stored.graph, policy_of(stored), is_table=True)
     (tmp_path / "exact").mkdir()
     (tmp_path / set_up.file_name).write_bytes(exact.to_bytes(set_up, encoded, certificate, 0))
 
@@ -74,6 +74,6 @@ def test_unfolding_a_graph_in_full_changes_no_certificate():
     rows = zip(old.nodes["first_row"][origins].tolist(), counts.tolist(), strict=True)
     policy = played.policy[[row + i for row, count in rows for i in range(count)]]
     assert len(graph.nodes) > 2 * len(old.nodes)
-    assert certify(graph, policy, is_table=False) == pytest.approx(
-        certify(*played, is_table=False), abs=1e-6
+    assert bracket_of(graph, policy, is_table=False) == pytest.approx(
+        bracket_of(*played, is_table=False), abs=1e-6
     )

@@ -30,9 +30,9 @@ PUBLIC = {
 }
 # Callers meet these inside results and never import them, so they may move to other modules.
 RESULTS = {
-    "loveletter.coach.explanations": "Explanation",
-    "loveletter.coach.habits": "Leak Lean Predictability",
-    "loveletter.coach.review": "PlayerReview ReviewedDecision ReviewedRound Split",
+    "loveletter.coach.advice.explanations": "Explanation",
+    "loveletter.coach.review.habits": "Leak Lean Predictability",
+    "loveletter.coach.review.reviewing": "PlayerReview ReviewedDecision ReviewedRound Split",
     "loveletter.evaluation.exploitability": "Progress SetUpResult",
     "loveletter.evaluation.leaks": "Leak",
 }

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from loveletter import Solutions
-from loveletter.cli.certificates import bounds
+from loveletter.cli.show.certificates import bounds
 from loveletter.tables.store import BUNDLED
 
 ROOT = Path(__file__).parents[2]

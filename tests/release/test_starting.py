@@ -1,11 +1,16 @@
 import os
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+from loveletter.kernels import cache
+
 KERNEL = """
-from loveletter._compiled import announcing_compilation, kernel
+from loveletter.kernels.cache import announcing_compilation
+from loveletter.kernels.decorators import kernel
 
 @kernel
 def double(number):
@@ -32,8 +37,8 @@ def start(tmp_path):
     """Runs a program that has one kernel, with the compiled code kept in `cache`."""
     (tmp_path / "program.py").write_text(KERNEL)
 
-    def run(cache):
-        environment = os.environ | {"LOVELETTER_CACHE": str(cache)}
+    def run(folder):
+        environment = os.environ | {"LOVELETTER_CACHE": str(folder)}
         command = [sys.executable, tmp_path / "program.py"]
         return subprocess.check_output(command, env=environment, text=True).split()
 
@@ -51,3 +56,19 @@ def test_a_damaged_cache_costs_one_compilation(start, tmp_path):
 
 def test_a_cache_that_cannot_be_written_is_done_without(start, tmp_path):
     assert start(tmp_path / "program.py" / "cache") == ["compiling", "42"]
+
+
+@pytest.mark.parametrize("edited", ["sampled/players/network.py", "kernels/rows.py"])
+def test_an_edit_in_any_room_of_an_engine_or_in_kernels_renews_its_cache(
+    tmp_path, monkeypatch, edited
+):
+    package = tmp_path / "loveletter"
+    for room in ("sampled", "kernels"):
+        shutil.copytree(Path(cache.__file__).parents[1] / room, package / room)
+    monkeypatch.setattr(cache, "_KERNELS", package / "kernels")
+    monkeypatch.setattr(cache, "_digest", cache._digest.__wrapped__)
+    before = cache.cache_folder(package / "sampled/game/simulator.py")
+    assert cache.cache_folder(package / "sampled/train/regrets.py") == before
+    with (package / edited).open("a") as source:
+        source.write("\n")
+    assert cache.cache_folder(package / "sampled/game/simulator.py") != before

@@ -7,7 +7,7 @@ import numpy as np
 
 from loveletter.policies.sampled import SampledSolution
 from loveletter.rules import Game, Round
-from loveletter.sampled.network import initial_weights
+from loveletter.sampled.players.network import initial_weights
 from loveletter.tables.sampled import SampledTable
 
 BUNDLED_GAMES = [

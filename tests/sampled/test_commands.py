@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from loveletter.rules import Game
-from loveletter.sampled.learning import rounds_per_step
+from loveletter.sampled.train.learning import rounds_per_step
 from loveletter.tables import sampled
 from loveletter.tables.store import BUNDLED
 

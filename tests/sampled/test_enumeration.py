@@ -10,8 +10,8 @@ import pytest
 from loveletter.policies.compiled import CompiledPolicy
 from loveletter.rules import Game, Play, Round
 from loveletter.rules.moves import without
-from loveletter.sampled import inference
-from loveletter.sampled.players import Bot
+from loveletter.sampled.beliefs import inference
+from loveletter.sampled.players.lineup import Bot
 from tests.sampled.games import erratic, name_of, random_rounds
 
 SMALL_GAMES = [

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
+from loveletter.kernels.compact import kernel
 from loveletter.rules import Game
-from loveletter.sampled.compiled import kernel
-from loveletter.sampled.inference import Inference
-from loveletter.sampled.network import NEVER, add_gradient, follow_network
-from loveletter.sampled.players import Bot, line_up
+from loveletter.sampled.beliefs.inference import Inference
+from loveletter.sampled.players.lineup import Bot, line_up
+from loveletter.sampled.players.network import NEVER, add_gradient, follow_network
 from tests.sampled.games import GAMES, erratic, name_of, random_rounds
 
 

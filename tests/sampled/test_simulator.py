@@ -4,11 +4,12 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from loveletter.kernels.compact import kernel
 from loveletter.rules import Card, Game, Round
-from loveletter.sampled import simulator
-from loveletter.sampled.compiled import kernel
-from loveletter.sampled.encoding import encode_move, workspace
-from loveletter.sampled.moves import list_moves
+from loveletter.sampled.game import simulator
+from loveletter.sampled.game.moves import list_moves
+from loveletter.sampled.game.translation import encode_move
+from loveletter.sampled.play.rollouts import workspace
 from tests.sampled.games import GAMES, name_of
 
 

@@ -10,7 +10,7 @@ from loveletter.policies.bots import counting
 from loveletter.policies.sampled import SampledSolution
 from loveletter.records import read_record
 from loveletter.rules import Game
-from loveletter.sampled.network import initial_weights
+from loveletter.sampled.players.network import initial_weights
 from loveletter.solving.sampled import train
 from loveletter.tables import container, sampled
 from loveletter.tables.container import TableError

@@ -7,7 +7,7 @@ from loveletter.evaluation.responder import lower_bound
 from loveletter.policies.bots import uniform
 from loveletter.policies.sampled import SampledSolution
 from loveletter.rules import Game
-from loveletter.sampled.learning import rounds_per_step
+from loveletter.sampled.train.learning import rounds_per_step
 from loveletter.solving.runner import open_runner
 from loveletter.solving.sampled import train
 from loveletter.tables import sampled

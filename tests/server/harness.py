@@ -14,12 +14,12 @@ import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from prometheus_client.parser import text_string_to_metric_families
 
-from loveletter.coach.bot_match import BotMatch
+from loveletter.coach.play.bot_match import BotMatch
 from loveletter.rules import Card, Game, Play, Round
-from loveletter_server.addresses import Address
 from loveletter_server.client import ServiceError
+from loveletter_server.runtime.addresses import Address
+from loveletter_server.runtime.settings import Settings
 from loveletter_server.server import Server
-from loveletter_server.settings import Settings
 
 ANY_PORT = Address("127.0.0.1", 0)
 PORTS = ("LOVELETTER_GRPC", "LOVELETTER_HTTP")

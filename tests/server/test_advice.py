@@ -8,13 +8,13 @@ from google.rpc.error_details_pb2 import BadRequest
 from grpc import StatusCode
 from grpc_status import rpc_status
 
-from loveletter.coach.advice import advise
+from loveletter.coach.advice.advising import advise
 from loveletter.policies.solutions import Solutions
 from loveletter.records import read_record, write_record
 from loveletter.rules import Game, Round
 from loveletter_server.client import Client
-from loveletter_server.messages import CARD_NUMBERS, read_move
 from loveletter_server.v1 import solver_pb2 as pb
+from loveletter_server.wire.messages import CARD_NUMBERS, read_move
 from tests.server.harness import (
     HEADER,
     RECORD,
@@ -147,7 +147,7 @@ def test_sampling_is_given_less_than_the_callers_deadline(server, monkeypatch):
         allowed.append(seconds)
         return advise(view, **options)
 
-    monkeypatch.setattr("loveletter_server.advice.advise", spy)
+    monkeypatch.setattr("loveletter_server.solver.advice.advise", spy)
     with Client(address_of(server), timeout=100) as client:
         client.recommend_move(RECORD)
         client.recommend_moves([RECORD] * 4)
@@ -159,7 +159,7 @@ def test_a_fault_is_told_to_the_log_and_not_to_the_caller(client, monkeypatch, c
     def fail(*_, **__):
         raise KeyError("/secret/path")
 
-    monkeypatch.setattr("loveletter_server.advice.advise", fail)
+    monkeypatch.setattr("loveletter_server.solver.advice.advise", fail)
     for error in (refusal(client.recommend_move, RECORD), *client.recommend_moves([RECORD])):
         assert error.code == StatusCode.INTERNAL
         assert "secret" not in error.message

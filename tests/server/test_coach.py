@@ -7,12 +7,12 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
 )
 
 from loveletter import read_record
-from loveletter.coach.drills import pose
-from loveletter.coach.saved import SavedMatches
+from loveletter.coach.drills.posing import pose
+from loveletter.coach.play.saved import SavedMatches
 from loveletter.rules import Game
-from loveletter_server.messages import write_game, write_view
 from loveletter_server.v1 import coach_pb2 as pb
 from loveletter_server.v1 import solver_pb2 as solver
+from loveletter_server.wire.messages import write_game, write_view
 from tests.server.harness import RECORD, SMALL, health_of, later_round, metric, refusal
 
 SET_UP = [solver.CARD_GUARD, solver.CARD_PRIEST, solver.CARD_HANDMAID]

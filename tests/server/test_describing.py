@@ -6,8 +6,14 @@ import pytest
 from grpc import StatusCode
 
 from loveletter.rules import Draws, Game, Round
-from loveletter_server.messages import read_move, write_cards, write_event, write_game, write_view
 from loveletter_server.v1 import solver_pb2 as pb
+from loveletter_server.wire.messages import (
+    read_move,
+    write_cards,
+    write_event,
+    write_game,
+    write_view,
+)
 from tests.server.harness import HEADER, RECORD, refusal
 
 

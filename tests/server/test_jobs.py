@@ -5,7 +5,7 @@ from grpc import StatusCode
 
 from loveletter.rules import Card, Game
 from loveletter_server.client import Client
-from loveletter_server.settings import Limits
+from loveletter_server.runtime.settings import Limits
 from loveletter_server.v1 import solver_pb2 as pb
 from tests.server import work
 from tests.server.harness import RECORD, SMALL, address_of, eventually, metric, refusal, serving
@@ -14,7 +14,9 @@ from tests.server.harness import RECORD, SMALL, address_of, eventually, metric, 
 @pytest.fixture
 def jobs_are(monkeypatch):
     def use(kind):
-        monkeypatch.setattr("loveletter_server.service.read_measurement", lambda *_: kind(SMALL))
+        monkeypatch.setattr(
+            "loveletter_server.solver.service.read_measurement", lambda *_: kind(SMALL)
+        )
 
     return use
 

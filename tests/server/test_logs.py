@@ -7,7 +7,7 @@ FORGED = 'x\n{"message": "forged"}\x1b[2J'
 
 def logged(form):
     program = (
-        "from loveletter_server.logs import *; import sys;"
+        "from loveletter_server.runtime.logs import *; import sys;"
         f"start_logging(LogFormat({form!r}), LogLevel.INFO);"
         "log.info('event', extra={'cause': sys.argv[1]}); log.debug('hidden')"
     )

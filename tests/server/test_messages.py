@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from loveletter.rules import Game
 from loveletter_server.errors import ServiceError
-from loveletter_server.histories import read_history
-from loveletter_server.messages import read_move, write_move, write_view
 from loveletter_server.v1 import solver_pb2 as pb
+from loveletter_server.wire.histories import read_history
+from loveletter_server.wire.messages import read_move, write_move, write_view
 from tests.server.harness import random_views, refusal
 
 GAMES = [Game(), Game(face_up=0), Game(players=4), Game("2019"), Game("2019", 6)]

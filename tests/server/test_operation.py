@@ -10,11 +10,11 @@ import pytest
 from grpc import StatusCode
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
-from loveletter.coach.advice import advise
+from loveletter.coach.advice.advising import advise
 from loveletter.rules import Game, Round
 from loveletter.tables.exact import set_ups
 from loveletter_server.client import Client
-from loveletter_server.settings import Limits
+from loveletter_server.runtime.settings import Limits
 from loveletter_server.v1 import solver_pb2 as pb
 from tests.server.harness import (
     PATIENCE,
@@ -81,7 +81,7 @@ def test_overload_is_refused_without_waiting_and_health_still_answers(small_tabl
         channel_to(address_of(server)) as channel,
     ):
         with monkeypatch.context() as patch:
-            patch.setattr("loveletter_server.advice.advise", held)
+            patch.setattr("loveletter_server.solver.advice.advise", held)
             calls = [pool.submit(client.recommend_move, RECORD) for _ in range(2)]
             entered.wait(PATIENCE)
         code, health = refusal(client.recommend_move, RECORD).code, health_of(channel)

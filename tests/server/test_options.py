@@ -10,11 +10,11 @@ from loveletter import advise, read_record
 from loveletter.policies.solutions import default_solutions
 from loveletter.records import write_record
 from loveletter.rules import Game
-from loveletter_server.advice import recommend
-from loveletter_server.caller import Caller
-from loveletter_server.messages import write_view
-from loveletter_server.review import review_records
+from loveletter_server.runtime.caller import Caller
+from loveletter_server.solver.advice import recommend
+from loveletter_server.solver.review import review_records
 from loveletter_server.v1 import solver_pb2 as pb
+from loveletter_server.wire.messages import write_view
 from tests.server.harness import RECORD, later_round, refusal
 
 CASES = Path(__file__).parents[1] / "cases/advice"
@@ -110,7 +110,7 @@ def test_answers_that_ran_out_of_time_say_so(monkeypatch):
     opening = "players: me, Bo, Cy\nI hold Baron\nI draw Guard\n"
     request = pb.RecommendMoveRequest(record_text=opening)
     assert recommend(request, default_solutions(), seconds=0).cut_short
-    monkeypatch.setattr("loveletter_server.review._SAMPLING_SECONDS", 0)
+    monkeypatch.setattr("loveletter_server.solver.review._SAMPLING_SECONDS", 0)
     request = pb.ReviewGameRequest(records=[{"text": opening + "I play Baron on Bo: tie"}])
     found = review_records(request, default_solutions(), Caller())
     assert found.cut_short

@@ -1,14 +1,14 @@
 import pytest
 from grpc import StatusCode
 
-from loveletter.coach.review import review
+from loveletter.coach.review.reviewing import review
 from loveletter.policies.solutions import Solutions
 from loveletter.records import read_record, write_record
-from loveletter_server.caller import Caller
 from loveletter_server.client import Client
-from loveletter_server.messages import CARD_NUMBERS, read_move, write_view
-from loveletter_server.review import MAX_RECORDS, review_records
+from loveletter_server.runtime.caller import Caller
+from loveletter_server.solver.review import MAX_RECORDS, review_records
 from loveletter_server.v1 import solver_pb2 as pb
+from loveletter_server.wire.messages import CARD_NUMBERS, read_move, write_view
 from tests.coach.games import SMALL, THREE, steps
 from tests.server.harness import HEADER, RECORD, address_of, refusal
 

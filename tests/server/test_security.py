@@ -10,10 +10,10 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
 )
 
 from loveletter.errors import LoveLetterError
-from loveletter_server.addresses import Address
 from loveletter_server.client import Client
-from loveletter_server.security import Security, Tls
-from loveletter_server.settings import Settings
+from loveletter_server.runtime.addresses import Address
+from loveletter_server.runtime.security import Security, Tls
+from loveletter_server.runtime.settings import Settings
 from loveletter_server.v1.coach_pb2 import GetRulesRequest
 from tests.server.harness import (
     RECORD,

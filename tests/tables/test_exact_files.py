@@ -9,12 +9,12 @@ import pytest
 import safetensors.numpy
 
 from loveletter import Solutions, exploitability
-from loveletter.exact.coder import ODDS, code_number, is_spent, reader, writer, written
-from loveletter.exact.encoding import encode
-from loveletter.exact.positions import list_positions
-from loveletter.exact.response import certify
-from loveletter.exact.strategy import policy_of
-from loveletter.exact.values import evaluate
+from loveletter.exact.certify.response import bracket_of
+from loveletter.exact.codec.coder import ODDS, code_number, is_spent, reader, writer, written
+from loveletter.exact.codec.strategy_code import encode
+from loveletter.exact.game.positions import list_positions
+from loveletter.exact.graph.strategy import policy_of
+from loveletter.exact.query.values import evaluate
 from loveletter.tables import container, exact
 from loveletter.tables.container import TableError
 from tests.exact.cases import small_game
@@ -66,7 +66,9 @@ def test_a_table_written_again_plays_the_same():
     positions = list_positions([table.set_up.deck])
     data = exact.to_bytes(table.set_up, encode(table.strategy(positions)), table.certificate, 0)
     again = exact.from_bytes(data, "again").strategy(positions)
-    assert certify(again.graph, policy_of(again), is_table=True) == pytest.approx(table.certificate)
+    assert bracket_of(again.graph, policy_of(again), is_table=True) == pytest.approx(
+        table.certificate
+    )
 
 
 @pytest.mark.parametrize(
@@ -112,7 +114,7 @@ def test_damage_under_a_right_checksum_is_refused_or_harmless():
             refused += 1
             continue
         evaluate(strategy)
-        lower, upper = certify(strategy.graph, policy_of(strategy), is_table=True)
+        lower, upper = bracket_of(strategy.graph, policy_of(strategy), is_table=True)
         assert lower - 1e-6 <= 0.553240741 <= upper + 1e-6
     assert 200 < refused < 400
 

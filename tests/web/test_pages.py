@@ -8,11 +8,11 @@ from urllib.parse import quote
 import pytest
 
 from loveletter import read_record
-from loveletter.coach.bot_match import BotMatch
-from loveletter.coach.progress import Progress
-from loveletter.coach.saved import SavedMatches
+from loveletter.coach.drills.progress import Progress
+from loveletter.coach.play.bot_match import BotMatch
+from loveletter.coach.play.saved import SavedMatches
 from loveletter.rules import Card, Game, Play
-from loveletter_server.security import Security
+from loveletter_server.runtime.security import Security
 from tests.server.harness import TOKEN, later_round
 from tests.web.harness import web_server
 

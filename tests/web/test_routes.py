@@ -11,12 +11,12 @@ from pathlib import Path
 import pytest
 import trustme
 
-from loveletter.coach.bot_match import BotMatch
-from loveletter.coach.saved import SavedMatches
+from loveletter.coach.play.bot_match import BotMatch
+from loveletter.coach.play.saved import SavedMatches
 from loveletter.rules import Card, Game
 from loveletter_server.coach import matches
-from loveletter_server.security import Security, Tls
-from loveletter_server.settings import MAX_REQUEST_BYTES, Limits
+from loveletter_server.runtime.security import Security, Tls
+from loveletter_server.runtime.settings import MAX_REQUEST_BYTES, Limits
 from tests.server.harness import RECORD, TOKEN, Command, metric
 from tests.web.harness import coach, fetch, post, web_server
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from grpc import StatusCode
 
-from loveletter.coach.book import Opening, opening_book, opening_view, sampled_match_odds
-from loveletter.coach.bot_match import names_with
+from loveletter.coach.book.openings import Opening, opening_book, opening_view, sampled_match_odds
+from loveletter.coach.play.bot_match import names_with
 from loveletter.policies.cache import Cache
 from loveletter.policies.match_odds import MatchOdds, odds_from_share
 from loveletter.policies.rivals import Rivals, default_rivals
@@ -16,10 +16,10 @@ from loveletter.records.words import YOU
 from loveletter.rules import Card, Game, View
 from loveletter.tables.exact import is_exact
 from loveletter_server.errors import ServiceError
-from loveletter_server.messages import read_game, read_set_up, write_cards, write_move
-from loveletter_server.options import RIVALS_NUMBERS, read_options
 from loveletter_server.v1 import coach_pb2 as pb
 from loveletter_server.v1.solver_pb2 import Certificate
+from loveletter_server.wire.messages import read_game, read_set_up, write_cards, write_move
+from loveletter_server.wire.options import RIVALS_NUMBERS, read_options
 
 _AT_ONCE = 2
 _CACHE_BYTES = 8_000_000

@@ -2,19 +2,19 @@
 
 import threading
 
-from loveletter.coach.drills import pose
-from loveletter.coach.progress import Progress, Tally
-from loveletter.coach.themes import Theme, themes_of
-from loveletter.coach.verdicts import Verdict
+from loveletter.coach.advice.themes import Theme, themes_of
+from loveletter.coach.advice.verdicts import Verdict
+from loveletter.coach.drills.posing import pose
+from loveletter.coach.drills.progress import Progress, Tally
 from loveletter.policies.solutions import Solutions
 from loveletter.records import write_record
 from loveletter.rules import Game
-from loveletter_server.coach.keeping import keeping
+from loveletter_server.coach.file_errors import keeping
 from loveletter_server.coach.scenes import write_decision
 from loveletter_server.errors import invalid
-from loveletter_server.messages import read_game
-from loveletter_server.options import read_rivals
 from loveletter_server.v1 import coach_pb2 as pb
+from loveletter_server.wire.messages import read_game
+from loveletter_server.wire.options import read_rivals
 
 _saving = threading.Lock()
 

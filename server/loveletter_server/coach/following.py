@@ -2,15 +2,15 @@
 
 import contextlib
 
-from loveletter.coach.following import Following
-from loveletter.coach.questions import step_question
+from loveletter.coach.play.following import Following
+from loveletter.coach.play.questions import step_question
 from loveletter.records import RecordError, read_record, write_record
 from loveletter.rules import RoundLog, View
 from loveletter_server.coach.scenes import write_scene
 from loveletter_server.errors import invalid
-from loveletter_server.histories import from_view
-from loveletter_server.messages import blaming, read_events, read_game, read_set_up
 from loveletter_server.v1 import coach_pb2 as pb
+from loveletter_server.wire.histories import from_view
+from loveletter_server.wire.messages import blaming, read_events, read_game, read_set_up
 
 
 def follow(request: pb.FollowGameRequest) -> pb.FollowGameResponse:

@@ -4,23 +4,23 @@ import threading
 
 from grpc import StatusCode
 
-from loveletter.coach.bot_match import PERSON, RIVALS, BotMatch
-from loveletter.coach.saved import SavedMatches
-from loveletter.coach.verdicts import THRESHOLDS_PP
+from loveletter.coach.advice.verdicts import THRESHOLDS_PP
+from loveletter.coach.play.bot_match import PERSON, RIVALS, BotMatch
+from loveletter.coach.play.saved import SavedMatches
 from loveletter.policies.rivals import default_rivals
 from loveletter.policies.solutions import Solutions
 from loveletter.records import RecordError, write_record
 from loveletter.records.words import YOU
 from loveletter.rules import RuleError
 from loveletter.tables.exact import is_exact
-from loveletter_server.coach.keeping import keeping
+from loveletter_server.coach.file_errors import keeping
 from loveletter_server.coach.scenes import write_decision
 from loveletter_server.errors import ServiceError, invalid
-from loveletter_server.messages import read_game, read_move
-from loveletter_server.options import read_options, write_rivals
-from loveletter_server.review import write_verdict
+from loveletter_server.solver.review import write_verdict
 from loveletter_server.v1 import coach_pb2 as pb
 from loveletter_server.v1 import solver_pb2
+from loveletter_server.wire.messages import read_game, read_move
+from loveletter_server.wire.options import read_options, write_rivals
 
 MAX_MATCHES = 2000
 

@@ -3,20 +3,20 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from loveletter.coach.questions import Question, move_question
+from loveletter.coach.play.questions import Question, move_question
 from loveletter.coach.wording import listed
 from loveletter.records import event_text
 from loveletter.rules import Plays, RoundLog, Seat, View, Wins
 from loveletter.rules.board import Board
-from loveletter_server.messages import (
+from loveletter_server.v1 import coach_pb2 as pb
+from loveletter_server.v1.solver_pb2 import CARD_UNSPECIFIED
+from loveletter_server.wire.messages import (
     CARD_NUMBERS,
     write_cards,
     write_event,
     write_game,
     write_move,
 )
-from loveletter_server.v1 import coach_pb2 as pb
-from loveletter_server.v1.solver_pb2 import CARD_UNSPECIFIED
 
 
 def write_decision(view: View, round: int = 1) -> pb.Scene:

@@ -2,22 +2,22 @@
 
 from collections.abc import Callable
 
-from loveletter.coach import rulebook
-from loveletter.coach.verdicts import Verdict, judge
+from loveletter.coach.advice.verdicts import Verdict, judge
+from loveletter.coach.play import rulebook
 from loveletter.policies.solutions import Solutions
 from loveletter.rules import Game, View
-from loveletter_server.caller import Caller
 from loveletter_server.coach.books import Books
 from loveletter_server.coach.drills import count_answer, next_drill
 from loveletter_server.coach.following import follow
 from loveletter_server.coach.matches import Matches
 from loveletter_server.errors import invalid
-from loveletter_server.histories import NO_HISTORY, from_record, from_view
-from loveletter_server.messages import CARD_NUMBERS, read_game, read_move
-from loveletter_server.options import read_options
-from loveletter_server.review import write_verdict
+from loveletter_server.runtime.caller import Caller
+from loveletter_server.solver.review import write_verdict
 from loveletter_server.v1 import coach_pb2 as pb
 from loveletter_server.v1.solver_pb2 import Certificate
+from loveletter_server.wire.histories import NO_HISTORY, from_record, from_view
+from loveletter_server.wire.messages import CARD_NUMBERS, read_game, read_move
+from loveletter_server.wire.options import read_options
 
 
 class Coach:

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from loveletter.cli.output import printable
-from loveletter.cli.progress import progress_bar
+from loveletter.cli.progress_bar import progress_bar
 from loveletter.cli.reading import load_record
 from loveletter.errors import LoveLetterError
 from loveletter.records import Record, RecordError
 
 if TYPE_CHECKING:
-    from loveletter.coach.review import Review
+    from loveletter.coach.review.reviewing import Review
     from loveletter.policies.solutions import Solutions
 
 MAX_RECORDS = 2000
@@ -28,7 +28,7 @@ def review_of(
     search: bool,
 ) -> "Review":
     """A file that is named must be a record. In a folder, others are left out with a note."""
-    from loveletter.coach.review import review
+    from loveletter.coach.review.reviewing import review
 
     paths = _paths(arguments)
     records: dict[str, Record] = {}

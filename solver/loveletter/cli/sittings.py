@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from loveletter._files import write_atomically
 from loveletter.cli.output import printable
-from loveletter.cli.progress import progress_bar
+from loveletter.cli.progress_bar import progress_bar
 from loveletter.errors import LoveLetterError
 from loveletter.records import Record, read_record, write_record
 from loveletter.rules import Game, Round
 
 if TYPE_CHECKING:
-    from loveletter.coach.habits import Leak, Lean
+    from loveletter.coach.review.habits import Leak, Lean
     from loveletter.evaluation.arena import Sitting
     from loveletter.policies.solutions import Solutions
 
@@ -74,9 +74,9 @@ class Scribe:
 
     def habits(self, solutions: "Solutions", rivals: str | None) -> dict[str, Habits]:
         """By policy, over all the seats that it filled."""
-        from loveletter.coach.habits import leaks_in, predictability_of
-        from loveletter.coach.review import review
-        from loveletter.coach.verdicts import Grade
+        from loveletter.coach.advice.verdicts import Grade
+        from loveletter.coach.review.habits import leaks_in, predictability_of
+        from loveletter.coach.review.reviewing import review
 
         with progress_bar("Reviewing") as update:
             found = review(

@@ -21,7 +21,7 @@ from loveletter.evaluation.rounds import (
 from loveletter.evaluation.workers import in_processes, in_threads
 from loveletter.policies.protocols import Policy
 from loveletter.rules import Card, Game, Match, Round
-from loveletter.sampled.state import Ints
+from loveletter.sampled import Ints
 
 _COMPILED_BATCH = 2000  # deals between two reports of progress
 _DEALS_FOR_A_PROCESS = 4  # at least, or it is not worth starting

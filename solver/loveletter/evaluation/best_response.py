@@ -5,7 +5,7 @@ import itertools
 import math
 from collections.abc import Callable, Sequence
 
-from loveletter.evaluation.interview import TWO_ANSWERS
+from loveletter.evaluation.position_graph import TWO_ANSWERS
 from loveletter.evaluation.tree import Walk, after_set_up, estimate_histories
 from loveletter.policies.protocols import Policy, PolicyError, ask
 from loveletter.rules import Move, View

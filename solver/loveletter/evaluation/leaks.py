@@ -4,17 +4,27 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from loveletter.exact import leaks
-from loveletter.exact.cards import GUARD, NO_CARD, PRINCE, Array
-from loveletter.policies.history import CARDS, position_at
+from loveletter.exact import (
+    GUARD,
+    LAST_TURN,
+    NO_CARD,
+    OTHERWISE,
+    OWN_KNOWN,
+    PRINCE,
+    PRINCE_ON_SELF,
+    RIVAL_KNOWN,
+    RIVAL_PROTECTED,
+    Array,
+)
+from loveletter.policies.exact_terms import CARDS, position_at
 from loveletter.rules import Card
 
 _SITUATIONS = {
-    leaks.OTHERWISE: "with neither hand known",
-    leaks.LAST_TURN: "on the last turn",
-    leaks.RIVAL_PROTECTED: "while the rival is protected",
-    leaks.RIVAL_KNOWN: "when it knows the rival's card",
-    leaks.OWN_KNOWN: "when the rival knows one of them",
+    OTHERWISE: "with neither hand known",
+    LAST_TURN: "on the last turn",
+    RIVAL_PROTECTED: "while the rival is protected",
+    RIVAL_KNOWN: "when it knows the rival's card",
+    OWN_KNOWN: "when the rival knows one of them",
 }
 _SMALLEST_PP = 0.0005
 
@@ -85,6 +95,6 @@ def _leak(total: Array, situation: int, low: int, high: int, played: int, better
 
 
 def _move(kind: int, guess: int = NO_CARD) -> str:
-    if kind in (PRINCE, leaks.PRINCE_ON_SELF):
+    if kind in (PRINCE, PRINCE_ON_SELF):
         return f"Prince on {'the rival' if kind == PRINCE else 'itself'}"
     return str(CARDS[kind]) if guess == NO_CARD else f"Guard naming {CARDS[guess]}"

@@ -13,9 +13,7 @@ from loveletter.policies.compiled import CompiledPolicy
 from loveletter.policies.protocols import Policy, ask
 from loveletter.policies.sampled import SampledSolution
 from loveletter.rules import Card, Game, Move, View
-from loveletter.sampled.imitation import Examples
-from loveletter.sampled.learning import Learner, practise, rounds_per_step
-from loveletter.sampled.players import Player
+from loveletter.sampled import Examples, Learner, Player, practise, rounds_per_step
 from loveletter.tables.sampled import find
 from loveletter.tables.store import BUNDLED, NoTableError, Store
 

@@ -10,8 +10,8 @@ from loveletter.policies.compiled import CompiledPolicy
 from loveletter.policies.protocols import Policy, ask
 from loveletter.rules import Card, Game, Round
 from loveletter.rules.view import REMEMBERED
-from loveletter.sampled import playout
-from loveletter.sampled.state import Ints
+from loveletter.sampled import Ints
+from loveletter.sampled import play_rounds as play_compiled
 
 
 def are_compiled(policies: Sequence[Policy]) -> bool:
@@ -40,7 +40,7 @@ def play_rounds(
     check_seats(game, policies)
     if are_compiled(policies):
         players = [each.player_in(game) for each in policies if isinstance(each, CompiledPolicy)]
-        return playout.play_rounds(game, players, seeds, starters, face_up)
+        return play_compiled(game, players, seeds, starters, face_up)
     won, tokens = np.zeros((2, len(seeds), game.players), np.int64)
     for index, (seed, starter) in enumerate(zip(seeds.tolist(), starters.tolist(), strict=True)):
         round = play_round(game, policies, seed, starter, face_up)

@@ -3,9 +3,8 @@
 import numpy as np
 
 from loveletter.evaluation.tree import after_set_up
-from loveletter.exact.graph import Graph
-from loveletter.exact.history import locate
-from loveletter.policies.history import history_of
+from loveletter.exact import Graph, locate
+from loveletter.policies.exact_terms import history_of
 from loveletter.rules import Card, Round, View
 from loveletter.tables.exact import SetUp
 

@@ -6,8 +6,7 @@ from loveletter.policies.analysis import require_decision
 from loveletter.policies.compiled import CompiledPolicy
 from loveletter.policies.position import Position
 from loveletter.rules import Card, Move, Play, View
-from loveletter.sampled.players import Bot
-from loveletter.sampled.positions import CLASSIC, count_cards_at
+from loveletter.sampled import CLASSIC, Bot, count_cards_at
 
 _INDEX = dict(CLASSIC.index)
 

@@ -5,9 +5,7 @@ import functools
 from loveletter.errors import LoveLetterError
 from loveletter.policies.analysis import require_decision
 from loveletter.rules import Game, Move, View
-from loveletter.sampled.inference import Inference
-from loveletter.sampled.players import Lineup, Player, line_up
-from loveletter.sampled.state import SEATS
+from loveletter.sampled import SEATS, Inference, Lineup, Player, line_up
 
 
 class CompiledPolicy:

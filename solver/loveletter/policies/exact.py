@@ -9,16 +9,23 @@ from typing import NamedTuple
 import numpy as np
 
 from loveletter.errors import LoveLetterError
-from loveletter.exact.cards import Array
-from loveletter.exact.encoding import Encoded, decode
-from loveletter.exact.history import GUESS
-from loveletter.exact.positions import list_positions
-from loveletter.exact.query import Answer, answer, likely_guesses
-from loveletter.exact.values import Values, evaluate, memory_of
+from loveletter.exact import (
+    GUESS,
+    Answer,
+    Array,
+    Encoded,
+    Values,
+    answer,
+    decode,
+    evaluate,
+    likely_guesses,
+    list_positions,
+    memory_of,
+)
 from loveletter.policies.analysis import Analysis, MoveValue, Prospect, Query, require_decision
 from loveletter.policies.cache import Cache
 from loveletter.policies.deductions import is_fatal
-from loveletter.policies.history import (
+from loveletter.policies.exact_terms import (
     CARDS,
     has_listed_positions,
     history_of,

@@ -32,7 +32,7 @@ class Position:
     @staticmethod
     def of(view: View) -> "Position":
         """The position in which the view's player is to move."""
-        from loveletter.policies.history import position_of  # It needs the compiled engine.
+        from loveletter.policies.exact_terms import position_of  # It needs the compiled engine.
 
         return position_of(view)
 

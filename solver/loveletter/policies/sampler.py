@@ -7,6 +7,7 @@ from collections import Counter
 import numpy as np
 
 from loveletter.errors import LoveLetterError
+from loveletter.kernels.rows import Floats
 from loveletter.policies import search
 from loveletter.policies.analysis import Analysis, MoveValue, Odds, Prospect, Query
 from loveletter.policies.match_odds import MatchOdds
@@ -21,12 +22,18 @@ from loveletter.policies.stakes import (
     worth_of_outcomes,
 )
 from loveletter.rules import Card, Move, View
-from loveletter.sampled import rivals as models
-from loveletter.sampled.llvm import Floats
-from loveletter.sampled.players import Bot
-from loveletter.sampled.reading import is_off_path, lesson_of, priors_after
-from loveletter.sampled.rivals import Model, Numbers
-from loveletter.sampled.valuation import Question, value_moves
+from loveletter.sampled import (
+    Bot,
+    Model,
+    Numbers,
+    Question,
+    is_off_path,
+    known,
+    lesson_of,
+    people,
+    priors_after,
+    value_moves,
+)
 
 _COUNTING_SHARE = 0.002  # of each belief, so that a possible card is never lost to sampling
 _LESSONS_KEPT = 512
@@ -45,10 +52,10 @@ class Sampler:
     @functools.cached_property
     def models(self) -> dict[Rivals, Model]:
         return {
-            "people": models.people(self._network),
-            "solver": models.known(self._network),
-            "counting": models.known(Bot.COUNTING),
-            "uniform": models.known(Bot.UNIFORM),
+            "people": people(self._network),
+            "solver": known(self._network),
+            "counting": known(Bot.COUNTING),
+            "uniform": known(Bot.UNIFORM),
         }
 
     def analyse(

@@ -5,8 +5,7 @@ import numpy as np
 from loveletter.policies.deductions import is_fatal
 from loveletter.policies.stakes import SPY, WIN, score_matters
 from loveletter.rules import Move, View
-from loveletter.sampled.rivals import Numbers
-from loveletter.sampled.valuation import Valuation
+from loveletter.sampled import Numbers, Valuation
 
 # The values rest on a model of the rivals, and the table does not. So a move that it never makes
 # must beat one that it always makes by _ANCHOR × ln(1 + 1 / _UNHEARD_OF), which is just under 2 pp.

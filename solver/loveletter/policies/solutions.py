@@ -5,11 +5,11 @@ import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
-from loveletter._compiled import announcing_compilation
+from loveletter.kernels.cache import announcing_compilation
 from loveletter.policies import exact, sampled
 from loveletter.policies.analysis import Solution
 from loveletter.policies.cache import Cache, CacheStats
-from loveletter.policies.history import positions_of
+from loveletter.policies.exact_terms import positions_of
 from loveletter.policies.sampled import SampledSolution
 from loveletter.rules import Game
 from loveletter.tables.catalogue import Catalogue, read_catalogue

@@ -4,8 +4,7 @@ import numpy as np
 
 from loveletter.policies.match_odds import MatchOdds
 from loveletter.rules import Card, Seat, View
-from loveletter.sampled.futures import IS_OUT_SOON, NO_SPY, OUTCOMES, SPY_WINNER, WINNERS
-from loveletter.sampled.rivals import Numbers
+from loveletter.sampled import IS_OUT_SOON, NO_SPY, OUTCOMES, SPY_WINNER, WINNERS, Numbers
 
 VALUE, WIN, MATCH, SPY, OUT_SOON = range(5)
 

@@ -1,5 +1,57 @@
 """The sampled engine: a simulator, a policy trained on sampled regrets, beliefs and rollouts.
 
-Nothing in this package is public. Cards are numbered as their edition lists them, and seats
-from 0. Kernels never allocate: their callers hand them records to work in.
+`game` is the simulator and `players` choose its moves; `play` plays rounds out; `beliefs` deals
+the hidden cards, `values` weighs each move in those deals, and `train` trains the network.
+Other packages import from here alone, and nothing here is public.
+
+Cards are numbered as their edition lists them, and seats from 0. Kernels never allocate: their
+callers hand them structs to work in.
 """
+
+from loveletter.sampled.beliefs.inference import Inference
+from loveletter.sampled.beliefs.reading import is_off_path, lesson_of, priors_after
+from loveletter.sampled.beliefs.rivals import Model, Numbers, known, people
+from loveletter.sampled.game.state import SEATS, Ints
+from loveletter.sampled.play.playout import play_rounds
+from loveletter.sampled.players.lineup import Bot, Lineup, Player, line_up
+from loveletter.sampled.players.network import ROWS
+from loveletter.sampled.players.positions import CLASSIC, count_cards_at
+from loveletter.sampled.train.imitation import Examples
+from loveletter.sampled.train.learning import Learner, practise, rounds_per_step
+from loveletter.sampled.train.optimiser import MOMENTS
+from loveletter.sampled.values.futures import IS_OUT_SOON, NO_SPY, OUTCOMES, SPY_WINNER, WINNERS
+from loveletter.sampled.values.valuation import Question, Valuation, value_moves
+
+__all__ = [
+    "CLASSIC",
+    "IS_OUT_SOON",
+    "MOMENTS",
+    "NO_SPY",
+    "OUTCOMES",
+    "ROWS",
+    "SEATS",
+    "SPY_WINNER",
+    "WINNERS",
+    "Bot",
+    "Examples",
+    "Inference",
+    "Ints",
+    "Learner",
+    "Lineup",
+    "Model",
+    "Numbers",
+    "Player",
+    "Question",
+    "Valuation",
+    "count_cards_at",
+    "is_off_path",
+    "known",
+    "lesson_of",
+    "line_up",
+    "people",
+    "play_rounds",
+    "practise",
+    "priors_after",
+    "rounds_per_step",
+    "value_moves",
+]

@@ -10,9 +10,7 @@ from typing import Literal, NamedTuple
 
 from loveletter._files import write_atomically
 from loveletter.errors import LoveLetterError
-from loveletter.exact.encoding import MAX_NODES
-from loveletter.exact.response import Bracket
-from loveletter.exact.training import BYTES_PER_NODE
+from loveletter.exact import BYTES_PER_NODE, MAX_NODES, Bracket
 from loveletter.rules import Card, Game
 from loveletter.solving import job
 from loveletter.solving.plan import Standing, is_met, plan

@@ -3,12 +3,19 @@
 import time
 from typing import NamedTuple
 
-from loveletter.exact.encoding import decode, encode
-from loveletter.exact.positions import Positions, list_positions
-from loveletter.exact.refine import TooManyNodesError
-from loveletter.exact.response import certify
-from loveletter.exact.strategy import policy_of
-from loveletter.exact.training import Played, Trainer, rounded, untrained
+from loveletter.exact import (
+    Played,
+    Positions,
+    TooManyNodesError,
+    Trainer,
+    bracket_of,
+    decode,
+    encode,
+    list_positions,
+    policy_of,
+    rounded,
+    untrained,
+)
 from loveletter.solving.schedule import Stage, schedule
 from loveletter.tables import exact
 from loveletter.tables.exact import ExactTable, SetUp
@@ -55,7 +62,7 @@ def run(job: Job) -> Outcome:
     # What is certified is what a reader of the file will get.
     encoded = encode(rounded(played, plan.grain))
     stored = decode(positions, 0, encoded)
-    certificate = certify(stored.graph, policy_of(stored), is_table=True)
+    certificate = bracket_of(stored.graph, policy_of(stored), is_table=True)
     return Outcome(exact.to_bytes(job.set_up, encoded, certificate, job.effort), cramped)
 
 

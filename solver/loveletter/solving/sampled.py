@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from loveletter.errors import LoveLetterError
 from loveletter.rules import Game
-from loveletter.sampled.learning import Learner, practise, rounds_per_step
+from loveletter.sampled import Learner, practise, rounds_per_step
 from loveletter.solving.runner import Runner, run_all
 from loveletter.tables import sampled
 from loveletter.tables.container import TableError

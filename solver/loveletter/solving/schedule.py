@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from loveletter.exact.cards import BARON, MAX_UNSEEN, PRINCESS, Deck
+from loveletter.exact import BARON, MAX_UNSEEN, PRINCESS, Deck
 
 MAX_EFFORT = 34
 ERROR_PER_RUNG = 0.825

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from loveletter.exact.response import Bracket
+from loveletter.exact import Bracket
 from loveletter.rules import Card, Game
 from loveletter.tables import exact, sampled
 from loveletter.tables.container import TableError

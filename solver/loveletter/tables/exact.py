@@ -12,11 +12,17 @@ from typing import Any
 import numpy as np
 
 from loveletter.errors import LoveLetterError
-from loveletter.exact.cards import MAX_UNSEEN, Deck
-from loveletter.exact.encoding import Encoded, MalformedError, decode
-from loveletter.exact.positions import Positions, first_position
-from loveletter.exact.response import Bracket
-from loveletter.exact.strategy import Strategy
+from loveletter.exact import (
+    MAX_UNSEEN,
+    Bracket,
+    Deck,
+    Encoded,
+    MalformedError,
+    Positions,
+    Strategy,
+    decode,
+    first_position,
+)
 from loveletter.rules import CLASSIC, Card, Game
 from loveletter.tables import container
 from loveletter.tables.store import SUFFIX, Store

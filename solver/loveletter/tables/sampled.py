@@ -7,11 +7,9 @@ from typing import Any
 import numpy as np
 
 from loveletter._files import write_atomically
+from loveletter.kernels.rows import WIDTH, Floats
 from loveletter.rules import Game, RuleError
-from loveletter.sampled.learning import Learner
-from loveletter.sampled.llvm import WIDTH, Floats
-from loveletter.sampled.network import ROWS
-from loveletter.sampled.optimiser import MOMENTS
+from loveletter.sampled import MOMENTS, ROWS, Learner
 from loveletter.tables import container
 from loveletter.tables.container import Contents, TableError
 from loveletter.tables.store import SUFFIX, Store

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from loveletter.exact.positions import list_positions
+from loveletter.exact import list_positions
 from loveletter.tables import exact, sampled
 from loveletter.tables.container import TableError
 from loveletter.tables.store import Store

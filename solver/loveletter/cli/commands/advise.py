@@ -6,11 +6,11 @@ from typing import Annotated
 import typer
 
 from loveletter.cli import options
-from loveletter.cli.advice import advice_json, advice_text
-from loveletter.cli.dialogue import is_interactive, say
 from loveletter.cli.output import console, print_json
-from loveletter.cli.progress import say_compiling
+from loveletter.cli.progress_bar import say_compiling
 from loveletter.cli.reading import load_record
+from loveletter.cli.sessions.dialogue import is_interactive, say
+from loveletter.cli.show.advice import advice_json, advice_text
 
 
 def command(
@@ -34,9 +34,9 @@ def command(
     """Give the best move at a record's last decision, or follow a game at the table."""
     checked = None if record is None else load_record(record)
 
-    from loveletter._compiled import announcing_compilation
-    from loveletter.cli.following import Follower
-    from loveletter.coach.advice import advise
+    from loveletter.cli.sessions.following import Follower
+    from loveletter.coach.advice.advising import advise
+    from loveletter.kernels.cache import announcing_compilation
     from loveletter.policies.solutions import Solutions
 
     ask = functools.partial(advise, solutions=Solutions(tables), rivals=rivals, search=search)

@@ -11,7 +11,7 @@ from rich.table import Table
 from loveletter.cli import options
 from loveletter.cli.output import console, print_json, printable, tell
 from loveletter.cli.policies import DEFAULT_TIMEOUT, POLICY_NAMES, Timeout, open_policies
-from loveletter.cli.progress import progress_bar
+from loveletter.cli.progress_bar import progress_bar
 from loveletter.cli.sittings import MAX_REVIEWED, MAX_SAVED, Scribe
 from loveletter.errors import LoveLetterError
 

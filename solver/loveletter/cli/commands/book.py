@@ -5,17 +5,17 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from loveletter.cli import options
-from loveletter.cli.dialogue import say
-from loveletter.cli.layout import grid
 from loveletter.cli.output import print_json
-from loveletter.cli.progress import progress_bar
+from loveletter.cli.progress_bar import progress_bar
+from loveletter.cli.sessions.dialogue import say
+from loveletter.cli.show.layout import grid
 from loveletter.coach.wording import assuming
 from loveletter.errors import LoveLetterError
 from loveletter.rules import Game
 from loveletter.rules.game import checked_tokens
 
 if TYPE_CHECKING:
-    from loveletter.cli.book import Chapter
+    from loveletter.cli.show.book import Chapter
 
 
 def command(
@@ -49,9 +49,9 @@ def command(
     if tokens and (set_up or tells):
         raise LoveLetterError("--score is about a whole match: leave out --face-up and --tells")
 
-    from loveletter.cli import book as pages
-    from loveletter.coach.book import opening_book
-    from loveletter.coach.tells import measure_tells
+    from loveletter.cli.show import book as pages
+    from loveletter.coach.book.openings import opening_book
+    from loveletter.coach.book.tells import measure_tells
     from loveletter.policies.solutions import Solutions
 
     with progress_bar("Working") as update:

@@ -8,10 +8,10 @@ from typing import Annotated
 import typer
 
 from loveletter.cli import options
-from loveletter.cli.dialogue import say
 from loveletter.cli.folders import review_of
 from loveletter.cli.output import print_json
-from loveletter.coach.themes import Theme, themes_of
+from loveletter.cli.sessions.dialogue import say
+from loveletter.coach.advice.themes import Theme, themes_of
 from loveletter.errors import LoveLetterError
 from loveletter.rules import View
 
@@ -52,11 +52,11 @@ def command(
     """Practise positions that matter, or your own mistakes."""
     game, set_up = options.read_game(edition, players, deck, face_up)
 
-    from loveletter.cli.drilling import progress_json, progress_text, run_drills
-    from loveletter.coach.drills import is_error_against_all, pose
-    from loveletter.coach.progress import Progress
-    from loveletter.coach.saved import SavedMatches
-    from loveletter.coach.verdicts import judge
+    from loveletter.cli.sessions.drilling import progress_json, progress_text, run_drills
+    from loveletter.coach.advice.verdicts import judge
+    from loveletter.coach.drills.posing import is_error_against_all, pose
+    from loveletter.coach.drills.progress import Progress
+    from loveletter.coach.play.saved import SavedMatches
     from loveletter.policies.solutions import Solutions
 
     progress, solutions, rng = Progress.load(), Solutions(tables), random.Random(seed)

@@ -9,7 +9,7 @@ import typer
 from loveletter.cli import options
 from loveletter.cli.output import console, print_json, printable
 from loveletter.cli.policies import DEFAULT_TIMEOUT, POLICY_NAMES, Timeout, open_policies
-from loveletter.cli.progress import progress_bar
+from loveletter.cli.progress_bar import progress_bar
 from loveletter.errors import LoveLetterError
 
 _DEFAULT_ROUNDS = 1000

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from loveletter.cli import options
-from loveletter.cli.progress import say_compiling
+from loveletter.cli.progress_bar import say_compiling
 from loveletter.errors import LoveLetterError
 from loveletter.policies.rivals import Rivals
 from loveletter.records.words import YOU
 from loveletter.rules import Game
 
 if TYPE_CHECKING:
-    from loveletter.coach.saved import SavedMatches
+    from loveletter.coach.play.saved import SavedMatches
 
 
 def command(
@@ -54,11 +54,11 @@ def command(
     """Play a match against the solver, with hints and a tutor."""
     game, set_up = options.read_game(edition, players, deck, face_up)
 
-    from loveletter._compiled import announcing_compilation
-    from loveletter.cli.playing import Sitting
-    from loveletter.coach.bot_match import BotMatch
-    from loveletter.coach.saved import SavedMatches
-    from loveletter.coach.verdicts import Grade
+    from loveletter.cli.sessions.playing import Sitting
+    from loveletter.coach.advice.verdicts import Grade
+    from loveletter.coach.play.bot_match import BotMatch
+    from loveletter.coach.play.saved import SavedMatches
+    from loveletter.kernels.cache import announcing_compilation
     from loveletter.policies.solutions import Solutions
 
     games, solutions = SavedMatches(), Solutions(tables)

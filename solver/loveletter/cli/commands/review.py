@@ -7,10 +7,10 @@ import typer
 
 from loveletter._files import write_atomically
 from loveletter.cli import options
-from loveletter.cli.dialogue import say
 from loveletter.cli.folders import review_of
 from loveletter.cli.output import print_json, tell
-from loveletter.cli.review import review_json, review_text
+from loveletter.cli.sessions.dialogue import say
+from loveletter.cli.show.review import review_json, review_text
 from loveletter.errors import LoveLetterError
 
 
@@ -42,8 +42,8 @@ def command(
         # Or else `review --html *.txt` would write over the first record.
         raise LoveLetterError(f"--html needs a file name that ends in .html, not {html}")
 
-    from loveletter.coach.report import html_report
-    from loveletter.coach.saved import SavedMatches
+    from loveletter.coach.play.saved import SavedMatches
+    from loveletter.coach.review.report import html_report
     from loveletter.policies.solutions import Solutions
 
     games = SavedMatches().folder

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from loveletter.cli import options
-from loveletter.cli.certificates import bracket_json, bracket_text, set_up_json, set_up_name
 from loveletter.cli.output import console, print_json, printable, tell
-from loveletter.cli.progress import progress_bar
+from loveletter.cli.progress_bar import progress_bar
+from loveletter.cli.show.certificates import bracket_json, bracket_text, set_up_json, set_up_name
 from loveletter.errors import LoveLetterError
 from loveletter.rules import Game
 

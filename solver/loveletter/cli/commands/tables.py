@@ -6,9 +6,9 @@ import typer
 from rich.table import Table
 
 from loveletter.cli import options
-from loveletter.cli.certificates import bounds, bracket_json, set_up_json, set_up_name
 from loveletter.cli.output import console, print_json, report_error
-from loveletter.cli.progress import progress_bar
+from loveletter.cli.progress_bar import progress_bar
+from loveletter.cli.show.certificates import bounds, bracket_json, set_up_json, set_up_name
 from loveletter.rules import Game
 
 if TYPE_CHECKING:

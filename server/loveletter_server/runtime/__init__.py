@@ -1,0 +1,1 @@
+"""What every call passes through, and all that an operator sets and sees."""

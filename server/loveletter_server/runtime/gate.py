@@ -1,0 +1,102 @@
+"""What every call passes through, on any transport: the token, the limits, metrics and the log."""
+
+import contextlib
+import logging
+import threading
+import time
+from collections.abc import Iterator
+
+from grpc import StatusCode
+
+from loveletter_server.errors import ServiceError
+from loveletter_server.runtime.caller import Caller
+from loveletter_server.runtime.failures import refusal
+from loveletter_server.runtime.logs import log
+from loveletter_server.runtime.metrics import Metrics
+from loveletter_server.runtime.security import Security
+from loveletter_server.runtime.settings import Limits
+
+
+class Gate:
+    """It refuses every call until `is_open` is set."""
+
+    def __init__(self, security: Security, limits: Limits, metrics: Metrics) -> None:
+        self._security = security
+        self._metrics = metrics
+        self.is_open = False
+        self._calls = _Room("calls", limits.calls)
+        self._jobs = _Room("jobs", limits.jobs + limits.queued_jobs)
+        metrics.calls_in_flight.set_function(lambda: self._calls.taken)
+        metrics.jobs_in_flight.set_function(lambda: self._jobs.taken)
+
+    @property
+    def capacity(self) -> int:
+        return self._calls.size + self._jobs.size
+
+    @property
+    def is_idle(self) -> bool:
+        return not (self._calls.taken or self._jobs.taken)
+
+    @contextlib.contextmanager
+    def admit(self, method: str, caller: Caller, *, is_job: bool = False) -> Iterator[None]:
+        """Wraps one call. Whatever goes wrong inside comes out as a `ServiceError`.
+
+        `method` labels metrics, so it must not come from the caller. Jobs are counted apart from
+        other calls, whose places they can never take.
+        """
+        if not self._security.accepts(caller.authorization):
+            raise self.turn_away(method)
+        started = time.perf_counter()
+        try:
+            if not self.is_open:
+                raise ServiceError(StatusCode.UNAVAILABLE, "the server is still starting")
+            with self._jobs if is_job else self._calls:
+                yield
+        except GeneratorExit:
+            self._record(method, started, ServiceError(StatusCode.CANCELLED, "the stream was left"))
+            raise
+        except Exception as error:
+            refused = refusal(error)
+            self._record(method, started, refused)
+            raise refused from None
+        self._record(method, started, None)
+
+    def turn_away(self, method: str) -> ServiceError:
+        """Counts a call that lacks the token, and gives its refusal."""
+        error = ServiceError(StatusCode.UNAUTHENTICATED, "a valid bearer token is needed")
+        self._record(method, time.perf_counter(), error)
+        return error
+
+    def _record(self, method: str, started: float, error: ServiceError | None) -> None:
+        seconds = time.perf_counter() - started
+        code = error.code.name if error else "OK"
+        self._metrics.observe(method, code, seconds)
+        level = logging.INFO if error else logging.DEBUG
+        if log.isEnabledFor(level):
+            # An error's message stays out of the log: it can quote a player's name or cards.
+            blamed = {"field": error.field, "line": error.line} if error else {}
+            fields = {"method": method, "code": code, "ms": round(1000 * seconds, 2), **blamed}
+            log.log(level, "call", extra=fields)
+
+
+class _Room:
+    """A number of places. Nobody waits for one."""
+
+    def __init__(self, occupants: str, size: int) -> None:
+        self._occupants = occupants
+        self._lock = threading.Lock()
+        self.size = size
+        self.taken = 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if self.taken >= self.size:
+                raise ServiceError(
+                    StatusCode.RESOURCE_EXHAUSTED,
+                    f"the server is at its limit of {self.size} {self._occupants}: try again later",
+                )
+            self.taken += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self.taken -= 1

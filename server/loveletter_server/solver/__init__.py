@@ -1,0 +1,1 @@
+"""`SolverService`: advice, review and certificates."""

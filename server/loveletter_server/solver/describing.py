@@ -1,0 +1,89 @@
+"""`DescribeRound`, from its request to its response."""
+
+import contextlib
+
+from loveletter.records import Record, RecordError, read_record
+from loveletter.rules import Card, Draws, IncompleteError, RoundLog, Seat, View
+from loveletter.rules.upcoming import is_in_mid_step, next_events, next_steps
+from loveletter_server.errors import invalid
+from loveletter_server.v1 import solver_pb2 as pb
+from loveletter_server.wire.histories import NO_HISTORY, as_record, notes_on, opening_of, seat_of
+from loveletter_server.wire.messages import blaming, write_cards, write_game, write_move, write_view
+
+_Response = pb.DescribeRoundResponse
+
+
+def describe(request: pb.DescribeRoundRequest) -> pb.DescribeRoundResponse:
+    record, notes = _read(request)
+    log, view = record.rounds[-1], None
+    seat = seat_of(request.player, record.names) if request.player else None
+    with contextlib.suppress(RecordError):
+        view = record.view(seat)
+    draw = _draw(log)
+    return _Response(
+        game=write_game(log.game),
+        players=[_write_player(log, view, each) for each in range(log.game.players)],
+        face_up=write_cards(log.face_up),
+        deck_size=_deck_size(log),
+        to_move=log.to_move,
+        draw=draw,
+        legal_moves=[
+            _Response.LegalMove(move=write_move(move), text=move.text(log.names))
+            for move in (() if draw else log.legal_moves)
+        ],
+        winners=log.winners,
+        match_winners=log.match_winners,
+        view=write_view(view) if view else None,
+        notes=notes,
+    )
+
+
+def _read(request: pb.DescribeRoundRequest) -> tuple[Record, tuple[str, ...]]:
+    match request.WhichOneof("history"):
+        case "record_text":
+            with blaming("record_text"):
+                record = read_record(request.record_text)
+            return record, tuple(map(str, record.notes))
+        case "view":
+            record = as_record(request.view, "view")
+            return record, notes_on(record.rounds[-1])
+    raise invalid("record_text", NO_HISTORY)
+
+
+def _draw(log: RoundLog) -> _Response.Draw | None:
+    """It is asked for even if only one card can come, so that a dealer's own deck keeps in step."""
+    unsettled = opening_of(log).then(*log.events)
+    waiting = [seat for seat in log.followed if is_in_mid_step(unsettled, seat)]
+    coming = [event for seat in waiting for event in next(next_steps(unsettled, seat))]
+    if log.to_move in log.followed:
+        coming += next_events(log.settled(), log.to_move)[:1]
+    for event in coming:
+        if isinstance(event, Draws):
+            return _Response.Draw(seat=event.seat, count=len(event.cards))
+    return None
+
+
+def _deck_size(log: RoundLog) -> int:
+    """The board has yet to count a Chancellor's draws, which its player's view does."""
+    if log.to_move is not None:
+        with contextlib.suppress(IncompleteError):
+            return log.view(log.to_move).deck_size
+    return log.settled()._board.deck_size
+
+
+def _write_player(log: RoundLog, view: View | None, seat: Seat) -> _Response.Player:
+    return _Response.Player(
+        name=log.names[seat],
+        tokens=log.tokens_after[seat],
+        discards=write_cards(log.discards[seat]),
+        hand=write_cards(_hand(log, view, seat)),
+        is_out=seat in log.out,
+        is_protected=seat in log.protected and not log.is_over,
+    )
+
+
+def _hand(log: RoundLog, view: View | None, seat: Seat) -> tuple[Card, ...]:
+    with contextlib.suppress(IncompleteError):
+        return log.view(seat).hand
+    cards = view.possible_cards(seat) if view else ()
+    return cards if len(cards) == 1 else ()

@@ -1,0 +1,148 @@
+"""`ReviewGame`, from its request to its response."""
+
+from collections.abc import Sequence
+
+from loveletter.coach.advice.verdicts import Grade, Verdict
+from loveletter.coach.review.habits import Lean
+from loveletter.coach.review.reviewing import PlayerReview, Review, ReviewedDecision, review
+from loveletter.policies.analysis import NoDecisionError
+from loveletter.policies.solutions import Solutions
+from loveletter.records import Record, RecordError, read_record
+from loveletter.rules import Plays, Returns
+from loveletter_server.errors import invalid
+from loveletter_server.runtime.caller import Caller
+from loveletter_server.solver.advice import SAMPLING_SHARE, write_advice, write_advised_move
+from loveletter_server.v1 import solver_pb2 as pb
+from loveletter_server.wire.histories import as_record
+from loveletter_server.wire.messages import CARD_NUMBERS, blaming, write_cards, write_view
+from loveletter_server.wire.options import RIVALS_NUMBERS, read_options, write_rivals
+
+MAX_RECORDS = 200
+MAX_MOVES = 2000
+MAX_NAME_LENGTH = 200
+_SAMPLING_SECONDS = 80  # for a caller with no deadline. Past it, decisions say `cut_short`.
+
+
+def review_records(
+    request: pb.ReviewGameRequest, solutions: Solutions, caller: Caller
+) -> pb.ReviewGameResponse:
+    options, records = read_options(request), _read_records(request.records)
+    if request.from_round > (most := max(len(record.rounds) for record in records.values())):
+        raise invalid("from_round", f"no record goes past round {most}")
+    try:
+        found = review(
+            records,
+            player=request.player or None,
+            from_round=request.from_round or 1,
+            solutions=solutions,
+            seconds=min(_SAMPLING_SECONDS, SAMPLING_SHARE * caller.seconds_left),
+            progress=lambda done, total: caller.require_waiting(),
+            **options,
+        )
+    except RecordError as error:
+        raise invalid("player", error.cause) from None
+    except NoDecisionError as error:
+        raise invalid("records", str(error)) from None
+    return write_review(found, detailed=request.detailed)
+
+
+def write_review(found: Review, *, detailed: bool = False) -> pb.ReviewGameResponse:
+    decisions = found.decisions
+    places = {each.place: place for place, each in enumerate(decisions)}
+    return pb.ReviewGameResponse(
+        decisions=[_write_decision(each, detailed) for each in decisions],
+        mistakes=[places[each.place] for each in found.mistakes],
+        players=map(_write_player, found.players),
+        rounds=[
+            pb.ReviewedRound(record=source, number=number, names=log.names, winners=log.winners)
+            for source, number, log, _, _ in found.rounds
+        ],
+        notes=found.notes,
+        rivals=[RIVALS_NUMBERS[model] for model in found.rivals],
+        cut_short=any(each.verdict.advice.cut_short for each in decisions),
+    )
+
+
+def _read_records(messages: Sequence[pb.ReviewGameRequest.Record]) -> dict[str, Record]:
+    if not 0 < len(messages) <= MAX_RECORDS:
+        raise invalid("records", f"a review has 1 to {MAX_RECORDS} records, not {len(messages)}")
+    records: dict[str, Record] = {}
+    moves = 0
+    for index, message in enumerate(messages):
+        path = f"records[{index}]"
+        name = message.name or (f"record {index + 1}" if len(messages) > 1 else "")
+        if len(name) > MAX_NAME_LENGTH:
+            raise invalid(f"{path}.name", f"a name has at most {MAX_NAME_LENGTH} characters")
+        if name in records:
+            raise invalid(f"{path}.name", "two records have this name")
+        records[name] = record = _read_record(message, path)
+        moves += sum(isinstance(e, Plays | Returns) for log in record.rounds for e in log.events)
+        if moves > MAX_MOVES:
+            raise invalid(
+                "records", f"a review has at most {MAX_MOVES:,} moves: send fewer records"
+            )
+    return records
+
+
+def _read_record(message: pb.ReviewGameRequest.Record, path: str) -> Record:
+    if not message.HasField("view"):
+        with blaming(f"{path}.text"):
+            return read_record(message.text)
+    if message.text:
+        raise invalid(path, "give either `text` or `view`, not both")
+    return as_record(message.view, f"{path}.view")
+
+
+def _write_decision(decision: ReviewedDecision, detailed: bool) -> pb.ReviewedDecision:
+    written = write_verdict(decision.verdict, detailed=detailed)
+    written.record, written.round, written.line = decision.source, decision.round, decision.line
+    return written
+
+
+def write_verdict(verdict: Verdict, *, detailed: bool = True) -> pb.ReviewedDecision:
+    view, advice = verdict.view, verdict.advice
+    return pb.ReviewedDecision(
+        seat=view.seat,
+        player=view.name,
+        hand=write_cards(view.hand),
+        played=write_advised_move(verdict.played),
+        recommended=write_advised_move(verdict.recommended),
+        grade=pb.Grade.Value(f"GRADE_{verdict.grade.name}"),
+        doubt_pp=verdict.doubt_pp,
+        win_before=verdict.win_before,
+        explanation=verdict.explanation.text,
+        view=write_view(view) if detailed else None,
+        advice=write_advice(advice, view) if detailed else None,
+        rivals=RIVALS_NUMBERS[advice.rivals],
+        searched=advice.searched,
+        certified=advice.certified,
+        cut_short=advice.cut_short,
+        sound_against=write_rivals(verdict.sound_against),
+        loss_error_pp=verdict.loss_error_pp,
+    )
+
+
+def _write_player(player: PlayerReview) -> pb.PlayerReview:
+    written = pb.PlayerReview(
+        name=player.name,
+        decisions=player.decisions,
+        mean_loss_pp=player.mean_loss_pp,
+        standard_error_pp=player.standard_error_pp,
+        inaccuracies=player.grades[Grade.INACCURACY],
+        mistakes=player.grades[Grade.MISTAKE],
+        blunders=player.grades[Grade.BLUNDER],
+        rounds=player.rounds,
+        split=pb.PlayerReview.Split(**player.split._asdict()),
+    )
+    for leak in player.leaks:
+        situation = pb.Situation.Value(f"SITUATION_{leak.situation.name}")
+        numbers = {"card": CARD_NUMBERS[leak.card], "situation": situation}
+        written.leaks.add(**leak._asdict() | numbers)
+    if player.predictability:
+        written.likeliest.CopyFrom(_write_lean(player.predictability.likeliest))
+        written.habits.extend(map(_write_lean, player.predictability.habits))
+    return written
+
+
+def _write_lean(lean: Lean) -> pb.PlayerReview.Lean:
+    return pb.PlayerReview.Lean(**lean._asdict())

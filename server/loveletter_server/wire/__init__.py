@@ -1,0 +1,1 @@
+"""The library's values to and from protobuf messages."""

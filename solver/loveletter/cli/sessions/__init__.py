@@ -1,0 +1,1 @@
+"""Commands that talk with a person, a line at a time."""

@@ -1,0 +1,99 @@
+"""Advice as text and as JSON."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from loveletter.cli.show.layout import grid, with_error
+from loveletter.coach.wording import assuming, percent
+from loveletter.rules import Return, View
+
+if TYPE_CHECKING:
+    from loveletter.coach.advice.advising import Advice, AdvisedMove
+
+_MOVES_SHOWN = 8
+_OFF_PATH = "Someone has made a move that the table never makes, so the beliefs are less sure."
+_COARSE = "This is a close or uncertain call: the table is coarse here."
+
+
+def advice_json(view: View, advice: "Advice") -> dict[str, Any]:
+    from loveletter.coach.advice.explanations import explain
+
+    return vars(advice) | {
+        "recommended": _move_json(advice.recommended),
+        "moves": [*map(_move_json, advice.moves)],
+        "explanation": explain(view, advice).text,
+    }
+
+
+def advice_text(view: View, advice: "Advice", *, whole: bool = False) -> Iterator[RenderableType]:
+    """Unless `whole`, the worst of many moves are left out."""
+    from loveletter.coach.advice.explanations import explain
+
+    best = advice.recommended
+    verb = "Now " if isinstance(best.move, Return) else "Play "
+    drawn = "" if best.probability > 0.995 else ", drawn from the mix below"
+    yield Text.assemble(verb, (best.text, "bold"), drawn)
+    yield from (explain(view, advice).text, "", moves_text(view, advice, whole=whole))
+    yield from ("", _beliefs(view, advice))
+    yield from ("", assuming(advice.rivals) + _basis(advice))
+    yield from [_OFF_PATH] * (advice.off_path and advice.rivals == "solver")
+    yield from [_COARSE] * advice.coarse
+    yield from (f"Note: {note}." for note in advice.notes)
+
+
+def _basis(advice: "Advice") -> str:
+    if advice.certified:
+        basis = " The certificate covers the move."
+    else:
+        basis = " The move comes from search." if advice.searched else " The move is the table's."
+    if any(move.standard_error_pp for move in advice.moves):
+        basis += " Figures are sampled; ± is one standard error."
+    return basis
+
+
+def moves_text(
+    view: View, advice: "Advice", *, whole: bool = False, also: "AdvisedMove | None" = None
+) -> RenderableType:
+    from loveletter.policies.stakes import score_matters
+
+    kept, match = (advice.recommended, also), ["Match"] * score_matters(view)
+    moves = [
+        move
+        for place, move in enumerate(advice.moves)
+        if whole or place < _MOVES_SHOWN or move in kept or len(advice.moves) == _MOVES_SHOWN + 1
+    ]
+    rows = [
+        (
+            move.text,
+            percent(move.probability) if move.probability else "",
+            f"{move.win:.1%}",
+            *(f"{move.match_win:.1%}" for _ in match),
+            with_error(f"{move.loss_pp:.1f}", move.standard_error_pp or None),
+        )
+        for move in moves
+    ]
+    if left_out := len(advice.moves) - len(moves):
+        rows.append((f"and {left_out} more",))
+    return grid(("Move", "Played", "Win", *match, "Loss, pp"), rows)
+
+
+def _move_json(move: "AdvisedMove") -> dict[str, Any]:
+    fields = (*move._asdict().items(), ("match_win", move.match_win))
+    return {name: value for name, value in fields if name != "move" and value is not None}
+
+
+def _beliefs(view: View, advice: "Advice") -> RenderableType:
+    rows = [
+        [
+            f"{percent(belief[card])} ({percent(advice.counting_odds[name][card]):>3})"
+            if card in belief
+            else ""
+            for name, belief in advice.beliefs.items()
+        ]
+        for card in view.game.cards
+    ]
+    named = [(card, *row) for card, row in zip(view.game.cards, rows, strict=True) if any(row)]
+    return grid(("Belief (by counting)", *advice.beliefs), named)

@@ -1,0 +1,1 @@
+"""The move to play, why, and what any other move loses."""

@@ -1,0 +1,1 @@
+"""Positions to practise, and a person's progress in them."""

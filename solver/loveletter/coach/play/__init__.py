@@ -1,0 +1,1 @@
+"""Playing against bots, and following a real game."""

@@ -1,0 +1,228 @@
+"""A person's match against bots, with hints and a tutor."""
+
+import hashlib
+import random
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from loveletter.coach.advice.advising import Advice, advise
+from loveletter.coach.advice.verdicts import Grade, Verdict, judge
+from loveletter.coach.review.reviewing import Review, review
+from loveletter.errors import LoveLetterError
+from loveletter.policies import bots
+from loveletter.policies.advisor import Advisor
+from loveletter.policies.protocols import Policy, ask
+from loveletter.policies.rivals import checked_rivals
+from loveletter.policies.solutions import Solutions, default_solutions
+from loveletter.records import read_record, write_record
+from loveletter.records.words import YOU
+from loveletter.rules import Card, Game, Match, Move, Round, Seat, View
+from loveletter.rules.game import DEFAULT_NAMES, checked_card
+from loveletter.rules.moves import without
+from loveletter.rules.view import REMEMBERED
+from loveletter.tables.exact import is_exact
+
+RIVALS = ("advisor", "table", "counting", "uniform")
+"""The bots, strongest first."""
+_MODELS = {"table": "solver", "counting": "counting", "uniform": "uniform"}
+PERSON: Seat = 0
+
+
+@dataclass(frozen=True)
+class BotMatch:
+    """It always waits for the person, who has seat 0: for a move, or for `next_round`.
+
+    Its public members tell only what the person may know. Make one with `start`.
+    """
+
+    rivals: str
+    tutor: Grade | None
+    """The mildest error to which the tutor objects."""
+    face_up: tuple[Card, ...]
+    """The set-up of every round, if it is fixed."""
+    _seed: int = field(repr=False)
+    _earlier: Match = field(repr=False)
+    _round: Round = field(repr=False)
+    _solutions: Solutions = field(repr=False, compare=False)
+    _assumed: str | None = None
+    _search: bool = True
+
+    @staticmethod
+    def start(
+        game: Game,
+        *,
+        name: str = YOU,
+        rivals: str | None = None,
+        tutor: Grade | None = None,
+        face_up: Sequence[Card] = (),
+        seed: int | None = None,
+        solutions: Solutions | None = None,
+    ) -> "BotMatch":
+        """Whoever knows the `seed` can work out every card, so leave it out of a real match.
+
+        `rivals` is the bot: by default `table` where that has a certificate, or else `advisor`.
+        """
+        rivals = ("table" if is_exact(game) else "advisor") if rivals is None else rivals
+        if seed is not None and not 0 <= seed < 2**128:
+            raise LoveLetterError("a seed is a whole number from 0, of at most 128 bits")
+        seed = secrets.randbits(128) if seed is None else seed
+        face_up = [checked_card(game, card) for card in face_up]
+        match = Match.start(game, names=names_with(name, game))
+        dealt = BotMatch._dealt(match, rivals, tutor, game.sorted(face_up), seed, solutions)
+        write_record(dealt.view)  # It refuses a name that could not be saved.
+        return dealt._after_the_bots()
+
+    @property
+    def view(self) -> View:
+        """Of the round in play, or of the one that has just ended."""
+        return self._view_of(PERSON)
+
+    @property
+    def views(self) -> tuple[View, ...]:
+        """Of every round so far."""
+        return tuple(round.view(PERSON) for round in (*self._earlier.rounds, self._round))
+
+    @property
+    def record(self) -> str:
+        """The match so far, as the person saw it."""
+        return write_record(self.views)
+
+    @property
+    def tokens(self) -> tuple[int, ...]:
+        """By seat, counting a round that has just ended."""
+        return self._standing.tokens
+
+    @property
+    def winners(self) -> tuple[Seat, ...]:
+        """Of the match."""
+        return self._standing.winners
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self.winners)
+
+    @property
+    def assumed(self) -> str | None:
+        """Whom hints, the tutor and review assume: the bot itself, unless `assuming` says else.
+
+        The advisor is none of the models, and gets the game's default, which is `None`.
+        """
+        return self._assumed or _MODELS.get(self.rivals)
+
+    def assuming(self, rivals: str | None, search: bool | None = None) -> "BotMatch":
+        """The match with these options for its advice. They are not saved with it."""
+        model = None if rivals is None else checked_rivals(rivals)
+        return replace(self, _assumed=model, _search=search is not False)
+
+    def hint(self) -> Advice:
+        """Asking again gives the same move."""
+        return advise(self.view, seed=self._chance("hint").getrandbits(62), **self._options)
+
+    def objection(self, move: Move) -> Verdict | None:
+        """The tutor's verdict on a move that has yet to be made, if it would stop the person."""
+        if self.tutor is None or self.view.legal_moves == (move,):
+            return None
+        verdict = judge(self.view, move, **self._options)
+        is_bad = verdict.grade.is_as_bad_as(self.tutor)
+        # A hint can be a move that the advice makes too seldom for it to count as best.
+        return verdict if is_bad and move != self.hint().recommended.move else None
+
+    def with_tutor(self, tutor: Grade | None) -> "BotMatch":
+        return replace(self, tutor=_checked_tutor(tutor))
+
+    def play(self, move: Move) -> "BotMatch":
+        """The match after the person's move and the bots' replies, whatever the tutor thinks."""
+        return self._with(move)._after_the_bots()
+
+    def next_round(self) -> "BotMatch":
+        if not self._round.is_over:
+            raise LoveLetterError("the round is not over")
+        if self.is_over:
+            raise LoveLetterError("the match is over")
+        return self._redealt()._after_the_bots()
+
+    def review(self, *, whole_match: bool = False) -> Review | None:
+        """Of the person's moves in this round, or in all. `None` if they have made none."""
+        skipped = 0 if whole_match else len(self._earlier.rounds)
+        if not any(turn.seat == PERSON for view in self.views[skipped:] for turn in view.turns):
+            return None
+        return review(read_record(self.record), from_round=skipped + 1, **self._options)
+
+    @staticmethod
+    def _dealt(
+        match: Match,
+        rivals: str,
+        tutor: Grade | None,
+        face_up: tuple[Card, ...],
+        seed: int,
+        solutions: Solutions | None,
+    ) -> "BotMatch":
+        if rivals not in RIVALS:
+            raise LoveLetterError(f"there is no bot {rivals!r:.40}: choose {', '.join(RIVALS)}")
+        round, tutor = _deal(match, face_up, seed), _checked_tutor(tutor)
+        return BotMatch(
+            rivals, tutor, face_up, seed, match, round, solutions or default_solutions()
+        )
+
+    @property
+    def _options(self) -> dict[str, Any]:
+        return {"solutions": self._solutions, "rivals": self.assumed, "search": self._search}
+
+    def _view_of(self, seat: Seat) -> View:
+        earlier = [round.view(seat) for round in self._earlier.rounds[-REMEMBERED:]]
+        return self._round.view(seat).after(earlier)
+
+    @property
+    def _standing(self) -> Match:
+        return self._earlier.after(self._round) if self._round.is_over else self._earlier
+
+    def _redealt(self) -> "BotMatch":
+        match = self._earlier.after(self._round)
+        return replace(self, _earlier=match, _round=_deal(match, self.face_up, self._seed))
+
+    def _with(self, move: Move) -> "BotMatch":
+        return replace(self, _round=self._round.apply(move))
+
+    def _after_the_bots(self) -> "BotMatch":
+        match, policy = self, self._policy()
+        while (seat := match._round.to_move) not in (PERSON, None):
+            mix = ask(policy, match._view_of(seat))
+            match = match._with(*match._chance("bot").choices(list(mix), list(mix.values())))
+        return match
+
+    def _policy(self) -> Policy:
+        if self.rivals in ("advisor", "table"):
+            table = self._solutions.for_game(self._round.game)
+            return table if self.rivals == "table" else Advisor(table)
+        return bots.counting if self.rivals == "counting" else bots.uniform
+
+    def _chance(self, purpose: str) -> random.Random:
+        place = len(self._earlier.rounds), len(self._round.moves)
+        return random.Random(f"{self._seed} {purpose} {place}")
+
+
+def names_with(name: str, game: Game) -> tuple[str, ...]:
+    """The person's, and then the bots'."""
+    others = [other for other in DEFAULT_NAMES if other.casefold() != name.casefold()]
+    return name, *others[: game.players - 1]
+
+
+def _checked_tutor(tutor: Grade | None) -> Grade | None:
+    if tutor not in (None, Grade.INACCURACY, Grade.MISTAKE, Grade.BLUNDER):
+        raise LoveLetterError("the tutor stops at an inaccuracy, a mistake or a blunder")
+    return tutor and Grade(tutor)
+
+
+def _deal(match: Match, face_up: tuple[Card, ...], seed: int) -> Round:
+    """Shuffled by a hash, so that a saved seed deals the same cards in every version of Python."""
+
+    def lot(label: object) -> bytes:
+        return hashlib.sha256(f"{seed} {len(match.rounds)} {label}".encode()).digest()
+
+    Round.shuffled(match.game, 0, face_up=face_up)  # It refuses a set-up that cannot be.
+    rest = without(match.game.all_cards, *face_up)
+    cards = [*face_up, *(rest[place] for place in sorted(range(len(rest)), key=lot))]
+    starter = min(match.starters, key=lambda seat: lot(f"starter {seat}"))
+    return Round.stacked(match.game, cards, names=match.names, starter=starter, tokens=match.tokens)

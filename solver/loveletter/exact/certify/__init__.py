@@ -1,0 +1,1 @@
+"""The exact best response to a policy, and where it gains."""

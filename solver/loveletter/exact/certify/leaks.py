@@ -1,0 +1,94 @@
+"""Where a policy gives most away: what one changed move would gain against a rival who exploits it.
+
+That rival is trained on the policy's own graph, so it is weaker than the exact best response. The
+gains rank the leaks, and are no part of the certificate.
+"""
+
+import numpy as np
+
+from loveletter.exact.certify.response import Stop
+from loveletter.exact.game.cards import SHOWDOWN, Array, Record, signed
+from loveletter.exact.game.keys import is_protected
+from loveletter.exact.game.moves import SELF
+from loveletter.exact.graph.mixing import cards_of, list_options, room_for_options
+from loveletter.exact.graph.nodes import Graph
+from loveletter.exact.train.cfr import ascend, descend
+from loveletter.exact.train.stages import Played, at_rest, owners_of, update
+from loveletter.kernels.decorators import inline, kernel
+from loveletter.kernels.simd import size
+
+OTHERWISE, LAST_TURN, RIVAL_PROTECTED, RIVAL_KNOWN, OWN_KNOWN = range(5)
+PRINCE_ON_SELF = 8
+"""Among kinds of move. Any other kind is its card."""
+
+LEAK = np.dtype(
+    [
+        ("gain", "f8"),  # expected return, as a mean over the seats
+        ("largest", "f8"),  # the gain in the example
+        ("key", "i8"),  # the example's position
+        ("played_guess", "i1"),
+        ("better_guess", "i1"),
+    ],
+    align=True,
+)
+_ITERATIONS = 12
+_TREMBLE = 0.001
+
+
+def find_leaks(source: Played, stop: Stop) -> Array:
+    """LEAK, by situation, lower card, higher card, kind of move played, and better kind."""
+    graph, leaks = source.graph, np.zeros((5, 8, 8, 9, 9), LEAK)
+    for seat in (0, 1):
+        training, rival = at_rest(source), 1 - seat
+        owners = owners_of(graph, training.rows, rival)
+        for _ in range(_ITERATIONS):
+            stop.check()
+            update(graph, training, owners, rival, _TREMBLE, 0.0, (0.5, 0.0))
+        descend(graph, training, seat, 0.0, 0.0, 0.0)
+        ascend(graph, training, seat)
+        _gather(graph, seat, source.policy.reshape(-1), training.regret.reshape(-1), leaks)
+    return leaks
+
+
+@kernel
+def _gather(graph: Graph, seat: int, policy: Array, regret: Array, leaks: Array) -> None:
+    positions, options = graph.positions, room_for_options()
+    for node in graph.nodes:
+        at, start = positions.at[node.position], 8 * signed(node.first_row)
+        for hand in range(
+            list_options(positions, node.position, options) if at.seat == seat else 0
+        ):
+            best = worst = options[hand, 1]
+            for option in options[hand, 1 : 1 + options[hand, 0]]:
+                if regret[start + option] > regret[start + best]:
+                    best = option
+            cost = 0.0
+            for option in options[hand, 1 : 1 + options[hand, 0]]:
+                its_cost = policy[start + option] * (regret[start + best] - regret[start + option])
+                if its_cost > cost:
+                    worst, cost = option, its_cost
+            played = positions.moves[at.first_move + worst // 8]
+            better = positions.moves[at.first_move + best // 8]
+            low, high = cards_of(positions, node.position, best)
+            situation = _situation(at, positions.keys[node.position])
+            leak = leaks[situation, low, high, _kind(played), _kind(better)]
+            leak.gain += regret[start + best] / 2 if cost > 0 else 0
+            if cost > leak.largest:
+                leak.largest, leak.key = cost, positions.keys[node.position]
+                leak.played_guess, leak.better_guess = played.guess, better.guess
+
+
+@inline
+def _situation(at: Record, key: int) -> int:
+    if is_protected(key):
+        return RIVAL_PROTECTED
+    if size(at.theirs) == 1:
+        return RIVAL_KNOWN
+    if size(at.mine) == 1:
+        return OWN_KNOWN
+    return LAST_TURN if at.total == SHOWDOWN + 1 else OTHERWISE
+
+
+@inline
+def _kind(move: Record) -> int:
+    return PRINCE_ON_SELF if move.target == SELF else signed(move.card)

@@ -1,0 +1,272 @@
+"""The exact best response to a policy, which is the certificate.
+
+It walks the unmerged tree with perfect recall and the true lead. The graph only supplies the other
+seat's policy. A visit to a node is given the other seat's range, and finds for each card that the
+responder can hold the sum, over the other's cards, of range times worth under best play.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from loveletter.exact.game.cards import ANY_CARD, MAX_UNSEEN, Array, Record
+from loveletter.exact.game.leads import FORGOTTEN
+from loveletter.exact.game.moves import MAX_EDGES, MAX_MOVES
+from loveletter.exact.game.positions import Positions, lead_after
+from loveletter.exact.graph.certainty import hanging_on_the_lead, take_certainties
+from loveletter.exact.graph.nodes import Graph
+from loveletter.exact.graph.reach import carry, holding
+from loveletter.exact.graph.worth import at_once, carry_back
+from loveletter.kernels.decorators import hot_kernel, inline
+from loveletter.kernels.simd import (
+    Floats,
+    Matrix,
+    Vec,
+    Vecs,
+    entries,
+    equal,
+    greater,
+    in_lanes,
+    in_rows,
+    largest,
+    only,
+    prefetch,
+    scratch,
+    splat,
+    stir_lanes,
+    sum_lanes,
+    sum_rows,
+    transposed,
+    vectors,
+    vmax,
+    zero_rows,
+)
+
+MAX_MEMO_SLOTS = 1 << 22
+_UNPLAYABLE = -1e9
+
+_VISIT = np.dtype(
+    [
+        ("key", "i8"),  # the node and the lead; with the range, the memo's whole key
+        ("slot", "u4"),
+        ("node", "u4"),
+        ("scale", "f4"),  # ranges are scaled to a maximum of one, so that more of them are equal
+        ("edge", "u4"),  # by which the visit was reached
+        ("move", "u2"),
+        ("lead", "i2"),
+    ],
+    align=True,
+)
+_FRAME = np.dtype([("visit", "u4"), ("next", "u4"), ("end", "u4")])
+_SLOT = np.dtype([("key", "i8"), ("range_and_worth", "f4", (2, 8))])
+
+
+class _Walk(NamedTuple):
+    responder: int
+    policy: Floats
+    hanging: Array  # the positions at which the policy takes what the true lead makes certain
+    frames: Array  # the open visits, root first, and the span of the visits that each asked for
+    visits: Array
+    ranges: Floats  # by visit
+    worths: Floats  # by frame and move
+    memo: Array
+    stop: Array
+
+
+class Bracket(NamedTuple):
+    """Bounds on the first player's equilibrium share of the round."""
+
+    lower: float
+    upper: float
+
+    @property
+    def exploitability_pp(self) -> float:
+        return max(0.0, 50 * (self.upper - self.lower))
+
+
+class Stop:
+    """Lets another thread end a measurement."""
+
+    def __init__(self) -> None:
+        self.flag = np.zeros(1, np.bool_)
+
+    def set(self) -> None:
+        self.flag[0] = True
+
+    def check(self) -> None:
+        if self.flag[0]:
+            raise InterruptedError
+
+
+def bracket_of(
+    graph: Graph, policy: Floats, *, is_table: bool, stop: Stop | None = None
+) -> Bracket:
+    """A table takes what the true lead makes certain. Anyone else's policy is played as it is."""
+    stop = stop or Stop()
+    hanging = hanging_on_the_lead(graph.positions) & is_table
+    first, second = (_best_share(graph, policy, hanging, seat, stop) for seat in (0, 1))
+    stop.check()
+    return Bracket(1 - second, first)
+
+
+def _best_share(graph: Graph, policy: Floats, hanging: Array, responder: int, stop: Stop) -> float:
+    slots = min(MAX_MEMO_SLOTS, 32 << len(graph.nodes).bit_length())
+    walk = _Walk(
+        responder,
+        policy,
+        hanging,
+        np.zeros(MAX_UNSEEN, _FRAME),
+        np.zeros(MAX_UNSEEN * MAX_EDGES, _VISIT),
+        zero_rows(MAX_UNSEEN * MAX_EDGES),
+        zero_rows(MAX_UNSEEN * MAX_MOVES),
+        np.zeros(slots, _SLOT),
+        stop.flag,
+    )
+    return 0.5 + 0.5 * _respond(graph, walk)
+
+
+@hot_kernel
+def _respond(graph: Graph, walk: _Walk) -> float:
+    """The responder's expected return."""
+    ranges, root = vectors(walk.ranges), graph.positions.at[graph.nodes[0].position]
+    ranges[0] = only(1, root.mine)
+    depth, opening = 0, True
+    walk.frames[0].end = walk.frames[0].next = 1
+    while not walk.stop[0]:
+        frame = walk.frames[depth]
+        if opening:
+            _open(graph, walk, depth)
+        opening = False
+        while frame.next < frame.end and not opening:
+            visit, cards = walk.visits[frame.next], ranges[frame.next]
+            slot = walk.memo[visit.slot]
+            known = vectors(slot.range_and_worth)
+            if slot.key == visit.key and equal(known[0], cards) == ANY_CARD:
+                _report(graph.positions, walk, depth, visit, known[1])
+            else:
+                below = walk.frames[depth + 1]
+                below.visit, below.next, below.end = frame.next, frame.end, frame.end
+                opening = True
+            frame.next += 1
+        if opening:
+            depth += 1
+            continue
+        worth = _close(graph, walk, depth)
+        if depth == 0:
+            total = 0.0
+            for card in range(8):
+                total += only(worth, root.mine)[card]
+            return float(total / (root.total * (root.total - 1)))
+        visit = walk.visits[frame.visit]
+        slot = walk.memo[visit.slot]
+        known = vectors(slot.range_and_worth)
+        slot.key, known[0], known[1] = visit.key, ranges[frame.visit], worth
+        depth -= 1
+        _report(graph.positions, walk, depth, visit, worth)
+    return 0.0
+
+
+@inline
+def _open(graph: Graph, walk: _Walk, depth: int) -> None:
+    """Scores what each move settles at once, and asks for the visits that it leads to."""
+    positions, frame = graph.positions, walk.frames[depth]
+    visit, before = walk.visits[frame.visit], vectors(walk.ranges)[frame.visit]
+    node = graph.nodes[visit.node]
+    at = positions.at[node.position]
+    moving = at.seat == walk.responder
+    policy, row = vectors(walk.policy), node.first_row
+    if not moving and node.lead == FORGOTTEN and walk.hanging[node.position]:
+        policy, row = (
+            _with_certainties(positions, at, visit.lead, policy, row, scratch(MAX_MOVES)),
+            0,
+        )
+    for i in range(at.moves):
+        move, cards, worth = positions.moves[at.first_move + i], before, splat(0)
+        if not moving:
+            cards = holding(before, move) * policy[row + i]
+        if greater(cards, 0):
+            if move.final or move.wins | move.losses:
+                worth = _against(cards, at_once(positions, move, visit.lead), moving)
+            for j in range(0 if move.final else move.edges):
+                index = move.first_edge + j
+                after = _range_after(positions.edges[index], cards, moving)
+                if greater(after, 0):
+                    child = graph.children[node.first_child + index - at.first_edge]
+                    lead = lead_after(positions, positions.edges[index], visit.lead)
+                    _ask(walk, frame, child, lead, after, i, index)
+        vectors(walk.worths)[depth * MAX_MOVES + i] = worth
+
+
+@inline
+def _with_certainties(
+    positions: Positions, at: Record, lead: int, policy: Vecs, row: int, out: Vecs
+) -> Vecs:
+    for i in range(at.moves):
+        out[i] = policy[row + i]
+    take_certainties(positions, at, lead, out, 0)
+    return out
+
+
+@inline
+def _ask(
+    walk: _Walk, frame: Record, node: int, lead: int, cards: Vec, move: int, edge: int
+) -> None:
+    visit = walk.visits[frame.end]
+    visit.node, visit.lead, visit.move, visit.edge = node, lead, move, edge
+    visit.scale, visit.key = largest(cards), node << 8 | lead & 0xFF
+    vectors(walk.ranges)[frame.end] = cards = cards / visit.scale
+    visit.slot = stir_lanes(visit.key, cards) & len(walk.memo) - 1
+    prefetch(walk.memo, visit.slot, 2)
+    frame.end += 1
+
+
+@inline
+def _report(positions: Positions, walk: _Walk, depth: int, visit: Record, worth: Vec) -> None:
+    """Adds the result of a visit to the move that asked for it."""
+    edge = positions.edges[visit.edge]
+    moved = positions.at[edge.target].seat != walk.responder
+    before = _worth_before(edge, worth * visit.scale, moved)
+    vectors(walk.worths)[depth * MAX_MOVES + visit.move] += before
+
+
+@inline
+def _close(graph: Graph, walk: _Walk, depth: int) -> Vec:
+    """The best move of each of the responder's hands, or the sum of the other seat's moves."""
+    positions, worths = graph.positions, vectors(walk.worths)
+    at = positions.at[graph.nodes[walk.visits[walk.frames[depth].visit].node].position]
+    total = splat(0)
+    if at.seat != walk.responder:
+        for i in range(at.moves):
+            total += worths[depth * MAX_MOVES + i] * positions.moves[at.first_move + i].chance
+        return total
+    best = in_rows(_UNPLAYABLE)
+    for i in range(at.moves):
+        move = positions.moves[at.first_move + i]
+        worth = in_rows(worths[depth * MAX_MOVES + i] * move.chance)
+        hands = move.kept << 8 * move.card
+        best = vmax(best, entries(worth, hands) + entries(in_rows(_UNPLAYABLE), ~hands))
+    best = vmax(best, transposed(best))
+    return sum_rows(entries(best, greater(best, _UNPLAYABLE)))
+
+
+@inline
+def _range_after(edge: Record, cards: Vec, responder_moved: bool) -> Vec:
+    if responder_moved:
+        return carry(cards, edge.rival_loses, edge.rival_holds)
+    return carry(cards, edge.mover_loses, edge.mover_holds)
+
+
+@inline
+def _worth_before(edge: Record, worth: Vec, responder_moved: bool) -> Vec:
+    worth *= edge.chance
+    if responder_moved:
+        return carry_back(worth, edge.mover_loses, edge.mover_holds)
+    return carry_back(worth, edge.rival_loses, edge.rival_holds)
+
+
+@inline
+def _against(cards: Vec, worth: Matrix, responder_moves: bool) -> Vec:
+    """The responder's side of a move's worth, summed over a range of the other seat."""
+    if responder_moves:
+        return sum_rows(worth * in_lanes(cards))
+    return splat(0) - sum_lanes(worth * cards)

@@ -1,0 +1,1 @@
+"""A strategy as the bytes of a table, and back."""

@@ -1,0 +1,1 @@
+"""Two-player classic as public positions, and the moves between them."""

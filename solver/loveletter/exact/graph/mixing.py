@@ -1,0 +1,96 @@
+"""A node's policy by hand. The hand {p, k} has the moves of p keeping k and of k keeping p."""
+
+import numpy as np
+
+from loveletter.exact.game.cards import LANE_EQUAL, Array, Record, has, in_row, signed
+from loveletter.exact.game.moves import MAX_MOVES
+from loveletter.exact.game.positions import Positions
+from loveletter.exact.graph.nodes import Graph
+from loveletter.kernels.decorators import helper, hot_kernel, inline
+from loveletter.kernels.simd import (
+    Floats,
+    Matrix,
+    Vecs,
+    each,
+    entries,
+    if_positive,
+    in_rows,
+    only,
+    scratch,
+    transposed,
+    vectors,
+    zero_rows,
+)
+
+MAX_HANDS = 36
+_NEGLIGIBLE = 1e-30
+
+
+@inline
+def by_hand(by_card: Matrix) -> Matrix:
+    """Turns sums by card played and card kept into sums by hand."""
+    return by_card + transposed(entries(by_card, ~LANE_EQUAL))
+
+
+@inline
+def normalise(positions: Positions, at: Record, weights: Vecs, policy: Vecs, row: int) -> None:
+    """Plays each hand in proportion to `weights`. A hand that has none keeps its old policy."""
+    total = in_rows(0)
+    for i in range(at.moves):
+        total += entries(in_rows(weights[i]), in_row(positions.moves[at.first_move + i].card))
+    total = by_hand(total)
+    for i in range(at.moves):
+        hand = total[positions.moves[at.first_move + i].card]
+        policy[row + i] = if_positive(hand - _NEGLIGIBLE, weights[i] / hand, policy[row + i])
+
+
+@helper
+def room_for_options() -> Array:
+    return np.zeros((MAX_HANDS, 1 + MAX_MOVES), np.int64)
+
+
+@inline
+def list_options(positions: Positions, position: int, options: Array) -> int:
+    """Writes a row for each hand, by lower card and then higher, and returns how many there are.
+
+    A row has the hand's number of options, and then each as `8 * move + card kept`.
+    """
+    at = positions.at[position]
+    cards = hands = 0
+    for i in range(at.moves):
+        move = positions.moves[at.first_move + i]
+        cards |= move.kept | 1 << move.card
+    for low in each(cards):
+        for high in each(cards >> low << low):
+            count = 0
+            for i in range(at.moves):
+                move = positions.moves[at.first_move + i]
+                kept = (low + high - move.card) & 7
+                options[hands, count + 1] = 8 * i + kept
+                count += (move.card == low or move.card == high) & has(move.kept, kept)
+            options[hands, 0] = count
+            hands += count > 0
+    return hands
+
+
+@inline
+def cards_of(positions: Positions, position: int, option: int) -> tuple[int, int]:
+    """The lower and the higher card of the hand that has an option."""
+    played = signed(positions.moves[positions.at[position].first_move + option // 8].card)
+    return min(played, option % 8), max(played, option % 8)
+
+
+def uniform_policy(graph: Graph) -> Floats:
+    policy = zero_rows(graph.rows)
+    _fill_uniformly(graph, policy)
+    return policy
+
+
+@hot_kernel
+def _fill_uniformly(graph: Graph, policy: Floats) -> None:
+    positions, weights = graph.positions, scratch(MAX_MOVES)
+    for node in graph.nodes:
+        at = positions.at[node.position]
+        for i in range(at.moves):
+            weights[i] = only(1, positions.moves[at.first_move + i].kept)
+        normalise(positions, at, weights, vectors(policy), node.first_row)

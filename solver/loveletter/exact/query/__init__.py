@@ -1,0 +1,1 @@
+"""Reading a strategy at a real table."""

@@ -1,0 +1,1 @@
+"""Growing a graph, and training its policy."""

@@ -1,0 +1,1 @@
+"""Deals that fit a view, weighed by how the rivals played."""

@@ -1,0 +1,181 @@
+"""States that fit a view, with the chance that each kind of player would have played so."""
+
+import random
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from loveletter.errors import LoveLetterError
+from loveletter.kernels.compact import kernel
+from loveletter.kernels.rows import Floats
+from loveletter.kernels.structs import copy_struct
+from loveletter.rules import View
+from loveletter.sampled.beliefs.dealing import (
+    FIRST_RETURNED,
+    HOLDS,
+    KEPT,
+    LAST_RETURNED,
+    Dealer,
+    draw_deal,
+    trace,
+    turn_to_next_deal,
+)
+from loveletter.sampled.beliefs.past import History, history_of, with_cards_placed
+from loveletter.sampled.beliefs.replay import Memo, replay
+from loveletter.sampled.game.chance import reseed
+from loveletter.sampled.game.state import KINDS, NONE, Ints, State
+from loveletter.sampled.game.translation import encode_move
+from loveletter.sampled.play.rollouts import Workspace, workspace
+from loveletter.sampled.players.lineup import Lineup, decide
+
+_TRIES_EACH = 50  # for a deal, on average
+_FIRST_TRIES = 30_000  # for the first, before the rules are asked where the cards can be
+_PLACINGS, _TRIES_A_PLACING, _MOST_PLACINGS = 40, 1000, 4000
+
+
+class Step(NamedTuple):
+    """One decision of the round: a card played, or a Chancellor's return."""
+
+    turn: int
+    seat: int
+    is_return: bool
+
+
+class Sample(NamedTuple):
+    states: NDArray[Any]
+    weights: NDArray[np.float64]
+    """They make all fitting deals count equally, however the players chose."""
+    chances: Floats
+    """By deal, step and player of the lineup: the chance `OF_CARD`, and `OF_MOVE` in full."""
+    cards: Ints
+    """By deal and step: the card kept, and the first and last returned."""
+
+    def first(self, count: int) -> "Sample":
+        return Sample._make(column[:count] for column in self)
+
+
+class Inference:
+    """Draws independent states for one view. Only the view and the seed decide which.
+
+    Each of the lineup's players is asked about every step but those of the seat `unread`.
+    """
+
+    def __init__(self, view: View, lineup: Lineup, seed: int, unread: int = NONE) -> None:
+        self.work = workspace(view.game)
+        self.steps = _steps_of(view)
+        self._view, self._lineup = view, lineup
+        self._memo = Memo.empty(len(lineup.players), unread)
+        self._random = random.Random(seed)
+        self._history = history_of(view)
+        self._dealer = Dealer.zeros()
+        self._dealer.hints[:] = 1
+        self._is_rare = False
+
+    def decide(self) -> list[int]:
+        """Leaves a state and its decision in `work`. Gives the option of each legal move."""
+        self.sample(1, asked=False)
+        view, decision = self._view, self.work.decision
+        moves = decision.moves[: decision.count].tolist()
+        return [moves.index(encode_move(view.game, move, view.hand)) for move in view.legal_moves]
+
+    def sample(self, count: int, *, asked: bool = True) -> Sample:
+        """Fewer, but one at least, where fitting deals are hard to find.
+
+        The weights of two samples are on one scale: their mean estimates the number of deals.
+        """
+        if not self._is_rare:
+            tries = max(_TRIES_EACH * count, _FIRST_TRIES)
+            sample, tried = self._draw(self._history, count, tries, asked)
+            if found := len(sample.weights):
+                return sample._replace(weights=sample.weights * found / tried)
+            self._is_rare = True
+        return self._sample_by_the_rules(count, asked)
+
+    def every_deal(self, most: int) -> Sample | None:
+        """`None` if there are more than `most`."""
+        self._dealer.lists, tries = True, 10 * most
+        try:
+            for asked in (False, True):  # Counting them first is far cheaper than asking.
+                self._dealer.path[:] = 0
+                sample, tried = self._draw(self._history, most + 1, tries, asked)
+                if tried == tries or len(sample.weights) > most:
+                    return None
+            return sample
+        finally:
+            self._dealer.lists = False
+
+    def lean(self, sample: Sample, likelihoods: NDArray[np.float64]) -> None:
+        """Favours the cards that explain each step, by deal and step, so that weights vary less."""
+        for index, (turn, _, is_return) in enumerate(self.steps):
+            likelihood = likelihoods[:, index] / likelihoods[:, index].mean()
+            roles = (HOLDS, FIRST_RETURNED, LAST_RETURNED) if is_return else (KEPT,)
+            for role, cards in zip(roles, sample.cards[:, index].T, strict=False):
+                deals, total = (np.bincount(cards, by, KINDS) for by in (None, likelihood))
+                self._dealer.hints[turn, role] = (total + 2) / (deals + 2) + 0.05
+
+    def _sample_by_the_rules(self, count: int, asked: bool = True) -> Sample:
+        """Slow but sure: the rules place the cards that ties and Chancellors have bound."""
+        found: list[Sample] = []
+        for placings in range(1, _MOST_PLACINGS + 1):
+            history, ways = with_cards_placed(self._history, self._view, self._random)
+            sample, tried = self._draw(history, -(-count // _PLACINGS), _TRIES_A_PLACING, asked)
+            if len(sample.weights):
+                found.append(sample._replace(weights=sample.weights * ways / tried))
+            if found and placings >= min(count, _PLACINGS):
+                sample = Sample(*map(np.concatenate, zip(*found, strict=True)))
+                return sample._replace(weights=sample.weights * len(sample.weights) / placings)
+        raise LoveLetterError("no deal was found to fit this round")
+
+    def _draw(self, history: History, count: int, tries: int, asked: bool) -> tuple[Sample, int]:
+        steps, players = len(self.steps), len(self._lineup.players) * asked
+        room = Sample(
+            np.empty(count, State.dtype()),
+            np.empty(count),
+            np.ones((count, steps, players, 2), np.float32),
+            np.zeros((count, steps, 3), np.int64),
+        )
+        seed = self._random.getrandbits(63)
+        found, tried = _draw_states(
+            self._lineup, self.work, history, self._dealer, seed, tries, self._memo, room
+        )
+        return room.first(found), tried
+
+
+def _steps_of(view: View) -> list[Step]:
+    steps = [
+        Step(index, turn.seat, is_return)
+        for index, turn in enumerate(view.turns)
+        for is_return in (False, True)[: 1 + bool(turn.returned)]
+    ]
+    return steps[:-1] if view.is_returning else steps
+
+
+@kernel
+def _draw_states(
+    lineup: Lineup,
+    work: Workspace,
+    history: History,
+    dealer: Dealer,
+    seed: int,
+    tries: int,
+    memo: Memo,
+    room: Sample,
+) -> tuple[int, int]:
+    """Gives how many it found and tried. If nobody is asked, the last is decided in `work`."""
+    state, found, tried = work.state, 0, 0
+    trace(state.rules, history, dealer)
+    while found < len(room.states) and tried < tries:
+        reseed(state, seed, tried)
+        weight, tried = draw_deal(state, history, dealer), tried + 1
+        if weight > 0:
+            replay(lineup, work, history, dealer, memo, room.chances[found], room.cards[found])
+            copy_struct(room.states[found], state)
+            room.weights[found] = weight
+            found += 1
+        if dealer.lists and not turn_to_next_deal(dealer):
+            break
+    if found and room.chances.shape[2] == 0 and not dealer.lists:
+        decide(lineup, state, work.decision)
+    work.moves += tried // 3  # A try costs about a third of a move.
+    return found, tried

@@ -1,0 +1,134 @@
+"""What each player can tell of each hand, kept up as the round goes on.
+
+`can_be[holder, witness]` is a set that always has the true card. It follows each hand by itself,
+so it may keep a card that only a longer argument rules out; beliefs do not rely on it. `range`
+and `clues` are public hints for the network: what a hand has played says what it has kept.
+"""
+
+import numpy as np
+
+from loveletter.kernels.compact import inline
+from loveletter.sampled.game.state import (
+    ANY_CARD,
+    KINDS,
+    NONE,
+    PUBLIC,
+    SEATS,
+    SHOWN_TO,
+    WITNESSES,
+    State,
+    forces_countess,
+    has,
+)
+
+# A rough guess at how readily each effect is played, which the network learns to correct.
+_EAGERNESS = np.array([4, 6, 4, 2, 8, 1.5, 2, 0.4, 0.3, 0.01], np.float32)
+_PLAYED_BEFORE = _EAGERNESS[:, None] / (_EAGERNESS[:, None] + _EAGERNESS)
+
+
+@inline
+def notice_new_hand(state: State, holder: int, known_to: int) -> None:
+    for witness in range(WITNESSES):
+        state.can_be[holder, witness] = ANY_CARD
+    if known_to != NONE:
+        state.can_be[holder, known_to] = 1 << state.hand[holder]
+    for card in range(KINDS):
+        state.range[holder, card] = 1
+    for clue in range(3):
+        state.clues[holder, clue] = NONE
+
+
+@inline
+def notice_play(state: State, card: int, named: int) -> None:
+    """The card played was the one held, and then the one drawn is kept; or the reverse."""
+    holder, rules = state.mover, state.rules
+    _spread_range(state, card)
+    state.clues[holder, 1] = state.clues[holder, 0]
+    state.clues[holder, 0], state.clues[holder, 2] = card, named
+
+    allowed = ANY_CARD
+    for other in range(rules.kinds):
+        if forces_countess(rules, card, other):
+            allowed &= ~(1 << other)
+    knower, drawn = state.drawn_known_to[0], state.drawn[0]
+    before = state.can_be[holder, knower]
+    for witness in range(WITNESSES):
+        held = state.can_be[holder, witness]
+        state.can_be[holder, witness] = allowed if has(held, card) else held & allowed
+    if knower != NONE:
+        after = (1 << drawn if has(before, card) else 0) | (before if drawn == card else 0)
+        state.can_be[holder, knower] = after & allowed
+
+
+@inline
+def _spread_range(state: State, card: int) -> None:
+    """range(k) = P(play card | hold card, k) × (range(card) + range(k)), scaled to at most 1."""
+    holder, effect = state.mover, state.rules.effect
+    weights, public = state.range[holder], state.can_be[holder, PUBLIC]
+    played = weights[card] * np.float32(has(public, card))
+    largest = np.float32(1e-20)
+    for kept in range(KINDS):
+        either = played + weights[kept] * np.float32(has(public, kept))
+        weights[kept] = either * _PLAYED_BEFORE[effect[card], effect[kept]]
+        largest = max(largest, weights[kept])
+    scale = np.float32(1) / largest
+    for kept in range(KINDS):
+        weights[kept] *= scale
+
+
+@inline
+def notice_return(state: State) -> None:
+    """Only a player who knew all the cards that a Chancellor drew can still narrow the hand."""
+    holder, knower = state.mover, state.drawn_known_to[0]
+    cards = state.can_be[holder, knower] | 1 << state.drawn[0]
+    if state.draws == 2:
+        cards |= 1 << state.drawn[1] if state.drawn_known_to[1] == knower else ANY_CARD
+    chancellor = state.clues[holder, 0]
+    notice_new_hand(state, holder, NONE)
+    state.clues[holder, 0] = chancellor
+    if knower != NONE:
+        state.can_be[holder, knower] = cards
+
+
+@inline
+def notice_among(state: State, holder: int, cards: int) -> None:
+    """Everyone learns that the hand is one of these cards."""
+    for witness in range(WITNESSES):
+        state.can_be[holder, witness] &= cards
+
+
+@inline
+def notice_look(state: State, seat: int, holder: int) -> None:
+    state.can_be[holder, seat] = state.can_be[holder, SHOWN_TO + seat] = 1 << state.hand[holder]
+
+
+@inline
+def notice_tie(state: State, seat: int, other: int) -> None:
+    """Each learns the other's card. The rest learn that the two are equal in value."""
+    for holder, equal in ((seat, other), (other, seat)):
+        cards = 0
+        for card in range(state.rules.kinds):
+            for twin in range(state.rules.kinds):
+                tied = state.rules.value[card] == state.rules.value[twin]
+                cards |= (tied and has(state.can_be[equal, PUBLIC], twin)) << card
+        notice_among(state, holder, cards)
+        notice_look(state, equal, holder)
+
+
+@inline
+def notice_trade(state: State, seat: int, other: int) -> None:
+    """What is known of a card goes with it, but its new holder cannot tell who else knows it."""
+    can_be, weights, clues = state.can_be, state.range, state.clues
+    for witness in range(WITNESSES):
+        can_be[seat, witness], can_be[other, witness] = (
+            can_be[other, witness],
+            can_be[seat, witness],
+        )
+    for card in range(KINDS):
+        weights[seat, card], weights[other, card] = weights[other, card], weights[seat, card]
+    for clue in range(3):
+        clues[seat, clue], clues[other, clue] = clues[other, clue], clues[seat, clue]
+    for holder, giver in ((seat, other), (other, seat)):
+        for witness in range(SEATS):
+            can_be[holder, SHOWN_TO + witness] = can_be[holder, PUBLIC]
+        notice_look(state, giver, holder)

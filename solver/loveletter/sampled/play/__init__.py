@@ -1,0 +1,1 @@
+"""Rounds played to their end between compiled players."""

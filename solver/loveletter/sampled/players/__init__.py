@@ -1,0 +1,1 @@
+"""The bots and the network, each a way to choose a move."""

@@ -1,0 +1,1 @@
+"""What each move is worth, over the deals that fit a view."""

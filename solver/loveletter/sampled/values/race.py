@@ -1,0 +1,106 @@
+"""Moves tried in the same rounds, with more rounds for those that might be the best."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from loveletter.sampled.beliefs.rivals import Numbers
+from loveletter.sampled.game.state import Ints
+from loveletter.sampled.play.rollouts import Workspace
+from loveletter.sampled.players.lineup import Lineup
+from loveletter.sampled.values.futures import Draws, play_out
+
+_FEW_DEALS = 30
+
+
+class Errors(NamedTuple):
+    """Standard errors, by move."""
+
+    of_value: Numbers
+    of_gap: Numbers
+    """Of the difference from the leader, in which much of the luck cancels."""
+
+
+class Race:
+    """`worth` is by outcome. A move's `handicap` is added to its value in choosing the leader."""
+
+    def __init__(
+        self,
+        lineup: Lineup,
+        work: Workspace,
+        draws: Draws,
+        moves: Ints,
+        worth: Numbers,
+        handicap: Numbers,
+    ) -> None:
+        self._lineup, self._work, self._draws, self._moves = lineup, work, draws, moves
+        self._worth, self._handicap = worth, handicap
+        self._outcomes = np.zeros((len(moves), len(draws.deal)), np.int16)
+        self.lengths = np.zeros(len(moves), np.int64)
+        """The draws in which each move has been tried."""
+        self.leader = 0
+        """Of the moves that have been tried most."""
+
+    @property
+    def effort(self) -> int:
+        """In moves played."""
+        return int(self._work.moves)
+
+    def run(self, options: NDArray[np.bool_], length: int) -> None:
+        """Tries these moves until they have met so many draws."""
+        starts = np.where(options, self.lengths, length)
+        play_out(self._lineup, self._work, self._draws, self._moves, starts, length, self._outcomes)
+        self.lengths[options] = np.maximum(self.lengths[options], length)
+
+    def choose_leader(self) -> None:
+        longest = np.flatnonzero(self.lengths == self.lengths.max())
+        values = self._worth[self._outcomes[longest, : self.lengths.max()]].mean(1)
+        self.leader = int(longest[(values + self._handicap[longest]).argmax()])
+
+    def scores(self) -> Numbers:
+        """By move, its value and handicap less the leader's."""
+        scores = self.means(self._worth) + self._handicap
+        return np.asarray(scores - scores[self.leader])
+
+    def means(self, worth: Numbers) -> Numbers:
+        """By move. One that has left the race is corrected for the luck of its draws, by
+        regression on the leader's results in them."""
+        means, led = np.zeros(len(self._moves)), self._led(worth)
+        for options, results, slopes in self._by_length(worth):
+            luck = led[: results.shape[1]].mean() - led.mean()
+            means[options] = np.clip(
+                results.mean(1) - slopes * luck, results.min(1), results.max(1)
+            )
+        return means
+
+    def errors(self) -> Errors:
+        errors, led = np.zeros((2, len(self._moves))), self._led(self._worth)
+        (lead_error,) = self._errors(led[None])
+        for options, results, slopes in self._by_length(self._worth):
+            own = self._errors(results - slopes[:, None] * led[: results.shape[1]])
+            errors[:, options] = np.hypot(own, np.array([slopes, 1 - slopes]) * lead_error)
+        return Errors(*errors)
+
+    def _led(self, worth: Numbers) -> Numbers:
+        return np.asarray(worth[self._outcomes[self.leader, : self.lengths[self.leader]]])
+
+    def _by_length(self, worth: Numbers) -> Iterator[tuple[NDArray[np.bool_], Numbers, Numbers]]:
+        """The moves that have met the same draws, their results, and their slopes on the leader."""
+        led = self._led(worth)
+        for length in set(self.lengths.tolist()):
+            options, swings = self.lengths == length, led[:length] - led[:length].mean()
+            results = worth.take(self._outcomes[options, :length])
+            slopes = np.einsum("md,d->m", results, swings) / max((swings**2).sum(), 1e-9)
+            yield options, results, np.clip(slopes, -1, 1)
+
+    def _errors(self, results: Numbers) -> Numbers:
+        """Of each row's mean. Draws of one sampled deal are not independent, so they are summed."""
+        length = results.shape[1]
+        swings, deal = results - results.mean(1, keepdims=True), self._draws.deal[:length]
+        squares = [(np.bincount(deal, row) ** 2).sum() for row in swings]
+        errors, deals = np.sqrt(squares) / length, np.count_nonzero(np.bincount(deal))
+        if deals < _FEW_DEALS:  # too few to show their own spread
+            return np.asarray(np.maximum(errors, swings.std(1) / deals**0.5))
+        return np.asarray(errors)
