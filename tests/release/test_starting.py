@@ -37,25 +37,39 @@ def start(tmp_path):
     """Runs a program that has one kernel, with the compiled code kept in `cache`."""
     (tmp_path / "program.py").write_text(KERNEL)
 
-    def run(folder):
-        environment = os.environ | {"LOVELETTER_CACHE": str(folder)}
+    def run(folder, **settings):
+        environment = os.environ | {"LOVELETTER_CACHE": str(folder)} | settings
         command = [sys.executable, tmp_path / "program.py"]
         return subprocess.check_output(command, env=environment, text=True).split()
 
     return run
 
 
-def test_a_damaged_cache_costs_one_compilation(start, tmp_path):
+@pytest.mark.parametrize(
+    "damage", [lambda code: code[:40], lambda code: code[:2000] + bytes(512) + code[2512:]]
+)
+def test_a_damaged_cache_costs_one_compilation(start, tmp_path, damage):
     assert start(tmp_path / "cache") == ["compiling", "42"]
-    for pattern in ("*.nbc", "*.nbi"):
-        (path,) = (tmp_path / "cache").rglob(pattern)
-        path.write_bytes(path.read_bytes()[:40])
-        assert start(tmp_path / "cache") == ["compiling", "42"]
+    (path,) = (tmp_path / "cache").rglob("*.code")
+    path.write_bytes(damage(path.read_bytes()))
+    assert start(tmp_path / "cache") == ["compiling", "42"]
     assert start(tmp_path / "cache") == ["42"]
 
 
-def test_a_cache_that_cannot_be_written_is_done_without(start, tmp_path):
-    assert start(tmp_path / "program.py" / "cache") == ["compiling", "42"]
+def test_a_cache_that_cannot_be_written_is_done_without_and_no_other_is_used(start, tmp_path):
+    for _ in range(2):
+        assert start(tmp_path / "program.py" / "cache") == ["compiling", "42"]
+
+
+def test_a_copied_cache_is_read_without_a_write_and_only_on_its_own_processor(start, tmp_path):
+    start(tmp_path / "cache")
+    copy = shutil.copytree(tmp_path / "cache", tmp_path / "copy")
+    (tmp_path / "program.py").touch()
+    written = {path: path.stat().st_mtime_ns for path in [copy, *copy.rglob("*")]}
+    assert start(copy) == ["42"]
+    assert written == {path: path.stat().st_mtime_ns for path in [copy, *copy.rglob("*")]}
+    assert start(copy, NUMBA_CPU_NAME="generic") == ["compiling", "42"]
+    assert start(copy) == ["42"]
 
 
 @pytest.mark.parametrize("edited", ["sampled/players/network.py", "kernels/rows.py"])

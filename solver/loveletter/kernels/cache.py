@@ -1,38 +1,46 @@
-"""Compiled code on disk, under a digest of all the sources that went into it."""
+"""Compiled code on disk, under a digest of all the sources that went into it.
+
+Numba's own cache misses edits to helpers in other files, runs whatever bytes it finds, and moves to
+other folders when it cannot write. Here each compiled function is one file that carries its own
+checksum, and whose name says all that the code depends on. So a cache can be read-only, copied, or
+shared by several kinds of processor.
+"""
 
 import contextlib
 import functools
 import hashlib
 import inspect
 import os
+import pickle
+import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 import numba
 import platformdirs
-from numba.core.caching import FunctionCache
+from numba.core import caching, compiler, serialize
+
+from loveletter._files import write_atomically
+from loveletter.errors import LoveLetterError
 
 _KERNELS = Path(__file__).parent
+_CHECKSUM_BYTES = hashlib.sha256().digest_size
 _announcers: list[Callable[[], None]] = []
 
 
 def keep_on_disk(dispatcher: Any) -> None:
-    # Numba reads its setting when a cache is made, so other users of Numba are not affected.
-    setting = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(cache_folder(Path(inspect.getfile(dispatcher.py_func))))
-    try:
-        with contextlib.suppress(RuntimeError):  # no folder can be written
-            dispatcher._cache = _ForgivingCache(dispatcher.py_func)
-    finally:
-        numba.config.CACHE_DIR = setting
+    dispatcher._cache = _Cache(dispatcher.py_func)
+
+
+def cache_root() -> Path:
+    return Path(os.environ.get("LOVELETTER_CACHE") or platformdirs.user_cache_dir("loveletter"))
 
 
 def cache_folder(source: Path) -> Path:
     """Where the kernels in this file are kept: with all the others of its engine."""
-    root = os.environ.get("LOVELETTER_CACHE") or platformdirs.user_cache_dir("loveletter")
     engine = next((up for up in source.parents if up.parent == _KERNELS.parent), source.parent)
-    return Path(root) / f"{engine.name}-{_digest(engine)}"
+    return cache_root() / f"{engine.name}-{_digest(engine)}"
 
 
 @contextlib.contextmanager
@@ -47,27 +55,40 @@ def announcing_compilation(announce: Callable[[], None]) -> Iterator[None]:
 
 @functools.cache
 def _digest(engine: Path) -> str:
-    """Numba notices neither edits to helpers in other files nor a change of bounds checking."""
-    digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
+    versions = numba.__version__, sys.implementation.cache_tag, numba.config.BOUNDSCHECK
+    digest = hashlib.sha256(repr(versions).encode())
     for source in [*sorted(_KERNELS.glob("*.py")), *sorted(engine.rglob("*.py"))]:
         digest.update(source.read_bytes())
     return digest.hexdigest()[:16]
 
 
-class _ForgivingCache(FunctionCache):  # type: ignore[misc]
-    """A damaged entry or a full disk costs a compilation and nothing more."""
+class _Cache(caching.NullCache):  # type: ignore[misc]
+    """A damaged file or a full disk costs a compilation and nothing more."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._name = f"{function.__module__}.{function.__name__}"
+        self._folder = cache_folder(Path(inspect.getfile(function)))
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        try:
-            if (compiled := super().load_overload(signature, context)) is not None:
-                return compiled
-        except Exception:
-            with contextlib.suppress(OSError):
-                self.flush()
+        context.refresh()
+        with contextlib.suppress(OSError):
+            stored = self._path(signature, context.codegen()).read_bytes()
+            checksum, code = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+            if hashlib.sha256(code).digest() == checksum:
+                return compiler.CompileResult._rebuild(context, *pickle.loads(code))
         for announce in _announcers:
             announce()
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        with contextlib.suppress(OSError):
-            super().save_overload(signature, compiled)
+        if compiled.library.has_dynamic_globals:  # addresses in this process
+            return
+        code = serialize.dumps(compiled._reduce())
+        with contextlib.suppress(LoveLetterError):
+            path = self._path(signature, compiled.codegen)
+            write_atomically(path, hashlib.sha256(code).digest() + code)
+
+    def _path(self, signature: Any, codegen: Any) -> Path:
+        processor = codegen.magic_tuple()
+        variant = hashlib.sha256(f"{signature} {processor}".encode()).hexdigest()[:16]
+        return self._folder / f"{self._name}-{variant}.code"

@@ -13,9 +13,9 @@ from loveletter.sampled.beliefs.reading import is_off_path, lesson_of, priors_af
 from loveletter.sampled.beliefs.rivals import Model, Numbers, known, people
 from loveletter.sampled.game.state import SEATS, Ints
 from loveletter.sampled.play.playout import play_rounds
+from loveletter.sampled.play.positions import CLASSIC, count_cards_at
 from loveletter.sampled.players.lineup import Bot, Lineup, Player, line_up
 from loveletter.sampled.players.network import ROWS
-from loveletter.sampled.players.positions import CLASSIC, count_cards_at
 from loveletter.sampled.train.imitation import Examples
 from loveletter.sampled.train.learning import Learner, practise, rounds_per_step
 from loveletter.sampled.train.optimiser import MOMENTS
