@@ -30,11 +30,16 @@ PUBLIC = {
 }
 # Callers meet these inside results and never import them, so they may move to other modules.
 RESULTS = {
-    "loveletter.coach.advice.explanations": "Explanation",
-    "loveletter.coach.review.habits": "Leak Lean Predictability",
-    "loveletter.coach.review.reviewing": "PlayerReview ReviewedDecision ReviewedRound Split",
+    "loveletter.coach.explanations": "Explanation",
+    "loveletter.coach.habits": "Leak Lean Predictability",
+    "loveletter.coach.review": "PlayerReview ReviewedDecision ReviewedRound Split",
     "loveletter.evaluation.exploitability": "Progress SetUpResult",
     "loveletter.evaluation.leaks": "Leak",
+}
+_MOVED = {
+    "loveletter.coach.explanations": "loveletter.coach.advice.explanations",
+    "loveletter.coach.habits": "loveletter.coach.review.habits",
+    "loveletter.coach.review": "loveletter.coach.review.reviewing",
 }
 # Callers make these themselves, so their constructors are pinned too.
 _MADE = """Client Discards Draft Draws Game Gets Holds IsOut Play Plays Position Return Returns
@@ -47,8 +52,9 @@ def library() -> dict[str, Any]:
     found: dict[str, Any] = {}
     seen: dict[int, str] = {}
     for module, names in (PUBLIC | RESULTS).items():
+        home = importlib.import_module(_MOVED.get(module, module))
         for name in names.split():
-            thing, path = getattr(importlib.import_module(module), name), f"{module}.{name}"
+            thing, path = getattr(home, name), f"{module}.{name}"
             first = seen.setdefault(id(thing), path)
             found[path] = describe(thing) if first == path else {"is": first}
     for each in _instances():
