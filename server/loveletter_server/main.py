@@ -21,6 +21,8 @@ from loveletter_server.runtime.settings import Limits, Settings
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _DAY = 86_400
+# A quick call needs the interpreter's lock often, and a slow one may keep it so long each time.
+_SWITCH_SECONDS = 0.0002
 _SECURITY, _LIMITS, _OPERATION = "Security", "Limits", "Operation"
 
 
@@ -64,6 +66,14 @@ def _command(
     max_calls: Annotated[
         int, _option("N", "Calls in flight.", _LIMITS, min=1, max=1024)
     ] = Limits.calls,
+    max_slow_calls: Annotated[
+        int | None,
+        _option("N", "Those that sample or search.", _LIMITS, min=1, show_default="a quarter"),
+    ] = None,
+    slow_threads: Annotated[
+        int | None,
+        _option("N", "Slow calls running.", _LIMITS, min=1, show_default="processors less one"),
+    ] = None,
     max_batch: Annotated[
         int, _option("N", "Requests in a batch.", _LIMITS, min=1, max=500)
     ] = Limits.batch,
@@ -122,13 +132,22 @@ def _command(
         tables=tables,
         cache_mb=cache_mb,
         security=security,
-        limits=Limits(max_calls, max_batch, max_jobs, max_queued_jobs, max_job_seconds),
+        limits=Limits(
+            max_calls,
+            max_batch,
+            max_jobs,
+            max_queued_jobs,
+            max_job_seconds,
+            max_slow_calls,
+            slow_threads,
+        ),
         drain_seconds=drain_seconds,
         grace_seconds=grace_seconds,
         http=_web_address(http),
         http_hosts=tuple(http_host or ()),
     )
     release_large_blocks_when_freed()
+    sys.setswitchinterval(_SWITCH_SECONDS)
     _serve_until_signalled(settings)
 
 

@@ -89,5 +89,6 @@ class Server:
 
     def _stop_transports(self) -> None:
         """Together, so that they share one period of grace."""
+        self._gate.close_in(self._settings.grace_seconds)
         with self._http.stopping() if self._http else contextlib.nullcontext():
             self._grpc.stop(self._settings.grace_seconds)

@@ -18,5 +18,9 @@ def cancelled_by(check: Callable[[], None]) -> Iterator[None]:
 
 
 def check_cancelled() -> None:
-    """Long work calls this between steps of a few hundredths of a second, holding nothing."""
+    """Long work calls this as it starts, and between steps of a few hundredths of a second.
+
+    Quick work never does: the first check is how a server knows a slow call, which it may refuse,
+    or keep waiting here for its turn. So hold no lock that quick work needs.
+    """
     _CHECK.get()()

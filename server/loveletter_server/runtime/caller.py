@@ -17,6 +17,8 @@ class Caller:
     deadline: float = math.inf
     """On the clock of `time.monotonic`."""
     is_connected: Callable[[], bool] = lambda: True
+    is_served: Callable[[], bool] = lambda: True
+    """False once a stopping server's period of grace is over."""
 
     @property
     def seconds_left(self) -> float:
@@ -26,5 +28,7 @@ class Caller:
         """Ends work whose answer nobody would get."""
         if self.seconds_left <= 0:
             raise ServiceError(StatusCode.DEADLINE_EXCEEDED, "the call's deadline has passed")
+        if not self.is_served():
+            raise ServiceError(StatusCode.UNAVAILABLE, "the server has stopped")
         if not self.is_connected():
             raise ServiceError(StatusCode.CANCELLED, "the call was cancelled")

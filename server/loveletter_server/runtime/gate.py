@@ -2,12 +2,14 @@
 
 import contextlib
 import logging
+import math
 import threading
 import time
 from collections.abc import Iterator
 
 from grpc import StatusCode
 
+from loveletter._cancelling import cancelled_by
 from loveletter_server.errors import ServiceError
 from loveletter_server.runtime.caller import Caller
 from loveletter_server.runtime.failures import refusal
@@ -15,6 +17,7 @@ from loveletter_server.runtime.logs import log
 from loveletter_server.runtime.metrics import Metrics
 from loveletter_server.runtime.security import Security
 from loveletter_server.runtime.settings import Limits
+from loveletter_server.runtime.turns import Turns, spare_processors
 
 
 class Gate:
@@ -26,6 +29,10 @@ class Gate:
         self.is_open = False
         self._calls = _Room("calls", limits.calls)
         self._jobs = _Room("jobs", limits.jobs + limits.queued_jobs)
+        self._slow_calls = _Room("slow calls", limits.slow_calls or max(1, limits.calls // 4))
+        self._turns = Turns(limits.slow_threads or spare_processors())
+        self._closing_time = math.inf
+        metrics.slow_calls_in_flight.set_function(lambda: self._slow_calls.taken)
         metrics.calls_in_flight.set_function(lambda: self._calls.taken)
         metrics.jobs_in_flight.set_function(lambda: self._jobs.taken)
 
@@ -36,6 +43,12 @@ class Gate:
     @property
     def is_idle(self) -> bool:
         return not (self._calls.taken or self._jobs.taken)
+
+    def close_in(self, seconds: float) -> None:
+        self._closing_time = time.monotonic() + seconds
+
+    def is_serving(self) -> bool:
+        return time.monotonic() < self._closing_time
 
     @contextlib.contextmanager
     def admit(self, method: str, caller: Caller, *, is_job: bool = False) -> Iterator[None]:
@@ -50,7 +63,7 @@ class Gate:
         try:
             if not self.is_open:
                 raise ServiceError(StatusCode.UNAVAILABLE, "the server is still starting")
-            with self._jobs if is_job else self._calls:
+            with self._jobs if is_job else self._paced(caller):
                 yield
         except GeneratorExit:
             self._record(method, started, ServiceError(StatusCode.CANCELLED, "the stream was left"))
@@ -67,6 +80,29 @@ class Gate:
         self._record(method, time.perf_counter(), error)
         return error
 
+    @contextlib.contextmanager
+    def _paced(self, caller: Caller) -> Iterator[None]:
+        """A call is slow from its first check for cancellation, which only long work makes."""
+        is_slow = False
+
+        def check() -> None:
+            nonlocal is_slow
+            try:
+                caller.require_waiting()
+                if not is_slow:
+                    places.enter_context(self._slow_calls)
+                    places.callback(self._turns.leave)
+                    is_slow = True
+                self._turns.take(caller.require_waiting)
+            except ServiceError as error:
+                raise _Interrupt(error) from None
+
+        with self._calls, contextlib.ExitStack() as places, cancelled_by(check):
+            try:
+                yield
+            except _Interrupt as interrupt:
+                raise interrupt.error from None
+
     def _record(self, method: str, started: float, error: ServiceError | None) -> None:
         seconds = time.perf_counter() - started
         code = error.code.name if error else "OK"
@@ -77,6 +113,13 @@ class Gate:
             blamed = {"field": error.field, "line": error.line} if error else {}
             fields = {"method": method, "code": code, "ms": round(1000 * seconds, 2), **blamed}
             log.log(level, "call", extra=fields)
+
+
+class _Interrupt(BaseException):
+    """Carries a refusal past the handlers that would take it for a fault of one step."""
+
+    def __init__(self, error: ServiceError) -> None:
+        self.error = error
 
 
 class _Room:

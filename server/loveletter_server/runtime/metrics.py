@@ -22,6 +22,7 @@ class Metrics:
     def __init__(self, solutions: Solutions) -> None:
         self.registry = registry = prometheus.CollectorRegistry()
         self.calls_in_flight = self._gauge("calls_in_flight", "Calls being answered.")
+        self.slow_calls_in_flight = self._gauge("slow_calls_in_flight", "Those that are slow.")
         self.jobs_in_flight = self._gauge("jobs_in_flight", "Jobs running or queued.")
         self.damaged_tables = self._gauge("damaged_tables", "Files refused at the start.")
         self._calls = prometheus.Counter(

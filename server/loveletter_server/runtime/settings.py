@@ -18,6 +18,10 @@ class Limits:
     """Running at once."""
     queued_jobs: int = 4
     job_seconds: int = 3600
+    slow_calls: int | None = None
+    """Of the calls in flight, those that sample or search. By default a quarter."""
+    slow_threads: int | None = None
+    """Slow calls running at once. By default one for each processor but one."""
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from loveletter._cancelling import check_cancelled
 from loveletter.coach.advice.verdicts import Grade, Verdict
 from loveletter.coach.review.habits import Lean
 from loveletter.coach.review.reviewing import PlayerReview, Review, ReviewedDecision, review
@@ -21,11 +22,27 @@ MAX_RECORDS = 200
 MAX_MOVES = 2000
 MAX_NAME_LENGTH = 200
 _SAMPLING_SECONDS = 80  # for a caller with no deadline. Past it, decisions say `cut_short`.
+_CLOSING_SHARE, _LONG_SECONDS = 0.2, 30  # of a deadline up to so long, for summing up and sending
 
 
 def review_records(
     request: pb.ReviewGameRequest, solutions: Solutions, caller: Caller
 ) -> pb.ReviewGameResponse:
+    """If time runs out, the answer is the part that is done."""
+    reserve = _CLOSING_SHARE * min(_LONG_SECONDS, caller.seconds_left)
+    written: dict[int, pb.ReviewedDecision] = {}
+    left_out = 0
+
+    def count(done: int, total: int) -> None:
+        nonlocal left_out
+        left_out = total - done
+        caller.require_waiting()
+
+    def write(decision: ReviewedDecision) -> bool:
+        """Explanations take time too, so they are not left to the end."""
+        written[id(decision)] = _write_decision(decision, request.detailed)
+        return caller.seconds_left < reserve
+
     options, records = read_options(request), _read_records(request.records)
     if request.from_round > (most := max(len(record.rounds) for record in records.values())):
         raise invalid("from_round", f"no record goes past round {most}")
@@ -36,21 +53,24 @@ def review_records(
             from_round=request.from_round or 1,
             solutions=solutions,
             seconds=min(_SAMPLING_SECONDS, SAMPLING_SHARE * caller.seconds_left),
-            progress=lambda done, total: caller.require_waiting(),
+            progress=count,
+            until=write,
             **options,
         )
     except RecordError as error:
         raise invalid("player", error.cause) from None
     except NoDecisionError as error:
         raise invalid("records", str(error)) from None
-    return write_review(found, detailed=request.detailed)
+    response = _write_summary(found)
+    response.decisions.extend(written[id(each)] for each in found.decisions)
+    response.cut_short |= left_out > 0
+    return response
 
 
-def write_review(found: Review, *, detailed: bool = False) -> pb.ReviewGameResponse:
+def _write_summary(found: Review) -> pb.ReviewGameResponse:
     decisions = found.decisions
     places = {each.place: place for place, each in enumerate(decisions)}
     return pb.ReviewGameResponse(
-        decisions=[_write_decision(each, detailed) for each in decisions],
         mistakes=[places[each.place] for each in found.mistakes],
         players=map(_write_player, found.players),
         rounds=[
@@ -69,6 +89,7 @@ def _read_records(messages: Sequence[pb.ReviewGameRequest.Record]) -> dict[str, 
     records: dict[str, Record] = {}
     moves = 0
     for index, message in enumerate(messages):
+        check_cancelled()
         path = f"records[{index}]"
         name = message.name or (f"record {index + 1}" if len(messages) > 1 else "")
         if len(name) > MAX_NAME_LENGTH:

@@ -95,7 +95,7 @@ class GrpcServer:
 
 def _handler(method: Method, gate: Gate) -> "grpc.RpcMethodHandler[bytes, bytes]":
     def answer(data: bytes, context: grpc.ServicerContext) -> Any:
-        caller = _caller(context)
+        caller = _caller(context, gate)
         try:
             with gate.admit(method.name, caller):
                 return method.answer(_parse(method, data), caller).SerializeToString()
@@ -103,7 +103,7 @@ def _handler(method: Method, gate: Gate) -> "grpc.RpcMethodHandler[bytes, bytes]
             _abort(context, error)
 
     def stream(data: bytes, context: grpc.ServicerContext) -> Iterator[bytes]:
-        caller = _caller(context)
+        caller = _caller(context, gate)
         try:
             with gate.admit(method.name, caller, is_job=True):
                 for response in method.answer(_parse(method, data), caller):
@@ -125,9 +125,10 @@ def _parse(method: Method, data: bytes) -> Message:
         raise ServiceError(grpc.StatusCode.INVALID_ARGUMENT, message) from None
 
 
-def _caller(context: grpc.ServicerContext) -> Caller:
+def _caller(context: grpc.ServicerContext, gate: Gate) -> Caller:
     deadline = time.monotonic() + context.time_remaining()
-    return Caller(_authorization(context.invocation_metadata()), deadline, context.is_active)
+    authorization = _authorization(context.invocation_metadata())
+    return Caller(authorization, deadline, context.is_active, gate.is_serving)
 
 
 def _authorization(metadata: Any) -> str | None:

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -23,11 +23,13 @@ from loveletter_server.runtime.addresses import Address
 from loveletter_server.runtime.caller import Caller
 from loveletter_server.runtime.gate import Gate
 from loveletter_server.runtime.settings import MAX_REQUEST_BYTES, Settings
+from loveletter_server.transport.connections import Connection
 from loveletter_server.transport.methods import Method
 from loveletter_server.transport.origins import SameOrigin
 
 _WEB = Path(__file__).parents[1] / "web"
 _SECONDS_TO_SEND, _SECONDS_TO_ANSWER = 30, 120
+_SECONDS_TO_REFUSE = 2  # for calls that outlast the period of grace to be told so
 _SPARE_THREADS = 8  # beyond the gate's places, for turning callers away
 _SPARE_CONNECTIONS = 256
 _STATUSES = {
@@ -56,13 +58,14 @@ class HttpServer:
         config = uvicorn.Config(
             SameOrigin(app, (address.host, *settings.http_hosts)),
             interface="asgi3",
+            http=Connection,
             ws="none",
             lifespan="off",
             log_config=None,
             access_log=False,
             server_header=False,
             limit_concurrency=gate.capacity + _SPARE_CONNECTIONS,
-            timeout_graceful_shutdown=settings.grace_seconds,
+            timeout_graceful_shutdown=settings.grace_seconds + _SECONDS_TO_REFUSE,
             ssl_certfile=tls.certificate if tls else None,
             ssl_keyfile=tls.key if tls else None,
         )
@@ -88,9 +91,11 @@ class HttpServer:
                 if not self._security.accepts(authorization):  # before the body is waited for
                     raise self._gate.turn_away(method.name)
                 body = await _body(request)
-                caller = Caller(authorization, time.monotonic() + _SECONDS_TO_ANSWER)
-                answer = self._threads.submit(self._answer, method, body, caller)
-                return await asyncio.wrap_future(answer)
+                with _watching(request) as is_connected:
+                    deadline = time.monotonic() + _SECONDS_TO_ANSWER
+                    caller = Caller(authorization, deadline, is_connected, self._gate.is_serving)
+                    answer = self._threads.submit(self._answer, method, body, caller)
+                    return await asyncio.wrap_future(answer)
             except ServiceError as error:
                 return _json(write_error(error), _STATUSES.get(error.code, 500))
 
@@ -115,6 +120,16 @@ async def _body(request: Request) -> bytes:
     except (TimeoutError, ClientDisconnect):
         raise ServiceError(StatusCode.DEADLINE_EXCEEDED, "the request never arrived") from None
     return bytes(body)
+
+
+@contextlib.contextmanager
+def _watching(request: Request) -> Iterator[Callable[[], bool]]:
+    """Tells whether the client is still there. After the body, its leaving is all that can come."""
+    leaving = asyncio.ensure_future(request.receive())
+    try:
+        yield lambda: not leaving.done()
+    finally:
+        leaving.cancel()
 
 
 def _parse(method: Method, body: bytes) -> Message:

@@ -28,7 +28,10 @@ class Cache:
         self._hits = self._misses = self._loads = self._bytes = 0
 
     def get(self, key: Hashable, load: Callable[[], tuple[Item, int]]) -> Item:
-        """`load` gives the item and its size. Whoever asks meanwhile waits for the same load."""
+        """`load` gives the item and its size. Whoever asks meanwhile waits for the same load.
+
+        If that fails they try again, since its caller may only have been cancelled.
+        """
         with self._lock:
             if key in self._items:
                 self._hits += 1
@@ -37,17 +40,20 @@ class Cache:
             self._misses += 1
             first = key not in self._loading
             pending: Future[Item] = self._loading.setdefault(key, Future())
-        if first:
+        if not first:
+            return self.get(key, load) if pending.exception() else pending.result()
+        try:
             try:
                 item, size = load()
                 self._keep(key, item, size)
-                pending.set_result(item)
-            except BaseException as error:
-                pending.set_exception(error)
             finally:
                 with self._lock:
                     del self._loading[key]
-        return pending.result()
+        except BaseException as error:
+            pending.set_exception(error)
+            raise
+        pending.set_result(item)
+        return item
 
     def stats(self) -> CacheStats:
         return CacheStats(self._hits, self._misses, self._loads, self._bytes)

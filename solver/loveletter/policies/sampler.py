@@ -6,6 +6,7 @@ from collections import Counter
 
 import numpy as np
 
+from loveletter._cancelling import check_cancelled
 from loveletter.errors import LoveLetterError
 from loveletter.kernels.rows import Floats
 from loveletter.policies import search
@@ -63,6 +64,7 @@ class Sampler:
     ) -> Analysis:
         """`table` is the stored mix, to which a search is anchored."""
         started, model = time.monotonic(), self.models[query.rivals]
+        check_cancelled()
         off_path = is_off_path(view, self._network)
         priors = self._priors(view, model)
         question = Question(

@@ -36,7 +36,7 @@ class Line(NamedTuple):
 
 
 def lines_of(source: str | bytes) -> list[Line]:
-    if len(source) > MAX_RECORD_BYTES:
+    if len(source) > MAX_RECORD_BYTES or _size(source) > MAX_RECORD_BYTES:
         raise RecordError(f"a record is at most {MAX_RECORD_BYTES // 1024} KiB")
     text = source if isinstance(source, str) else _decoded(source)
     lines = []
@@ -44,6 +44,10 @@ def lines_of(source: str | bytes) -> list[Line]:
         if line and (bare := bare_line(line, number)):
             lines.append(Line(number, bare))
     return lines
+
+
+def _size(source: str | bytes) -> int:
+    return len(source.encode(errors="surrogatepass") if isinstance(source, str) else source)
 
 
 def bare_line(line: str, number: int | None = None) -> str:

@@ -12,6 +12,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from loveletter._cancelling import check_cancelled
 from loveletter.evaluation.rounds import check_set_up, play_rounds
 from loveletter.policies.analysis import Analysis, Engine, Solution
 from loveletter.policies.match_odds import (
@@ -31,6 +32,7 @@ from loveletter.tables.exact import SetUp, is_exact, set_ups
 Hand: TypeAlias = tuple[Card, Card]
 
 _BATCHES, _ROUNDS_A_BATCH = 10, 4000
+_ROUNDS_AT_ONCE = 500
 _SET_UPS_A_HAND, _EFFORT_A_SET_UP = 12, 0.25
 
 
@@ -166,6 +168,7 @@ def _exact_openings(
 ) -> tuple[Opening, ...]:
     analyses: dict[_Deal, Analysis] = {}
     for deal in deals:  # A set-up at a time, so that each table is loaded once.
+        check_cancelled()
         analyses[deal] = solution.analyse(deal.view())
         report(len(analyses), len(deals))
     openings = []
@@ -233,11 +236,11 @@ def _sampled_rounds(
     solution: Solution, face_up: Sequence[Card]
 ) -> tuple[tuple[Share, ...], dict[Ending, Chances]]:
     game, count = solution.game, _BATCHES * _ROUNDS_A_BATCH
-    seeds, starters = (
-        np.random.default_rng(0).integers(2**63, size=count),
-        np.zeros(count, np.int64),
-    )
-    won, tokens = play_rounds(game, [solution] * game.players, seeds, starters, face_up)
+    seeds, parts = np.random.default_rng(0).integers(2**63, size=count), []
+    for some in seeds.reshape(-1, _ROUNDS_AT_ONCE):
+        check_cancelled()
+        parts.append(play_rounds(game, [solution] * game.players, some, 0 * some, face_up))
+    won, tokens = np.concatenate(parts, axis=1)
     shares = won / won.sum(1, keepdims=True)
     seats = map(Share, shares.mean(0).tolist(), (shares.std(0) / count**0.5).tolist())
     return tuple(seats), endings_of(won, tokens, _BATCHES)

@@ -4,6 +4,7 @@ import random
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from loveletter._cancelling import check_cancelled
 from loveletter.coach.advice.claims import claims_about
 from loveletter.coach.advice.themes import Theme, themes_of
 from loveletter.coach.advice.verdicts import MIXED_IN, Grade, Verdict, verdict_from
@@ -51,6 +52,7 @@ def _decisions(
         if card and set_up.count(card) == game.all_cards.count(card):
             continue
         for _ in range(_ROUNDS_A_SET_UP):
+            check_cancelled()
             *steps, _ = self_play(solution, Round.shuffled(game, rng, face_up=set_up), rng)
             rng.shuffle(steps)
             for step in steps:

@@ -1,5 +1,6 @@
 """Every decision of some records judged, and each player's play summed up."""
 
+import functools
 import math
 import time
 from collections import Counter, defaultdict
@@ -7,14 +8,18 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from loveletter._cancelling import check_cancelled
 from loveletter.coach.advice.verdicts import Grade, Verdict, judge
 from loveletter.coach.review.habits import Leak, Predictability, leaks_in, predictability_of
 from loveletter.coach.wording import counted
+from loveletter.errors import LoveLetterError
 from loveletter.policies.analysis import NoDecisionError
 from loveletter.policies.rivals import Rivals
 from loveletter.policies.solutions import Solutions
 from loveletter.records import Decision, Record, RecordError
 from loveletter.rules import RoundLog, Seat, View
+from loveletter.tables.container import TableError
+from loveletter.tables.store import NoTableError
 
 
 class ReviewedDecision(NamedTuple):
@@ -113,12 +118,14 @@ def review(
     progress: Callable[[int, int], None] | None = None,
     rivals: str | None = None,
     search: bool | None = None,
+    until: Callable[[ReviewedDecision], bool] = lambda decision: False,
 ) -> Review:
     """Judges `player`, or else everyone whose cards are given, in one record or several by name.
 
     Each record is taken `from_round` on. `seconds` limits the sampling of the whole review.
     `progress` is given the decisions done and their number, and may raise to cancel. `rivals` and
-    `search` are as for `judge`.
+    `search` are as for `judge`. `until` is given each decision as it is judged, and may answer that
+    the review is to end there. Decisions left out so, or that cannot be judged, are in the notes.
     """
     notes: list[str] = []
     chosen = _chosen({"": records} if isinstance(records, Record) else records, player, notes)
@@ -132,15 +139,30 @@ def review(
     work.sort(key=lambda item: item.view.face_up)
     deadline = None if seconds is None else time.monotonic() + seconds
     judged: defaultdict[tuple[str, int], list[ReviewedDecision]] = defaultdict(list)
+    judged_as_asked = functools.partial(judge, solutions=solutions, rivals=rivals, search=search)
+    faults: list[LoveLetterError] = []
     for done, (source, decision, view) in enumerate(work):
+        check_cancelled()
         share = None if deadline is None else (deadline - time.monotonic()) / (len(work) - done)
-        verdict = judge(
-            view, decision.move, solutions=solutions, seconds=share, rivals=rivals, search=search
-        )
-        number = decision.round_index + 1
-        judged[source, number].append(ReviewedDecision(source, number, decision.line, verdict))
+        number, is_last = decision.round_index + 1, False
+        try:
+            verdict = judged_as_asked(view, decision.move, seconds=share)
+        except (TableError, NoTableError):
+            raise  # These are no fault of the decision's.
+        except LoveLetterError as error:
+            faults.append(error)
+            notes.append(_not_judged(source, decision, str(error)))
+        else:
+            reviewed = ReviewedDecision(source, number, decision.line, verdict)
+            judged[source, number].append(reviewed)
+            is_last = until(reviewed)
         if progress:
             progress(done + 1, len(work))
+        if is_last and (left := len(work) - done - 1):
+            notes.append(f"time ran out with {left:,} of {len(work):,} decisions not judged")
+            break
+    if not judged:
+        raise faults[0]
     rounds = tuple(
         ReviewedRound(source, number, log, tuple(judged[source, number]), log.followed & seats)
         for source, record, seats in chosen
@@ -179,6 +201,7 @@ def _chosen(records: Mapping[str, Record], player: str | None, notes: list[str])
 
 
 def _work_in(chosen: _Chosen, from_round: int, notes: list[str]) -> list[_Work]:
+    check_cancelled()
     source, record, seats = chosen
     prefix, logs, work = f"{source}, " if source else "", record.rounds, []
     notes += [f"{prefix}{note}" for note in record.notes]
@@ -193,8 +216,12 @@ def _work_in(chosen: _Chosen, from_round: int, notes: list[str]) -> list[_Work]:
             gap = (
                 "its guess is forgotten" if view else f"{decision.player}'s cards are not all given"
             )
-            notes.append(f"{prefix}line {decision.line}: not judged, as {gap}")
+            notes.append(_not_judged(source, decision, gap))
     return work
+
+
+def _not_judged(source: str, decision: Decision, cause: str) -> str:
+    return f"{source}{', ' if source else ''}line {decision.line}: not judged, as {cause}"
 
 
 def _players(rounds: tuple[ReviewedRound, ...]) -> tuple[PlayerReview, ...]:

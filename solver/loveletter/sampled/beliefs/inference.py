@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from loveletter._cancelling import check_cancelled
 from loveletter.errors import LoveLetterError
 from loveletter.kernels.compact import kernel
 from loveletter.kernels.rows import Floats
@@ -118,6 +119,7 @@ class Inference:
         """Slow but sure: the rules place the cards that ties and Chancellors have bound."""
         found: list[Sample] = []
         for placings in range(1, _MOST_PLACINGS + 1):
+            check_cancelled()
             history, ways = with_cards_placed(self._history, self._view, self._random)
             sample, tried = self._draw(history, -(-count // _PLACINGS), _TRIES_A_PLACING, asked)
             if len(sample.weights):

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from loveletter._cancelling import check_cancelled
 from loveletter.kernels.rows import Floats
 from loveletter.rules import View
 from loveletter.sampled.beliefs.inference import Inference, Sample
@@ -53,6 +54,7 @@ class Reader:
         self._movers = np.array([step.seat for step in self._inference.steps], np.int64)
 
     def read(self, count: int) -> Reading:
+        check_cancelled()
         return self._weighed(self._inference.sample(count))
 
     def read_enough(self, effort: float, may_go_on: Callable[[], bool] = lambda: True) -> Reading:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from loveletter._cancelling import check_cancelled
 from loveletter.sampled.beliefs.rivals import Numbers
 from loveletter.sampled.game.state import Ints
 from loveletter.sampled.play.rollouts import Workspace
@@ -50,6 +51,7 @@ class Race:
 
     def run(self, options: NDArray[np.bool_], length: int) -> None:
         """Tries these moves until they have met so many draws."""
+        check_cancelled()
         starts = np.where(options, self.lengths, length)
         play_out(self._lineup, self._work, self._draws, self._moves, starts, length, self._outcomes)
         self.lengths[options] = np.maximum(self.lengths[options], length)
