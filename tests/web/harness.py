@@ -5,9 +5,11 @@ import json
 
 from tests.server.harness import ANY_PORT, PATIENCE, serving
 
-SETTLED = "() => !document.querySelector('[aria-busy]')"
-# A page changes one task after its address does.
-NEXT_TASKS = "() => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
+# `main` names the address that it has drawn, which changes a task before the page does.
+SETTLED = """() => document.querySelector("main").dataset.place === location.hash
+    && !document.querySelector("[aria-busy]")"""
+# Two presses of the mouse on one spot would be a double tap, however much the test did between.
+PRESS = "(control) => { control.focus(); control.click(); }"
 
 
 def web_server(tables=None, http=ANY_PORT, **settings):
@@ -61,19 +63,21 @@ class App:
         return self.settled()
 
     def settled(self):
-        self.page.evaluate(NEXT_TASKS)
         self.page.wait_for_function(SETTLED)
         return self
 
     def tap(self, *names):
         for name in names:
             controls = (self.page.get_by_role(r, name=name, exact=True) for r in ("button", "link"))
-            next(controls).or_(next(controls)).click()
-            self.settled()
+            self.press(next(controls).or_(next(controls)))
+
+    def press(self, control):
+        control.click(trial=True)
+        control.evaluate(PRESS)
+        return self.settled()
 
     def tap_first_choice(self):
-        self.page.locator(".question .choices button").first.click()
-        self.settled()
+        self.press(self.page.locator(".question .choices button").first)
 
     def unfold(self, summary):
         self.page.get_by_text(summary, exact=True).click()
@@ -86,10 +90,10 @@ class App:
         self.page.get_by_label(label).fill(text)
 
     def has(self, selector):
-        return self.page.locator(selector).count() > 0
+        return self.settled().page.locator(selector).count() > 0
 
     def text(self, selector="main"):
-        return " ".join(self.page.locator(selector).first.inner_text().split())
+        return " ".join(self.settled().page.locator(selector).first.inner_text().split())
 
     def check_access(self):
         """Nothing that axe can find, and nothing off the side of the screen."""

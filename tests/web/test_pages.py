@@ -67,7 +67,7 @@ def test_the_advisor_works_by_keyboard_alone(visit):
     for heading in ("Naming which card?", "What happened?", "What did Cy play?"):
         app.page.keyboard.press("Tab")
         app.page.keyboard.press("Enter")
-        assert app.settled().text(":focus") == heading
+        assert app.text(":focus") == heading
     assert app.text("[role=status]") == "Bo plays Guard on Cy naming Priest: miss"
 
 
@@ -100,7 +100,7 @@ def test_errors_appear_beside_their_cause_and_names_stay_text(visit):
     app = visit(linked("face up: none\nAnn holds barron"))
     assert app.text("details .error").startswith("Line 2: 'barron' is not a card")
     app.tap("Start")
-    assert app.text(".row + .error") == "This game has 3 cards face up, not 0"
+    assert app.text(".row + .failure") == "This game has 3 cards face up, not 0"
     name = "<img src=x onerror=a()>&amp" + "W" * 13
     app.unfold("Players' names")
     app.type("Player 2", name)
@@ -143,8 +143,8 @@ def test_the_advice_settings_change_the_answer_and_are_kept(visit):
     app.choose("Think ahead", "No: play as the solver learnt")
     assert "ordinary people. Certified" in app.reload().text(".recommendation")
     app.open("#review").tap("Use an example")
-    app.page.get_by_role("button", name="Review").click()
-    assert "ordinary people. Certified" in app.settled().text(".verdict")
+    app.press(app.page.get_by_role("button", name="Review"))
+    assert "ordinary people. Certified" in app.text(".verdict")
 
 
 def test_a_hint_the_tutor_and_one_rounds_review_agree(visit):
@@ -195,8 +195,8 @@ def test_a_match_outlasts_a_reload_and_a_restart_and_is_played_to_its_end(visit)
         app.tap("Deal")
         before = app.text()
         assert app.reload().text() == before
-    app.page.locator(".panel button").first.click()
-    while not app.settled().has(".error"):
+    app.press(app.page.locator(".panel button").first)
+    while not app.has(".error"):
         app.tap_first_choice()
     assert "cannot be reached" in app.text(".error")
     with web_server(http=server.addresses["http"]):
@@ -211,12 +211,12 @@ def test_a_match_outlasts_a_reload_and_a_restart_and_is_played_to_its_end(visit)
 def test_a_review_steps_through_a_record_and_tries_other_moves(visit, width, scheme):
     app = visit("#review", width=width, scheme=scheme)
     app.type("Paste a record", BLUNDER.replace("shows King", "shows Kong"))
-    app.page.get_by_role("button", name="Review").click()
-    assert app.settled().text(".error").startswith("Line 5")
+    app.press(app.page.get_by_role("button", name="Review"))
+    assert app.text(".error").startswith("Line 5")
     app.check_access()
     app.type("Paste a record", BLUNDER)
-    app.page.get_by_role("button", name="Review").click()
-    assert app.settled().text(".verdict h2") == "Blunder: Baron on Bo"
+    app.press(app.page.get_by_role("button", name="Review"))
+    assert app.text(".verdict h2") == "Blunder: Baron on Bo"
     assert app.page.locator(".dot text").all_text_contents() == ["", "??"]
     app.check_access()
     app.tap("Try another move", "Guard", "King")
@@ -238,9 +238,9 @@ def test_dropped_files_are_reviewed_in_any_usual_encoding(visit):
     text = BLUNDER.replace("Ann", "Zoë")
     files = [(f"{name}.txt", [*text.encode(name)]) for name in ("utf-8-sig", "utf-16", "cp1252")]
     app.page.locator(".panel").evaluate(drop, [*files, ("bad.txt", [*b"face up: 1\n"])])
-    assert app.settled().text(".error").startswith("bad.txt: Line 1")
+    assert app.text(".error").startswith("bad.txt: Line 1")
     app.page.locator(".panel").evaluate(drop, files)
-    assert re.search(r"Zoë [\d.]+ \d of 6", app.settled().text())
+    assert re.search(r"Zoë [\d.]+ \d of 6", app.text())
 
 
 @LOOKS
@@ -268,8 +268,8 @@ def test_the_book_shows_each_hand_and_follows_it(visit, width, scheme):
     assert re.search(r"9\d%", app.text("output"))
     app.unfold("Every score")
     app.check_access()
-    app.page.get_by_role("button", name="Baron and Princess: play Baron 100%").click()
-    app.settled().tap("Play it", "King")
+    app.press(app.page.get_by_role("button", name="Baron and Princess: play Baron 100%"))
+    app.tap("Play it", "King")
     assert "You won the round" in app.text()
 
 

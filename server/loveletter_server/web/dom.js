@@ -36,38 +36,6 @@ function withAttributes(element, attributes) {
   return element;
 }
 
-/**
- * Runs what a control does, once at a time for its panel, and shows any error beside it.
- * @param {Element} control @param {() => unknown} action
- */
-export async function attempt(control, action) {
-  const panel = control.closest(".panel") ?? control;
-  if (panel.ariaBusy) return;
-  panel.querySelectorAll(".error").forEach((old) => old.remove());
-  panel.ariaBusy = "true";
-  try {
-    await action();
-  } catch (error) {
-    const message = errorText(error);
-    if (control === panel) panel.append(message);
-    else (control.closest(".row, .choices") ?? control).after(message);
-    message.scrollIntoView({ block: "nearest" });
-  } finally {
-    panel.ariaBusy = null;
-  }
-}
-
-/** @param {unknown} error */
-export const errorText = (error) =>
-  h("p", { class: "error", role: "alert" }, error instanceof Error ? error.message : String(error));
-
-/** @param {Child} label @param {() => unknown} action @param {Attributes} attributes */
-export function button(label, action, attributes = {}) {
-  const control = h("button", { type: "button", ...attributes }, label);
-  control.onclick = () => attempt(control, action);
-  return control;
-}
-
 /** @param {Children} children */
 export const panel = (...children) => h("section", { class: "panel" }, children);
 

@@ -1,9 +1,8 @@
 // Following a real game.
 
-import { call, given } from "../api.js";
+import { attempt, button, errorText } from "../actions.js";
+import { INVALID, call, given, isRefused } from "../api.js";
 import {
-  attempt,
-  button,
   columns,
   field,
   fill,
@@ -16,44 +15,43 @@ import {
   select,
   titleRow,
 } from "../dom.js";
+import { followedGame, keepFollowed } from "../followed.js";
 import { faceUpPicker } from "../parts/cards.js";
 import { follower } from "../parts/follower.js";
 import { chosenGame, gameSelect, useRules } from "../parts/games.js";
 import { savedGames, titleOf, unsavedWarning } from "../parts/records.js";
-import { keep, load, save } from "../storage.js";
+import { address, go, here, relabel } from "../place.js";
+import { load, save } from "../storage.js";
 
 /** @param {HTMLElement} page @param {string} shared a record from a link */
 export async function advisor(page, shared) {
-  let record = load("followed").find(({ id }) => id === load("following"))?.record;
+  const { marks } = here();
+  const kept = marks.new ? undefined : await followedGame(marks.game ?? load("following"));
+  if (!shared && !kept) return setUp(page);
+  let record = kept?.record ?? shared;
   try {
-    if (shared) {
-      history.replaceState(null, "", "#advisor");
-      record = decodeURIComponent(shared);
-    }
-    if (!record) return await setUp(page);
-    const id = shared
-      ? load("followed").find((game) => game.record === record)?.id
-      : load("following");
-    await follow(page, { recordText: record }, id);
+    if (shared) record = decodeURIComponent(shared);
+    const known = shared ? load("followed").find((game) => game.record === record) : kept;
+    return await follow(page, { recordText: record }, known?.id);
   } catch (error) {
-    if (!record && !shared) throw error;
-    await setUp(page, record ?? shared, error);
+    if (!isRefused(error, INVALID) && !(error instanceof URIError)) throw error;
+    return setUp(page, record, error);
   }
 }
 
 /** @param {HTMLElement} page @param {pb.Request<pb.FollowGameRequest>} request */
 async function follow(page, request, id = newId()) {
   const game = h("div");
-  await follower(game, await call("CoachService/FollowGame", request), id, (state) => {
-    keep("followed", { id, title: titleOf(given(state.scene)), record: state.recordText });
+  let before = request.recordText;
+  await follower(game, await call("CoachService/FollowGame", request), id, async (state) => {
+    const title = titleOf(given(state.scene));
+    const newer = await keepFollowed({ id, title, record: state.recordText }, before);
+    before = newer?.record ?? state.recordText;
     save("following", id);
-    return unsavedWarning("followed");
+    return { newer: newer?.record, warning: unsavedWarning("followed") };
   });
-  const leave = button("New game", async () => {
-    await setUp(page);
-    save("following", "");
-    lead(page);
-  });
+  relabel(address("advisor", { game: id }));
+  const leave = h("a", { href: address("advisor", { new: 1 }), class: "button" }, "New game");
   fill(page, titleRow(h("h1", {}, "Advisor"), leave), game);
   scrollTo(0, 0);
   lead(game);
@@ -74,8 +72,7 @@ async function setUp(page, pasted = "", failure) {
   const open = button("Follow this record", () => follow(page, { recordText: box.value }));
   const paste = folded("Paste a record", field("A game so far", box), row(open));
   /** @param {string} id */
-  const reopen = (id) =>
-    follow(page, { recordText: load("followed").find((game) => game.id === id)?.record }, id);
+  const reopen = (id) => go("advisor", { game: id });
   fill(
     page,
     h("h1", {}, "What should I play?"),
@@ -88,7 +85,7 @@ async function setUp(page, pasted = "", failure) {
   );
   if (failure) {
     paste.open = true;
-    await attempt(open, () => Promise.reject(failure));
+    paste.append(errorText(failure));
   }
 }
 

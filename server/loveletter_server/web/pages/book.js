@@ -1,9 +1,8 @@
 // Opening hands, the odds of a match, and the certificate.
 
+import { attempt, button } from "../actions.js";
 import { call, given } from "../api.js";
 import {
-  attempt,
-  button,
   columns,
   field,
   fill,

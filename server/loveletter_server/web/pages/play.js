@@ -1,10 +1,9 @@
 // A match against bots.
 
-import { ABORTED, Refusal, call, given } from "../api.js";
+import { attempt, button, notify } from "../actions.js";
+import { ABORTED, call, given, isRefused } from "../api.js";
 import {
   announce,
-  attempt,
-  button,
   columns,
   field,
   fill,
@@ -91,8 +90,10 @@ async function show(element, match) {
   async function advance(action) {
     const request = { id, step, ...options(assumed), ...action };
     const answer = await call("CoachService/AdvanceMatch", request).catch(async (error) => {
-      if (!(error instanceof Refusal && error.code === ABORTED)) throw error;
-      return { objection: undefined, ...(await call("CoachService/GetMatch", { id })) };
+      if (!isRefused(error, ABORTED)) throw error;
+      const latest = await call("CoachService/GetMatch", { id });
+      notify("This match had already moved on, perhaps in another tab. Here it is as it stands.");
+      return { objection: undefined, ...latest };
     });
     if (answer.objection) return object(answer.objection);
     await show(element, given(answer.match));

@@ -1,9 +1,8 @@
 // Stepping through graded records.
 
-import { Refusal, call, given } from "../api.js";
+import { attempt, button } from "../actions.js";
+import { Failure, INVALID, call, given, isRefused } from "../api.js";
 import {
-  attempt,
-  button,
   columns,
   field,
   fill,
@@ -32,9 +31,10 @@ const MISTAKES_SHOWN = 5;
 export async function review(page, matchId) {
   const records = load("reviewed");
   if (!records.length) return intake(page);
-  return results(page, records, load("scope"), matchId).catch((error) =>
-    intake(page, records[0].text, error),
-  );
+  return results(page, records, load("scope"), matchId).catch((error) => {
+    if (!isRefused(error, INVALID)) throw error;
+    return intake(page, records[0].text, error);
+  });
 }
 
 /** @param {HTMLElement} page @param {string} pasted @param {unknown} [failure] of that record */
@@ -95,7 +95,7 @@ async function results(page, records, scope = {}, matchId = "") {
     ...options(scope.assumed),
   };
   const found = await call("SolverService/ReviewGame", request).catch((error) => {
-    const place = error instanceof Refusal && error.field.match(/\d+/)?.[0];
+    const place = error instanceof Failure && error.field.match(/\d+/)?.[0];
     const name = place && records[Number(place)].name;
     throw name ? new Error(`${name}: ${error.message}`) : error;
   });

@@ -1,20 +1,8 @@
 // Drills, and the progress made in them.
 
+import { attempt, button } from "../actions.js";
 import { call, given } from "../api.js";
-import {
-  attempt,
-  button,
-  columns,
-  field,
-  fill,
-  h,
-  lead,
-  note,
-  panel,
-  row,
-  select,
-  table,
-} from "../dom.js";
+import { columns, field, fill, h, lead, note, panel, row, select, table } from "../dom.js";
 import { numbers, verdict } from "../parts/advice.js";
 import { chosenGame, gameSelect, useRules } from "../parts/games.js";
 import { options, optionsControl } from "../parts/options.js";

@@ -1,7 +1,8 @@
 // The advice at a decision: the move, the mix, the win chances and the beliefs.
 
+import { button } from "../actions.js";
 import { call, given } from "../api.js";
-import { button, folded, h, note, panel, row, table } from "../dom.js";
+import { folded, h, note, panel, row, table } from "../dom.js";
 import { nameOf, percent, plusMinus } from "../words.js";
 import { chip } from "./cards.js";
 import { basis, options } from "./options.js";
@@ -19,15 +20,12 @@ export const markOf = (grade) => MARKS.get(grade);
 /**
  * Within one game a position always gets the same move.
  * @param {string} recordText @param {string} gameId @param {pb.Rivals} [assumed] in a match
+ * @param {AbortSignal} [signal]
  */
-export function adviceOn(recordText, gameId, assumed) {
+export function adviceOn(recordText, gameId, assumed, signal) {
   const seed = String(parseInt(gameId.slice(-12), 16) || 0);
-  return call("SolverService/RecommendMove", {
-    recordText,
-    seed,
-    explain: true,
-    ...options(assumed),
-  });
+  const request = { recordText, seed, explain: true, ...options(assumed) };
+  return call("SolverService/RecommendMove", request, signal);
 }
 
 /** @param {pb.RecommendMoveResponse} advice @param {(text: string) => unknown} makeMove */

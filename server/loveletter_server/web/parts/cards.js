@@ -1,6 +1,8 @@
 // Cards as they are drawn, and their rules.
 
-import { button, fill, h, note, row, svg } from "../dom.js";
+import { button } from "../actions.js";
+import { fill, h, note, svg } from "../dom.js";
+import { showDialog } from "../place.js";
 import { cardsInPlay, ruleOf, rules } from "./games.js";
 
 /** @param {pb.Card} card */
@@ -36,15 +38,7 @@ export function showRules() {
   const items = cardsInPlay().map(({ card, copies, rule }) =>
     h("li", {}, face(card), h("p", {}, rule, h("small", {}, ` ${copies} in the deck`))),
   );
-  const dialog = h("dialog", { "aria-label": "The rules" });
-  const top = row(
-    h("h2", {}, "The rules"),
-    button("Close", () => dialog.close()),
-  );
-  dialog.onclose = () => dialog.remove();
-  dialog.onclick = ({ target }) => void (target === dialog && dialog.close());
-  document.body.append(fill(dialog, h("div", {}, top, note(rules().summary), h("ul", {}, items))));
-  dialog.showModal();
+  showDialog("The rules", note(rules().summary), h("ul", {}, items));
 }
 
 /**

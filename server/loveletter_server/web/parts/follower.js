@@ -1,7 +1,8 @@
 // A game followed by taps, with advice on each of the viewer's turns.
 
+import { button, later, notify } from "../actions.js";
 import { call, given } from "../api.js";
-import { announce, button, columns, errorText, fill, h, lead, note, panel, row } from "../dom.js";
+import { announce, columns, fill, h, lead, note, panel, row } from "../dom.js";
 import { adviceOn, numbers, recommendation } from "./advice.js";
 import { faceUpPicker } from "./cards.js";
 import { useRules } from "./games.js";
@@ -11,13 +12,24 @@ import { openReview, recordPanel } from "./records.js";
 import { tablePanel } from "./scene.js";
 
 /**
- * @param {HTMLElement} element @param {pb.FollowGameResponse} state @param {string} id
- * @param {(state: pb.FollowGameResponse) => import("../dom.js").Child} changed gives any warning
+ * What came of keeping a step. `newer` is the record, if another tab has gone on meanwhile.
+ * @typedef {{ newer?: string, warning?: import("../dom.js").Child }} Saved
  */
-export async function follower(element, state, id, changed = () => null) {
+
+/**
+ * @param {HTMLElement} element @param {pb.FollowGameResponse} state @param {string} id
+ * @param {(state: pb.FollowGameResponse) => Promise<Saved>} changed
+ * @returns {Promise<void>}
+ */
+export async function follower(element, state, id, changed = async () => ({})) {
   const { recordText } = state,
     scene = given(state.scene);
-  const warning = changed(state);
+  const { newer, warning } = await changed(state);
+  if (newer) {
+    const latest = await call("CoachService/FollowGame", { recordText: newer });
+    notify("This game went on in another tab, so that tap was not used. Here it is as it stands.");
+    return follower(element, latest, id, changed);
+  }
   await useRules(given(scene.game));
 
   /** @param {pb.Request<pb.FollowGameRequest>} request */
@@ -30,17 +42,19 @@ export async function follower(element, state, id, changed = () => null) {
 
   const asking =
     scene.question && question(scene.question, ({ events }) => step({ tell: { events } }));
-  /** @type {import("../dom.js").Child} */
-  let advised, moves, beliefs;
-  if (asking && scene.isDecision) {
-    try {
-      const advice = await adviceOn(recordText, id);
-      advised = recommendation(advice, asking.makeMove);
-      [moves, beliefs] = numbers(advice);
-    } catch (error) {
-      advised = [errorText(error), row(button("Ask again", () => step({})))];
-    }
-  }
+  const moves = h("div"),
+    beliefs = h("div");
+  const advised =
+    asking &&
+    scene.isDecision &&
+    later("Working out the advice…", async (signal) => {
+      const advice = await adviceOn(recordText, id, undefined, signal);
+      const figures = numbers(advice);
+      fill(moves, figures[0]);
+      fill(beliefs, figures[1]);
+      announce(`The advice: ${advice.recommended?.text}`);
+      return recommendation(advice, asking.makeMove);
+    });
   const undo = row(
     button("Undo", () => step({ undo: {} }), { disabled: !state.canUndo }),
     note(scene.story.at(-1)),

@@ -1,6 +1,7 @@
 // The options of advice: choosing them, and saying which an answer rests on.
 
-import { attempt, field, folded, note, select } from "../dom.js";
+import { attempt } from "../actions.js";
+import { field, folded, note, select } from "../dom.js";
 import { load, save } from "../storage.js";
 
 /** @type {Map<string, string>} */

@@ -1,6 +1,7 @@
 // Walks the server's tree of choices, a tap at a time.
 
-import { button, fill, h, lead, note, row } from "../dom.js";
+import { button } from "../actions.js";
+import { fill, h, lead, note, row } from "../dom.js";
 import { cardButton } from "./cards.js";
 
 /** @typedef {pb.Question_Choice} Choice */

@@ -1,6 +1,7 @@
 // Records on their way in and out: the clipboard, links, files and the lists of saved games.
 
-import { announce, button, field, folded, h, note, panel, row } from "../dom.js";
+import { button } from "../actions.js";
+import { announce, field, folded, h, note, panel, row } from "../dom.js";
 import { forget, isUnsaved, load, save } from "../storage.js";
 import { gameName } from "./games.js";
 
