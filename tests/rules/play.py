@@ -2,11 +2,22 @@
 
 import random
 
-from loveletter.rules import Card, Game, Play, Round, RoundLog
+from loveletter.rules import EDITIONS, Game, Play, Round, RoundLog
+from loveletter.rules.steps import Fatal
+
+
+def _sizes(edition):
+    """Every table size, or the ends and the middle of a long range."""
+    sizes = list(edition.tokens_to_win)
+    return (
+        sizes
+        if edition.name in ("classic", "2019")
+        else sizes[:: len(sizes) // 2 + (len(sizes) < 4)]
+    )
+
 
 GAMES = [
-    *(Game("classic", players) for players in (2, 3, 4)),
-    *(Game("2019", players) for players in (2, 3, 4, 5, 6)),
+    *(Game(edition, players) for edition in EDITIONS.values() for players in _sizes(edition)),
     Game("classic", 2, face_up=0),
     Game("classic", 2, (2, 1, 1, 0, 1, 0, 0, 1), 1),
     Game("2019", 3, (1, 1, 1, 3, 0, 2, 3, 1, 1, 0)),
@@ -22,7 +33,7 @@ def positions(round, rng):
     yield round
     while not round.is_over:
         move = rng.choice(round.legal_moves)
-        if move == Play(Card.PRINCESS) and rng.random() < 0.8:
+        if isinstance(move, Play) and round.game.trait[move.card] == Fatal() and rng.random() < 0.8:
             continue
         round = round.apply(move)
         yield round
@@ -44,4 +55,5 @@ def empty_log(source):
         face_up=source.face_up,
         tokens=source.tokens,
         starter=source.starter,
+        snapshot=source.snapshot,
     )

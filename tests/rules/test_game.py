@@ -28,7 +28,7 @@ def test_equal_games_are_one_key_however_they_were_made():
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ({"edition": "premium"}, "no edition 'premium'"),
+        ({"edition": "archer"}, "no edition 'archer'"),
         ({"players": 5}, "2 to 4 players, not 5"),
         ({"deck": (1, 1)}, "needs 8 counts"),
         ({"deck": (-1, 2, 2, 2, 2, 1, 1, 1)}, "from 0 to 9 copies"),

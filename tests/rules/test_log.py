@@ -25,6 +25,9 @@ SMALL_GAMES = [
     Game("classic", 3, (0, 2, 2, 0, 1, 0, 0, 1)),
     Game("2019", 2, (0, 0, 0, 0, 2, 1, 2, 1, 0, 0), 0),
     Game("2019", 3, (1, 0, 0, 2, 0, 0, 2, 1, 0, 0)),
+    Game("premium", 3, {"Cardinal": 2, "Baroness": 1, "Dowager Queen": 1, "Sycophant": 2}),
+    Game("premium", 2, {"Assassin": 1, "Guard": 1, "Princess": 1, "Bishop": 1, "Count": 1}),
+    Game("hobbit", 2, {"Ring": 1, "Legolas": 1, "Tauriel": 1, "Kili": 1, "Bilbo": 1}, 0),
 ]
 START = RoundLog(Game(face_up=0), starter=0)
 

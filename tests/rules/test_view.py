@@ -4,10 +4,13 @@ from itertools import islice
 import pytest
 
 from loveletter.rules import (
+    Answer,
     Card,
+    Discards,
     Draws,
     Game,
     Holds,
+    Keeps,
     Play,
     Plays,
     Returns,
@@ -27,10 +30,18 @@ def played(game, *steps):
 
 @pytest.mark.parametrize("game", GAMES, ids=label)
 def test_a_view_has_one_form_wherever_it_comes_from(game):
-    for positions in random_rounds(game, 8):
+    for positions in random_rounds(game, 12 // game.players):
         for round in positions:
             events = round.events()
-            needed = [e for e in events if isinstance(e, Holds | Draws | Plays | Returns)]
+            answers = [
+                Discards(turn.play.target, turn.discarded) if move.discards else Keeps(seat)
+                for turn in round.turns
+                for seat, move in turn.moves
+                if isinstance(move, Answer)
+            ]
+            needed = [
+                e for e in events if isinstance(e, Holds | Draws | Plays | Returns) or e in answers
+            ]
             full, terse = empty_log(round).then(*events), empty_log(round).then(*needed)
             assert (terse.to_move, terse.legal_moves) == (round.to_move, round.legal_moves)
             for seat in range(game.players):

@@ -4,7 +4,7 @@ import contextlib
 
 from loveletter.records import Record, RecordError, read_record
 from loveletter.rules import Card, Draws, IncompleteError, RoundLog, Seat, View
-from loveletter.rules.upcoming import is_in_mid_step, next_events, next_steps
+from loveletter.rules.told.next_events import is_in_mid_step, next_events, next_steps
 from loveletter_server.errors import invalid
 from loveletter_server.v1 import solver_pb2 as pb
 from loveletter_server.wire.histories import NO_HISTORY, as_record, notes_on, opening_of, seat_of
@@ -24,7 +24,7 @@ def describe(request: pb.DescribeRoundRequest) -> pb.DescribeRoundResponse:
         game=write_game(log.game),
         players=[_write_player(log, view, each) for each in range(log.game.players)],
         face_up=write_cards(log.face_up),
-        deck_size=_deck_size(log),
+        deck_size=log.deck_size,
         to_move=log.to_move,
         draw=draw,
         legal_moves=[
@@ -61,14 +61,6 @@ def _draw(log: RoundLog) -> _Response.Draw | None:
         if isinstance(event, Draws):
             return _Response.Draw(seat=event.seat, count=len(event.cards))
     return None
-
-
-def _deck_size(log: RoundLog) -> int:
-    """The board has yet to count a Chancellor's draws, which its player's view does."""
-    if log.to_move is not None:
-        with contextlib.suppress(IncompleteError):
-            return log.view(log.to_move).deck_size
-    return log.settled()._board.deck_size
 
 
 def _write_player(log: RoundLog, view: View | None, seat: Seat) -> _Response.Player:

@@ -33,7 +33,7 @@ from loveletter.rules import (
     Wins,
 )
 from loveletter.rules.game import MAX_CARDS, checked_names, checked_seat, checked_tokens
-from loveletter.rules.log import MAX_EVENTS
+from loveletter.rules.told.tracker import MAX_EVENTS
 from loveletter_server.errors import invalid
 from loveletter_server.v1 import solver_pb2 as pb
 

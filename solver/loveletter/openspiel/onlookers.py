@@ -13,7 +13,7 @@ from loveletter.openspiel.observers import (
 from loveletter.openspiel.state import LoveLetterState
 from loveletter.records import event_text
 from loveletter.rules import Event, Game, Round, Shows, Turn, Wins
-from loveletter.rules.turn import events_of
+from loveletter.rules.telling import events_of
 
 _NO_SEAT = -1
 
@@ -89,6 +89,6 @@ def _public_turns(round: Round) -> list[Turn]:
 
 def _public_events(round: Round) -> Iterator[Event]:
     for turn in _public_turns(round):
-        yield from events_of(round.game, turn, _NO_SEAT)
+        yield from events_of(turn, _NO_SEAT)
     yield from (Shows(seat, card) for seat, card in enumerate(round.view(0).showdown) if card)
     yield from map(Wins, round.winners)

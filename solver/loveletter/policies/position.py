@@ -43,7 +43,7 @@ class Position:
 
     def legal_moves(self, hand: tuple[Card, Card]) -> tuple[Move, ...]:
         rivals = () if self.rival_protected else (self.RIVAL,)
-        return legal_moves(_CLASSIC, self.ME, hand, rivals, False)
+        return legal_moves(_CLASSIC, self.ME, hand, rivals)
 
     def odds(self, hand: tuple[Card, Card]) -> dict[Card, float]:
         """The chance of each card that the rival can hold, by counting copies alone."""

@@ -23,7 +23,6 @@ from loveletter.rules import (
     Shows,
     Wins,
 )
-from loveletter.rules.moves import TARGETED
 
 _ONE_EVENT: dict[Verb, type[Holds | Shows | Gets | Discards]] = {
     Verb.WAS_DEALT: Holds,
@@ -176,7 +175,7 @@ class Telling:
     def _has_no_target(self, play: Plays) -> bool:
         """Whether every rival is out or protected, so that it is no matter where the card aims."""
         log = self.log
-        if log.game.effect[play.card] not in TARGETED or play.card is Card.PRINCE:
+        if log.game.action[play.card].aim is None or play.card is Card.PRINCE:
             return False
         return len(log.out | log.protected | {play.seat}) == log.game.players
 

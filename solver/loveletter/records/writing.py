@@ -19,6 +19,7 @@ from loveletter.rules import (
     Gets,
     Holds,
     IsOut,
+    Keeps,
     Match,
     Plays,
     Returns,
@@ -61,6 +62,8 @@ def event_text(event: Event, names: Sequence[str]) -> str:
             return f"{name} play{s} {event.move.text(names)}{outcome if event.nobody_out else ''}"
         case IsOut(card=card):
             return f"{name} {'is' if s else 'are'} out" + (f" with {card}" if card else "")
+        case Keeps():
+            return f"{name} keep{s}"
         case Wins():
             return f"{name} win{s}"
         case Draws(cards=cards):

@@ -13,12 +13,14 @@ A tour:
 `Match` strings rounds together.
 
 A `Card` is a name, not a number. `game.cards` lists the edition's cards from lowest to highest,
-and tuples of counts, such as `game.deck` and `view.unseen`, follow that order. `game.index`,
-`game.value` and `game.effect` map a card to its place, value and `Effect`. Seats are ints, and
-`names[seat]` is for people. A `Move` is a `Play` or a Chancellor's `Return`.
+and tuples of counts, such as `game.deck` and `view.unseen`, follow that order. `game.index` and
+`game.value` map a card to its place and value, and `game.action` and `game.trait` to what it does,
+in the terms of `steps.py`. Seats are ints, and `names[seat]` is for people. A `Move` is a `Play`,
+or the `Return` or `Answer` that a `Choice` waits for.
 
-`view.turns` is the history that engines walk: one `Turn` for each card played, with `None` in
-place of whatever the viewer did not see. `sample_rounds(view, seed)` yields rounds that fit it.
+`view.turns` is the history that engines walk: one `Turn` for each card played, whose `facts` have
+`None` in place of whatever the viewer did not see. `sample_rounds(view, seed)` yields rounds that
+fit it. A round can also be taken up from a `Snapshot` of the table.
 
 A `RoundLog` follows a round from `Event`s, one for each line of a record, when only some of the
 cards are known. It refuses an event that fits no deal, and fills in those that are implied:
@@ -31,7 +33,9 @@ cards are known. It refuses an event that fits no deal, and fills in those that 
 Every refusal is a `RuleError`. Its `index` is that of the offending event, where there is one.
 """
 
-from loveletter.rules.editions import CLASSIC, EDITIONS, SECOND, Card, CardRow, Edition, Effect
+from loveletter.rules.cards import Card
+from loveletter.rules.editions import CLASSIC, EDITIONS, SECOND, CardRow, Edition, Ties
+from loveletter.rules.effects import Effect
 from loveletter.rules.errors import IncompleteError, RuleError
 from loveletter.rules.events import (
     Discards,
@@ -40,27 +44,33 @@ from loveletter.rules.events import (
     Gets,
     Holds,
     IsOut,
+    Keeps,
     Plays,
     Returns,
     Shows,
     Wins,
 )
 from loveletter.rules.game import Game, Seat
-from loveletter.rules.log import Note, RoundLog
 from loveletter.rules.match import Match
-from loveletter.rules.moves import Move, Play, Return
+from loveletter.rules.moves import Answer, Choice, ChoiceKind, Move, Play, Return
 from loveletter.rules.round import Round
-from loveletter.rules.sampling import sample_rounds
+from loveletter.rules.snapshot import Snapshot
+from loveletter.rules.told.log import RoundLog
+from loveletter.rules.told.next_events import next_events
+from loveletter.rules.told.sampling import sample_rounds
+from loveletter.rules.told.tracker import Note
 from loveletter.rules.turn import Turn
-from loveletter.rules.upcoming import next_events
 from loveletter.rules.view import View
 
 __all__ = [
     "CLASSIC",
     "EDITIONS",
     "SECOND",
+    "Answer",
     "Card",
     "CardRow",
+    "Choice",
+    "ChoiceKind",
     "Discards",
     "Draws",
     "Edition",
@@ -71,6 +81,7 @@ __all__ = [
     "Holds",
     "IncompleteError",
     "IsOut",
+    "Keeps",
     "Match",
     "Move",
     "Note",
@@ -83,6 +94,8 @@ __all__ = [
     "RuleError",
     "Seat",
     "Shows",
+    "Snapshot",
+    "Ties",
     "Turn",
     "View",
     "Wins",

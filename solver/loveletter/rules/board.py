@@ -1,13 +1,28 @@
 """What everyone at the table can see, and the rules that need nothing more."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from loveletter.rules.editions import Card, Effect
-from loveletter.rules.errors import RuleError
-from loveletter.rules.game import Game, Seat, checked_card, checked_seat
-from loveletter.rules.moves import TARGETED, Play, targets
+from loveletter.rules.cards import Card
+from loveletter.rules.editions import Ties
+from loveletter.rules.facts import (
+    Backed,
+    Chose,
+    Discarded,
+    Drew,
+    Marked,
+    MatchWon,
+    Out,
+    Protected,
+    Token,
+)
+from loveletter.rules.game import Game, Seat
+from loveletter.rules.moves import Choice, ChoiceKind
+from loveletter.rules.snapshot import Snapshot
+from loveletter.rules.steps import Consolation, LosesTo, ShowdownBonus, SoleBonus, Worth
 from loveletter.rules.turn import Turn
+
+_CANNOT_WIN = (-1, 0)
 
 
 class Board(NamedTuple):
@@ -18,14 +33,22 @@ class Board(NamedTuple):
     deck_size: int
     survivors: tuple[Seat, ...]
     protected: frozenset[Seat]
-    """Those whose last play was a Handmaid. It no longer protects the mover."""
+    """Those whose last play protects them. It no longer protects the mover."""
     discards: tuple[tuple[Card, ...], ...]
+    marked: Seat | None = None
+    bets: tuple[Backed, ...] = ()
+    earned: tuple[Token, ...] = ()
+    """The tokens paid so far in this round."""
+    choice: Choice | None = None
+    """A decision out of turn. Until it is made, its player is the mover and draws nothing."""
+    is_cut_short: bool = False
+    """Whether a token has ended the match in mid-round."""
 
     @staticmethod
-    def at_start(game: Game, starter: Seat) -> "Board":
-        deck_size = sum(game.deck) - game.face_up - game.players - 2
-        seats = tuple(range(game.players))
-        return Board(game, starter, deck_size, seats, frozenset(), ((),) * game.players)
+    def at_start(game: Game, starter: Seat, snapshot: Snapshot | None = None) -> "Board":
+        table = snapshot or Snapshot(((),) * game.players)
+        state = table.survivors, table.protected, table.piles, table.marked, table.backings(game)
+        return Board(game, starter, table.deck_size(game) - 1, *state)
 
     @property
     def out(self) -> frozenset[Seat]:
@@ -39,75 +62,91 @@ class Board(NamedTuple):
 
     @property
     def is_showdown(self) -> bool:
-        return self.mover is None and len(self.survivors) > 1
+        return self.mover is None and len(self.survivors) > 1 and not self.is_cut_short
 
     def after(self, turn: Turn) -> "Board":
-        game, _, deck_size, survivors, protected, old_discards = self
-        seat, card = turn.seat, turn.play.card
-        discards = list(old_discards)
-        discards[seat] += (card,)
-        if game.effect[card] is Effect.PROTECT:
-            protected |= {seat}
-        elif seat in protected:
+        game, _, deck_size, survivors, protected, old_discards, _, bets, earned, _, _ = self
+        seat, discards = turn.seat, list(old_discards)
+        marked, choice, is_cut_short = None, None, False
+        discards[seat] += (turn.play.card,)
+        if seat in protected:
             protected -= {seat}
-        if turn.discarded:
-            discards[turn.drawer] += (turn.discarded,)
-            deck_size = max(0, deck_size - len(turn.extra))
-        if turn.out is not None:
-            survivors = tuple([other for other in survivors if other != turn.out])
-            if turn.revealed:
-                discards[turn.out] += (turn.revealed,)
-        if len(survivors) == 1 or deck_size == 0:
-            return Board(game, None, deck_size, survivors, protected, tuple(discards))
-        mover = (seat + 1) % game.players
-        while mover not in survivors:
-            mover = (mover + 1) % game.players
-        return Board(game, mover, deck_size - 1, survivors, protected, tuple(discards))
+        for fact in turn.facts:
+            match fact:
+                case Discarded(card=Card() as card):
+                    discards[fact.seat] += (card,)
+                case Drew():
+                    deck_size = max(0, deck_size - 1)
+                case Out():
+                    survivors = tuple([other for other in survivors if other != fact.seat])
+                    discards[fact.seat] += (fact.card,) if fact.card else ()
+                case Protected():
+                    protected |= {fact.seat}
+                case Marked():
+                    marked = fact.seat
+                case Backed():
+                    bets += (fact,)
+                case Token():
+                    earned += (fact,)
+                case Chose(discards=None):
+                    choice = Choice(fact.seat, ChoiceKind.ANSWER)
+                case MatchWon():
+                    is_cut_short = True
+        if choice:
+            mover: Seat | None = choice.seat
+        elif is_cut_short or len(survivors) == 1 or deck_size == 0:
+            mover, marked = None, None
+        else:
+            mover = next((other for other in survivors if other > seat), survivors[0])
+            deck_size -= 1
+        table = survivors, protected, tuple(discards), marked, bets, earned
+        return Board(game, mover, deck_size, *table, choice, is_cut_short)
 
-    def completed(self, seat: Seat, play: Play, names: Sequence[str]) -> Play:
-        """`play` with its only legal target filled in, if it breaks no rule that all can check."""
-        card, target, guess = play.card, play.target, play.guess
-        effect = self.game.effect[checked_card(self.game, card)]
-        if guess is not None:
-            if effect is not Effect.GUESS:
-                raise RuleError(f"a {card} names no card")
-            if checked_card(self.game, guess) == card:
-                raise RuleError(f"a {card} cannot name {card}")
-        if effect not in TARGETED:
-            if target is not None:
-                raise RuleError(f"a {card} has no target")
-            return play
-        legal = targets(effect, seat, self.rivals)
-        if target in legal:
-            return play
-        if target is None:
-            if len(legal) > 1:
-                choices = " or ".join(names[other] for other in legal)
-                raise RuleError(f"the {card} needs a target: {choices}")
-            return Play(card, legal[0], guess) if legal else Play(card)
-        if checked_seat(self.game, target) == seat:
-            raise RuleError(f"a {card} cannot target its own player")
-        reason = "is protected by a Handmaid" if target in self.protected else "is out"
-        raise RuleError(f"{names[target]} {reason}, and cannot be targeted")
+    def consolations(self, seat: Seat) -> list[Token]:
+        """What `seat` earns by being put out now."""
+        trait = self.game.trait
+        return [Token(seat, c) for c in self.discards[seat] if isinstance(trait[c], Consolation)]
 
-    def strength(self, seat: Seat, card: Card) -> tuple[int, int]:
-        """What `seat` brings to the showdown with `card`. The greatest wins."""
-        value = self.game.value
-        discards = self.discards[seat] if self.game.edition.discards_break_ties else ()
-        return value[card], sum(value[discard] for discard in discards)
+    def strength(self, seat: Seat, card: Card, shown: Collection[Card] = ()) -> tuple[int, int]:
+        """What `seat` brings with `card` to a showdown with `shown` in it. The greatest wins."""
+        game, pile = self.game, self.discards[seat]
+        trait = game.trait[card]
+        if isinstance(trait, LosesTo) and trait.card in shown:
+            return _CANNOT_WIN
+        score = trait.value if isinstance(trait, Worth) else game.value[card]
+        score += sum(t.points for c in pile if isinstance(t := game.trait[c], ShowdownBonus))
+        return score, 0 if game.ties is Ties.ALL else sum(game.value[c] for c in pile)
 
     def winners(self, hands: Mapping[Seat, Card]) -> tuple[Seat, ...]:
         """Who wins the showdown, given the card of each survivor."""
-        strengths = {seat: self.strength(seat, hands[seat]) for seat in self.survivors}
+        shown = hands.values()
+        strengths = {seat: self.strength(seat, hands[seat], shown) for seat in self.survivors}
         best = max(strengths.values())
-        return tuple(seat for seat in self.survivors if strengths[seat] == best)
+        return self.after_ties(tuple(seat for seat in self.survivors if strengths[seat] == best))
 
-    def tokens_won(self, winners: tuple[Seat, ...]) -> tuple[int, ...]:
-        """A token for each winner, and one for the only survivor with a Spy among the discards."""
-        won = [int(seat in winners) for seat in range(self.game.players)]
-        if winners:
-            effect, bonus = self.game.effect, Effect.BONUS
-            spies = [s for s in self.survivors if any(effect[c] is bonus for c in self.discards[s])]
-            if len(spies) == 1:
-                won[spies[0]] += 1
-        return tuple(won)
+    def after_ties(self, strongest: tuple[Seat, ...]) -> tuple[Seat, ...]:
+        """Who wins, when these players are equally strong and the rest are weaker."""
+        return () if len(strongest) > 1 and self.game.ties is Ties.NOBODY else strongest
+
+    def awards(self, winners: tuple[Seat, ...] | None) -> tuple[Token, ...]:
+        """Each token of the round. `winners` is `None` until it is known how the round ended."""
+        if winners is None or self.is_cut_short:
+            return self.earned
+        trait = self.game.trait
+        bonuses = {
+            seat: card
+            for seat in self.survivors
+            for card in self.discards[seat]
+            if isinstance(trait[card], SoleBonus)
+        }
+        return (
+            *self.earned,
+            *(Token(seat) for seat in winners),
+            *(Token(seat, card) for seat, card in bonuses.items() if len(bonuses) == 1),
+            *(Token(bet.seat, bet.card) for bet in self.bets if bet.other in winners),
+        )
+
+    def tokens_won(self, winners: tuple[Seat, ...] | None) -> tuple[int, ...]:
+        """The number of `awards` for each seat."""
+        earners = [token.seat for token in self.awards(winners)]
+        return tuple(earners.count(seat) for seat in range(self.game.players))

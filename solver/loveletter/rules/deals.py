@@ -9,12 +9,12 @@ One layout is enough until a Baron or a Chancellor ties unknown cards together.
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import permutations
 
-from loveletter.rules.editions import Card
+from loveletter.rules.cards import Card
 from loveletter.rules.errors import RuleError
-from loveletter.rules.game import Game
+from loveletter.rules.game import MAX_PLAYERS, Game
 
-# Places 0 to 5 are the hands. Cards under the deck follow the face-down card, topmost first.
-DRAWN, SECOND_DRAWN, FACE_DOWN, BOTTOM = range(6, 10)
+# The first places are the hands. Cards under the deck follow the face-down card, topmost first.
+DRAWN, SECOND_DRAWN, FACE_DOWN, BOTTOM = range(MAX_PLAYERS, MAX_PLAYERS + 4)
 MAX_LAYOUTS = 5000
 
 _ANY = -1
@@ -26,10 +26,11 @@ class Deals:
 
     __slots__ = ("_game", "_layouts", "_stock", "left")
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, deck_size: int) -> None:
+        """The deals in which `deck_size` cards are left to draw."""
         self._game = game
         self._layouts = [[_ANY] * BOTTOM]
-        self._stock = sum(game.deck) - game.face_up - game.players - 1
+        self._stock = deck_size
         self.left = list(game.deck)
         """The copies of each card that are not face up on the table."""
 
@@ -70,9 +71,6 @@ class Deals:
     def require_any(self, place: int, cards: Iterable[Card]) -> bool:
         return self._narrow(place, sum(1 << self._game.index[card] for card in cards))
 
-    def exclude(self, place: int, card: Card) -> bool:
-        return self._narrow(place, ~(1 << self._game.index[card]))
-
     def require_drawn(self, cards: Sequence[Card]) -> bool:
         """The cards just drawn are these, in either order."""
         bits = [1 << self._game.index[card] for card in cards]
@@ -84,11 +82,14 @@ class Deals:
 
     def compare(self, place: int, other: int, relation: Callable[[int, int], bool]) -> bool:
         """The values of the cards in two places stand in this relation."""
-        values = list(self._game.value.values())
+        masks: dict[int, int] = {}
+        for index, value in enumerate(self._game.value.values()):
+            if self.left[index]:
+                masks[value] = masks.get(value, 0) | 1 << index
         cases = [
-            (1 << index, sum(1 << i for i, theirs in enumerate(values) if relation(mine, theirs)))
-            for index, mine in enumerate(values)
-            if self.left[index] and any(layout[place] >> index & 1 for layout in self._layouts)
+            (mask, sum(masks[theirs] for theirs in masks if relation(mine, theirs)))
+            for mine, mask in masks.items()
+            if any(layout[place] & mask for layout in self._layouts)
         ]
         return self._keep(
             _narrowed(layout, ((place, mine), (other, theirs)))
@@ -97,7 +98,7 @@ class Deals:
         )
 
     def set_aside(self, card: Card) -> bool:
-        """Turn a card face up before the deal."""
+        """Turn a card face up before the first turn."""
         index = self._game.index[card]
         if not self.left[index]:
             return False
@@ -170,7 +171,7 @@ class Deals:
         if len(layouts) > 1:
             layouts = [list(layout) for layout in dict.fromkeys(map(tuple, layouts))]
             if len(layouts) > MAX_LAYOUTS:
-                raise RuleError("this deck has too many hidden Barons and Chancellors to follow")
+                raise RuleError("this deck has too many hidden comparisons and exchanges to follow")
         if layouts:
             self._layouts = layouts
         return bool(layouts)

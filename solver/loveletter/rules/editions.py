@@ -1,45 +1,49 @@
-"""The cards, and the table of them that makes each edition."""
+"""Each edition, as a table of its cards."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from enum import StrEnum
 from types import MappingProxyType
 from typing import NamedTuple
 
+from loveletter.rules.cards import Card
 from loveletter.rules.errors import RuleError
+from loveletter.rules.steps import (
+    Action,
+    Aim,
+    Ambush,
+    Bet,
+    Compare,
+    Consolation,
+    Earn,
+    Exchange,
+    Fatal,
+    Forced,
+    Guess,
+    Look,
+    LosesTo,
+    Mark,
+    Naming,
+    Protect,
+    PutOut,
+    Redraw,
+    ShowdownBonus,
+    SoleBonus,
+    Swap,
+    Trait,
+    Worth,
+)
+from loveletter.rules.wording import listed
 
 
-class Card(StrEnum):
-    """A kind of card, equal to its name. Its value and its order depend on the edition."""
+class Ties(StrEnum):
+    """Who wins a showdown between equal cards."""
 
-    SPY = "Spy"
-    GUARD = "Guard"
-    PRIEST = "Priest"
-    BARON = "Baron"
-    HANDMAID = "Handmaid"
-    PRINCE = "Prince"
-    CHANCELLOR = "Chancellor"
-    KING = "King"
-    COUNTESS = "Countess"
-    PRINCESS = "Princess"
-
-    def __repr__(self) -> str:
-        return f"Card.{self.name}"
-
-
-class Effect(StrEnum):
-    """What a card does."""
-
-    BONUS = "bonus"  # Spy
-    GUESS = "guess"  # Guard
-    LOOK = "look"  # Priest
-    COMPARE = "compare"  # Baron
-    PROTECT = "protect"  # Handmaid
-    REDRAW = "redraw"  # Prince
-    EXCHANGE = "exchange"  # Chancellor
-    TRADE = "trade"  # King
-    FORCED = "forced"  # Countess
-    LOSE = "lose"  # Princess
+    DISCARDS = "discards"
+    """The higher sum of discards, and then all who still tie."""
+    ALL = "all"
+    NOBODY = "nobody"
+    """The higher sum of discards, and then nobody."""
 
 
 class CardRow(NamedTuple):
@@ -48,10 +52,11 @@ class CardRow(NamedTuple):
     card: Card
     value: int
     copies: int
-    effect: Effect
+    action: Action = Action()
+    trait: Trait | None = None
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, repr=False)
 class Edition:
     """A printing of the game. `table` runs from the lowest card to the highest."""
 
@@ -59,54 +64,139 @@ class Edition:
     table: tuple[CardRow, ...]
     tokens_to_win: Mapping[int, int]
     """By the number of players. Its keys are the table sizes that the edition allows."""
-    discards_break_ties: bool
+    ties: Ties = Ties.DISCARDS
+    face_up_for_two: int = 3
+    has_play_off: bool = False
+    """Whether players who reach the goal together play one more round among themselves."""
+
+    def __post_init__(self) -> None:
+        self.__dict__["tokens_to_win"] = MappingProxyType(dict(self.tokens_to_win))
 
     @staticmethod
     def named(name: str) -> "Edition":
         if name not in EDITIONS:
-            known = " and ".join(EDITIONS)
+            known = listed(EDITIONS, "and")
             raise RuleError(f"there is no edition {name[:40]!r}: the editions are {known}")
         return EDITIONS[name]
 
+    @property
+    def is_published(self) -> bool:
+        """Whether it is one of `EDITIONS`, so that its name says all about it."""
+        return EDITIONS.get(self.name) == self
+
+    @property
+    def discards_break_ties(self) -> bool:
+        return self.ties is not Ties.ALL
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
     def __repr__(self) -> str:
-        return f"Edition.named({self.name!r})"
+        return f"Edition.named({self.name!r})" if self.is_published else f"<edition {self.name!r}>"
 
-    def __reduce__(self) -> tuple[Callable[[str], "Edition"], tuple[str]]:
-        return Edition.named, (self.name,)
+    def __reduce__(self) -> tuple[Callable[..., "Edition"], tuple[object, ...]]:
+        if self.is_published:
+            return Edition.named, (self.name,)
+        name, table, goals, *rest = (getattr(self, field.name) for field in fields(self))
+        return Edition, (name, table, dict(goals), *rest)
 
+
+RIVAL = Aim()
+ANYONE = Aim(includes_me=True)
+BY_NUMBER = Aim(names=Naming.NUMBER)
+
+GUARD = Action(Aim(names=Naming.CARD), (Guess(hit=(PutOut(),)),))
+PRIEST = Action(RIVAL, (Look(),))
+BARON = Action(RIVAL, (Compare(),))
+HANDMAID = Action(None, (Protect(),))
+PRINCE = Action(ANYONE, (Redraw(),))
+CHANCELLOR = Action(None, (Exchange(),))
+KING = Action(RIVAL, (Swap(),))
+
+JESTER = Action(RIVAL, (Bet(),))
+NUMBER_GUARD = Action(BY_NUMBER, GUARD.steps)
+CARDINAL = Action(Aim(sizes=(2,), includes_me=True, looks=True), (Swap(), Look()))
+BARONESS = Action(Aim(sizes=(1, 2)), (Look(),))
+SYCOPHANT = Action(ANYONE, (Mark(),))
+DOWAGER = Action(RIVAL, (Compare(higher_is_out=True),))
+BISHOP = Action(BY_NUMBER, (Guess(hit=(Earn(), Redraw(optional=True))),))
 
 CLASSIC = Edition(
     name="classic",
     table=(
-        CardRow(Card.GUARD, 1, 5, Effect.GUESS),
-        CardRow(Card.PRIEST, 2, 2, Effect.LOOK),
-        CardRow(Card.BARON, 3, 2, Effect.COMPARE),
-        CardRow(Card.HANDMAID, 4, 2, Effect.PROTECT),
-        CardRow(Card.PRINCE, 5, 2, Effect.REDRAW),
-        CardRow(Card.KING, 6, 1, Effect.TRADE),
-        CardRow(Card.COUNTESS, 7, 1, Effect.FORCED),
-        CardRow(Card.PRINCESS, 8, 1, Effect.LOSE),
+        CardRow(Card.GUARD, 1, 5, GUARD),
+        CardRow(Card.PRIEST, 2, 2, PRIEST),
+        CardRow(Card.BARON, 3, 2, BARON),
+        CardRow(Card.HANDMAID, 4, 2, HANDMAID),
+        CardRow(Card.PRINCE, 5, 2, PRINCE),
+        CardRow(Card.KING, 6, 1, KING),
+        CardRow(Card.COUNTESS, 7, 1, trait=Forced(by=(Card.PRINCE, Card.KING))),
+        CardRow(Card.PRINCESS, 8, 1, trait=Fatal()),
     ),
-    tokens_to_win=MappingProxyType({2: 7, 3: 5, 4: 4}),
-    discards_break_ties=True,
+    tokens_to_win={2: 7, 3: 5, 4: 4},
 )
 
 SECOND = Edition(
     name="2019",
     table=(
-        CardRow(Card.SPY, 0, 2, Effect.BONUS),
-        CardRow(Card.GUARD, 1, 6, Effect.GUESS),
-        CardRow(Card.PRIEST, 2, 2, Effect.LOOK),
-        CardRow(Card.BARON, 3, 2, Effect.COMPARE),
-        CardRow(Card.HANDMAID, 4, 2, Effect.PROTECT),
-        CardRow(Card.PRINCE, 5, 2, Effect.REDRAW),
-        CardRow(Card.CHANCELLOR, 6, 2, Effect.EXCHANGE),
-        CardRow(Card.KING, 7, 1, Effect.TRADE),
-        CardRow(Card.COUNTESS, 8, 1, Effect.FORCED),
-        CardRow(Card.PRINCESS, 9, 1, Effect.LOSE),
+        CardRow(Card.SPY, 0, 2, trait=SoleBonus()),
+        CardRow(Card.GUARD, 1, 6, GUARD),
+        CardRow(Card.PRIEST, 2, 2, PRIEST),
+        CardRow(Card.BARON, 3, 2, BARON),
+        CardRow(Card.HANDMAID, 4, 2, HANDMAID),
+        CardRow(Card.PRINCE, 5, 2, PRINCE),
+        CardRow(Card.CHANCELLOR, 6, 2, CHANCELLOR),
+        CardRow(Card.KING, 7, 1, KING),
+        CardRow(Card.COUNTESS, 8, 1, trait=Forced(by=(Card.PRINCE, Card.KING))),
+        CardRow(Card.PRINCESS, 9, 1, trait=Fatal()),
     ),
-    tokens_to_win=MappingProxyType({2: 6, 3: 5, 4: 4, 5: 3, 6: 3}),
-    discards_break_ties=False,
+    tokens_to_win={2: 6, 3: 5, 4: 4, 5: 3, 6: 3},
+    ties=Ties.ALL,
 )
 
-EDITIONS: Mapping[str, Edition] = MappingProxyType({e.name: e for e in (CLASSIC, SECOND)})
+PREMIUM = Edition(
+    name="premium",
+    table=(
+        CardRow(Card.ASSASSIN, 0, 1, trait=Ambush(against=Card.GUARD)),
+        CardRow(Card.JESTER, 0, 1, JESTER),
+        CardRow(Card.GUARD, 1, 8, NUMBER_GUARD),
+        CardRow(Card.PRIEST, 2, 2, PRIEST),
+        CardRow(Card.CARDINAL, 2, 2, CARDINAL),
+        CardRow(Card.BARON, 3, 2, BARON),
+        CardRow(Card.BARONESS, 3, 2, BARONESS),
+        CardRow(Card.HANDMAID, 4, 2, HANDMAID),
+        CardRow(Card.SYCOPHANT, 4, 2, SYCOPHANT),
+        CardRow(Card.PRINCE, 5, 2, PRINCE),
+        CardRow(Card.COUNT, 5, 2, trait=ShowdownBonus(1)),
+        CardRow(Card.KING, 6, 1, KING),
+        CardRow(Card.CONSTABLE, 6, 1, trait=Consolation()),
+        CardRow(Card.COUNTESS, 7, 1, trait=Forced(by=(Card.PRINCE, Card.KING))),
+        CardRow(Card.DOWAGER_QUEEN, 7, 1, DOWAGER),
+        CardRow(Card.PRINCESS, 8, 1, trait=Fatal()),
+        CardRow(Card.BISHOP, 9, 1, BISHOP, LosesTo(Card.PRINCESS)),
+    ),
+    tokens_to_win=dict.fromkeys(range(2, 9), 4),  # Fewer than five is a play-off, or a house rule.
+    face_up_for_two=0,
+    has_play_off=True,
+)
+
+HOBBIT = Edition(
+    name="hobbit",
+    table=(
+        CardRow(Card.RING, 0, 1, trait=Worth(7)),
+        CardRow(Card.SMAUG, 1, 5, GUARD),
+        CardRow(Card.BARD, 2, 2, PRIEST),
+        CardRow(Card.LEGOLAS, 3, 1, BARON),
+        CardRow(Card.TAURIEL, 3, 1, DOWAGER),
+        CardRow(Card.GANDALF, 4, 2, HANDMAID),
+        CardRow(Card.KILI, 5, 2, PRINCE),
+        CardRow(Card.THORIN, 6, 1, KING),
+        CardRow(Card.BILBO, 7, 1, trait=Forced(by=(Card.KILI, Card.THORIN))),
+        CardRow(Card.ARKENSTONE, 8, 1, trait=Fatal()),
+    ),
+    tokens_to_win={2: 7, 3: 5, 4: 4},
+)
+
+EDITIONS: Mapping[str, Edition] = MappingProxyType(
+    {edition.name: edition for edition in (CLASSIC, SECOND, PREMIUM, HOBBIT)}
+)

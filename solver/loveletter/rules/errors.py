@@ -27,7 +27,7 @@ class RuleError(LoveLetterError):
     """
 
     def __init__(self, message: str, index: int | None = None) -> None:
-        super().__init__(addressed(message))
+        super().__init__(message)
         self.index = index
 
 

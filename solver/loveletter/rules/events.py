@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from loveletter.rules.editions import Card
+from loveletter.rules.cards import Card
 from loveletter.rules.game import Seat
-from loveletter.rules.moves import Play, Return
+from loveletter.rules.moves import KEEP, Answer, Play, Return, brief_repr
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +18,7 @@ class Holds:
 
 @dataclass(frozen=True, slots=True)
 class Draws:
-    """A turn's draw, the new card after a Prince, or a Chancellor's cards in any order."""
+    """A turn's draw, the new card after a discard, or a Chancellor's cards in any order."""
 
     seat: Seat
     cards: tuple[Card, ...]
@@ -28,8 +28,8 @@ class Draws:
 class Plays:
     """A card played. `target` may be left out where only one is legal.
 
-    `nobody_out` states a Guard's miss or a Baron's tie. With it, a Guard's `guess` may be `None`,
-    for a guess that was forgotten.
+    `nobody_out` states a guess's miss or a comparison's tie. With it, a guess may name nothing, if
+    that was forgotten. `hit` states a hit, which only a Bishop's needs. The rest is as in `Play`.
     """
 
     seat: Seat
@@ -37,10 +37,22 @@ class Plays:
     target: Seat | None = None
     guess: Card | None = None
     nobody_out: bool = False
+    number: int | None = None
+    second: Seat | None = None
+    look: Seat | None = None
+    hit: bool = False
+
+    @staticmethod
+    def of(seat: Seat, play: Play, *, nobody_out: bool = False, hit: bool = False) -> "Plays":
+        more = play.number, play.second, play.look
+        return Plays(seat, play.card, play.target, play.guess, nobody_out, *more, hit)
 
     @property
     def move(self) -> Play:
-        return Play(self.card, self.target, self.guess)
+        return Play(self.card, self.target, self.guess, self.number, self.second, self.look)
+
+    def __repr__(self) -> str:
+        return brief_repr(self, 5)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +65,7 @@ class Shows:
 
 @dataclass(frozen=True, slots=True)
 class Gets:
-    """The card received in a King's trade."""
+    """The card received in a trade."""
 
     seat: Seat
     card: Card
@@ -61,10 +73,21 @@ class Gets:
 
 @dataclass(frozen=True, slots=True)
 class Discards:
-    """A hand discarded to a Prince."""
+    """A hand discarded to a Prince or after a Bishop's hit, or an Assassin that met a Guard."""
 
     seat: Seat
     card: Card
+
+
+@dataclass(frozen=True, slots=True)
+class Keeps:
+    """A hand kept after a Bishop's hit."""
+
+    seat: Seat
+
+    @property
+    def move(self) -> Answer:
+        return KEEP
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,4 +117,4 @@ class Wins:
     seat: Seat
 
 
-Event: TypeAlias = Holds | Draws | Plays | Shows | Gets | Discards | IsOut | Returns | Wins
+Event: TypeAlias = Holds | Draws | Plays | Shows | Gets | Discards | Keeps | IsOut | Returns | Wins

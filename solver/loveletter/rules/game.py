@@ -1,77 +1,129 @@
 """The parameters that make one game, and the checks on who sits down to it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import functools
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import MappingProxyType
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
-from loveletter.rules.editions import CLASSIC, Card, Edition, Effect
+from loveletter.rules.cards import Card
+from loveletter.rules.editions import CLASSIC, Edition, Ties
+from loveletter.rules.effects import Effect, effect_of
 from loveletter.rules.errors import RuleError
+from loveletter.rules.steps import Action, Consolation, Earn, Trait
+from loveletter.rules.wording import listed
 
 Seat: TypeAlias = int
+_T = TypeVar("_T", bound=Trait)
 
 MAX_COPIES = 9
 MAX_CARDS = 32
+MAX_GOAL = 20
 MAX_NAME_LENGTH = 40
-DEFAULT_NAMES = ("Ann", "Bo", "Cy", "Di", "Ed", "Flo")
+DEFAULT_NAMES = ("Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal")
+MAX_PLAYERS = len(DEFAULT_NAMES)
 
 
-@dataclass(frozen=True, init=False)
+@dataclass(frozen=True, init=False, repr=False)
 class Game:
-    """An edition, a table size and a deck.
+    """An edition, a table size, a deck and any house rules.
 
-    `deck` gives the copies of each of `cards`, and `face_up` how many cards are set aside face
-    up. Left out, they are the booklet's.
+    `deck` gives the copies of each of `cards`, in order or by name, and `face_up` how many cards
+    are set aside face up. `ties` settles a showdown between equal cards, and `goal` is the tokens
+    that win the match. Left out, each is the booklet's.
     """
 
     edition: Edition
     players: int
     deck: tuple[int, ...]
     face_up: int
+    ties: Ties
+    goal: int
 
-    cards: tuple[Card, ...] = field(compare=False, repr=False)
+    cards: tuple[Card, ...] = field(compare=False)
     """The edition's cards, lowest first, including any that this deck lacks."""
-    index: Mapping[Card, int] = field(compare=False, repr=False)
-    value: Mapping[Card, int] = field(compare=False, repr=False)
-    effect: Mapping[Card, Effect] = field(compare=False, repr=False)
+    index: Mapping[Card, int] = field(compare=False)
+    value: Mapping[Card, int] = field(compare=False)
+    action: Mapping[Card, Action] = field(compare=False)
+    trait: Mapping[Card, Trait | None] = field(compare=False)
 
     def __init__(
         self,
         edition: Edition | str = CLASSIC,
         players: int = 2,
-        deck: Iterable[int] | None = None,
+        deck: Iterable[int] | Mapping[Card, int] | Mapping[str, int] | None = None,
         face_up: int | None = None,
+        ties: Ties | str | None = None,
+        goal: int | None = None,
     ) -> None:
         if isinstance(edition, str):
             edition = Edition.named(edition)
-        table = edition.table
+        table, booklet_face_up = edition.table, edition.face_up_for_two if players == 2 else 0
         self.__dict__.update(
             edition=edition,
             players=players,
-            deck=tuple(row.copies for row in table) if deck is None else tuple(map(int, deck)),
-            face_up=(3 if players == 2 else 0) if face_up is None else face_up,
+            deck=_copies(edition, deck),
+            face_up=booklet_face_up if face_up is None else face_up,
+            ties=edition.ties if ties is None else _checked_ties(ties),
+            goal=edition.tokens_to_win.get(players) if goal is None else goal,
             cards=tuple(row.card for row in table),
             index=MappingProxyType({row.card: place for place, row in enumerate(table)}),
             value=MappingProxyType({row.card: row.value for row in table}),
-            effect=MappingProxyType({row.card: row.effect for row in table}),
+            action=MappingProxyType({row.card: row.action for row in table}),
+            trait=MappingProxyType({row.card: row.trait for row in table}),
         )
         self._check()
 
     @property
     def tokens_to_win(self) -> int:
-        return self.edition.tokens_to_win[self.players]
+        return self.goal
 
     @property
     def all_cards(self) -> tuple[Card, ...]:
         """Every copy of every card, lowest first."""
         return tuple(c for c, n in zip(self.cards, self.deck, strict=True) for _ in range(n))
 
+    @functools.cached_property
+    def effect(self) -> Mapping[Card, Effect]:
+        """For the cards that do what one of `2019` does."""
+        named = {row.card: effect for row in self.edition.table if (effect := effect_of(row))}
+        return MappingProxyType(named)
+
+    @functools.cached_property
+    def without_house_rules(self) -> "Game":
+        """The game with its edition's own `ties` and `goal`."""
+        return Game(self.edition, self.players, self.deck, self.face_up)
+
+    @property
+    def house_rules(self) -> dict[str, str | int]:
+        """`ties` and `goal`, where they are not the edition's own."""
+        booklet = self.without_house_rules
+        rules: dict[str, str | int] = {"ties": str(self.ties), "goal": self.goal}
+        return {name: rule for name, rule in rules.items() if rule != getattr(booklet, name)}
+
+    @functools.cached_property
+    def pays_in_mid_round(self) -> bool:
+        """Whether a token can be earned before a round's end, so that the score can stop it."""
+        return bool(self.traits(Consolation)) or any(a.has(Earn) for a in self.action.values())
+
+    def traits(self, kind: type[_T]) -> dict[Card, _T]:
+        """The cards that have a trait of this kind, each with it."""
+        return {card: trait for card, trait in self.trait.items() if isinstance(trait, kind)}
+
     def sorted(self, cards: Iterable[Card]) -> tuple[Card, ...]:
         """`cards` from lowest to highest."""
         return tuple(sorted(cards, key=self.index.__getitem__))
 
-    def __reduce__(self) -> tuple[type["Game"], tuple[object, ...]]:
-        return Game, (self.edition, self.players, self.deck, self.face_up)
+    def __hash__(self) -> int:
+        return hash((self.edition.name, self.players, self.deck, self.face_up))
+
+    def __repr__(self) -> str:
+        table = {name: getattr(self, name) for name in ("edition", "players", "deck", "face_up")}
+        given = ", ".join(f"{name}={it!r}" for name, it in (table | self.house_rules).items())
+        return f"Game({given})"
+
+    def __reduce__(self) -> tuple[Callable[..., "Game"], tuple[object, ...]]:
+        return Game, (self.edition, self.players, self.deck, self.face_up, self.ties, self.goal)
 
     def _check(self) -> None:
         name, sizes = self.edition.name, self.edition.tokens_to_win
@@ -90,6 +142,8 @@ class Game:
         size = sum(self.deck)
         if size > MAX_CARDS:
             raise RuleError(f"a deck has at most {MAX_CARDS} cards, not {size}")
+        if not 1 <= self.goal <= MAX_GOAL:
+            raise RuleError(f"the goal is from 1 to {MAX_GOAL} tokens, not {self.goal}")
         if self.face_up < 0:
             raise RuleError("the number of face-up cards cannot be negative")
         if size < (needed := self.players + self.face_up + 2):
@@ -97,6 +151,28 @@ class Game:
                 f"a deck of {size} is too small: {self.players} players with {self.face_up} "
                 f"cards face up need at least {needed}"
             )
+
+
+def _copies(
+    edition: Edition, deck: Iterable[int] | Mapping[Card, int] | Mapping[str, int] | None
+) -> tuple[int, ...]:
+    if deck is None:
+        return tuple(row.copies for row in edition.table)
+    if not isinstance(deck, Mapping):
+        return tuple(map(int, deck))
+    copies = {str(row.card): 0 for row in edition.table}
+    for name, count in deck.items():
+        if str(name) not in copies:
+            raise RuleError(f"the {edition.name} edition has no {str(name)[:40]!r}")
+        copies[str(name)] = int(count)
+    return tuple(copies.values())
+
+
+def _checked_ties(ties: Ties | str) -> Ties:
+    try:
+        return Ties(ties)
+    except ValueError:
+        raise RuleError(f"ties go to {listed(Ties, 'or')}, not {str(ties)[:40]!r}") from None
 
 
 def checked_names(game: Game, names: Sequence[str] | None) -> tuple[str, ...]:

@@ -35,14 +35,24 @@ class Match:
 
     @property
     def starters(self) -> tuple[Seat, ...]:
-        """Who may start the next round: a winner of the last, or anyone in the first."""
-        return self.rounds[-1].winners if self.rounds else tuple(range(self.game.players))
+        """Who may start the next round: a winner of the last, or anyone if there is none."""
+        winners = self.rounds[-1].winners if self.rounds else ()
+        return winners or tuple(range(self.game.players))
 
     def deal(self, seed: random.Random | int | None = None) -> Round:
         """The next round, with its starter drawn from `starters`."""
         rng = seed if isinstance(seed, random.Random) else random.Random(seed)
         starter = rng.choice(self.starters)
         return Round.shuffled(self.game, rng, names=self.names, starter=starter, tokens=self.tokens)
+
+    def play_off(self, seed: random.Random | int | None = None) -> Round | None:
+        """The round among several `winners` that decides the match, if the edition has one."""
+        game, names = self.game, [self.names[seat] for seat in self.winners]
+        if len(names) < 2 or not game.edition.has_play_off:
+            return None
+        rng = seed if isinstance(seed, random.Random) else random.Random(seed)
+        table = Game(game.edition, len(names), game.deck, game.face_up, game.ties)
+        return Round.shuffled(table, rng, names=names, starter=rng.randrange(len(names)))
 
     def after(self, round: Round) -> "Match":
         """The match with one more finished round."""

@@ -1,31 +1,73 @@
 """What a player can choose, and which choices are legal."""
 
 import functools
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import MISSING, dataclass, fields
+from enum import StrEnum
 from itertools import combinations, permutations
-from typing import TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
-from loveletter.rules.editions import Card, Effect
+from loveletter.rules.cards import Card
+from loveletter.rules.editions import EDITIONS
 from loveletter.rules.game import Game, Seat
+from loveletter.rules.steps import Aim, Forced, Guess, Naming
 
-TARGETED = frozenset({Effect.GUESS, Effect.LOOK, Effect.COMPARE, Effect.REDRAW, Effect.TRADE})
-FORCE_THE_COUNTESS = frozenset({Effect.REDRAW, Effect.TRADE})
+UNNAMEABLE = 1
+"""The value that no guess may name."""
+
+_GUESSERS = {row.card for e in EDITIONS.values() for row in e.table if row.action.has(Guess)}
+
+
+def brief_repr(record: Any, always: int) -> str:
+    """A dataclass's repr with its first `always` fields, and any other that is not its default."""
+    shown = (
+        f"{field.name}={getattr(record, field.name)!r}"
+        for place, field in enumerate(fields(record))
+        if place < always
+        or field.default is MISSING
+        or getattr(record, field.name) != field.default
+    )
+    return f"{type(record).__name__}({', '.join(shown)})"
 
 
 @dataclass(frozen=True, slots=True)
 class Play:
-    """A card played. In a history, a Guard with a target and no guess is a forgotten miss."""
+    """A card played. In a history, a guess that has a target and names nothing is a forgotten miss.
+
+    A guess names a card in `guess`, or a value in `number`, as its edition has it. `second` is a
+    second target, in a later seat than the first, and `look` the one of the two who is looked at.
+    """
 
     card: Card
     target: Seat | None = None
     guess: Card | None = None
+    number: int | None = None
+    second: Seat | None = None
+    look: Seat | None = None
+
+    @property
+    def targets(self) -> tuple[Seat, ...]:
+        if self.target is None:
+            return ()
+        return (self.target,) if self.second is None else (self.target, self.second)
+
+    @property
+    def named(self) -> Card | int | None:
+        """The card or the number that a guess names."""
+        return self.guess or self.number
 
     def text(self, names: Sequence[str]) -> str:
         if self.target is None:
             return str(self.card)
-        text = f"{self.card} on {names[self.target]}"
-        return f"{text} naming {self.guess or '?'}" if self.card == Card.GUARD else text
+        text = f"{self.card} on {' and '.join(names[seat] for seat in self.targets)}"
+        if self.look is not None:
+            return f"{text} looking at {names[self.look]}"
+        if self.named is not None:
+            return f"{text} naming {self.named}"
+        return f"{text} naming ?" if self.card in _GUESSERS else text
+
+    def __repr__(self) -> str:
+        return brief_repr(self, 3)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,50 +80,103 @@ class Return:
         return f"return {', '.join(self.cards)}"
 
 
-Move: TypeAlias = Play | Return
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """What the target of a Bishop's hit does with their card."""
+
+    discards: bool
+
+    def text(self, names: Sequence[str] = ()) -> str:
+        return "discard" if self.discards else "keep"
+
+
+Move: TypeAlias = Play | Return | Answer
+
+KEEP, DISCARD = ANSWERS = Answer(discards=False), Answer(discards=True)
+
+
+class ChoiceKind(StrEnum):
+    RETURN = "return"
+    ANSWER = "answer"
+
+
+class Choice(NamedTuple):
+    """A decision that the last card played waits for: a `Return` or an `Answer` by `seat`."""
+
+    seat: Seat
+    kind: ChoiceKind
 
 
 def legal_moves(
-    game: Game, seat: Seat, hand: tuple[Card, ...], rivals: tuple[Seat, ...], returning: bool
+    game: Game,
+    seat: Seat,
+    hand: tuple[Card, ...],
+    rivals: tuple[Seat, ...],
+    choice: Choice | None = None,
+    marked: Seat | None = None,
 ) -> tuple[Move, ...]:
     """The moves of a player with this hand, where `rivals` are those who can be targeted."""
-    if returning:
-        return _returns(game.sorted(hand))
-    return _plays(game, seat, hand, rivals)
+    if choice is None:
+        return _plays(game, seat, hand, rivals, marked)
+    return _returns(game.sorted(hand)) if choice.kind is ChoiceKind.RETURN else ANSWERS
 
 
-def targets(effect: Effect, seat: Seat, rivals: tuple[Seat, ...]) -> tuple[Seat, ...]:
-    if effect is Effect.REDRAW:
-        return tuple(sorted((seat, *rivals)))
-    return rivals if effect in TARGETED else ()
+def target_sets(
+    aim: Aim, seat: Seat, rivals: tuple[Seat, ...], marked: Seat | None
+) -> list[tuple[Seat, ...]]:
+    """The targets that a card can have together. With none, it is played bare."""
+    seats = sorted((seat, *rivals)) if aim.includes_me else rivals
+    sets = (chosen for size in aim.sizes for chosen in combinations(seats, size))
+    return [chosen for chosen in sets if marked is None or marked in chosen]
 
 
 @functools.lru_cache(maxsize=4096)
-def plays_of(game: Game, seat: Seat, card: Card, rivals: tuple[Seat, ...]) -> tuple[Play, ...]:
+def plays_of(
+    game: Game, seat: Seat, card: Card, rivals: tuple[Seat, ...], marked: Seat | None = None
+) -> tuple[Play, ...]:
     """Every way to play one card."""
-    effect = game.effect[card]
-    seats = targets(effect, seat, rivals)
-    if not seats:
+    aim = game.action[card].aim
+    if aim is None or not (sets := target_sets(aim, seat, rivals, marked)):
         return (Play(card),)
-    if effect is Effect.GUESS:
-        return tuple(Play(card, t, guess) for t in seats for guess in game.cards if guess != card)
-    return tuple(Play(card, target) for target in seats)
+    return tuple(play for chosen in sets for play in plays_at(game, seat, card, chosen))
+
+
+def plays_at(game: Game, seat: Seat, card: Card, chosen: tuple[Seat, ...]) -> Iterator[Play]:
+    """Every way to play one card on these targets."""
+    aim, target = game.action[card].aim or Aim(), chosen[0]
+    nameable = {other: value for other, value in game.value.items() if value != UNNAMEABLE}
+    if aim.names is Naming.CARD:
+        yield from (Play(card, target, guess) for guess in nameable)
+    elif aim.names is Naming.NUMBER:
+        yield from (Play(card, target, number=value) for value in sorted({*nameable.values()}))
+    elif len(chosen) == 1:
+        yield Play(card, target)
+    elif aim.looks and seat not in chosen:
+        yield from (Play(card, target, second=chosen[1], look=look) for look in chosen)
+    else:
+        yield Play(card, target, second=chosen[1])
+
+
+def cards_named(game: Game, play: Play) -> frozenset[Card]:
+    """The cards that are what a guess names."""
+    return frozenset(c for c in game.cards if c == play.guess or game.value[c] == play.number)
 
 
 def is_barred(game: Game, card: Card, other: Card) -> bool:
     """Whether holding `other` forbids playing `card`."""
-    return game.effect[other] is Effect.FORCED and game.effect[card] in FORCE_THE_COUNTESS
+    trait = game.trait[other]
+    return isinstance(trait, Forced) and card in trait.by
 
 
 @functools.lru_cache(maxsize=16384)
 def _plays(
-    game: Game, seat: Seat, hand: tuple[Card, ...], rivals: tuple[Seat, ...]
+    game: Game, seat: Seat, hand: tuple[Card, ...], rivals: tuple[Seat, ...], marked: Seat | None
 ) -> tuple[Play, ...]:
     return tuple(
         play
         for card in game.sorted(set(hand))
         if not any(is_barred(game, card, other) for other in hand)
-        for play in plays_of(game, seat, card, rivals)
+        for play in plays_of(game, seat, card, rivals, marked)
     )
 
 

@@ -1,17 +1,34 @@
 """One round with every card known."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from loveletter.rules.aiming import completed
 from loveletter.rules.board import Board
-from loveletter.rules.editions import Card, Effect
+from loveletter.rules.cards import Card
 from loveletter.rules.errors import RuleError
 from loveletter.rules.events import Draws, Event, Holds, Shows, Wins
+from loveletter.rules.facts import Backed, Discarded, Drew, Exchanged, Fact, Out, Swapped, Token
+from loveletter.rules.fitting import happening
 from loveletter.rules.game import Game, Seat, checked_names, checked_seat, checked_tokens
-from loveletter.rules.moves import Move, Play, Return, is_barred, legal_moves, without
-from loveletter.rules.turn import Turn, events_of, known
+from loveletter.rules.moves import (
+    Answer,
+    Choice,
+    ChoiceKind,
+    Move,
+    Play,
+    Return,
+    is_barred,
+    legal_moves,
+    without,
+)
+from loveletter.rules.resolution import outcomes
+from loveletter.rules.snapshot import Snapshot
+from loveletter.rules.telling import events_of
+from loveletter.rules.turn import Turn, known
 from loveletter.rules.view import View
+from loveletter.rules.wording import a, who, whom
 
 
 @dataclass(frozen=True)
@@ -38,6 +55,10 @@ class Round:
     _owed: tuple[Seat | None, ...] = field(repr=False)
     """Who gets the next cards. `None` is the face-up row."""
     _is_stacked: bool = field(repr=False)
+    _board_before: Board = field(repr=False)
+    """As it was at the start of the last turn."""
+    snapshot: Snapshot | None = field(default=None, repr=False)
+    """The table from which the round was taken up, if not from its start."""
 
     @staticmethod
     def undealt(
@@ -46,24 +67,33 @@ class Round:
         names: Sequence[str] | None = None,
         starter: Seat = 0,
         tokens: Sequence[int] | None = None,
+        snapshot: Snapshot | None = None,
     ) -> "Round":
         """A round that waits for the caller to `deal` each card as it is needed."""
-        seats = [(starter + step) % game.players for step in range(game.players)]
+        names = checked_names(game, names)
+        if snapshot:
+            snapshot.check(game, names)
+        board = Board.at_start(game, checked_seat(game, starter), snapshot)
+        if starter not in board.survivors:
+            raise RuleError(f"{who(names[starter], 'is')} out, and cannot start")
+        seats = sorted(board.survivors, key=lambda seat: (seat - starter) % game.players)
         return Round(
             game=game,
-            names=checked_names(game, names),
-            starter=checked_seat(game, starter),
+            names=names,
+            starter=starter,
             tokens=checked_tokens(game, tokens),
             face_up=(),
             dealt=(None,) * game.players,
             hands=((),) * game.players,
             turns=(),
             deal_order=(),
-            _board=Board.at_start(game, starter),
-            _stock=game.all_cards,
+            _board=board,
+            _stock=without(game.all_cards, *(snapshot.cards if snapshot else ())),
             _bottom=(),
             _owed=(*[None] * game.face_up, *seats, starter),
             _is_stacked=False,
+            _board_before=board,
+            snapshot=snapshot,
         )
 
     @staticmethod
@@ -74,13 +104,14 @@ class Round:
         names: Sequence[str] | None = None,
         starter: Seat = 0,
         tokens: Sequence[int] | None = None,
+        snapshot: Snapshot | None = None,
     ) -> "Round":
         """A round dealt from `cards` in order.
 
         They go face up, then to each seat from the starter on, then to the draws. The last is the
-        face-down card.
+        face-down card. With a `snapshot`, they are the cards that are not in its piles.
         """
-        round = Round.undealt(game, names=names, starter=starter, tokens=tokens)
+        round = Round.undealt(game, names=names, starter=starter, tokens=tokens, snapshot=snapshot)
         if sorted(cards) != sorted(round._stock):
             raise RuleError("those cards are not this game's deck")
         return round._with(_stock=tuple(cards), _is_stacked=True)._dealing()
@@ -123,8 +154,15 @@ class Round:
         return bool(self.turns) and None in self.turns[-1].returned
 
     @property
+    def choice(self) -> Choice | None:
+        """The decision that the last card played still waits for."""
+        if self.is_returning:
+            return Choice(self.turns[-1].seat, ChoiceKind.RETURN)
+        return self._board.choice
+
+    @property
     def to_move(self) -> Seat | None:
-        """Whose turn it is, or `None` after the last one."""
+        """Who decides next, or `None` after the last turn."""
         return self.turns[-1].seat if self.is_returning else self._board.mover
 
     @property
@@ -136,7 +174,10 @@ class Round:
         seat = self.to_move
         if seat is None or self._owed:
             return ()
-        return legal_moves(self.game, seat, self.hands[seat], self._board.rivals, self.is_returning)
+        board = self._board
+        return legal_moves(
+            self.game, seat, self.hands[seat], board.rivals, self.choice, board.marked
+        )
 
     @property
     def out(self) -> frozenset[Seat]:
@@ -147,8 +188,17 @@ class Round:
         return self._board.protected - {self.to_move}
 
     @property
+    def marked(self) -> Seat | None:
+        """Whom the next card must choose, if it chooses anyone."""
+        return self._board.marked
+
+    @property
+    def bets(self) -> tuple[Backed, ...]:
+        return self._board.bets
+
+    @property
     def discards(self) -> tuple[tuple[Card, ...], ...]:
-        """By seat, in order: cards played, lost to a Prince, and revealed on going out."""
+        """By seat, in order: cards played, discarded, and revealed on going out."""
         return self._board.discards
 
     @property
@@ -159,23 +209,24 @@ class Round:
     @property
     def moves(self) -> tuple[Move, ...]:
         """Every move made so far."""
-        moves: list[Move] = []
-        for turn in self.turns:
-            moves.append(turn.play)
-            if returned := known(turn.returned):
-                moves.append(Return(returned))
-        return tuple(moves)
+        return tuple(move for turn in self.turns for _, move in turn.moves)
 
     @property
     def winners(self) -> tuple[Seat, ...]:
-        """Empty until the round is over."""
-        if not self.is_over:
+        """Empty until the round is over, and if nobody won it."""
+        board = self._board
+        if not self.is_over or board.is_cut_short:
             return ()
-        return self._board.winners({seat: self.hands[seat][0] for seat in self._board.survivors})
+        return board.winners({seat: self.hands[seat][0] for seat in board.survivors})
+
+    @property
+    def awards(self) -> tuple[Token, ...]:
+        """Each token that the round has paid so far, with its cause."""
+        return self._board.awards(self.winners if self.is_over else None)
 
     @property
     def tokens_won(self) -> tuple[int, ...]:
-        return self._board.tokens_won(self.winners)
+        return self._board.tokens_won(self.winners if self.is_over else None)
 
     @property
     def returns(self) -> tuple[float, ...]:
@@ -204,6 +255,8 @@ class Round:
             raise self._refusal(move)
         if isinstance(move, Return):
             return self._returning(seat, move.cards)._dealing()
+        if isinstance(move, Answer):
+            return self._answering(move)._dealing()
         return self._playing(seat, move)._dealing()
 
     def view(self, seat: Seat) -> View:
@@ -221,15 +274,16 @@ class Round:
             self._showdown(),
             self.winners,
             self._board,
+            snapshot=self.snapshot and self.snapshot.seen_by(seat),
         )
 
     def events(self) -> tuple[Event, ...]:
         """Everything that has happened, hidden cards included."""
         events: list[Event] = [Holds(seat, card) for seat, card in enumerate(self.dealt) if card]
         for turn in self.turns:
-            events += events_of(self.game, turn, None)
+            events += events_of(turn, None)
         mover = self.to_move
-        if mover is not None and self.legal_moves and not self.is_returning:
+        if mover is not None and self.legal_moves and not self.choice:
             events.append(Draws(mover, self.hands[mover][1:]))
         events += [Shows(seat, card) for seat, card in enumerate(self._showdown()) if card]
         return (*events, *map(Wins, self.winners))
@@ -251,38 +305,58 @@ class Round:
     def _playing(self, seat: Seat, play: Play) -> "Round":
         hands = list(self.hands)
         held, drew = hands[seat]
-        kept = drew if play.card == held else held
-        hands[seat] = (kept,)
-        turn = Turn(seat, play, drew, kept)
-        effect = self.game.effect[play.card]
-        if play.target is not None:
-            turn = _TARGETED[effect](self.game, turn, kept, hands[play.target][0])
-            if effect is Effect.TRADE:
-                hands[seat], hands[play.target] = hands[play.target], hands[seat]
-            elif turn.discarded:
-                hands[play.target] = ()
-        elif effect is Effect.LOSE:
-            turn = turn._replace(out=seat, revealed=kept)
-        elif effect is Effect.EXCHANGE:
-            awaited = (None,) * min(2, self._board.deck_size)
-            turn = turn._replace(extra=awaited, returned=awaited)
-        if turn.out is not None:
-            hands[turn.out] = ()
-        board = self._board.after(turn)
-        owed = (turn.drawer,) * len(turn.extra)
-        if board.mover is not None and not turn.returned:
+        hands[seat] = (drew if play.card == held else held,)
+        return self._resolving(self._board, self.turns, hands, Turn(seat, play, drew), None)
+
+    def _answering(self, answer: Answer) -> "Round":
+        """No card has moved since the play, so the turn is resolved again with the answer."""
+        *earlier, turn = self.turns
+        return self._resolving(self._board_before, earlier, list(self.hands), turn, answer.discards)
+
+    def _resolving(
+        self,
+        before: Board,
+        earlier: Sequence[Turn],
+        hands: list[tuple[Card, ...]],
+        begun: Turn,
+        answer: bool | None,
+    ) -> "Round":
+        seat, play = begun.seat, begun.play
+        choices = outcomes(before, self.tokens, seat, play)
+        facts = happening(self.game, choices, lambda holder: hands[holder][0], answer)
+        turn = Turn.of(seat, play, begun.drew, hands[seat][0], facts)
+        owed: tuple[Seat, ...] = ()
+        for fact in facts:
+            match fact:
+                case Swapped(one, other):
+                    hands[one], hands[other] = hands[other], hands[one]
+                case Discarded() | Out():
+                    hands[fact.seat] = ()
+                case Drew() | Exchanged():
+                    owed += (fact.seat,) * len(turn.extra)
+        board = before.after(turn)
+        if board.mover is not None and not turn.returned and not board.choice:
             owed += (board.mover,)
-        return self._with(hands=tuple(hands), turns=(*self.turns, turn), _board=board, _owed=owed)
+        turns = (*earlier, turn)
+        return self._with(
+            hands=tuple(hands), turns=turns, _board=board, _board_before=before, _owed=owed
+        )
 
     def _returning(self, seat: Seat, cards: tuple[Card, ...]) -> "Round":
         hands = list(self.hands)
         hands[seat] = without(hands[seat], *cards)
         return self._with(
             hands=tuple(hands),
-            turns=(*self.turns[:-1], self.turns[-1]._replace(returned=cards)),
+            turns=self._turns_ending(Exchanged(seat, self.turns[-1].extra, cards)),
             _bottom=self._bottom + cards,
             _owed=(self._board.mover,),
         )
+
+    def _turns_ending(self, last: Fact) -> tuple[Turn, ...]:
+        """The turns, with `last` for the latest fact. A draw is always the last of its turn."""
+        *earlier, turn = self.turns
+        facts = (*turn.facts[:-1], last)
+        return (*earlier, Turn.of(turn.seat, turn.play, turn.drew, turn.kept, facts))
 
     def _dealing(self) -> "Round":
         """The round once every awaited card that is not up to chance has been dealt."""
@@ -311,8 +385,11 @@ class Round:
         if dealt[seat] is None:
             dealt = (*dealt[:seat], card, *dealt[seat + 1 :])
         elif turns and None in (extra := turns[-1].extra):
-            drawn = self.game.sorted((*known(extra), card))
-            turns = (*turns[:-1], turns[-1]._replace(extra=drawn + extra[len(drawn) :]))
+            drawn, returned = self.game.sorted((*known(extra), card)), turns[-1].returned
+            so_far = drawn + extra[len(drawn) :]
+            turns = self._turns_ending(
+                Exchanged(seat, so_far, returned) if returned else Drew(seat, card)
+            )
         return self._with(hands=tuple(hands), dealt=dealt, turns=turns, _owed=owed, **changes)
 
     def _refusal(self, move: Move) -> RuleError:
@@ -324,48 +401,25 @@ class Round:
             return RuleError("the round is over")
         name, hand = self.names[seat], self.hands[seat]
         if self.is_returning:
-            return RuleError(f"{name} must return {len(hand) - 1} of the cards in hand")
+            return RuleError(f"{whom(name)} must return {len(hand) - 1} of the cards in hand")
+        if self.choice:
+            return RuleError(f"{whom(name)} must keep or discard")
         if isinstance(move, Return):
             return RuleError("cards are returned only after a Chancellor")
+        if isinstance(move, Answer):
+            return RuleError("a card is kept or discarded by choice only after a Bishop's hit")
         if move.card not in hand:
-            return RuleError(f"{name} does not hold a {move.card}")
-        if any(is_barred(self.game, move.card, other) for other in hand):
-            return RuleError(f"the Countess must be played when the other card is a {move.card}")
-        completed = self._board.completed(seat, move, self.names)
-        if completed.target is None:
-            return RuleError(f"with nobody to target, a {move.card} names no card")
-        missing = "a target" if move.target is None else "a card to name"
-        return RuleError(f"the {move.card} needs {missing}")
-
-
-def _guard(game: Game, turn: Turn, mine: Card, theirs: Card) -> Turn:
-    if theirs != turn.play.guess:
-        return turn
-    return turn._replace(out=turn.play.target, revealed=theirs)
-
-
-def _priest_or_king(game: Game, turn: Turn, mine: Card, theirs: Card) -> Turn:
-    return turn._replace(seen=theirs)
-
-
-def _baron(game: Game, turn: Turn, mine: Card, theirs: Card) -> Turn:
-    if game.value[mine] < game.value[theirs]:
-        return turn._replace(seen=theirs, out=turn.seat, revealed=mine)
-    if game.value[theirs] < game.value[mine]:
-        return turn._replace(seen=theirs, out=turn.play.target, revealed=theirs)
-    return turn._replace(seen=theirs)
-
-
-def _prince(game: Game, turn: Turn, mine: Card, theirs: Card) -> Turn:
-    if game.effect[theirs] is Effect.LOSE:
-        return turn._replace(discarded=theirs, out=turn.play.target)
-    return turn._replace(discarded=theirs, extra=(None,))
-
-
-_TARGETED: dict[Effect, Callable[[Game, Turn, Card, Card], Turn]] = {
-    Effect.GUESS: _guard,
-    Effect.LOOK: _priest_or_king,
-    Effect.COMPARE: _baron,
-    Effect.REDRAW: _prince,
-    Effect.TRADE: _priest_or_king,
-}
+            return RuleError(f"{who(name, 'does')} not hold {a(move.card)}")
+        for other in hand:
+            if is_barred(self.game, move.card, other):
+                return RuleError(
+                    f"the {other} must be played when the other card is {a(move.card)}"
+                )
+        whole = completed(self._board, seat, move, self.names)
+        if whole.target is None:
+            return RuleError(f"with nobody to target, {a(move.card)} names no card")
+        if move.target is None:
+            return RuleError(f"the {move.card} needs a target")
+        if whole in self.legal_moves:
+            return RuleError(f"that move is written {whole!r}")
+        return RuleError(f"the {move.card} needs a card to name")

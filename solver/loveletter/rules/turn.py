@@ -1,17 +1,26 @@
 """One turn with its outcome, and the part of it that each player sees."""
 
-from collections.abc import Iterator
+import functools
 from typing import NamedTuple
 
-from loveletter.rules.editions import Card, Effect
-from loveletter.rules.events import Discards, Draws, Event, Gets, IsOut, Plays, Returns, Shows
+from loveletter.rules.cards import Card
+from loveletter.rules.facts import (
+    Chose,
+    Discarded,
+    Drew,
+    Exchanged,
+    Facts,
+    Out,
+    Saw,
+    Swapped,
+    Token,
+    seen_by,
+)
 from loveletter.rules.game import Game, Seat
-from loveletter.rules.moves import Play
+from loveletter.rules.moves import Answer, Move, Play, Return
 
 
-class Turn(NamedTuple):
-    """A card played and all that came of it. A card that is hidden from the viewer is `None`."""
-
+class _Summary(NamedTuple):
     seat: Seat
     play: Play
     drew: Card | None = None
@@ -31,75 +40,92 @@ class Turn(NamedTuple):
     revealed: Card | None = None
     """The card left in their hand: none after a Prince, which has `discarded` it. Public."""
 
+
+class Turn(_Summary):
+    """A card played and all that came of it. A card that is hidden from the viewer is `None`.
+
+    `facts` tell the whole outcome. The tuple's last six fields sum them up, but have no room for
+    a second target or a decision out of turn.
+    """
+
+    facts: Facts = ()
+
+    @staticmethod
+    def of(seat: Seat, play: Play, drew: Card | None, kept: Card | None, facts: Facts) -> "Turn":
+        seen = discarded = out = revealed = None
+        extra: tuple[Card | None, ...] = ()
+        returned: tuple[Card | None, ...] = ()
+        for fact in facts:
+            match fact:
+                case Saw() if fact.seat == seat:
+                    kept = kept or fact.card
+                case Saw() if play.second is None:
+                    seen = fact.card
+                case Swapped() if play.second is None:
+                    kept, seen = kept or fact.gave, fact.got
+                case Discarded():
+                    discarded = fact.card
+                case Drew():
+                    extra = (fact.card,)
+                case Exchanged():
+                    extra, returned = fact.drawn, fact.returned
+                case Out():
+                    out, revealed = fact.seat, fact.card
+        turn = Turn(seat, play, drew, kept, seen, discarded, extra, returned, out, revealed)
+        turn.facts = facts
+        return turn
+
     def seen_by(self, game: Game, viewer: Seat) -> "Turn":
-        seat, play, drew, kept, seen, discarded, extra, returned, out, revealed = self
-        target = play.target
-        if viewer != seat:
-            drew = None
-            if viewer != target:
-                kept = seen = None
-            elif game.effect[play.card] not in _MUTUAL:
-                kept = None
-            if returned:
-                returned = (None,) * len(returned)
-        if extra and viewer != self.drawer:
-            extra = (None,) * len(extra)
-        return Turn(seat, play, drew, kept, seen, discarded, extra, returned, out, revealed)
+        seen = self._as_seen.get(viewer)
+        if seen is None:
+            own = (self.drew, self.kept) if viewer == self.seat else (None, None)
+            facts = tuple([seen_by(fact, viewer) for fact in self.facts])
+            seen = self._as_seen[viewer] = Turn.of(self.seat, self.play, *own, facts)
+        return seen
 
     @property
     def drawer(self) -> Seat:
         """Who drew the `extra` cards."""
         return self.seat if self.play.target is None else self.play.target
 
+    @property
+    def moves(self) -> tuple[tuple[Seat, Move], ...]:
+        """Each decision of the turn that the viewer saw, with who made it."""
+        moves: list[tuple[Seat, Move]] = [(self.seat, self.play)]
+        for fact in self.facts:
+            if isinstance(fact, Exchanged) and all(fact.returned):
+                moves.append((fact.seat, Return(known(fact.returned))))
+            elif isinstance(fact, Chose) and fact.discards is not None:
+                moves.append((fact.seat, Answer(fact.discards)))
+        return tuple(moves)
 
-_MUTUAL = frozenset({Effect.COMPARE, Effect.TRADE})
+    @functools.cached_property
+    def _as_seen(self) -> dict[Seat, "Turn"]:
+        return {}
+
+    @functools.cached_property
+    def _unsummed(self) -> Facts:
+        """The facts, if the tuple does not tell them all."""
+        has_more = any(isinstance(fact, Chose | Token) for fact in self.facts)
+        return self.facts if has_more or self.play.second is not None else ()
+
+    def __eq__(self, other: object) -> bool:
+        more = other._unsummed if isinstance(other, Turn) else ()
+        return tuple.__eq__(self, other) is True and self._unsummed == more
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return tuple.__hash__(self)
+
+    def __repr__(self) -> str:
+        summary = super().__repr__()
+        return f"{summary[:-1]}, facts={self._unsummed})" if self._unsummed else summary
+
+    def __getstate__(self) -> dict[str, Facts]:
+        return {"facts": self.facts}
 
 
 def known(cards: tuple[Card | None, ...]) -> tuple[Card, ...]:
     return tuple(card for card in cards if card)
-
-
-def events_of(game: Game, turn: Turn, viewer: Seat | None) -> Iterator[Event]:
-    """The events that tell a turn to `viewer`, or to someone who sees everything."""
-    seat, play, target = turn.seat, turn.play, turn.play.target
-    effect = game.effect[play.card]
-    if turn.drew:
-        yield Draws(seat, (turn.drew,))
-    could_eliminate = target is not None and effect in (Effect.GUESS, Effect.COMPARE)
-    yield Plays(seat, play.card, target, play.guess, could_eliminate and turn.out is None)
-    if target is not None:
-        trade = effect is Effect.TRADE
-        if turn.seen and viewer != target:
-            yield Gets(seat, turn.seen) if trade else Shows(target, turn.seen)
-        if turn.kept and viewer != seat and effect in _MUTUAL:
-            yield Gets(target, turn.kept) if trade else Shows(seat, turn.kept)
-        if turn.discarded:
-            yield Discards(target, turn.discarded)
-    if turn.extra and all(turn.extra):
-        yield Draws(turn.drawer, known(turn.extra))
-    if turn.returned and all(turn.returned):
-        yield Returns(seat, known(turn.returned))
-    if turn.out is not None:
-        yield IsOut(turn.out, turn.revealed)
-
-
-def untold(game: Game, names: tuple[str, ...], turn: Turn, seat: Seat) -> str | None:
-    """What `seat` saw in this turn that the events do not give."""
-    target = turn.play.target
-    if seat != turn.seat and seat != target:
-        return None
-    name, card = names[seat], turn.play.card
-    if seat == turn.seat and not (turn.drew and turn.kept):
-        return f"what {name} draws before playing this {card}"
-    if seat == turn.drawer and None in turn.extra:
-        return f"what {name} draws after this {card}"
-    if None in turn.returned:
-        return f"what {name} returns after this {card}"
-    if target is None or (turn.seen if seat == turn.seat else turn.kept):
-        return None
-    effect = game.effect[card]
-    if effect is Effect.TRADE:
-        return f"what {name} gets from this {card}"
-    if effect is Effect.COMPARE or (effect is Effect.LOOK and seat == turn.seat):
-        return f"what {names[target if seat == turn.seat else turn.seat]} shows to this {card}"
-    return None

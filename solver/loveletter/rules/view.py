@@ -5,13 +5,17 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from loveletter.rules.board import Board
-from loveletter.rules.deals import Deals
-from loveletter.rules.editions import Card, Effect
+from loveletter.rules.cards import Card
+from loveletter.rules.deals import DRAWN, Deals
 from loveletter.rules.errors import RuleError
 from loveletter.rules.events import Draws, Event, Holds, Shows, Wins
+from loveletter.rules.facts import Backed, Discarded, Drew, Exchanged, Swapped, Token
+from loveletter.rules.fitting import move_cards, narrow
 from loveletter.rules.game import Game, Seat
-from loveletter.rules.moves import Move, legal_moves, without
-from loveletter.rules.turn import Turn, events_of, known
+from loveletter.rules.moves import Choice, ChoiceKind, Move, legal_moves, without
+from loveletter.rules.snapshot import Snapshot
+from loveletter.rules.telling import events_of
+from loveletter.rules.turn import Turn, known
 
 REMEMBERED = 12
 """The most earlier rounds that a view carries."""
@@ -44,6 +48,8 @@ class View:
     _board: Board = field(compare=False, repr=False)
     earlier: tuple["View", ...] = field(default=(), compare=False, repr=False)
     """The player's views of the latest rounds before this one, from which advice learns."""
+    snapshot: Snapshot | None = field(default=None, repr=False)
+    """The table from which the round was taken up. `starter` and `dealt` then date from there."""
 
     @property
     def name(self) -> str:
@@ -65,8 +71,15 @@ class View:
         return last.seat == self.seat and None in last.returned
 
     @property
+    def choice(self) -> Choice | None:
+        """The decision that the last card played still waits for."""
+        if self.is_returning:
+            return Choice(self.seat, ChoiceKind.RETURN)
+        return None if self.winners else self._board.choice
+
+    @property
     def to_move(self) -> Seat | None:
-        """Whose turn it is, or `None` once the round is over."""
+        """Who decides next, or `None` once the round is over."""
         if self.winners:
             return None
         return self.seat if self.is_returning else self._board.mover
@@ -78,10 +91,13 @@ class View:
     @cached_property
     def legal_moves(self) -> tuple[Move, ...]:
         """Empty unless the player is to move and has drawn."""
-        returning = self.is_returning
-        if not (all(self.turns[-1].extra) if returning else self.drawn):
+        board, choice = self._board, self.choice
+        is_ready = (
+            (choice.seat == self.seat and all(self.turns[-1].extra)) if choice else self.drawn
+        )
+        if not is_ready:
             return ()
-        return legal_moves(self.game, self.seat, self.hand, self._board.rivals, returning)
+        return legal_moves(self.game, self.seat, self.hand, board.rivals, choice, board.marked)
 
     @property
     def out(self) -> frozenset[Seat]:
@@ -92,8 +108,25 @@ class View:
         return self._board.protected - {self.to_move}
 
     @property
+    def marked(self) -> Seat | None:
+        """Whom the next card must choose, if it chooses anyone."""
+        return self._board.marked
+
+    @property
+    def bets(self) -> tuple[Backed, ...]:
+        return self._board.bets
+
+    @property
+    def awards(self) -> tuple[Token, ...]:
+        """Each token that the round has paid so far, with its cause."""
+        board = self._board
+        shown = [card for seat, card in enumerate(self.showdown) if seat in board.survivors]
+        is_decided = self.winners or (shown and all(shown))
+        return board.awards(self.winners if is_decided else None)
+
+    @property
     def discards(self) -> tuple[tuple[Card, ...], ...]:
-        """By seat, in order: cards played, lost to a Prince, and revealed on going out."""
+        """By seat, in order: cards played, discarded, and revealed on going out."""
         return self._board.discards
 
     @property
@@ -111,6 +144,17 @@ class View:
             for card in cards:
                 counts[index[card]] -= 1
         return tuple(counts)
+
+    @property
+    def board_at_start(self) -> Board:
+        """The table before the first of `turns`. `Board.after` goes on from it."""
+        return Board.at_start(self.game, self.starter, self.snapshot)
+
+    @property
+    def known_at_start(self) -> tuple[tuple[Seat, Card], ...]:
+        """The hands that the player knew before the first of `turns`, their own first."""
+        others = [(saw.seat, saw.card) for saw in self.snapshot.known] if self.snapshot else []
+        return tuple((seat, card) for seat, card in ((self.seat, self.dealt), *others) if card)
 
     def possible_cards(self, seat: Seat) -> tuple[Card, ...]:
         """The cards that `seat` holds in some deal that fits this view, lowest first.
@@ -131,8 +175,9 @@ class View:
     def events(self) -> tuple[Event, ...]:
         """The view as the player would write it down. A `RoundLog` turns them back into it."""
         events: list[Event] = [Holds(self.seat, self.dealt)] if self.dealt else []
+        events += [Holds(seat, card) for seat, card in self.known_at_start if seat != self.seat]
         for turn in self.turns:
-            events += events_of(self.game, turn, self.seat)
+            events += events_of(turn, self.seat)
         if self.drawn:
             events.append(Draws(self.seat, (self.drawn,)))
         events += [Shows(seat, card) for seat, card in enumerate(self.showdown) if card]
@@ -140,22 +185,50 @@ class View:
 
     @cached_property
     def _deals(self) -> Deals:
-        from loveletter.rules.log import RoundLog  # A log makes views, so it is imported late.
-
-        return RoundLog.of(self).settled()._deals
+        """The deals that fit. The player's own draws are made, and a rival's is yet to come."""
+        start = self.board_at_start
+        deals = Deals(self.game, start.deck_size + 1)
+        for card in (*self.face_up, *(card for pile in start.discards for card in pile)):
+            deals.set_aside(card)
+        for seat, card in self.known_at_start:
+            deals.require(seat, card)
+        for turn in self.turns:
+            _draw(deals, turn.drew)
+            deals.play(turn.seat, turn.play.card)
+            if turn.kept:
+                deals.require(turn.seat, turn.kept)
+            narrow(deals, turn.facts)
+            move_cards(deals, turn.facts)
+            if turn.returned and not (turn is self.turns[-1] and self.is_returning):
+                deals.put_back(turn.seat, turn.returned)
+        if self.drawn:
+            _draw(deals, self.drawn)
+        for seat, shown in enumerate(self.showdown):
+            if shown:
+                deals.require(seat, shown)
+        return deals
 
     def _held(self) -> tuple[Card | None, ...]:
         """The hand as the last turn that touched it left it."""
+        me = self.seat
         for turn in reversed(self.turns):
-            moved, targeted = turn.seat == self.seat, turn.play.target == self.seat
-            effect = self.game.effect[turn.play.card]
-            if targeted and effect is Effect.REDRAW:
-                return turn.extra
-            if effect is Effect.TRADE and turn.play.target is not None and (moved or targeted):
-                return (turn.seen if moved else turn.kept,)
-            if moved and turn.returned:
-                cards = known((turn.kept, *turn.extra))
-                return without(cards, *known(turn.returned)) if all(turn.extra) else cards[:1]
-            if moved:
+            for fact in reversed(turn.facts):
+                match fact:
+                    case Drew(seat, card) if seat == me:
+                        return (card,)
+                    case Discarded(seat) if seat == me:
+                        return ()
+                    case Swapped(seat, other, gave, got) if me in (seat, other):
+                        return (got if seat == me else gave,)
+                    case Exchanged(seat, drawn, returned) if seat == me:
+                        cards = known((turn.kept, *drawn))
+                        return without(cards, *known(returned)) if all(drawn) else cards[:1]
+            if turn.seat == me:
                 return (turn.kept,)
         return (self.dealt,)
+
+
+def _draw(deals: Deals, card: Card | None) -> None:
+    deals.draw(DRAWN)
+    if card:
+        deals.require(DRAWN, card)

@@ -7,7 +7,7 @@ from loveletter.coach.advice.exposure import exposure
 from loveletter.coach.advice.themes import ENDGAME_CARDS
 from loveletter.coach.wording import CERTAIN, counted, listed, percent
 from loveletter.rules import Card, Effect, Move, Play, Return, Seat, View
-from loveletter.rules.moves import TARGETED, is_barred, without
+from loveletter.rules.moves import is_barred, without
 
 Beliefs: TypeAlias = Mapping[str, Mapping[Card, float]]
 Topic: TypeAlias = Literal[
@@ -168,7 +168,7 @@ class _Claims:
             if len(belief) == 1:
                 text = f"shows you a card that you know to be the {card}"
             yield Claim("effect", text, seat=play.target, card=card, chance=belief[card])
-        elif play.target is None and effect in TARGETED:
+        elif play.target is None and view.game.action[play.card].aim:
             yield Claim("effect", "has nobody to target")
 
     def _showdown(self, gone: Collection[Seat | None] = ()) -> Iterator[Claim]:

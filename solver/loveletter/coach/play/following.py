@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from loveletter.records import Record, write_record
 from loveletter.rules import Card, Event, Game, RoundLog, RuleError, Seat, View
-from loveletter.rules.upcoming import is_in_mid_step
+from loveletter.rules.told.next_events import is_in_mid_step
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ from loveletter.rules import (
     Wins,
 )
 from loveletter.rules.moves import without
-from loveletter.rules.upcoming import next_steps
+from loveletter.rules.told.next_events import next_steps
 
 _OUTCOME = "What happened?"
 

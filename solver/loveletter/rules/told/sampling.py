@@ -10,10 +10,14 @@ from collections.abc import Iterator
 from itertools import permutations
 from math import factorial
 
-from loveletter.rules.editions import Card, Effect
+from loveletter.rules.cards import Card
 from loveletter.rules.errors import RuleError
-from loveletter.rules.moves import Move, Play, Return, is_barred, without
+from loveletter.rules.facts import Chose, Discarded, Drew, Exchanged, Fact, Out, Saw, Swapped
+from loveletter.rules.fitting import holds
+from loveletter.rules.game import Seat
+from loveletter.rules.moves import Answer, Move, Play, Return, cards_named, plays_at, without
 from loveletter.rules.round import Round
+from loveletter.rules.steps import Guess
 from loveletter.rules.turn import Turn, known
 from loveletter.rules.view import View
 
@@ -43,7 +47,7 @@ class _Sampler:
         # The survivors' hands, the deck from the top, and the face-down card.
         self.places = [*map(deals.known, self.survivors), *on_top, *[None] * unplaced, *under, None]
         self.pool = list(without(tuple(pool), *known(tuple(self.places))))
-        self.hands: dict[int, Card] = {}
+        self.hands: dict[Seat, Card] = {}
         self.deck: list[Card] = []
         self.moves: list[Move] = []
 
@@ -53,13 +57,17 @@ class _Sampler:
             self._shuffle()
             if not all(self._undo(turn) for turn in reversed(self.turns)):
                 continue
-            dealt = [self.hands[(view.starter + step) % players] for step in range(players)]
+            if any(self.hands[seat] != card for seat, card in view.known_at_start):
+                continue
+            seats = sorted(self.hands, key=lambda seat: (seat - view.starter) % players)
+            dealt = [self.hands[seat] for seat in seats]
             round = Round.stacked(
                 self.game,
                 [*view.face_up, *dealt, *self.deck, self.face_down],
                 names=view.names,
                 starter=view.starter,
                 tokens=view.tokens,
+                snapshot=view.snapshot,
             )
             for move in reversed(self.moves):
                 round = round.apply(move)
@@ -75,19 +83,12 @@ class _Sampler:
 
     def _undo(self, turn: Turn) -> bool:
         hands, seat, play = self.hands, turn.seat, turn.play
-        if turn.out is not None and turn.revealed:
-            hands[turn.out] = turn.revealed
-        if turn.returned and not self._undo_chancellor(turn):
-            return False
-        if play.target is not None and not self._undo_effect(turn, play.target):
+        if not all(self._undo_fact(turn, fact) for fact in reversed(turn.facts)):
             return False
         kept = hands[seat]
-        if turn.kept not in (None, kept) or is_barred(self.game, play.card, kept):
+        if turn.kept not in (None, kept):
             return False
-        if play.card == Card.GUARD and play.target is not None and play.guess is None:
-            misses = [c for c in self.game.cards if c not in (play.card, hands[play.target])]
-            play = Play(play.card, play.target, self.rng.choice(misses))
-        self.moves.append(play)
+        self.moves.append(self._remembered(seat, play))
         if turn.drew:
             drew = turn.drew
         elif self.rng.random() < 0.5:
@@ -100,25 +101,34 @@ class _Sampler:
         self.deck.insert(0, drew)
         return True
 
-    def _undo_effect(self, turn: Turn, target: int) -> bool:
-        hands, seat, effect = self.hands, turn.seat, self.game.effect[turn.play.card]
-        if turn.discarded:
-            if turn.extra:
-                if turn.extra[0] not in (None, hands[target]):
-                    return False
-                self.deck.insert(0, hands[target])
-            hands[target] = turn.discarded
-        elif effect is Effect.TRADE:
-            hands[seat], hands[target] = hands[target], hands[seat]
-        elif effect is Effect.GUESS:
-            return (hands[target] == turn.play.guess) == (turn.out is not None)
-        elif effect is Effect.COMPARE:
-            lead = self.game.value[hands[seat]] - self.game.value[hands[target]]
-            if turn.out != (None if lead == 0 else target if lead > 0 else seat):
-                return False
-        return turn.seen in (None, hands[target])
+    def _undo_fact(self, turn: Turn, fact: Fact) -> bool:
+        hands = self.hands
+        match fact:
+            case Out(seat, card) | Discarded(seat, card) if card:
+                hands[seat] = card
+            case Drew(seat, card):
+                self.deck.insert(0, hands[seat])
+                return card in (None, hands[seat])
+            case Saw(_, seat, card):
+                return card in (None, hands[seat])
+            case Swapped(seat, other, gave, got):
+                hands[seat], hands[other] = hands[other], hands[seat]
+                return gave in (None, hands[seat]) and got in (None, hands[other])
+            case Exchanged():
+                return self._undo_exchange(turn)
+            case Chose(_, discards) if discards is not None:
+                self.moves.append(Answer(discards))
+        return holds(self.game, fact, hands.get)
 
-    def _undo_chancellor(self, turn: Turn) -> bool:
+    def _remembered(self, seat: Seat, play: Play) -> Play:
+        """`play`, with any guess that would have missed in place of a forgotten one."""
+        game = self.game
+        if play.target is None or play.named is not None or not game.action[play.card].has(Guess):
+            return play
+        held, guesses = self.hands[play.target], plays_at(game, seat, play.card, play.targets)
+        return self.rng.choice([guess for guess in guesses if held not in cards_named(game, guess)])
+
+    def _undo_exchange(self, turn: Turn) -> bool:
         count, is_own = len(turn.returned), turn.seat == self.view.seat
         if is_own and not all(turn.returned):
             # Its cards are in hand, and `places` has them on top of the deck in one order.

@@ -3,19 +3,21 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from loveletter.rules.editions import Effect
 from loveletter.rules.errors import RuleError
 from loveletter.rules.events import Draws, Event, Holds, Plays, Returns, Shows
+from loveletter.rules.facts import is_miss_or_tie
 from loveletter.rules.game import Seat, checked_seat
-from loveletter.rules.log import RoundLog
-from loveletter.rules.moves import plays_of
+from loveletter.rules.moves import Play, plays_of
+from loveletter.rules.steps import Redraw
+from loveletter.rules.told.log import RoundLog
 
 
 def next_events(log: RoundLog, seat: Seat) -> tuple[Event, ...]:
     """Every event that can come next in the log that `seat` keeps. Empty when all is told.
 
     Following them leaves nothing to assume. A Guard or Baron is offered with `nobody_out` if it
-    can miss or tie, and without if it can eliminate, in which case an `IsOut` comes next.
+    can miss or tie, and without if it can eliminate, in which case an `IsOut` comes next. A Bishop
+    is offered with `nobody_out` and with `hit`, after which its target `Keeps` or `Discards`.
     """
     game = log.game
     if checked_seat(game, seat) not in log.followed:
@@ -23,12 +25,13 @@ def next_events(log: RoundLog, seat: Seat) -> tuple[Event, ...]:
     if outcomes := _awaited(log, seat):
         return outcomes
     log = log.settled()
+    now = log._tracker
     if log.to_move is None:
-        for survivor in log._board.survivors if log._board.is_showdown else ():
-            if len(cards := log._deals.options(survivor)) > 1:
+        for survivor in now.board.survivors if now.board.is_showdown else ():
+            if len(cards := now.deals.options(survivor)) > 1:
                 return _possible(log, (Shows(survivor, card) for card in cards))
         return ()
-    movers = (log.to_move,) if log._turns else log.starters
+    movers = (log.to_move,) if now.turns else log.starters
     return tuple(event for mover in movers for event in _turn_events(log, mover, seat))
 
 
@@ -44,30 +47,41 @@ def next_steps(log: RoundLog, seat: Seat) -> Iterator[tuple[Event, ...]]:
 
 def is_in_mid_step(log: RoundLog, seat: Seat) -> bool:
     """Whether `seat` has more to tell of the last card played, before any choice of their own."""
+    turn = log._tracker.open
+    if turn and turn.awaits_answer and turn.play.target == seat:
+        return False
     return any(not isinstance(event, Returns) for event in _awaited(log, seat))
 
 
 def _awaited(log: RoundLog, seat: Seat) -> tuple[Event, ...]:
-    return _possible(log, log._open.awaited(seat)) if log._open else ()
+    turn = log._tracker.open
+    return _possible(log, turn.awaited(seat)) if turn else ()
 
 
 def _turn_events(log: RoundLog, mover: Seat, seat: Seat) -> Iterator[Event]:
-    game = log.game
-    if mover == seat and not log._drew:
+    game, now = log.game, log._tracker
+    if mover == seat and not now.drew:
         yield from _possible(log, (Draws(seat, (card,)) for card in game.cards))
         return
-    rivals = log._board._replace(mover=mover).rivals
+    board = now.board._replace(mover=mover)
     for card in game.cards:
-        for play in plays_of(game, mover, card, rivals):
-            event = Plays(mover, card, play.target, play.guess)
-            if (after := _after(log, event)) is None:
-                continue
-            if play.target is None or game.effect[card] not in (Effect.GUESS, Effect.COMPARE):
-                yield event
-                continue
-            yield from _possible(log, [replace(event, nobody_out=True)])
-            if after._open and any(_after(after, out) for out in after._open.awaited(seat)):
-                yield event
+        for play in plays_of(game, mover, card, board.rivals, board.marked):
+            yield from _ways_to_tell(log, mover, play, seat)
+
+
+def _ways_to_tell(log: RoundLog, mover: Seat, play: Play, seat: Seat) -> Iterator[Event]:
+    event = Plays.of(mover, play)
+    after = _after(log, event)
+    if after is None or (turn := after._tracker.open) is None:
+        return
+    if not any(map(is_miss_or_tie, turn.outcomes)):
+        yield event
+        return
+    yield from _possible(log, [replace(event, nobody_out=True)])
+    if log.game.action[play.card].has(Redraw):
+        yield from _possible(log, [replace(event, hit=True)])
+    elif any(_after(after, out) for out in turn.awaited(seat)):
+        yield event
 
 
 def _possible(log: RoundLog, events: Iterable[Event]) -> tuple[Event, ...]:

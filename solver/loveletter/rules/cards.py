@@ -1,0 +1,42 @@
+"""The names of the cards."""
+
+from enum import StrEnum
+
+
+class Card(StrEnum):
+    """A kind of card, equal to its name. Its value and its order depend on the edition."""
+
+    SPY = "Spy"
+    GUARD = "Guard"
+    PRIEST = "Priest"
+    BARON = "Baron"
+    HANDMAID = "Handmaid"
+    PRINCE = "Prince"
+    CHANCELLOR = "Chancellor"
+    KING = "King"
+    COUNTESS = "Countess"
+    PRINCESS = "Princess"
+
+    ASSASSIN = "Assassin"
+    JESTER = "Jester"
+    CARDINAL = "Cardinal"
+    BARONESS = "Baroness"
+    SYCOPHANT = "Sycophant"
+    COUNT = "Count"
+    CONSTABLE = "Constable"
+    DOWAGER_QUEEN = "Dowager Queen"
+    BISHOP = "Bishop"
+
+    RING = "Ring"
+    SMAUG = "Smaug"
+    BARD = "Bard"
+    LEGOLAS = "Legolas"
+    TAURIEL = "Tauriel"
+    GANDALF = "Gandalf"
+    KILI = "Kili"
+    THORIN = "Thorin"
+    BILBO = "Bilbo"
+    ARKENSTONE = "Arkenstone"
+
+    def __repr__(self) -> str:
+        return f"Card.{self.name}"

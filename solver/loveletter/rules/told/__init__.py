@@ -1,0 +1,1 @@
+"""Rounds of which only a part is told: following their events, and dealing rounds that fit."""

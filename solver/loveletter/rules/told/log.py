@@ -1,0 +1,277 @@
+"""A round followed from its events, when only some of its cards are known."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from loveletter.rules.board import Board
+from loveletter.rules.cards import Card
+from loveletter.rules.errors import IncompleteError, RuleError
+from loveletter.rules.events import Event, Wins
+from loveletter.rules.facts import Backed, Saw, Token
+from loveletter.rules.game import Game, Seat, checked_names, checked_seat, checked_tokens
+from loveletter.rules.match import match_winners
+from loveletter.rules.moves import ANSWERS, Choice, ChoiceKind, Move, legal_moves
+from loveletter.rules.snapshot import Snapshot
+from loveletter.rules.telling import untold
+from loveletter.rules.told.tracker import Note, Tracker
+from loveletter.rules.turn import known
+from loveletter.rules.view import View
+from loveletter.rules.wording import who, whom
+
+
+class RoundLog:
+    """The events of one round so far, checked to fit some deal. It is immutable.
+
+    The last turn may still be in the telling. `view` and the properties that describe the
+    position take it as finished, as `settled` does, and raise `IncompleteError` if they cannot.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        names: Sequence[str] | None = None,
+        *,
+        face_up: Sequence[Card] = (),
+        face_down: Card | None = None,
+        tokens: Sequence[int] | None = None,
+        starter: Seat | None = None,
+        snapshot: Snapshot | None = None,
+    ) -> None:
+        """Without `starter`, whoever takes the first turn is the starter.
+
+        After a `snapshot`, `Holds` gives a card that is in a hand now and that the viewer knows.
+        """
+        if len(face_up) != game.face_up:
+            raise RuleError(f"this game has {game.face_up} cards face up, not {len(face_up)}")
+        self.game = game
+        self.names = checked_names(game, names)
+        self.tokens = checked_tokens(game, tokens)
+        """The score before this round."""
+        if snapshot:
+            snapshot.check(game, self.names, face_up)
+        self._tracker = Tracker(game, self.names, self.tokens, face_up, face_down, snapshot)
+        if starter is not None:
+            self._tracker.start_with(checked_seat(game, starter))
+        self.face_up = game.sorted(face_up)
+        self.face_down = face_down
+        self.snapshot = snapshot and replace(snapshot, known=())
+        self._settled: RoundLog | None = None
+        self._is_settled = False
+
+    @staticmethod
+    def of(view: View) -> "RoundLog":
+        """The log that the viewer would have kept."""
+        empty = RoundLog(
+            view.game,
+            view.names,
+            face_up=view.face_up,
+            tokens=view.tokens,
+            starter=view.starter,
+            snapshot=view.snapshot,
+        )
+        return empty.then(*view.events())
+
+    def then(self, *events: Event) -> "RoundLog":
+        """The log with these events added. An error's `index` counts from the round's start."""
+        log = self._copy()
+        try:
+            for event in events:
+                log._tracker.take(event)
+        except RuleError as error:
+            if error.index is None:
+                error.index = len(log.events)
+            raise
+        return log
+
+    def settled(self) -> "RoundLog":
+        """The log with its last turn finished: a miss or a tie is assumed, if one is possible."""
+        if self._is_settled:
+            return self
+        if self._settled is None:
+            log = self._copy()
+            log._tracker.settle()
+            log._is_settled = True
+            self._settled = log
+        return self._settled
+
+    def next_round(
+        self,
+        *,
+        face_up: Sequence[Card] = (),
+        face_down: Card | None = None,
+        starter: Seat | None = None,
+    ) -> "RoundLog":
+        """The empty log of the match's next round."""
+        if not self.has_result:
+            raise IncompleteError("the last round has no winner yet: finish it, or say who wins")
+        tokens = self.tokens_after
+        log = RoundLog(self.game, self.names, face_up=face_up, face_down=face_down, tokens=tokens)
+        log._tracker.limit_starters(self.winners or log.starters)
+        if starter is not None:
+            log._tracker.start_with(checked_seat(self.game, starter))
+        return log
+
+    @property
+    def events(self) -> tuple[Event, ...]:
+        """As given, but with each play as `legal_moves` would have it."""
+        return self._tracker.events
+
+    @property
+    def starters(self) -> tuple[Seat, ...]:
+        """Who can be the starter. Until a turn is taken, the first of them is assumed."""
+        return self._tracker.starters
+
+    @property
+    def followed(self) -> frozenset[Seat]:
+        """The seats whose first card is given. Only they can have a view."""
+        return frozenset(self._tracker.dealt)
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        return self._now.notes + self._unnamed_winners()
+
+    @property
+    def choice(self) -> Choice | None:
+        """The decision that the last card played still waits for."""
+        turn = self._now.open
+        if turn and turn.awaits_return:
+            return Choice(turn.seat, ChoiceKind.RETURN)
+        return self._table.choice
+
+    @property
+    def to_move(self) -> Seat | None:
+        """Who decides next, or `None` once the round is over."""
+        return None if self._now.declared else self._table.mover
+
+    @property
+    def is_over(self) -> bool:
+        return self.to_move is None
+
+    @property
+    def legal_moves(self) -> tuple[Move, ...]:
+        """Empty if they depend on a hand that the events do not give."""
+        now, board, seat = self._now, self._table, self.to_move
+        if seat is None or board.choice:
+            return ANSWERS if board.choice else ()
+        last = now.told()[0][-1] if now.open else None
+        hand = (last.kept, *last.extra) if last else now.movers_hand(seat)
+        if not all(hand):
+            return ()
+        return legal_moves(self.game, seat, known(hand), board.rivals, self.choice, board.marked)
+
+    @property
+    def out(self) -> frozenset[Seat]:
+        return self._table.out
+
+    @property
+    def protected(self) -> frozenset[Seat]:
+        board = self._table
+        return board.protected - {board.mover}
+
+    @property
+    def marked(self) -> Seat | None:
+        """Whom the next card must choose, if it chooses anyone."""
+        return self._now.told()[1].marked
+
+    @property
+    def bets(self) -> tuple[Backed, ...]:
+        return self._table.bets
+
+    @property
+    def discards(self) -> tuple[tuple[Card, ...], ...]:
+        return self._now.told()[1].discards
+
+    @property
+    def deck_size(self) -> int:
+        """The cards left to draw, with the present turn's draw counted as made."""
+        now = self._now
+        return self._table.deck_size - (len(now.told()[0][-1].returned) if now.open else 0)
+
+    @property
+    def winners(self) -> tuple[Seat, ...]:
+        """Empty until the events tell who won the round, and if nobody did."""
+        return self._result() or ()
+
+    @property
+    def has_result(self) -> bool:
+        """Whether the events tell who won the round, or that nobody did."""
+        return self._result() is not None
+
+    @property
+    def awards(self) -> tuple[Token, ...]:
+        """Each token that the round has paid so far, with its cause."""
+        return self._table.awards(self._result())
+
+    @property
+    def tokens_after(self) -> tuple[int, ...]:
+        """The score with the tokens that this round has paid so far."""
+        won = self._table.tokens_won(self._result())
+        return tuple(before + now for before, now in zip(self.tokens, won, strict=True))
+
+    @property
+    def match_winners(self) -> tuple[Seat, ...]:
+        return match_winners(self.game, self.tokens_after)
+
+    def view(self, seat: Seat) -> View:
+        """What `seat` knows. `IncompleteError` tells what the events lack for that."""
+        now, game = self._now, self.game
+        if checked_seat(game, seat) not in now.dealt:
+            when = "now" if self.snapshot else "at the deal"
+            raise IncompleteError(f"say which card {who(self.names[seat], 'holds')} {when}")
+        told, board = now.told()
+        turns = tuple([turn.seen_by(game, seat) for turn in told])
+        drawn = now.movers_hand(seat)[1] if now.open is None and self.to_move == seat else None
+        decides = drawn or (board.choice and board.choice.seat == seat)
+        for turn, index in zip(turns, now.turn_indexes, strict=False):
+            # The outcome of the last turn may be yet to come, and a player who is out has no
+            # more to decide.
+            is_pending = turn is turns[-1] and not decides and (turn.seat != seat or turn.drew)
+            if not is_pending and turn.out != seat and (gap := untold(self.names, turn, seat)):
+                raise IncompleteError(f"say {gap}", index)
+        showdown: tuple[Card | None, ...] = ()
+        if board.is_showdown:
+            seats = range(game.players)
+            showdown = tuple(now.deals.known(s) if s in board.survivors else None for s in seats)
+        start = now.starters[0], self.face_up, self.tokens, now.dealt[seat]
+        end = showdown, self.winners, board
+        return View(game, self.names, seat, *start, turns, drawn, *end, (), self._start_for(seat))
+
+    @property
+    def _now(self) -> Tracker:
+        return self.settled()._tracker
+
+    @property
+    def _table(self) -> Board:
+        """The board on which the next decision is made."""
+        now = self._now
+        return now.told()[1] if now.open and now.open.awaits_answer else now.board
+
+    def _copy(self) -> "RoundLog":
+        log = object.__new__(RoundLog)
+        log.__dict__.update(self.__dict__, _settled=None, _is_settled=False)
+        log._tracker = self._tracker.copy()
+        return log
+
+    def _start_for(self, viewer: Seat) -> Snapshot | None:
+        hands = sorted(self._tracker.dealt.items())
+        seen = tuple(Saw(viewer, seat, card) for seat, card in hands if seat != viewer)
+        return self.snapshot and replace(self.snapshot, known=seen)
+
+    def _result(self) -> tuple[Seat, ...] | None:
+        now = self._now
+        if now.board.mover is None and len(results := now.results()) == 1:
+            return results.pop()
+        return now.declared or None
+
+    def _unnamed_winners(self) -> tuple[Note, ...]:
+        now = self._now
+        results = now.results() if now.declared and now.board.mover is None else set()
+        if not results or now.declared in results:
+            return ()
+        last = max(index for index, event in enumerate(self.events) if isinstance(event, Wins))
+        if len(results) == 1:
+            winners = " and ".join(whom(self.names[seat]) for seat in min(results))
+            text = f"the round is shared by {winners}"
+        else:
+            text = "the round is shared with another player, who gets no token until named"
+        return (Note(last, f"not every winner is named: {text}"),)

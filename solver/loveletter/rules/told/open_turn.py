@@ -1,0 +1,252 @@
+"""A turn whose outcome is still being told: the ways it can have gone, over uncertain cards."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from loveletter.rules.board import Board
+from loveletter.rules.cards import Card
+from loveletter.rules.deals import Deals
+from loveletter.rules.errors import IncompleteError, RuleError
+from loveletter.rules.events import Discards, Draws, Event, IsOut, Keeps, Returns
+from loveletter.rules.facts import (
+    Chose,
+    Discarded,
+    Drew,
+    Exchanged,
+    Facts,
+    MatchWon,
+    Out,
+    Reason,
+    Related,
+    has_reason,
+    is_miss_or_tie,
+)
+from loveletter.rules.fitting import (
+    MisfitError,
+    cards_told,
+    filled,
+    move_cards,
+    narrow,
+    places_drawn,
+    undecided,
+)
+from loveletter.rules.game import Seat
+from loveletter.rules.moves import Play
+from loveletter.rules.told import matching
+from loveletter.rules.told.refusals import NUMBERS, Refusals
+from loveletter.rules.turn import Turn, known
+from loveletter.rules.wording import a, who, whom, whose
+
+
+class Fit(NamedTuple):
+    """An outcome that some deal fits."""
+
+    told: Facts
+    facts: Facts
+    """With the cards that follow from those told, as far as a followed player saw them."""
+    kept: Card | None
+    deals: Deals
+    """After the outcome. It is shared, so copy it before changing it."""
+
+
+@dataclass(frozen=True)
+class OpenTurn:
+    board: Board
+    names: tuple[str, ...]
+    deals: Deals
+    """With the card played, and before its outcome."""
+    followed: frozenset[Seat]
+    seat: Seat
+    play: Play
+    index: int
+    outcomes: tuple[Facts, ...]
+    live: tuple[Facts, ...]
+    """The outcomes that the events have not ruled out, each with the cards told."""
+
+    @cached_property
+    def fit(self) -> Fit:
+        """What is presumed: the first of `live` that can be. It raises why, if none can."""
+        refusals = []
+        for outcome in self.live:
+            try:
+                return self._fitted(outcome)
+            except RuleError as refusal:
+                refusals.append(refusal)
+        raise refusals[0]
+
+    @property
+    def is_decided(self) -> bool:
+        return len(self.live) == 1
+
+    @property
+    def awaits_answer(self) -> bool:
+        return not self.is_decided and any(isinstance(fact, Chose) for fact in self.fit.facts)
+
+    @property
+    def awaits_return(self) -> bool:
+        return any(isinstance(f, Exchanged) and None in f.returned for f in self.fit.told)
+
+    @property
+    def has_a_choice(self) -> bool:
+        return any(isinstance(fact, Chose) for outcome in self.live for fact in outcome)
+
+    def stating(self, *, nobody_out: bool, hit: bool) -> "OpenTurn":
+        """The turn with what its `Plays` event says of the outcome."""
+        live, card = self.live, self.play.card
+        if nobody_out and not (live := tuple(filter(is_miss_or_tie, live))):
+            raise RuleError(
+                "only a Guard can miss and only a Baron can tie, and each needs a target"
+            )
+        if hit and not (live := tuple(way for way in live if has_reason(way, Reason.HIT))):
+            raise RuleError(f"this {card} cannot hit: that takes a target and a guess")
+        return self if live == self.live else replace(self, live=live)
+
+    def taking(self, event: Event) -> "OpenTurn | None":
+        """The turn with `event` in it, if that is part of its outcome."""
+        game = self.board.game
+        # A draw that the presumed outcome does not call for starts the next turn.
+        live = (self.fit.told,) if isinstance(event, Draws) else self.live
+        places = [(outcome, matching.place_of(outcome, event)) for outcome in live]
+        found = [(outcome, place) for outcome, place in places if place is not None]
+        if not found:
+            self._check_unrelated(event)
+            return None
+        if isinstance(event, Draws | Returns):
+            self._check_count(event)
+        ways = [matching.told(game, outcome, place, event) for outcome, place in found]
+        self._check_repeated(event, found[0][0], ways[0])
+        clashes = [matching.contradiction(way) for way in ways]
+        if all(clashes) and clashes[0]:
+            raise self._refusals.of_card(*clashes[0])
+        fitting = tuple(way for way, clash in zip(ways, clashes, strict=True) if not clash)
+        return replace(self, live=fitting)
+
+    def awaited(self, viewer: Seat) -> list[Event]:
+        """Candidates for the next thing that `viewer` sees of this turn and has yet to tell."""
+        game = self.board.game
+        if self.is_decided:
+            return matching.filling_in(game, self.fit.told, self.fit.facts, viewer)
+        events = (event for way in self.live for event in matching.telling_apart(game, way))
+        return list(dict.fromkeys(events))
+
+    def so_far(self, drew: Card | None) -> Turn:
+        """The turn, while it waits for a decision."""
+        return Turn.of(self.seat, self.play, drew, self.fit.kept, undecided(self.fit.facts))
+
+    def closed(self, drew: Card | None) -> tuple[Turn, Deals]:
+        """The turn as it is presumed to have gone, and the deals after it."""
+        self._check_complete()
+        _, facts, kept, deals = self.fit
+        deals, last = deals.copy(), facts[-1] if facts else None
+        if isinstance(last, Exchanged) and self.awaits_return:
+            deals.put_back(self.seat, last.returned)
+            if all(last.drawn) and set(last.drawn) == {kept}:
+                facts = (*facts[:-1], replace(last, returned=last.drawn))
+        return Turn.of(self.seat, self.play, drew, kept, facts), deals
+
+    def assumption(self) -> str | None:
+        """What closing the turn takes on trust, if the writer should hear of it."""
+        play, facts = self.play, self.fit.facts
+        if has_reason(facts, Reason.MISS) and play.named is None:
+            return f"the card that {whose(self.names[self.seat])} {play.card} named was forgotten"
+        if any(isinstance(f, Related) and f.tied for f in facts) and any(self._other_fits()):
+            pair = " and ".join(whom(self.names[seat]) for seat in (self.seat, *play.targets))
+            return f"nobody is said to be out, so {pair} are assumed to have tied"
+        return None
+
+    @property
+    def _refusals(self) -> Refusals:
+        return Refusals(self.board.game, self.names, self.play)
+
+    def _fitted(self, outcome: Facts) -> Fit:
+        deals, followed = self.deals.copy(), self.followed
+        try:
+            narrow(deals, outcome)
+            kept = deals.known(self.seat) if self.seat in followed else None
+            facts = filled(outcome, deals.known, followed)
+            move_cards(deals, facts)
+        except MisfitError as misfit:
+            raise self._refusals.of_misfit(misfit, deals, outcome) from None
+        return Fit(outcome, self._with_draws(facts, deals), kept, deals)
+
+    def _with_draws(self, facts: Facts, deals: Deals) -> Facts:
+        """Fill in a followed player's draw if it follows, and put back what is told to be."""
+        match last := facts[-1] if facts else None:
+            case Drew(seat, None) if seat in self.followed and Discarded(seat) not in facts:
+                return (*facts[:-1], Drew(seat, deals.known(seat)))
+            case Exchanged(seat, drawn, returned):
+                if seat in self.followed and not all(drawn):
+                    cards = known(tuple(map(deals.known, places_drawn(last))))
+                    drawn = self.board.game.sorted(cards) if len(cards) == len(drawn) else drawn
+                if all(returned) and not deals.put_back(seat, returned):
+                    cause = f"{whom(self.names[seat])} cannot return {', '.join(known(returned))}"
+                    raise RuleError(f"{cause} here: only cards in hand go back")
+                return (*facts[:-1], Exchanged(seat, drawn, returned))
+        return facts
+
+    def _other_fits(self) -> Iterator[Fit]:
+        for outcome in self.live[self.live.index(self.fit.told) + 1 :]:
+            try:
+                yield self._fitted(outcome)
+            except RuleError:
+                continue
+
+    def _check_unrelated(self, event: Event) -> None:
+        """Refuse an event that no live outcome has a place for, if it contradicts them."""
+        if not isinstance(event, IsOut | Discards | Keeps):
+            return
+        is_miss = all(has_reason(outcome, Reason.MISS) for outcome in self.live)
+        is_of_another = any(matching.place_of(way, event) is not None for way in self.outcomes)
+        if is_of_another or (is_miss and event.seat == self.play.target):
+            raise self._refusals.of_change(event, is_miss)
+        can_win = any(isinstance(fact, MatchWon) for outcome in self.live for fact in outcome)
+        if can_win and self.play.target == event.seat:
+            raise RuleError(f"this {self.play.card}'s hit ends the match, and nothing follows")
+
+    def _check_count(self, event: Draws | Returns) -> None:
+        self._check_discards()
+        last, card, count = self.fit.told[-1], self.play.card, len(event.cards)
+        if isinstance(last, Exchanged) and count != len(last.drawn):
+            verb = "draw" if isinstance(event, Draws) else "return"
+            raise RuleError(f"this {card} must {verb} {NUMBERS[len(last.drawn)]}, not {count}")
+        if isinstance(last, Drew) and count != 1:
+            draws = who(self.names[event.seat], "draws")
+            raise RuleError(f"{draws} one card after {a(card)}, not {count}")
+
+    def _check_repeated(self, event: Event, before: Facts, after: Facts) -> None:
+        """Refuse an event that tells of a card again, as another."""
+        name, now = self.names[event.seat], {(f.seat, s): c for f, s, c in cards_told(after)}
+        for fact, seat, card in cards_told(before):
+            if (other := now[fact.seat, seat]) != card:
+                if isinstance(fact, Discarded):
+                    raise RuleError(f"{whom(name)} discarded {a(card)}, not {a(other)}")
+                raise RuleError(
+                    f"{whom(name)} cannot be holding {a(other)}, given what came before"
+                )
+        match before[-1], after[-1]:
+            case Exchanged(_, old), Exchanged(_, new) if all(old) and old != new:
+                raise RuleError(f"{whom(name)} cannot draw {', '.join(known(new))} here")
+
+    def _check_discards(self) -> None:
+        for fact in self.fit.facts:
+            if isinstance(fact, Discarded) and not fact.card:
+                raise self._untold(f"what {who(self.names[fact.seat], 'discards')}")
+
+    def _check_complete(self) -> None:
+        self._check_discards()
+        facts = self.fit.facts
+        for out in (fact for fact in facts if isinstance(fact, Out)):
+            if any(_out(other.facts) != out.seat for other in self._other_fits()):
+                raise self._untold("who is out")
+            has_discarded = any(isinstance(f, Discarded) and f.seat == out.seat for f in facts)
+            if not (out.card or has_discarded) and len(self.board.survivors) > 2:
+                raise self._untold(f"which card {who(self.names[out.seat], 'is')} out with")
+
+    def _untold(self, what: str) -> IncompleteError:
+        return IncompleteError(f"say {what} after this {self.play.card}", self.index)
+
+
+def _out(facts: Sequence[object]) -> Seat | None:
+    return next((fact.seat for fact in facts if isinstance(fact, Out)), None)

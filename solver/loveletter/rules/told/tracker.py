@@ -1,0 +1,278 @@
+"""The state behind a log, which takes in one event at a time."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from loveletter.rules.aiming import completed
+from loveletter.rules.board import Board
+from loveletter.rules.cards import Card
+from loveletter.rules.deals import DRAWN, FACE_DOWN, Deals
+from loveletter.rules.errors import IncompleteError, RuleError
+from loveletter.rules.events import Draws, Event, Holds, IsOut, Keeps, Plays, Returns, Shows, Wins
+from loveletter.rules.game import Game, Seat, checked_card, checked_seat
+from loveletter.rules.moves import Play
+from loveletter.rules.resolution import outcomes
+from loveletter.rules.snapshot import Snapshot
+from loveletter.rules.steps import Guess
+from loveletter.rules.told.open_turn import OpenTurn
+from loveletter.rules.told.refusals import impossible, out_of_place, require_held
+from loveletter.rules.told.showdown import possible_winners
+from loveletter.rules.turn import Turn
+from loveletter.rules.wording import a, who, whom, whose
+
+MAX_EVENTS = 300
+
+
+class Note(NamedTuple):
+    """Something assumed or missing that the writer should hear of, and the event that it is in."""
+
+    event_index: int
+    text: str
+
+
+class Tracker:
+    """It is mutable, and unusable after a refusal, so each event is tried on a `copy`."""
+
+    def __init__(
+        self,
+        game: Game,
+        names: tuple[str, ...],
+        tokens: tuple[int, ...],
+        face_up: Sequence[Card],
+        face_down: Card | None,
+        snapshot: Snapshot | None,
+    ) -> None:
+        self.game, self.names, self.tokens = game, names, tokens
+        first = snapshot.survivors[0] if snapshot else 0
+        self.board = Board.at_start(game, first, snapshot)
+        """Before the open turn."""
+        self.starters = self.board.survivors
+        self.deals = deals = Deals(game, self.board.deck_size + 1)
+        """With the open turn as it is presumed to have gone."""
+        for card in (*face_up, *(snapshot.cards if snapshot else ())):
+            if not deals.set_aside(checked_card(game, card)):
+                raise impossible(game, deals, [card], f"{a(card)} cannot be face up")
+        if face_down and not deals.require(FACE_DOWN, checked_card(game, face_down)):
+            raise impossible(game, deals, [face_down], f"{a(face_down)} cannot be face down")
+        self.events: tuple[Event, ...] = ()
+        self.dealt: dict[Seat, Card] = {}
+        self.turns: tuple[Turn, ...] = ()
+        self.turn_indexes: tuple[int, ...] = ()
+        self.open: OpenTurn | None = None
+        self.has_drawn = False
+        self.drew: Card | None = None
+        self.held: Card | None = None
+        self.declared: tuple[Seat, ...] = ()
+        self.notes: tuple[Note, ...] = ()
+
+    def copy(self) -> "Tracker":
+        twin = object.__new__(Tracker)
+        twin.__dict__.update(self.__dict__, deals=self.deals.copy())
+        return twin
+
+    def take(self, event: Event) -> None:
+        _check_fields(self.game, event)
+        if len(self.events) >= MAX_EVENTS:
+            raise RuleError(f"a round has at most {MAX_EVENTS} events")
+        if isinstance(event, Holds):
+            self._holds(event)
+        elif isinstance(event, Wins):
+            self._wins(event.seat)
+        elif self.open and (turn := self.open.taking(event)):
+            self._go_on(turn)
+        elif isinstance(event, Plays | Draws | Shows):
+            event = self._after_the_turn(event)
+        else:
+            if not self.open:
+                self._check_the_match_goes_on()
+            raise out_of_place(self.game, event)
+        self.events += (event,)
+
+    def settle(self) -> None:
+        """Finish the last turn, unless it waits for a decision that could be advised on."""
+        turn = self.open
+        if turn and not (turn.awaits_answer or (turn.awaits_return and turn.seat in self.dealt)):
+            self._close_turn()
+
+    def limit_starters(self, seats: tuple[Seat, ...]) -> None:
+        self.starters, self.board = seats, self.board._replace(mover=seats[0])
+
+    def start_with(self, seat: Seat) -> None:
+        if seat not in self.starters:
+            allowed = " or ".join(whom(self.names[starter]) for starter in self.starters)
+            raise RuleError(f"{allowed} must start this round, not {whom(self.names[seat])}")
+        self.limit_starters((seat,))
+
+    def movers_hand(self, mover: Seat) -> tuple[Card | None, Card | None]:
+        """The card held and the card drawn, which needs no event if only one card can come."""
+        if self.has_drawn:
+            return self.held or self.deals.known(mover), self.drew
+        # After a Chancellor whose cards are not told to be back, the draw may be yet to come.
+        if mover not in self.dealt or (self.turns and None in self.turns[-1].returned):
+            return None, None
+        deals = self.deals.copy()
+        deals.draw(DRAWN)
+        return deals.known(mover), deals.known(DRAWN)
+
+    def told(self) -> tuple[tuple[Turn, ...], Board]:
+        """The turns and the board, with a turn that waits for a decision."""
+        if self.open is None:
+            return self.turns, self.board
+        turn = self.open.so_far(self._drew_for(self.open))
+        return (*self.turns, turn), self.board.after(turn)
+
+    def results(self) -> set[tuple[Seat, ...]]:
+        """The sets of winners that the finished round can have."""
+        results = possible_winners(self.board, self.deals)
+        return {winners for winners in results if set(self.declared) <= set(winners)}
+
+    def _go_on(self, turn: OpenTurn) -> None:
+        self.open, self.deals = turn, turn.fit.deals.copy()
+
+    def _after_the_turn(self, event: Plays | Draws | Shows) -> Event:
+        self._close_turn()
+        self._check_the_match_goes_on()
+        if isinstance(event, Plays):
+            return self._plays(event)
+        if isinstance(event, Draws):
+            self._draws(event)
+        elif self.board.mover is None:
+            self._shows_at_the_end(event)
+        else:
+            raise out_of_place(self.game, event)
+        return event
+
+    def _check_the_match_goes_on(self) -> None:
+        if self.board.is_cut_short:
+            winner = self.names[self.board.earned[-1].seat]
+            raise RuleError(f"the match is over: {who(winner, 'has')} reached the goal")
+
+    def _holds(self, event: Holds) -> None:
+        seat, name = event.seat, self.names[event.seat]
+        if seat in self.dealt:
+            raise RuleError(f"{who(name, 'was')} dealt a card already")
+        plays = (past for past in self.events if isinstance(past, Plays))
+        if self.declared or any(seat in (play.seat, play.target, play.second) for play in plays):
+            raise RuleError(
+                f"the card that {who(name, 'was')} dealt belongs before the first turn: "
+                "a card seen later is one that the player shows"
+            )
+        if seat not in self.board.survivors:
+            raise RuleError(f"{who(name, 'is')} out, and holds no card")
+        require_held(self.game, self.deals, seat, name, event.card)
+        self.dealt = {**self.dealt, seat: event.card}
+        if self.open:
+            before = self.open.deals.copy()
+            before.require(seat, event.card)
+            self._go_on(replace(self.open, deals=before))
+        elif self.has_drawn and self.board.mover == seat:
+            self.held = event.card
+
+    def _draws(self, event: Draws) -> None:
+        name = self.names[event.seat]
+        self._start_turn(event.seat)
+        if len(event.cards) != 1:
+            raise RuleError(f"a turn starts with one card drawn, not {len(event.cards)}")
+        if self.drew:
+            raise RuleError(f"{who(name, 'has')} drawn already, and must play")
+        (card,) = event.cards
+        if not self.deals.require(DRAWN, card):
+            cause = f"{whom(name)} cannot draw {a(card)} here"
+            raise impossible(self.game, self.deals, [card], cause)
+        self.drew = card
+
+    def _plays(self, event: Plays) -> Plays:
+        self._start_turn(event.seat)
+        play = completed(self.board, event.seat, event.move, self.names)
+        turn = self._opened(event.seat, play).stating(nobody_out=event.nobody_out, hit=event.hit)
+        self._go_on(turn)
+        is_guess = play.target is not None and self.game.action[play.card].has(Guess)
+        if is_guess and play.named is None and not event.nobody_out:
+            raise RuleError(
+                f"{a(play.card)} names a card: give it, or ? for a miss that you forgot"
+            )
+        return Plays.of(event.seat, play, nobody_out=event.nobody_out, hit=event.hit)
+
+    def _opened(self, seat: Seat, play: Play) -> OpenTurn:
+        deals, card, index = self.deals, play.card, len(self.events)
+        if self.held and not self.drew:
+            self.drew = deals.known(DRAWN)
+        if not deals.play(seat, card):
+            cause = f"{who(self.names[seat], 'does')} not hold {a(card)}"
+            raise RuleError(cause) if self.drew else impossible(self.game, deals, [card], cause)
+        self.turn_indexes += (index,)
+        ways, followed = outcomes(self.board, self.tokens, seat, play), frozenset(self.dealt)
+        return OpenTurn(self.board, self.names, deals, followed, seat, play, index, ways, ways)
+
+    def _shows_at_the_end(self, event: Shows) -> None:
+        name = self.names[event.seat]
+        if event.seat not in self.board.survivors:
+            raise RuleError(f"{who(name, 'is')} out, and has no card to show")
+        require_held(self.game, self.deals, event.seat, name, event.card)
+        if not self.results():
+            raise RuleError("that card does not fit the winner already named")
+
+    def _wins(self, seat: Seat) -> None:
+        if self.open:
+            self._close_last_turn(self.open, seat)
+        self._check_the_match_goes_on()
+        name = self.names[seat]
+        if seat not in self.board.survivors:
+            raise RuleError(f"{who(name, 'is')} out, and cannot win")
+        self.declared = tuple(sorted({*self.declared, seat}))
+        if self.board.mover is None and not self.results():
+            raise RuleError(f"{whom(name)} cannot win this showdown")
+
+    def _close_last_turn(self, turn: OpenTurn, winner: Seat) -> None:
+        """End a turn that a win follows. With two players left, it may be what put one out."""
+        losers = [seat for seat in self.board.survivors if seat != winner]
+        if len(losers) == 1 and self.board.deck_size and not (turn.is_decided or turn.has_a_choice):
+            with suppress(RuleError):  # If it was not, the round ended in turns that are not told.
+                self._go_on(turn.taking(IsOut(losers[0])) or turn)
+        try:
+            self._close_turn()
+        except IncompleteError:
+            self.open, self.has_drawn, self.drew = None, False, None
+
+    def _start_turn(self, seat: Seat) -> None:
+        name = self.names[seat]
+        if not self.turns and not self.has_drawn and seat in self.board.survivors:
+            self.start_with(seat)
+        mover = self.board.mover
+        if mover is None or self.declared:
+            raise RuleError("the round is over")
+        if seat != mover:
+            if seat not in self.board.survivors:
+                raise RuleError(f"{who(name, 'is')} out, and takes no more turns")
+            raise RuleError(f"it is {whose(self.names[mover])} turn, not {whose(name, alone=True)}")
+        if not self.has_drawn:
+            self.has_drawn = True
+            self.deals.draw(DRAWN)
+            self.held = self.deals.known(seat) if seat in self.dealt else None
+
+    def _close_turn(self) -> None:
+        if self.open is None:
+            return
+        turn, self.deals = self.open.closed(self._drew_for(self.open))
+        if assumption := self.open.assumption():
+            self.notes += (Note(self.open.index, assumption),)
+        self.turns += (turn,)
+        self.board = self.board.after(turn)
+        self.open, self.has_drawn, self.drew, self.held = None, False, None, None
+
+    def _drew_for(self, turn: OpenTurn) -> Card | None:
+        """The turn's draw, which the card played can give away."""
+        if self.drew or not self.held:
+            return self.drew
+        return turn.fit.kept if turn.play.card == self.held else turn.play.card
+
+
+def _check_fields(game: Game, event: Event) -> None:
+    checked_seat(game, event.seat)
+    if isinstance(event, Draws | Returns):
+        for card in event.cards:
+            checked_card(game, card)
+    elif not isinstance(event, Wins | Keeps) and event.card is not None:
+        checked_card(game, event.card)
