@@ -38,5 +38,14 @@ class Card(StrEnum):
     BILBO = "Bilbo"
     ARKENSTONE = "Arkenstone"
 
+    BATMAN = "Batman"
+    CATWOMAN = "Catwoman"
+    BANE = "Bane"
+    ROBIN = "Robin"
+    POISON_IVY = "Poison Ivy"
+    TWO_FACE = "Two-Face"
+    HARLEY_QUINN = "Harley Quinn"
+    JOKER = "Joker"
+
     def __repr__(self) -> str:
         return f"Card.{self.name}"

@@ -197,6 +197,23 @@ HOBBIT = Edition(
     tokens_to_win={2: 7, 3: 5, 4: 4},
 )
 
+PAID_GUARD = Action(GUARD.aim, (Guess(hit=(PutOut(), Earn(unless_named=Card.ROBIN))),))
+
+BATMAN = Edition(
+    name="batman",
+    table=(
+        CardRow(Card.BATMAN, 1, 5, PAID_GUARD),
+        CardRow(Card.CATWOMAN, 2, 2, PRIEST),
+        CardRow(Card.BANE, 3, 2, BARON),
+        CardRow(Card.ROBIN, 4, 2, HANDMAID),
+        CardRow(Card.POISON_IVY, 5, 2, PRINCE),
+        CardRow(Card.TWO_FACE, 6, 1, KING),
+        CardRow(Card.HARLEY_QUINN, 7, 1, trait=Forced(by=(Card.POISON_IVY, Card.TWO_FACE))),
+        CardRow(Card.JOKER, 8, 1, trait=Fatal()),
+    ),
+    tokens_to_win={2: 7, 3: 7, 4: 7},
+)
+
 EDITIONS: Mapping[str, Edition] = MappingProxyType(
-    {edition.name: edition for edition in (CLASSIC, SECOND, PREMIUM, HOBBIT)}
+    {edition.name: edition for edition in (CLASSIC, SECOND, PREMIUM, HOBBIT, BATMAN)}
 )

@@ -95,7 +95,8 @@ class _Unfolding(NamedTuple):
             case steps.PutOut():
                 return [(Out(target),)]
             case steps.Earn():
-                return [(Token(me, play.card),)]
+                is_void = step.unless_named is not None and step.unless_named == play.guess
+                return [() if is_void else (Token(me, play.card),)]
             case steps.Protect():
                 return [(Protected(me),)]
             case steps.Mark():

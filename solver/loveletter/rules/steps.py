@@ -74,6 +74,8 @@ class PutOut:
 class Earn:
     """The player takes a token at once."""
 
+    unless_named: Card | None = None
+
 
 @dataclass(frozen=True)
 class Protect:
