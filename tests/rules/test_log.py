@@ -28,6 +28,7 @@ SMALL_GAMES = [
     Game("premium", 3, {"Cardinal": 2, "Baroness": 1, "Dowager Queen": 1, "Sycophant": 2}),
     Game("premium", 2, {"Assassin": 1, "Guard": 1, "Princess": 1, "Bishop": 1, "Count": 1}),
     Game("hobbit", 2, {"Ring": 1, "Legolas": 1, "Tauriel": 1, "Kili": 1, "Bilbo": 1}, 0),
+    Game("kanai", 2, {"Soldier": 1, "Clown": 1, "Wizard": 1, "General": 1, "Minister": 1}, 0),
 ]
 START = RoundLog(Game(face_up=0), starter=0)
 
@@ -51,7 +52,12 @@ def test_the_possible_cards_are_those_of_full_enumeration(game):
             for rival in range(1, game.players):
                 held[round.view(0), rival].update(round.hands[rival][:1])
     for (view, rival), cards in held.items():
-        assert set(view.possible_cards(rival)) == cards
+        possible = set(view.possible_cards(rival))
+        # A view does not count on the mover having outlived their draw.
+        assert possible - cards <= (
+            {Card.MINISTER, Card.WIZARD, Card.GENERAL} if view.to_move == rival else set()
+        )
+        assert possible >= cards
 
 
 @pytest.mark.parametrize("game", SMALL_GAMES, ids=label)

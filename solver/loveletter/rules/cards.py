@@ -47,5 +47,13 @@ class Card(StrEnum):
     HARLEY_QUINN = "Harley Quinn"
     JOKER = "Joker"
 
+    SOLDIER = "Soldier"
+    CLOWN = "Clown"
+    KNIGHT = "Knight"
+    PRIESTESS = "Priestess"
+    WIZARD = "Wizard"
+    GENERAL = "General"
+    MINISTER = "Minister"
+
     def __repr__(self) -> str:
         return f"Card.{self.name}"

@@ -13,6 +13,7 @@ from loveletter.rules.steps import (
     Aim,
     Ambush,
     Bet,
+    Busts,
     Compare,
     Consolation,
     Earn,
@@ -214,6 +215,22 @@ BATMAN = Edition(
     tokens_to_win={2: 7, 3: 7, 4: 7},
 )
 
+KANAI = Edition(
+    name="kanai",
+    table=(
+        CardRow(Card.SOLDIER, 1, 5, GUARD),
+        CardRow(Card.CLOWN, 2, 2, PRIEST),
+        CardRow(Card.KNIGHT, 3, 2, BARON),
+        CardRow(Card.PRIESTESS, 4, 2, HANDMAID),
+        CardRow(Card.WIZARD, 5, 2, PRINCE),
+        CardRow(Card.GENERAL, 6, 1, KING),
+        CardRow(Card.MINISTER, 7, 1, trait=Busts(at=12)),
+        CardRow(Card.PRINCESS, 8, 1, trait=Fatal()),
+    ),
+    tokens_to_win={2: 4, 3: 4, 4: 4},
+    ties=Ties.ALL,
+)
+
 EDITIONS: Mapping[str, Edition] = MappingProxyType(
-    {edition.name: edition for edition in (CLASSIC, SECOND, PREMIUM, HOBBIT, BATMAN)}
+    {edition.name: edition for edition in (CLASSIC, SECOND, PREMIUM, HOBBIT, BATMAN, KANAI)}
 )

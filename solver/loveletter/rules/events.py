@@ -92,10 +92,17 @@ class Keeps:
 
 @dataclass(frozen=True, slots=True)
 class IsOut:
-    """An elimination, and the card then revealed unless it follows from earlier events."""
+    """An elimination, and the card then revealed unless it follows from earlier events.
+
+    A player whose draw puts them out reveals two cards.
+    """
 
     seat: Seat
     card: Card | None = None
+    other: Card | None = None
+
+    def __repr__(self) -> str:
+        return brief_repr(self, 2)
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,6 +17,8 @@ class Reason(StrEnum):
 
     ALLOWED = "allowed"
     """The card played could not have been played beside any other."""
+    BUST = "bust"
+    """The turn's card was not played: it was turned up, because the two in hand were too high."""
     MISS = "miss"
     HIT = "hit"
     AMBUSH = "ambush"

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 from loveletter.rules.cards import Card
 from loveletter.rules.editions import EDITIONS
 from loveletter.rules.game import Game, Seat
-from loveletter.rules.steps import Aim, Forced, Guess, Naming
+from loveletter.rules.steps import Aim, Busts, Forced, Guess, Naming
 
 UNNAMEABLE = 1
 """The value that no guess may name."""
@@ -165,7 +165,16 @@ def cards_named(game: Game, play: Play) -> frozenset[Card]:
 def is_barred(game: Game, card: Card, other: Card) -> bool:
     """Whether holding `other` forbids playing `card`."""
     trait = game.trait[other]
-    return isinstance(trait, Forced) and card in trait.by
+    return (isinstance(trait, Forced) and card in trait.by) or bool(busting(game, (card, other)))
+
+
+def busting(game: Game, hand: tuple[Card, ...]) -> Card | None:
+    """The card in `hand`, if any, that puts its holder out before they can play."""
+    for card in hand:
+        trait = game.trait[card]
+        if isinstance(trait, Busts) and sum(game.value[held] for held in hand) >= trait.at:
+            return card
+    return None
 
 
 @functools.lru_cache(maxsize=16384)
@@ -175,7 +184,7 @@ def _plays(
     return tuple(
         play
         for card in game.sorted(set(hand))
-        if not any(is_barred(game, card, other) for other in hand)
+        if not any(is_barred(game, card, other) for other in without(hand, card))
         for play in plays_of(game, seat, card, rivals, marked)
     )
 

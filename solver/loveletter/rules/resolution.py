@@ -32,7 +32,7 @@ from loveletter.rules.facts import (
     Token,
 )
 from loveletter.rules.game import Game, Seat
-from loveletter.rules.moves import Play, cards_named, is_barred
+from loveletter.rules.moves import Play, busting, cards_named, is_barred
 
 EXCHANGED = 2
 
@@ -43,6 +43,13 @@ def outcomes(board: Board, tokens: Sequence[int], seat: Seat, play: Play) -> tup
     if not board.game.pays_in_mid_round:
         return found
     return tuple(dict.fromkeys(_paid(board, tokens, outcome) for outcome in found))
+
+
+def bust(board: Board, tokens: Sequence[int], seat: Seat, card: Card) -> tuple[Facts, ...]:
+    """The one outcome of a turn in which `card` puts its holder out as they draw."""
+    game = board.game
+    too_high = frozenset(other for other in game.cards if busting(game, (card, other)))
+    return (_paid(board, tokens, (Among(seat, too_high, Reason.BUST), Out(seat))),)
 
 
 @functools.lru_cache(maxsize=16384)

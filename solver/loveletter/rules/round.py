@@ -19,11 +19,12 @@ from loveletter.rules.moves import (
     Move,
     Play,
     Return,
+    busting,
     is_barred,
     legal_moves,
     without,
 )
-from loveletter.rules.resolution import outcomes
+from loveletter.rules.resolution import bust, outcomes
 from loveletter.rules.snapshot import Snapshot
 from loveletter.rules.telling import events_of
 from loveletter.rules.turn import Turn, known
@@ -322,7 +323,10 @@ class Round:
         answer: bool | None,
     ) -> "Round":
         seat, play = begun.seat, begun.play
-        choices = outcomes(before, self.tokens, seat, play)
+        if busting(self.game, (play.card, *hands[seat])):
+            choices = bust(before, self.tokens, seat, play.card)
+        else:
+            choices = outcomes(before, self.tokens, seat, play)
         facts = happening(self.game, choices, lambda holder: hands[holder][0], answer)
         turn = Turn.of(seat, play, begun.drew, hands[seat][0], facts)
         owed: tuple[Seat, ...] = ()
@@ -368,7 +372,10 @@ class Round:
             elif round._is_stacked:
                 round = round._giving(stock[0], stock[1:])
             else:
-                break
+                return round
+        mover = round.to_move
+        if mover is not None and (card := busting(round.game, round.hands[mover])):
+            return round._playing(mover, Play(card))._dealing()
         return round
 
     def _giving(self, card: Card, stock: tuple[Card, ...]) -> "Round":
@@ -410,7 +417,7 @@ class Round:
             return RuleError("a card is kept or discarded by choice only after a Bishop's hit")
         if move.card not in hand:
             return RuleError(f"{who(name, 'does')} not hold {a(move.card)}")
-        for other in hand:
+        for other in without(hand, move.card):
             if is_barred(self.game, move.card, other):
                 return RuleError(
                     f"the {other} must be played when the other card is {a(move.card)}"

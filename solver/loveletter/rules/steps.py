@@ -118,6 +118,13 @@ class Forced:
 
 
 @dataclass(frozen=True)
+class Busts:
+    """In the hand: a draw that brings the two cards to this sum puts their holder out at once."""
+
+    at: int
+
+
+@dataclass(frozen=True)
 class Ambush:
     """In the hand: whoever aims this card at it is out, and its holder then redraws."""
 
@@ -161,5 +168,5 @@ class LosesTo:
 
 
 Trait: TypeAlias = (
-    Forced | Ambush | Fatal | SoleBonus | Consolation | ShowdownBonus | Worth | LosesTo
+    Forced | Busts | Ambush | Fatal | SoleBonus | Consolation | ShowdownBonus | Worth | LosesTo
 )

@@ -36,6 +36,9 @@ def events_of(turn: Turn, viewer: Seat | None) -> Iterator[Event]:
     facts = turn.facts
     if turn.drew:
         yield Draws(turn.seat, (turn.drew,))
+    if turn.is_bust:
+        yield IsOut(turn.seat, turn.play.card, turn.revealed)
+        return
     is_quiet_hit = has_reason(facts, Reason.HIT) and (turn.out is None or bool(turn.discarded))
     yield Plays.of(turn.seat, turn.play, nobody_out=is_miss_or_tie(facts), hit=is_quiet_hit)
     for fact in facts:

@@ -11,9 +11,11 @@ from loveletter.rules.facts import (
     Exchanged,
     Facts,
     Out,
+    Reason,
     Saw,
     Swapped,
     Token,
+    has_reason,
     seen_by,
 )
 from loveletter.rules.game import Game, Seat
@@ -89,9 +91,14 @@ class Turn(_Summary):
         return self.seat if self.play.target is None else self.play.target
 
     @property
+    def is_bust(self) -> bool:
+        """Whether the draw put the mover out, so that `play` is only a card that they turned up."""
+        return self.out is not None and has_reason(self.facts, Reason.BUST)
+
+    @property
     def moves(self) -> tuple[tuple[Seat, Move], ...]:
         """Each decision of the turn that the viewer saw, with who made it."""
-        moves: list[tuple[Seat, Move]] = [(self.seat, self.play)]
+        moves: list[tuple[Seat, Move]] = [] if self.is_bust else [(self.seat, self.play)]
         for fact in self.facts:
             if isinstance(fact, Exchanged) and all(fact.returned):
                 moves.append((fact.seat, Return(known(fact.returned))))

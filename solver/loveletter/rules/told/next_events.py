@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from loveletter.rules.errors import RuleError
-from loveletter.rules.events import Draws, Event, Holds, Plays, Returns, Shows
+from loveletter.rules.events import Draws, Event, Holds, IsOut, Plays, Returns, Shows
 from loveletter.rules.facts import is_miss_or_tie
 from loveletter.rules.game import Seat, checked_seat
 from loveletter.rules.moves import Play, plays_of
-from loveletter.rules.steps import Redraw
+from loveletter.rules.steps import Busts, Redraw
 from loveletter.rules.told.log import RoundLog
 
 
@@ -67,6 +67,8 @@ def _turn_events(log: RoundLog, mover: Seat, seat: Seat) -> Iterator[Event]:
     for card in game.cards:
         for play in plays_of(game, mover, card, board.rivals, board.marked):
             yield from _ways_to_tell(log, mover, play, seat)
+    for card in game.traits(Busts):
+        yield from _possible(log, (IsOut(mover, card, other) for other in game.cards))
 
 
 def _ways_to_tell(log: RoundLog, mover: Seat, play: Play, seat: Seat) -> Iterator[Event]:

@@ -10,7 +10,7 @@ from loveletter.rules.events import Discards, Event, Gets, IsOut, Keeps, Returns
 from loveletter.rules.facts import Among, Drew, Exchanged, Facts, Out, Reason, Related, Swapped
 from loveletter.rules.fitting import MisfitError
 from loveletter.rules.game import Game, Seat
-from loveletter.rules.moves import Play
+from loveletter.rules.moves import Play, busting
 from loveletter.rules.steps import Compare
 from loveletter.rules.turn import known
 from loveletter.rules.wording import a, listed, who, whom
@@ -96,6 +96,8 @@ class Refusals:
         played = self.play.card
         if condition.reason is Reason.ALLOWED:
             return self._barred(condition)
+        if condition.reason is Reason.BUST:
+            return RuleError(f"{a(played)} and {a(card)} are too low to put their holder out")
         if condition.reason is Reason.HIT:
             named = self.play.named
             return RuleError(f"the {played} named {named}, so nobody is out with {a(card)}")
@@ -123,11 +125,16 @@ class Refusals:
             return RuleError(f"that {play.card} cannot miss: {who(name, 'holds')} {held}")
         if len(fact.cards) == 1:
             return not_held(self.game, deals, fact.seat, name, *fact.cards)
+        if fact.reason is Reason.BUST:
+            return RuleError(f"{whom(name)} cannot have a hand that is too high here")
         wanted = a(play.number) if fact.reason is Reason.HIT else "a card that is safe to discard"
         return RuleError(f"{whom(name)} cannot be holding {wanted}, given what came before")
 
     def _barred(self, fact: Among) -> RuleError:
-        forced = self._any(set(self.game.cards) - fact.cards)
+        barring, name = set(self.game.cards) - fact.cards, self.names[fact.seat]
+        if all(busting(self.game, (self.play.card, other)) for other in barring):
+            return RuleError(f"{who(name, 'is')} out on drawing that hand, and plays nothing")
+        forced = self._any(barring)
         return RuleError(f"the {forced} must be played when the other card is {a(self.play.card)}")
 
     def _cannot_lose(self, seat: Seat) -> RuleError:

@@ -15,11 +15,22 @@ from loveletter.rules.errors import RuleError
 from loveletter.rules.facts import Chose, Discarded, Drew, Exchanged, Fact, Out, Saw, Swapped
 from loveletter.rules.fitting import holds
 from loveletter.rules.game import Seat
-from loveletter.rules.moves import Answer, Move, Play, Return, cards_named, plays_at, without
+from loveletter.rules.moves import (
+    Answer,
+    Move,
+    Play,
+    Return,
+    busting,
+    cards_named,
+    plays_at,
+    without,
+)
 from loveletter.rules.round import Round
 from loveletter.rules.steps import Guess
 from loveletter.rules.turn import Turn, known
 from loveletter.rules.view import View
+
+_MOST_BUSTS = 1000
 
 
 def sample_rounds(view: View, seed: random.Random | int | None = None) -> Iterator[Round]:
@@ -50,11 +61,14 @@ class _Sampler:
         self.hands: dict[Seat, Card] = {}
         self.deck: list[Card] = []
         self.moves: list[Move] = []
+        self.busts = 0
 
     def rounds(self) -> Iterator[Round]:
         view, players = self.view, self.game.players
         while True:
             self._shuffle()
+            if self._rival_busts():
+                continue
             if not all(self._undo(turn) for turn in reversed(self.turns)):
                 continue
             if any(self.hands[seat] != card for seat, card in view.known_at_start):
@@ -81,6 +95,17 @@ class _Sampler:
         self.deck = cards[len(self.survivors) :]
         self.moves = []
 
+    def _rival_busts(self) -> bool:
+        """Whether the draw that the view counts as made would have put the mover out."""
+        mover = self.view.to_move
+        if mover is None or self.view.choice:
+            return False
+        is_bust = bool(busting(self.game, (self.hands[mover], self.deck[0])))
+        self.busts = self.busts + 1 if is_bust else 0
+        if self.busts > _MOST_BUSTS:
+            raise RuleError("the player to move is put out by any card that they can draw")
+        return is_bust
+
     def _undo(self, turn: Turn) -> bool:
         hands, seat, play = self.hands, turn.seat, turn.play
         if not all(self._undo_fact(turn, fact) for fact in reversed(turn.facts)):
@@ -88,7 +113,8 @@ class _Sampler:
         kept = hands[seat]
         if turn.kept not in (None, kept):
             return False
-        self.moves.append(self._remembered(seat, play))
+        if not turn.is_bust:
+            self.moves.append(self._remembered(seat, play))
         if turn.drew:
             drew = turn.drew
         elif self.rng.random() < 0.5:

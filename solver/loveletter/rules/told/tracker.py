@@ -11,15 +11,16 @@ from loveletter.rules.cards import Card
 from loveletter.rules.deals import DRAWN, FACE_DOWN, Deals
 from loveletter.rules.errors import IncompleteError, RuleError
 from loveletter.rules.events import Draws, Event, Holds, IsOut, Keeps, Plays, Returns, Shows, Wins
+from loveletter.rules.facts import Facts
 from loveletter.rules.game import Game, Seat, checked_card, checked_seat
-from loveletter.rules.moves import Play
-from loveletter.rules.resolution import outcomes
+from loveletter.rules.moves import Play, busting, without
+from loveletter.rules.resolution import bust, outcomes
 from loveletter.rules.snapshot import Snapshot
-from loveletter.rules.steps import Guess
+from loveletter.rules.steps import Busts, Guess
 from loveletter.rules.told.open_turn import OpenTurn
 from loveletter.rules.told.refusals import impossible, out_of_place, require_held
 from loveletter.rules.told.showdown import possible_winners
-from loveletter.rules.turn import Turn
+from loveletter.rules.turn import Turn, known
 from loveletter.rules.wording import a, who, whom, whose
 
 MAX_EVENTS = 300
@@ -80,10 +81,14 @@ class Tracker:
             self._holds(event)
         elif isinstance(event, Wins):
             self._wins(event.seat)
+        elif isinstance(event, IsOut) and event.other:
+            self._busts(event)
         elif self.open and (turn := self.open.taking(event)):
             self._go_on(turn)
         elif isinstance(event, Plays | Draws | Shows):
             event = self._after_the_turn(event)
+        elif isinstance(event, IsOut) and self.game.traits(Busts):
+            self._busts(event)
         else:
             if not self.open:
                 self._check_the_match_goes_on()
@@ -95,6 +100,9 @@ class Tracker:
         turn = self.open
         if turn and not (turn.awaits_answer or (turn.awaits_return and turn.seat in self.dealt)):
             self._close_turn()
+            turn = None
+        if turn is None:
+            self._bust_those_who_must()
 
     def limit_starters(self, seats: tuple[Seat, ...]) -> None:
         self.starters, self.board = seats, self.board._replace(mover=seats[0])
@@ -133,6 +141,8 @@ class Tracker:
 
     def _after_the_turn(self, event: Plays | Draws | Shows) -> Event:
         self._close_turn()
+        if isinstance(event, Shows) or event.seat != self.board.mover:
+            self._bust_those_who_must()
         self._check_the_match_goes_on()
         if isinstance(event, Plays):
             return self._plays(event)
@@ -186,8 +196,8 @@ class Tracker:
     def _plays(self, event: Plays) -> Plays:
         self._start_turn(event.seat)
         play = completed(self.board, event.seat, event.move, self.names)
-        turn = self._opened(event.seat, play).stating(nobody_out=event.nobody_out, hit=event.hit)
-        self._go_on(turn)
+        turn = self._opened(event.seat, play, outcomes(self.board, self.tokens, event.seat, play))
+        self._go_on(turn.stating(nobody_out=event.nobody_out, hit=event.hit))
         is_guess = play.target is not None and self.game.action[play.card].has(Guess)
         if is_guess and play.named is None and not event.nobody_out:
             raise RuleError(
@@ -195,7 +205,28 @@ class Tracker:
             )
         return Plays.of(event.seat, play, nobody_out=event.nobody_out, hit=event.hit)
 
-    def _opened(self, seat: Seat, play: Play) -> OpenTurn:
+    def _busts(self, event: IsOut) -> None:
+        """The draw puts a player out. Their cards may be told in either order, or left out."""
+        self._close_turn()
+        seat, cards, busters = event.seat, known((event.card, event.other)), self.game.traits(Busts)
+        if not busters or not (event.other or seat == self.board.mover):
+            raise out_of_place(self.game, event)
+        card = next((card for card in cards if card in busters), next(iter(busters)))
+        if len(rest := without(cards, card) if card in cards else cards) > 1:
+            raise RuleError(f"only a hand with {a(card)} puts its holder out at the draw")
+        self._start_turn(seat)
+        turn = self._opened(seat, Play(card), bust(self.board, self.tokens, seat, card))
+        self._go_on(turn.taking(IsOut(seat, *rest)) or turn)
+
+    def _bust_those_who_must(self) -> None:
+        while self.game.traits(Busts) and not self.declared and self.board.mover is not None:
+            hand = known(self.movers_hand(self.board.mover))
+            if not busting(self.game, hand):
+                return
+            self._busts(IsOut(self.board.mover, *hand))
+            self._close_turn()
+
+    def _opened(self, seat: Seat, play: Play, ways: tuple[Facts, ...]) -> OpenTurn:
         deals, card, index = self.deals, play.card, len(self.events)
         if self.held and not self.drew:
             self.drew = deals.known(DRAWN)
@@ -203,7 +234,7 @@ class Tracker:
             cause = f"{who(self.names[seat], 'does')} not hold {a(card)}"
             raise RuleError(cause) if self.drew else impossible(self.game, deals, [card], cause)
         self.turn_indexes += (index,)
-        ways, followed = outcomes(self.board, self.tokens, seat, play), frozenset(self.dealt)
+        followed = frozenset(self.dealt)
         return OpenTurn(self.board, self.names, deals, followed, seat, play, index, ways, ways)
 
     def _shows_at_the_end(self, event: Shows) -> None:
@@ -217,6 +248,7 @@ class Tracker:
     def _wins(self, seat: Seat) -> None:
         if self.open:
             self._close_last_turn(self.open, seat)
+        self._bust_those_who_must()
         self._check_the_match_goes_on()
         name = self.names[seat]
         if seat not in self.board.survivors:
@@ -276,3 +308,5 @@ def _check_fields(game: Game, event: Event) -> None:
             checked_card(game, card)
     elif not isinstance(event, Wins | Keeps) and event.card is not None:
         checked_card(game, event.card)
+    if isinstance(event, IsOut) and event.other:
+        checked_card(game, event.other)
