@@ -40,6 +40,40 @@ class _CardEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Card.ValueType],
     CARD_KING: _Card.ValueType  # 8
     CARD_COUNTESS: _Card.ValueType  # 9
     CARD_PRINCESS: _Card.ValueType  # 10
+    CARD_ASSASSIN: _Card.ValueType  # 11
+    CARD_JESTER: _Card.ValueType  # 12
+    CARD_CARDINAL: _Card.ValueType  # 13
+    CARD_BARONESS: _Card.ValueType  # 14
+    CARD_SYCOPHANT: _Card.ValueType  # 15
+    CARD_COUNT: _Card.ValueType  # 16
+    CARD_CONSTABLE: _Card.ValueType  # 17
+    CARD_DOWAGER_QUEEN: _Card.ValueType  # 18
+    CARD_BISHOP: _Card.ValueType  # 19
+    CARD_RING: _Card.ValueType  # 20
+    CARD_SMAUG: _Card.ValueType  # 21
+    CARD_BARD: _Card.ValueType  # 22
+    CARD_LEGOLAS: _Card.ValueType  # 23
+    CARD_TAURIEL: _Card.ValueType  # 24
+    CARD_GANDALF: _Card.ValueType  # 25
+    CARD_KILI: _Card.ValueType  # 26
+    CARD_THORIN: _Card.ValueType  # 27
+    CARD_BILBO: _Card.ValueType  # 28
+    CARD_ARKENSTONE: _Card.ValueType  # 29
+    CARD_BATMAN: _Card.ValueType  # 30
+    CARD_CATWOMAN: _Card.ValueType  # 31
+    CARD_BANE: _Card.ValueType  # 32
+    CARD_ROBIN: _Card.ValueType  # 33
+    CARD_POISON_IVY: _Card.ValueType  # 34
+    CARD_TWO_FACE: _Card.ValueType  # 35
+    CARD_HARLEY_QUINN: _Card.ValueType  # 36
+    CARD_JOKER: _Card.ValueType  # 37
+    CARD_SOLDIER: _Card.ValueType  # 38
+    CARD_CLOWN: _Card.ValueType  # 39
+    CARD_KNIGHT: _Card.ValueType  # 40
+    CARD_PRIESTESS: _Card.ValueType  # 41
+    CARD_WIZARD: _Card.ValueType  # 42
+    CARD_GENERAL: _Card.ValueType  # 43
+    CARD_MINISTER: _Card.ValueType  # 44
 
 class Card(_Card, metaclass=_CardEnumTypeWrapper):
     """A kind of card. These numbers are not the cards' values, which depend on the edition."""
@@ -55,6 +89,40 @@ CARD_CHANCELLOR: Card.ValueType  # 7
 CARD_KING: Card.ValueType  # 8
 CARD_COUNTESS: Card.ValueType  # 9
 CARD_PRINCESS: Card.ValueType  # 10
+CARD_ASSASSIN: Card.ValueType  # 11
+CARD_JESTER: Card.ValueType  # 12
+CARD_CARDINAL: Card.ValueType  # 13
+CARD_BARONESS: Card.ValueType  # 14
+CARD_SYCOPHANT: Card.ValueType  # 15
+CARD_COUNT: Card.ValueType  # 16
+CARD_CONSTABLE: Card.ValueType  # 17
+CARD_DOWAGER_QUEEN: Card.ValueType  # 18
+CARD_BISHOP: Card.ValueType  # 19
+CARD_RING: Card.ValueType  # 20
+CARD_SMAUG: Card.ValueType  # 21
+CARD_BARD: Card.ValueType  # 22
+CARD_LEGOLAS: Card.ValueType  # 23
+CARD_TAURIEL: Card.ValueType  # 24
+CARD_GANDALF: Card.ValueType  # 25
+CARD_KILI: Card.ValueType  # 26
+CARD_THORIN: Card.ValueType  # 27
+CARD_BILBO: Card.ValueType  # 28
+CARD_ARKENSTONE: Card.ValueType  # 29
+CARD_BATMAN: Card.ValueType  # 30
+CARD_CATWOMAN: Card.ValueType  # 31
+CARD_BANE: Card.ValueType  # 32
+CARD_ROBIN: Card.ValueType  # 33
+CARD_POISON_IVY: Card.ValueType  # 34
+CARD_TWO_FACE: Card.ValueType  # 35
+CARD_HARLEY_QUINN: Card.ValueType  # 36
+CARD_JOKER: Card.ValueType  # 37
+CARD_SOLDIER: Card.ValueType  # 38
+CARD_CLOWN: Card.ValueType  # 39
+CARD_KNIGHT: Card.ValueType  # 40
+CARD_PRIESTESS: Card.ValueType  # 41
+CARD_WIZARD: Card.ValueType  # 42
+CARD_GENERAL: Card.ValueType  # 43
+CARD_MINISTER: Card.ValueType  # 44
 Global___Card: _TypeAlias = Card  # noqa: Y015
 
 class _Edition:
