@@ -37,15 +37,18 @@ class Game:
     players: int
     deck: tuple[int, ...]
     face_up: int
-    ties: Ties
-    goal: int
 
     cards: tuple[Card, ...] = field(compare=False)
     """The edition's cards, lowest first, including any that this deck lacks."""
     index: Mapping[Card, int] = field(compare=False)
     value: Mapping[Card, int] = field(compare=False)
+    effect: Mapping[Card, Effect] = field(compare=False)
+    """Only for the cards that do what one of `2019` does."""
     action: Mapping[Card, Action] = field(compare=False)
     trait: Mapping[Card, Trait | None] = field(compare=False)
+
+    ties: Ties
+    goal: int
 
     def __init__(
         self,
@@ -69,6 +72,7 @@ class Game:
             cards=tuple(row.card for row in table),
             index=MappingProxyType({row.card: place for place, row in enumerate(table)}),
             value=MappingProxyType({row.card: row.value for row in table}),
+            effect=MappingProxyType({row.card: it for row in table if (it := effect_of(row))}),
             action=MappingProxyType({row.card: row.action for row in table}),
             trait=MappingProxyType({row.card: row.trait for row in table}),
         )
@@ -82,12 +86,6 @@ class Game:
     def all_cards(self) -> tuple[Card, ...]:
         """Every copy of every card, lowest first."""
         return tuple(c for c, n in zip(self.cards, self.deck, strict=True) for _ in range(n))
-
-    @functools.cached_property
-    def effect(self) -> Mapping[Card, Effect]:
-        """For the cards that do what one of `2019` does."""
-        named = {row.card: effect for row in self.edition.table if (effect := effect_of(row))}
-        return MappingProxyType(named)
 
     @functools.cached_property
     def without_house_rules(self) -> "Game":

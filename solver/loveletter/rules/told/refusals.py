@@ -95,7 +95,8 @@ class Refusals:
         """The outcome needs another card than the one told."""
         played = self.play.card
         if condition.reason is Reason.ALLOWED:
-            return self._barred(condition)
+            name = whom(self.names[condition.seat])
+            return RuleError(f"{name} cannot be holding {a(card)} while playing {a(played)}")
         if condition.reason is Reason.BUST:
             return RuleError(f"{a(played)} and {a(card)} are too low to put their holder out")
         if condition.reason is Reason.HIT:
