@@ -5,26 +5,29 @@ import random
 import pytest
 from grpc import StatusCode
 
-from loveletter.rules import Draws, Game, Round
+from loveletter.rules import EDITIONS, Draws, Game, Round
 from loveletter_server.v1 import solver_pb2 as pb
 from loveletter_server.wire.messages import (
     read_move,
+    write_awards,
+    write_bets,
     write_cards,
     write_event,
     write_game,
     write_view,
 )
+from tests.rules.play import label
 from tests.server.harness import HEADER, RECORD, refusal
 
 
 @pytest.mark.parametrize(
     "game",
-    [Game(), Game(players=4), Game("2019"), Game("2019", 6)],
-    ids=["two", "four", "2019", "six"],
+    [Game(), *(Game(e, max(e.tokens_to_win)) for e in EDITIONS.values()), Game("batman", goal=1)],
+    ids=label,
 )
 def test_a_dealer_who_only_deals_and_picks_moves_plays_the_librarys_round(client, game):
     rng = random.Random(0)
-    for _ in range(5):
+    for _ in range(3):
         round = Round.shuffled(game, rng, starter=rng.randrange(game.players))
         told = pb.View(game=write_game(game), starter=round.starter)
         told.face_up.extend(write_cards(round.face_up))
@@ -58,6 +61,9 @@ def _check(found, round, viewer):
     assert tuple(read_move(each.move, "") for each in found.legal_moves) == round.legal_moves
     assert (found.to_move if found.HasField("to_move") else None) == round.to_move
     assert tuple(found.winners) == round.winners
+    assert found.has_result == round.is_over
+    assert (found.awards, found.bets) == (write_awards(round.awards), write_bets(round.bets))
+    assert (found.marked if found.HasField("marked") else None) == round.marked
     assert found.deck_size == views[round.to_move or 0].deck_size
     assert found.view == write_view(views[viewer])
     for player, view in zip(found.players, views, strict=True):
@@ -65,7 +71,7 @@ def _check(found, round, viewer):
         assert player.discards == write_cards(view.discards[view.seat])
         assert player.is_out == (view.seat in view.out)
         assert player.is_protected == (view.seat in round.protected and not round.is_over)
-        assert player.tokens == (round.tokens_won[view.seat] if round.is_over else 0)
+        assert player.tokens == sum(token.seat == view.seat for token in round.awards)
 
 
 def test_one_players_record_gives_what_that_player_knows(client):

@@ -1,3 +1,4 @@
+import json
 import random
 
 import pytest
@@ -6,14 +7,17 @@ from grpc import StatusCode
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from loveletter.policies.view_json import view_json
 from loveletter.rules import Game
 from loveletter_server.errors import ServiceError
 from loveletter_server.v1 import solver_pb2 as pb
 from loveletter_server.wire.histories import read_history
 from loveletter_server.wire.messages import read_move, write_move, write_view
+from tests.rules.play import GAMES as EVERY_EDITION
+from tests.rules.play import label
 from tests.server.harness import random_views, refusal
 
-GAMES = [Game(), Game(face_up=0), Game(players=4), Game("2019"), Game("2019", 6)]
+GAMES = [*EVERY_EDITION, Game(ties="nobody", goal=2), Game("batman", 3, ties="all", goal=1)]
 HOLDS = {"holds": "CARD_BARON"}
 DRAWS = {"draws": {"cards": ["CARD_GUARD"]}}
 
@@ -23,17 +27,18 @@ def request_of(**fields):
     return ParseDict({"view": view}, pb.RecommendMoveRequest())
 
 
-@pytest.mark.parametrize("game", GAMES, ids=str)
+@pytest.mark.parametrize("game", GAMES, ids=label)
 def test_views_and_moves_come_back_from_their_messages_unchanged(game):
-    for view in random_views(game, random.Random(1), 30):
+    for view in random_views(game, random.Random(1), 10):
         assert read_history(pb.RecommendMoveRequest(view=write_view(view))).view == view
+        assert ParseDict(json.loads(json.dumps(view_json(view))), pb.View()) == write_view(view)
         assert tuple(read_move(write_move(m), "") for m in view.legal_moves) == view.legal_moves
 
 
 @pytest.mark.parametrize(
     ("fields", "path", "rule"),
     [
-        ({"game": {"edition": 7}}, "view.game.edition", "no edition 7"),
+        ({"game": {"edition": 99}}, "view.game.edition", "no edition 99"),
         ({"game": {"players": 5}}, "view.game", "2 to 4 players"),
         ({"game": {"deck": [1, 2]}}, "view.game", "8 counts"),
         ({"names": ["Ann", "ann"]}, "view.names", "same name"),

@@ -82,7 +82,7 @@ def write_advised_move(
 
 @functools.cache
 def _move(move: Move) -> pb.Move:
-    """There are a few hundred legal moves in all, and `add` copies what it is given."""
+    """There are a few thousand legal moves in all, and `add` copies what it is given."""
     return write_move(move)
 
 

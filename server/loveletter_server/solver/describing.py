@@ -8,7 +8,15 @@ from loveletter.rules.told.next_events import is_in_mid_step, next_events, next_
 from loveletter_server.errors import invalid
 from loveletter_server.v1 import solver_pb2 as pb
 from loveletter_server.wire.histories import NO_HISTORY, as_record, notes_on, opening_of, seat_of
-from loveletter_server.wire.messages import blaming, write_cards, write_game, write_move, write_view
+from loveletter_server.wire.messages import (
+    blaming,
+    write_awards,
+    write_bets,
+    write_cards,
+    write_game,
+    write_move,
+    write_view,
+)
 
 _Response = pb.DescribeRoundResponse
 
@@ -19,7 +27,7 @@ def describe(request: pb.DescribeRoundRequest) -> pb.DescribeRoundResponse:
     seat = seat_of(request.player, record.names) if request.player else None
     with contextlib.suppress(RecordError):
         view = record.view(seat)
-    draw = _draw(log)
+    draw = _draw(log, view)
     return _Response(
         game=write_game(log.game),
         players=[_write_player(log, view, each) for each in range(log.game.players)],
@@ -35,6 +43,11 @@ def describe(request: pb.DescribeRoundRequest) -> pb.DescribeRoundResponse:
         match_winners=log.match_winners,
         view=write_view(view) if view else None,
         notes=notes,
+        has_result=log.has_result,
+        awards=write_awards(log.awards),
+        marked=log.marked,
+        bets=write_bets(log.bets),
+        goal=log.game.goal,
     )
 
 
@@ -50,12 +63,14 @@ def _read(request: pb.DescribeRoundRequest) -> tuple[Record, tuple[str, ...]]:
     raise invalid("record_text", NO_HISTORY)
 
 
-def _draw(log: RoundLog) -> _Response.Draw | None:
+def _draw(log: RoundLog, view: View | None) -> _Response.Draw | None:
     """It is asked for even if only one card can come, so that a dealer's own deck keeps in step."""
     unsettled = opening_of(log).then(*log.events)
-    waiting = [seat for seat in log.followed if is_in_mid_step(unsettled, seat)]
+    # After a snapshot, a rival's `holds` is one card that the viewer knows, not all their cards.
+    followed = {view.seat} if view and log.snapshot else log.followed
+    waiting = [seat for seat in followed if is_in_mid_step(unsettled, seat)]
     coming = [event for seat in waiting for event in next(next_steps(unsettled, seat))]
-    if log.to_move in log.followed:
+    if log.to_move in followed:
         coming += next_events(log.settled(), log.to_move)[:1]
     for event in coming:
         if isinstance(event, Draws):

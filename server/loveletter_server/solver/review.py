@@ -15,7 +15,13 @@ from loveletter_server.runtime.caller import Caller
 from loveletter_server.solver.advice import SAMPLING_SHARE, write_advice, write_advised_move
 from loveletter_server.v1 import solver_pb2 as pb
 from loveletter_server.wire.histories import as_record
-from loveletter_server.wire.messages import CARD_NUMBERS, blaming, write_cards, write_view
+from loveletter_server.wire.messages import (
+    CARD_NUMBERS,
+    blaming,
+    write_awards,
+    write_cards,
+    write_view,
+)
 from loveletter_server.wire.options import RIVALS_NUMBERS, read_options, write_rivals
 
 MAX_RECORDS = 200
@@ -74,7 +80,14 @@ def _write_summary(found: Review) -> pb.ReviewGameResponse:
         mistakes=[places[each.place] for each in found.mistakes],
         players=map(_write_player, found.players),
         rounds=[
-            pb.ReviewedRound(record=source, number=number, names=log.names, winners=log.winners)
+            pb.ReviewedRound(
+                record=source,
+                number=number,
+                names=log.names,
+                winners=log.winners,
+                has_result=log.has_result,
+                awards=write_awards(log.awards),
+            )
             for source, number, log, _, _ in found.rounds
         ],
         notes=found.notes,

@@ -137,6 +137,14 @@ class _EditionEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Edition.Value
     """16 cards, for 2 to 4 players."""
     EDITION_2019: _Edition.ValueType  # 2
     """21 cards with the Spy and the Chancellor, for 2 to 6 players."""
+    EDITION_PREMIUM: _Edition.ValueType  # 3
+    """32 cards, for 5 to 8 players. A play-off may have fewer."""
+    EDITION_HOBBIT: _Edition.ValueType  # 4
+    """The Hobbit: 17 cards, for 2 to 4 players."""
+    EDITION_BATMAN: _Edition.ValueType  # 5
+    """16 cards, for 2 to 4 players. A correct guess earns a token."""
+    EDITION_KANAI: _Edition.ValueType  # 6
+    """Kanai Factory: 16 cards with the Minister, for 2 to 4 players."""
 
 class Edition(_Edition, metaclass=_EditionEnumTypeWrapper):
     """A printing of the game."""
@@ -147,7 +155,43 @@ EDITION_CLASSIC: Edition.ValueType  # 1
 """16 cards, for 2 to 4 players."""
 EDITION_2019: Edition.ValueType  # 2
 """21 cards with the Spy and the Chancellor, for 2 to 6 players."""
+EDITION_PREMIUM: Edition.ValueType  # 3
+"""32 cards, for 5 to 8 players. A play-off may have fewer."""
+EDITION_HOBBIT: Edition.ValueType  # 4
+"""The Hobbit: 17 cards, for 2 to 4 players."""
+EDITION_BATMAN: Edition.ValueType  # 5
+"""16 cards, for 2 to 4 players. A correct guess earns a token."""
+EDITION_KANAI: Edition.ValueType  # 6
+"""Kanai Factory: 16 cards with the Minister, for 2 to 4 players."""
 Global___Edition: _TypeAlias = Edition  # noqa: Y015
+
+class _Ties:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _TiesEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Ties.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    TIES_UNSPECIFIED: _Ties.ValueType  # 0
+    """As the edition's booklet says."""
+    TIES_DISCARDS: _Ties.ValueType  # 1
+    """The higher sum of discards, and then all who still tie."""
+    TIES_ALL: _Ties.ValueType  # 2
+    """All who tie."""
+    TIES_NOBODY: _Ties.ValueType  # 3
+    """The higher sum of discards, and then nobody."""
+
+class Ties(_Ties, metaclass=_TiesEnumTypeWrapper):
+    """Who wins a showdown between equal cards."""
+
+TIES_UNSPECIFIED: Ties.ValueType  # 0
+"""As the edition's booklet says."""
+TIES_DISCARDS: Ties.ValueType  # 1
+"""The higher sum of discards, and then all who still tie."""
+TIES_ALL: Ties.ValueType  # 2
+"""All who tie."""
+TIES_NOBODY: Ties.ValueType  # 3
+"""The higher sum of discards, and then nobody."""
+Global___Ties: _TypeAlias = Ties  # noqa: Y015
 
 class _Rivals:
     ValueType = _typing.NewType("ValueType", _builtins.int)
@@ -315,18 +359,53 @@ class Game(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class Copies(_message.Message):
+        """How many of one card a deck has."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        CARD_FIELD_NUMBER: _builtins.int
+        COUNT_FIELD_NUMBER: _builtins.int
+        card: Global___Card.ValueType
+        count: _builtins.int
+        def __init__(
+            self,
+            *,
+            card: Global___Card.ValueType = ...,
+            count: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card", "count", b"count"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     EDITION_FIELD_NUMBER: _builtins.int
     PLAYERS_FIELD_NUMBER: _builtins.int
     DECK_FIELD_NUMBER: _builtins.int
     FACE_UP_COUNT_FIELD_NUMBER: _builtins.int
+    TIES_FIELD_NUMBER: _builtins.int
+    GOAL_FIELD_NUMBER: _builtins.int
+    COPIES_FIELD_NUMBER: _builtins.int
     edition: Global___Edition.ValueType
     players: _builtins.int
-    """Left out, 2."""
+    """Left out, 2, or 5 in Premium."""
     face_up_count: _builtins.int
-    """How many cards are set aside face up. Left out, 3 with two players and otherwise 0."""
+    """How many cards are set aside face up. Left out, 3 with two players except in Premium, and
+    otherwise 0.
+    """
+    ties: Global___Ties.ValueType
+    """A house rule. An answer leaves it out where it is the booklet's."""
+    goal: _builtins.int
+    """A house rule: the tokens that win the match. An answer leaves it out where it is the booklet's."""
     @_builtins.property
     def deck(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The copies of each of the edition's cards, lowest first. Left out, the edition's own deck."""
+
+    @_builtins.property
+    def copies(self) -> _containers.RepeatedCompositeFieldContainer[Global___Game.Copies]:
+        """In a request, instead of `deck`: the deck by name. A card that is not listed has no copies."""
 
     def __init__(
         self,
@@ -335,14 +414,22 @@ class Game(_message.Message):
         players: _builtins.int = ...,
         deck: _abc.Iterable[_builtins.int] | None = ...,
         face_up_count: _builtins.int | None = ...,
+        ties: Global___Ties.ValueType = ...,
+        goal: _builtins.int | None = ...,
+        copies: _abc.Iterable[Global___Game.Copies] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_face_up_count", b"_face_up_count", "face_up_count", b"face_up_count"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_face_up_count", b"_face_up_count", "_goal", b"_goal", "face_up_count", b"face_up_count", "goal", b"goal"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_face_up_count", b"_face_up_count", "deck", b"deck", "edition", b"edition", "face_up_count", b"face_up_count", "players", b"players"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_face_up_count", b"_face_up_count", "_goal", b"_goal", "copies", b"copies", "deck", b"deck", "edition", b"edition", "face_up_count", b"face_up_count", "goal", b"goal", "players", b"players", "ties", b"ties"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__face_up_count: _TypeAlias = _typing.Literal["face_up_count"]  # noqa: Y015
     _WhichOneofArgType__face_up_count: _TypeAlias = _typing.Literal["_face_up_count", b"_face_up_count"]  # noqa: Y015
+    _WhichOneofReturnType__goal: _TypeAlias = _typing.Literal["goal"]  # noqa: Y015
+    _WhichOneofArgType__goal: _TypeAlias = _typing.Literal["_goal", b"_goal"]  # noqa: Y015
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__face_up_count) -> _WhichOneofReturnType__face_up_count | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__goal) -> _WhichOneofReturnType__goal | None: ...
 
 Global___Game: _TypeAlias = Game  # noqa: Y015
 
@@ -377,53 +464,104 @@ class Play(_message.Message):
     CARD_FIELD_NUMBER: _builtins.int
     TARGET_FIELD_NUMBER: _builtins.int
     GUESS_FIELD_NUMBER: _builtins.int
+    NUMBER_FIELD_NUMBER: _builtins.int
+    SECOND_FIELD_NUMBER: _builtins.int
+    LOOK_FIELD_NUMBER: _builtins.int
     card: Global___Card.ValueType
     target: _builtins.int
     """The seat aimed at. Absent if the card has no target, or nobody can be targeted."""
     guess: Global___Card.ValueType
-    """The card that a Guard names."""
+    """The card that a Guard names. For a guess by number, it is any card of that value."""
+    number: _builtins.int
+    """The value that a guess names in Premium. A request may give this, `guess`, or both."""
+    second: _builtins.int
+    """A Cardinal's or Baroness's other target. In an answer it is a later seat than `target`."""
+    look: _builtins.int
+    """Which of two rivals a Cardinal's player looks at, after their trade."""
     def __init__(
         self,
         *,
         card: Global___Card.ValueType = ...,
         target: _builtins.int | None = ...,
         guess: Global___Card.ValueType = ...,
+        number: _builtins.int | None = ...,
+        second: _builtins.int | None = ...,
+        look: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_target", b"_target", "target", b"target"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_look", b"_look", "_number", b"_number", "_second", b"_second", "_target", b"_target", "look", b"look", "number", b"number", "second", b"second", "target", b"target"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_target", b"_target", "card", b"card", "guess", b"guess", "target", b"target"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_look", b"_look", "_number", b"_number", "_second", b"_second", "_target", b"_target", "card", b"card", "guess", b"guess", "look", b"look", "number", b"number", "second", b"second", "target", b"target"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__look: _TypeAlias = _typing.Literal["look"]  # noqa: Y015
+    _WhichOneofArgType__look: _TypeAlias = _typing.Literal["_look", b"_look"]  # noqa: Y015
+    _WhichOneofReturnType__number: _TypeAlias = _typing.Literal["number"]  # noqa: Y015
+    _WhichOneofArgType__number: _TypeAlias = _typing.Literal["_number", b"_number"]  # noqa: Y015
+    _WhichOneofReturnType__second: _TypeAlias = _typing.Literal["second"]  # noqa: Y015
+    _WhichOneofArgType__second: _TypeAlias = _typing.Literal["_second", b"_second"]  # noqa: Y015
     _WhichOneofReturnType__target: _TypeAlias = _typing.Literal["target"]  # noqa: Y015
     _WhichOneofArgType__target: _TypeAlias = _typing.Literal["_target", b"_target"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__look) -> _WhichOneofReturnType__look | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__number) -> _WhichOneofReturnType__number | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__second) -> _WhichOneofReturnType__second | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__target) -> _WhichOneofReturnType__target | None: ...
 
 Global___Play: _TypeAlias = Play  # noqa: Y015
 
 @_typing.final
+class Answer(_message.Message):
+    """What the target of a Bishop's hit does with their card, out of turn."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DISCARDS_FIELD_NUMBER: _builtins.int
+    discards: _builtins.bool
+    """If false, they keep it."""
+    def __init__(
+        self,
+        *,
+        discards: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["discards", b"discards"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Answer: _TypeAlias = Answer  # noqa: Y015
+
+@_typing.final
 class Move(_message.Message):
-    """What a player can choose. Once made, it goes into `Event.plays` or `Event.returns` as it is."""
+    """What a player can choose. Once made, it goes into the `Event` field of the same name as it is."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     PLAYS_FIELD_NUMBER: _builtins.int
     RETURNS_FIELD_NUMBER: _builtins.int
+    ANSWERS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def plays(self) -> Global___Play: ...
     @_builtins.property
     def returns(self) -> Global___Cards:
         """A Chancellor's cards in the order placed under the deck: the last is the very bottom."""
 
+    @_builtins.property
+    def answers(self) -> Global___Answer: ...
     def __init__(
         self,
         *,
         plays: Global___Play | None = ...,
         returns: Global___Cards | None = ...,
+        answers: Global___Answer | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "plays", b"plays", "returns", b"returns"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers", "kind", b"kind", "plays", b"plays", "returns", b"returns"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "plays", b"plays", "returns", b"returns"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers", "kind", b"kind", "plays", b"plays", "returns", b"returns"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["plays", "returns"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["plays", "returns", "answers"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -444,16 +582,20 @@ class Event(_message.Message):
         DESCRIPTOR: _descriptor.Descriptor
 
         CARD_FIELD_NUMBER: _builtins.int
+        OTHER_FIELD_NUMBER: _builtins.int
         card: Global___Card.ValueType
         """The card then revealed. It may be left out where it follows from earlier events."""
+        other: Global___Card.ValueType
+        """The second card of a player whom the Minister puts out at the draw."""
         def __init__(
             self,
             *,
             card: Global___Card.ValueType = ...,
+            other: Global___Card.ValueType = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card", "other", b"other"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -482,24 +624,28 @@ class Event(_message.Message):
     IS_OUT_FIELD_NUMBER: _builtins.int
     RETURNS_FIELD_NUMBER: _builtins.int
     WINS_FIELD_NUMBER: _builtins.int
+    ANSWERS_FIELD_NUMBER: _builtins.int
     NOBODY_OUT_FIELD_NUMBER: _builtins.int
+    HIT_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """Whom the event is about."""
     holds: Global___Card.ValueType
-    """The card dealt."""
+    """The card dealt. After a snapshot: the viewer's card then, or a rival's that they know."""
     shows: Global___Card.ValueType
     """The card that `seat` holds, seen through a Priest or Baron, or at the showdown."""
     gets: Global___Card.ValueType
-    """The card received in a King's trade."""
+    """The card received in a trade."""
     discards: Global___Card.ValueType
-    """A hand discarded to a Prince."""
+    """A hand discarded to a Prince or after a Bishop's hit, or an Assassin that met a Guard."""
     nobody_out: _builtins.bool
     """With `plays`: states that a Guard missed or a Baron tied, which is otherwise assumed when no
     `is_out` follows. With it, a Guard's guess may be left out as forgotten.
     """
+    hit: _builtins.bool
+    """With `plays`: states that a Bishop hit, which is otherwise taken to have missed."""
     @_builtins.property
     def draws(self) -> Global___Cards:
-        """A turn's draw, the new card after a Prince, or a Chancellor's cards."""
+        """A turn's draw, the new card after a discard, or a Chancellor's cards."""
 
     @_builtins.property
     def plays(self) -> Global___Play: ...
@@ -511,6 +657,12 @@ class Event(_message.Message):
 
     @_builtins.property
     def wins(self) -> Global___Event.Wins: ...
+    @_builtins.property
+    def answers(self) -> Global___Answer:
+        """To discard, it needs the player's card to be given. `discards` says the same, with the card,
+        and is what the server writes.
+        """
+
     def __init__(
         self,
         *,
@@ -524,17 +676,114 @@ class Event(_message.Message):
         is_out: Global___Event.IsOut | None = ...,
         returns: Global___Cards | None = ...,
         wins: Global___Event.Wins | None = ...,
+        answers: Global___Answer | None = ...,
         nobody_out: _builtins.bool = ...,
+        hit: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["discards", b"discards", "draws", b"draws", "gets", b"gets", "holds", b"holds", "is_out", b"is_out", "kind", b"kind", "plays", b"plays", "returns", b"returns", "shows", b"shows", "wins", b"wins"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers", "discards", b"discards", "draws", b"draws", "gets", b"gets", "holds", b"holds", "is_out", b"is_out", "kind", b"kind", "plays", b"plays", "returns", b"returns", "shows", b"shows", "wins", b"wins"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["discards", b"discards", "draws", b"draws", "gets", b"gets", "holds", b"holds", "is_out", b"is_out", "kind", b"kind", "nobody_out", b"nobody_out", "plays", b"plays", "returns", b"returns", "seat", b"seat", "shows", b"shows", "wins", b"wins"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers", "discards", b"discards", "draws", b"draws", "gets", b"gets", "hit", b"hit", "holds", b"holds", "is_out", b"is_out", "kind", b"kind", "nobody_out", b"nobody_out", "plays", b"plays", "returns", b"returns", "seat", b"seat", "shows", b"shows", "wins", b"wins"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["holds", "draws", "plays", "shows", "gets", "discards", "is_out", "returns", "wins"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["holds", "draws", "plays", "shows", "gets", "discards", "is_out", "returns", "wins", "answers"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
 Global___Event: _TypeAlias = Event  # noqa: Y015
+
+@_typing.final
+class Bet(_message.Message):
+    """A Jester's bet: `seat` earns a token if `backs` wins the round."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    BACKS_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    backs: _builtins.int
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        backs: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["backs", b"backs", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Bet: _TypeAlias = Bet  # noqa: Y015
+
+@_typing.final
+class Award(_message.Message):
+    """One token that a round has paid."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    CARD_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    card: Global___Card.ValueType
+    """The card that earned it, such as a Spy or a Bishop. Absent for winning the round."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        card: Global___Card.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Award: _TypeAlias = Award  # noqa: Y015
+
+@_typing.final
+class Snapshot(_message.Message):
+    """The table just before a turn's draw, for a round whose history is not known."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PILES_FIELD_NUMBER: _builtins.int
+    OUT_FIELD_NUMBER: _builtins.int
+    PROTECTED_FIELD_NUMBER: _builtins.int
+    MARKED_FIELD_NUMBER: _builtins.int
+    BETS_FIELD_NUMBER: _builtins.int
+    marked: _builtins.int
+    """The seat marked by a Sycophant that has just been played."""
+    @_builtins.property
+    def piles(self) -> _containers.RepeatedCompositeFieldContainer[Global___Cards]:
+        """By seat: the discards, oldest first, with the last card of a player who is out."""
+
+    @_builtins.property
+    def out(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The seats that are out."""
+
+    @_builtins.property
+    def protected(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The seats that a Handmaid protects."""
+
+    @_builtins.property
+    def bets(self) -> _containers.RepeatedCompositeFieldContainer[Global___Bet]: ...
+    def __init__(
+        self,
+        *,
+        piles: _abc.Iterable[Global___Cards] | None = ...,
+        out: _abc.Iterable[_builtins.int] | None = ...,
+        protected: _abc.Iterable[_builtins.int] | None = ...,
+        marked: _builtins.int | None = ...,
+        bets: _abc.Iterable[Global___Bet] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_marked", b"_marked", "marked", b"marked"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_marked", b"_marked", "bets", b"bets", "marked", b"marked", "out", b"out", "piles", b"piles", "protected", b"protected"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__marked: _TypeAlias = _typing.Literal["marked"]  # noqa: Y015
+    _WhichOneofArgType__marked: _TypeAlias = _typing.Literal["_marked", b"_marked"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__marked) -> _WhichOneofReturnType__marked | None: ...
+
+Global___Snapshot: _TypeAlias = Snapshot  # noqa: Y015
 
 @_typing.final
 class View(_message.Message):
@@ -550,6 +799,7 @@ class View(_message.Message):
     TOKENS_FIELD_NUMBER: _builtins.int
     EVENTS_FIELD_NUMBER: _builtins.int
     EARLIER_FIELD_NUMBER: _builtins.int
+    SNAPSHOT_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """Whose view this is."""
     starter: _builtins.int
@@ -558,7 +808,7 @@ class View(_message.Message):
     def game(self) -> Global___Game: ...
     @_builtins.property
     def names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """By seat, for the texts in answers. Left out: Ann, Bo, Cy, Di, Ed, Flo."""
+        """By seat, for the texts in answers. Left out: Ann, Bo, Cy, Di, Ed, Flo, Gus, Hal."""
 
     @_builtins.property
     def face_up(self) -> _containers.RepeatedScalarFieldContainer[Global___Card.ValueType]:
@@ -579,6 +829,10 @@ class View(_message.Message):
         have no `earlier` of their own.
         """
 
+    @_builtins.property
+    def snapshot(self) -> Global___Snapshot:
+        """The table from which `events` go on. `starter` is then whoever takes the next turn."""
+
     def __init__(
         self,
         *,
@@ -590,10 +844,11 @@ class View(_message.Message):
         tokens: _abc.Iterable[_builtins.int] | None = ...,
         events: _abc.Iterable[Global___Event] | None = ...,
         earlier: _abc.Iterable[Global___View] | None = ...,
+        snapshot: Global___Snapshot | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_starter", b"_starter", "game", b"game", "starter", b"starter"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_starter", b"_starter", "game", b"game", "snapshot", b"snapshot", "starter", b"starter"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_starter", b"_starter", "earlier", b"earlier", "events", b"events", "face_up", b"face_up", "game", b"game", "names", b"names", "seat", b"seat", "starter", b"starter", "tokens", b"tokens"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_starter", b"_starter", "earlier", b"earlier", "events", b"events", "face_up", b"face_up", "game", b"game", "names", b"names", "seat", b"seat", "snapshot", b"snapshot", "starter", b"starter", "tokens", b"tokens"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__starter: _TypeAlias = _typing.Literal["starter"]  # noqa: Y015
     _WhichOneofArgType__starter: _TypeAlias = _typing.Literal["_starter", b"_starter"]  # noqa: Y015
@@ -1018,7 +1273,7 @@ class DescribeRoundResponse(_message.Message):
         IS_PROTECTED_FIELD_NUMBER: _builtins.int
         name: _builtins.str
         tokens: _builtins.int
-        """Counting this round, once it is won."""
+        """Counting all that this round has paid so far."""
         is_out: _builtins.bool
         is_protected: _builtins.bool
         @_builtins.property
@@ -1102,10 +1357,21 @@ class DescribeRoundResponse(_message.Message):
     MATCH_WINNERS_FIELD_NUMBER: _builtins.int
     VIEW_FIELD_NUMBER: _builtins.int
     NOTES_FIELD_NUMBER: _builtins.int
+    HAS_RESULT_FIELD_NUMBER: _builtins.int
+    AWARDS_FIELD_NUMBER: _builtins.int
+    MARKED_FIELD_NUMBER: _builtins.int
+    BETS_FIELD_NUMBER: _builtins.int
+    GOAL_FIELD_NUMBER: _builtins.int
     deck_size: _builtins.int
     """The cards left to draw, with the present turn's draw counted as made."""
     to_move: _builtins.int
-    """The seat whose turn it is. Absent once the round is over."""
+    """The seat that decides next, which after a Bishop's hit is its target. Absent once it is over."""
+    has_result: _builtins.bool
+    """Whether the history tells who won the round, or that nobody did."""
+    marked: _builtins.int
+    """The seat that the next card must choose, if it chooses anyone."""
+    goal: _builtins.int
+    """The tokens that win the match."""
     @_builtins.property
     def game(self) -> Global___Game:
         """With nothing left out."""
@@ -1126,7 +1392,7 @@ class DescribeRoundResponse(_message.Message):
 
     @_builtins.property
     def winners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """The seats that won the round. Empty until it is over and the history tells who won."""
+        """The seats that won the round. Empty until `has_result`, and if nobody won."""
 
     @_builtins.property
     def match_winners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
@@ -1142,6 +1408,12 @@ class DescribeRoundResponse(_message.Message):
     def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """What had to be assumed, such as a Baron's tie."""
 
+    @_builtins.property
+    def awards(self) -> _containers.RepeatedCompositeFieldContainer[Global___Award]:
+        """Each token that the round has paid so far, in order."""
+
+    @_builtins.property
+    def bets(self) -> _containers.RepeatedCompositeFieldContainer[Global___Bet]: ...
     def __init__(
         self,
         *,
@@ -1156,13 +1428,23 @@ class DescribeRoundResponse(_message.Message):
         match_winners: _abc.Iterable[_builtins.int] | None = ...,
         view: Global___View | None = ...,
         notes: _abc.Iterable[_builtins.str] | None = ...,
+        has_result: _builtins.bool = ...,
+        awards: _abc.Iterable[Global___Award] | None = ...,
+        marked: _builtins.int | None = ...,
+        bets: _abc.Iterable[Global___Bet] | None = ...,
+        goal: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_to_move", b"_to_move", "draw", b"draw", "game", b"game", "to_move", b"to_move", "view", b"view"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_marked", b"_marked", "_to_move", b"_to_move", "draw", b"draw", "game", b"game", "marked", b"marked", "to_move", b"to_move", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_to_move", b"_to_move", "deck_size", b"deck_size", "draw", b"draw", "face_up", b"face_up", "game", b"game", "legal_moves", b"legal_moves", "match_winners", b"match_winners", "notes", b"notes", "players", b"players", "to_move", b"to_move", "view", b"view", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_marked", b"_marked", "_to_move", b"_to_move", "awards", b"awards", "bets", b"bets", "deck_size", b"deck_size", "draw", b"draw", "face_up", b"face_up", "game", b"game", "goal", b"goal", "has_result", b"has_result", "legal_moves", b"legal_moves", "marked", b"marked", "match_winners", b"match_winners", "notes", b"notes", "players", b"players", "to_move", b"to_move", "view", b"view", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__marked: _TypeAlias = _typing.Literal["marked"]  # noqa: Y015
+    _WhichOneofArgType__marked: _TypeAlias = _typing.Literal["_marked", b"_marked"]  # noqa: Y015
     _WhichOneofReturnType__to_move: _TypeAlias = _typing.Literal["to_move"]  # noqa: Y015
     _WhichOneofArgType__to_move: _TypeAlias = _typing.Literal["_to_move", b"_to_move"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__marked) -> _WhichOneofReturnType__marked | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__to_move) -> _WhichOneofReturnType__to_move | None: ...
 
 Global___DescribeRoundResponse: _TypeAlias = DescribeRoundResponse  # noqa: Y015
@@ -1418,17 +1700,25 @@ class ReviewedRound(_message.Message):
     NUMBER_FIELD_NUMBER: _builtins.int
     NAMES_FIELD_NUMBER: _builtins.int
     WINNERS_FIELD_NUMBER: _builtins.int
+    HAS_RESULT_FIELD_NUMBER: _builtins.int
+    AWARDS_FIELD_NUMBER: _builtins.int
     record: _builtins.str
     """The name of its record."""
     number: _builtins.int
     """From 1, within the record."""
+    has_result: _builtins.bool
+    """Whether the record tells who won, or that nobody did."""
     @_builtins.property
     def names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """By seat."""
 
     @_builtins.property
     def winners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """Their seats. Empty if the record does not tell."""
+        """Their seats. Empty if the record does not tell, or nobody won."""
+
+    @_builtins.property
+    def awards(self) -> _containers.RepeatedCompositeFieldContainer[Global___Award]:
+        """Each token that the round paid, in order."""
 
     def __init__(
         self,
@@ -1437,10 +1727,12 @@ class ReviewedRound(_message.Message):
         number: _builtins.int = ...,
         names: _abc.Iterable[_builtins.str] | None = ...,
         winners: _abc.Iterable[_builtins.int] | None = ...,
+        has_result: _builtins.bool = ...,
+        awards: _abc.Iterable[Global___Award] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["names", b"names", "number", b"number", "record", b"record", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["awards", b"awards", "has_result", b"has_result", "names", b"names", "number", b"number", "record", b"record", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

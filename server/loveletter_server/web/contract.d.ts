@@ -1,20 +1,26 @@
 // Generated from proto/ by `make proto`. Do not edit.
 declare namespace pb {
   type Card = "CARD_UNSPECIFIED" | "CARD_SPY" | "CARD_GUARD" | "CARD_PRIEST" | "CARD_BARON" | "CARD_HANDMAID" | "CARD_PRINCE" | "CARD_CHANCELLOR" | "CARD_KING" | "CARD_COUNTESS" | "CARD_PRINCESS" | "CARD_ASSASSIN" | "CARD_JESTER" | "CARD_CARDINAL" | "CARD_BARONESS" | "CARD_SYCOPHANT" | "CARD_COUNT" | "CARD_CONSTABLE" | "CARD_DOWAGER_QUEEN" | "CARD_BISHOP" | "CARD_RING" | "CARD_SMAUG" | "CARD_BARD" | "CARD_LEGOLAS" | "CARD_TAURIEL" | "CARD_GANDALF" | "CARD_KILI" | "CARD_THORIN" | "CARD_BILBO" | "CARD_ARKENSTONE" | "CARD_BATMAN" | "CARD_CATWOMAN" | "CARD_BANE" | "CARD_ROBIN" | "CARD_POISON_IVY" | "CARD_TWO_FACE" | "CARD_HARLEY_QUINN" | "CARD_JOKER" | "CARD_SOLDIER" | "CARD_CLOWN" | "CARD_KNIGHT" | "CARD_PRIESTESS" | "CARD_WIZARD" | "CARD_GENERAL" | "CARD_MINISTER";
-  type Edition = "EDITION_UNSPECIFIED" | "EDITION_CLASSIC" | "EDITION_2019";
+  type Edition = "EDITION_UNSPECIFIED" | "EDITION_CLASSIC" | "EDITION_2019" | "EDITION_PREMIUM" | "EDITION_HOBBIT" | "EDITION_BATMAN" | "EDITION_KANAI";
+  type Ties = "TIES_UNSPECIFIED" | "TIES_DISCARDS" | "TIES_ALL" | "TIES_NOBODY";
   type Rivals = "RIVALS_UNSPECIFIED" | "RIVALS_PEOPLE" | "RIVALS_SOLVER" | "RIVALS_COUNTING" | "RIVALS_UNIFORM";
   type Engine = "ENGINE_UNSPECIFIED" | "ENGINE_EXACT" | "ENGINE_SAMPLED";
   type Grade = "GRADE_UNSPECIFIED" | "GRADE_FORCED" | "GRADE_BEST" | "GRADE_GOOD" | "GRADE_UNCLEAR" | "GRADE_INACCURACY" | "GRADE_MISTAKE" | "GRADE_BLUNDER";
   type Situation = "SITUATION_UNSPECIFIED" | "SITUATION_EXPOSED" | "SITUATION_INFORMED" | "SITUATION_ENDGAME" | "SITUATION_OPENING" | "SITUATION_MIDGAME";
   type Policy = "POLICY_UNSPECIFIED" | "POLICY_TABLE" | "POLICY_UNIFORM" | "POLICY_COUNTING" | "POLICY_ADVISOR";
-  interface Game { edition: Edition; players: number; deck: number[]; faceUpCount?: number; }
+  interface Game { edition: Edition; players: number; deck: number[]; faceUpCount?: number; ties: Ties; goal?: number; copies: Game_Copies[]; }
+  interface Game_Copies { card: Card; count: number; }
   interface Cards { cards: Card[]; }
-  interface Play { card: Card; target?: number; guess: Card; }
-  interface Move { plays?: Play; returns?: Cards; }
-  interface Event { seat: number; holds?: Card; draws?: Cards; plays?: Play; shows?: Card; gets?: Card; discards?: Card; isOut?: Event_IsOut; returns?: Cards; wins?: Event_Wins; nobodyOut: boolean; }
-  interface Event_IsOut { card: Card; }
+  interface Play { card: Card; target?: number; guess: Card; number?: number; second?: number; look?: number; }
+  interface Answer { discards: boolean; }
+  interface Move { plays?: Play; returns?: Cards; answers?: Answer; }
+  interface Event { seat: number; holds?: Card; draws?: Cards; plays?: Play; shows?: Card; gets?: Card; discards?: Card; isOut?: Event_IsOut; returns?: Cards; wins?: Event_Wins; answers?: Answer; nobodyOut: boolean; hit: boolean; }
+  interface Event_IsOut { card: Card; other: Card; }
   interface Event_Wins {  }
-  interface View { game?: Game; names: string[]; seat: number; starter?: number; faceUp: Card[]; tokens: number[]; events: Event[]; earlier: View[]; }
+  interface Bet { seat: number; backs: number; }
+  interface Award { seat: number; card: Card; }
+  interface Snapshot { piles: Cards[]; out: number[]; protected: number[]; marked?: number; bets: Bet[]; }
+  interface View { game?: Game; names: string[]; seat: number; starter?: number; faceUp: Card[]; tokens: number[]; events: Event[]; earlier: View[]; snapshot?: Snapshot; }
   interface Error { code: number; message: string; field: string; line: number; }
   interface RecommendMoveRequest { recordText?: string; view?: View; player: string; seed?: string; explain: boolean; rivals: Rivals; search?: boolean; }
   interface RecommendMoveResponse { recommended?: MoveAdvice; moves: MoveAdvice[]; beliefs: RivalOdds[]; countingOdds: RivalOdds[]; offPath: boolean; coarse: boolean; engine: Engine; tableDigest: string; notes: string[]; explanation: string; rivals: Rivals; searched: boolean; certified: boolean; cutShort: boolean; scoreMatters: boolean; }
@@ -25,7 +31,7 @@ declare namespace pb {
   interface BatchRecommendMoveResponse { results: BatchRecommendMoveResponse_Result[]; }
   interface BatchRecommendMoveResponse_Result { advice?: RecommendMoveResponse; error?: Error; }
   interface DescribeRoundRequest { recordText?: string; view?: View; player: string; }
-  interface DescribeRoundResponse { game?: Game; players: DescribeRoundResponse_Player[]; faceUp: Card[]; deckSize: number; toMove?: number; draw?: DescribeRoundResponse_Draw; legalMoves: DescribeRoundResponse_LegalMove[]; winners: number[]; matchWinners: number[]; view?: View; notes: string[]; }
+  interface DescribeRoundResponse { game?: Game; players: DescribeRoundResponse_Player[]; faceUp: Card[]; deckSize: number; toMove?: number; draw?: DescribeRoundResponse_Draw; legalMoves: DescribeRoundResponse_LegalMove[]; winners: number[]; matchWinners: number[]; view?: View; notes: string[]; hasResult: boolean; awards: Award[]; marked?: number; bets: Bet[]; goal: number; }
   interface DescribeRoundResponse_Player { name: string; tokens: number; discards: Card[]; hand: Card[]; isOut: boolean; isProtected: boolean; }
   interface DescribeRoundResponse_LegalMove { move?: Move; text: string; }
   interface DescribeRoundResponse_Draw { seat: number; count: number; }
@@ -33,7 +39,7 @@ declare namespace pb {
   interface ReviewGameRequest_Record { text: string; name: string; view?: View; }
   interface ReviewGameResponse { decisions: ReviewedDecision[]; mistakes: number[]; players: PlayerReview[]; rounds: ReviewedRound[]; notes: string[]; rivals: Rivals[]; cutShort: boolean; }
   interface ReviewedDecision { record: string; round: number; line: number; seat: number; player: string; hand: Card[]; played?: MoveAdvice; recommended?: MoveAdvice; grade: Grade; doubtPp: number; winBefore: number; explanation: string; view?: View; advice?: RecommendMoveResponse; rivals: Rivals; searched: boolean; certified: boolean; cutShort: boolean; soundAgainst: Rivals; lossErrorPp?: number; }
-  interface ReviewedRound { record: string; number: number; names: string[]; winners: number[]; }
+  interface ReviewedRound { record: string; number: number; names: string[]; winners: number[]; hasResult: boolean; awards: Award[]; }
   interface PlayerReview { name: string; decisions: number; meanLossPp: number; standardErrorPp?: number; inaccuracies: number; mistakes: number; blunders: number; rounds: number; split?: PlayerReview_Split; leaks: PlayerReview_Leak[]; likeliest?: PlayerReview_Lean; habits: PlayerReview_Lean[]; }
   interface PlayerReview_Split { resultPp: number; skillPp: number; giftsPp: number; luckPp: number; }
   interface PlayerReview_Leak { card: Card; situation: Situation; errors: number; plays: number; lossPp: number; text: string; }

@@ -71,6 +71,7 @@ def opening_of(log: RoundLog) -> RoundLog:
         face_down=log.face_down,
         tokens=log.tokens,
         starter=log.starters[0],
+        snapshot=log.snapshot,
     )
 
 

@@ -12,15 +12,20 @@ from typing import Literal, assert_never
 from loveletter.records import RecordError
 from loveletter.rules import (
     CLASSIC,
-    SECOND,
+    EDITIONS,
+    Answer,
     Card,
+    Choice,
+    ChoiceKind,
     Discards,
     Draws,
     Event,
     Game,
     Gets,
     Holds,
+    IncompleteError,
     IsOut,
+    Keeps,
     Move,
     Play,
     Plays,
@@ -29,10 +34,14 @@ from loveletter.rules import (
     RoundLog,
     RuleError,
     Shows,
+    Snapshot,
+    Ties,
     View,
     Wins,
 )
+from loveletter.rules.facts import Backed, Token
 from loveletter.rules.game import MAX_CARDS, checked_names, checked_seat, checked_tokens
+from loveletter.rules.steps import Naming
 from loveletter.rules.told.tracker import MAX_EVENTS
 from loveletter_server.errors import invalid
 from loveletter_server.v1 import solver_pb2 as pb
@@ -40,8 +49,16 @@ from loveletter_server.v1 import solver_pb2 as pb
 CARD_NUMBERS = {card: pb.Card.Value(f"CARD_{card.name}") for card in Card}
 
 _CARDS = {number: card for card, number in CARD_NUMBERS.items()}
-_EDITION_NUMBERS = {CLASSIC: pb.EDITION_CLASSIC, SECOND: pb.EDITION_2019}
+_EDITION_NUMBERS = {e: pb.Edition.Value(f"EDITION_{name.upper()}") for name, e in EDITIONS.items()}
 _EDITIONS = {pb.EDITION_UNSPECIFIED: CLASSIC} | {n: e for e, n in _EDITION_NUMBERS.items()}
+_NUMBERED = {
+    (row.card, row.value)
+    for edition in EDITIONS.values()
+    if any(row.action.aim and row.action.aim.names is Naming.NUMBER for row in edition.table)
+    for row in edition.table
+}
+_TIES_NUMBERS = {ties: pb.Ties.Value(f"TIES_{ties.name}") for ties in Ties}
+_TIES = {pb.TIES_UNSPECIFIED: None} | {number: ties for ties, number in _TIES_NUMBERS.items()}
 
 _game = functools.lru_cache(maxsize=64)(Game)
 
@@ -59,19 +76,28 @@ def write_cards(cards: Iterable[Card]) -> list[pb.Card.ValueType]:
 def read_game(game: pb.Game, path: str) -> Game:
     if game.edition not in _EDITIONS:
         raise invalid(f"{path}.edition", f"there is no edition {game.edition}")
+    if game.ties not in _TIES:
+        raise invalid(f"{path}.ties", f"there is no rule for ties {game.ties}")
+    edition = _EDITIONS[game.edition]
+    deck = _read_copies(game, f"{path}.copies") if game.copies else tuple(game.deck) or None
     face_up = game.face_up_count if game.HasField("face_up_count") else None
+    goal = game.goal if game.HasField("goal") else None
+    players = game.players or edition.usual_players
     try:
-        return _game(_EDITIONS[game.edition], game.players or 2, tuple(game.deck) or None, face_up)
+        return _game(edition, players, deck, face_up, _TIES[game.ties], goal)
     except RuleError as error:
         raise invalid(path, str(error)) from None
 
 
 def write_game(game: Game) -> pb.Game:
+    house_rules = game.house_rules
     return pb.Game(
         edition=_EDITION_NUMBERS[game.edition],
         players=game.players,
         deck=game.deck,
         face_up_count=game.face_up,
+        ties=_TIES_NUMBERS[game.ties] if "ties" in house_rules else None,
+        goal=game.goal if "goal" in house_rules else None,
     )
 
 
@@ -96,29 +122,73 @@ def read_policy(number: pb.Policy.ValueType, path: str) -> Literal["table", "uni
 def read_move(move: pb.Move, path: str) -> Move:
     if move.HasField("returns"):
         return Return(read_cards(move.returns.cards, f"{path}.returns.cards"))
-    return Play(*_read_play(move.plays, f"{path}.plays"))
+    if move.HasField("answers"):
+        return Answer(move.answers.discards)
+    return _read_play(move.plays, f"{path}.plays")
 
 
 def write_move(move: Move) -> pb.Move:
     if isinstance(move, Return):
         return pb.Move(returns=pb.Cards(cards=write_cards(move.cards)))
+    if isinstance(move, Answer):
+        return pb.Move(answers=pb.Answer(discards=move.discards))
     return pb.Move(plays=_write_play(move))
+
+
+def write_awards(awards: Iterable[Token]) -> list[pb.Award]:
+    return [pb.Award(seat=token.seat, card=_write_optional(token.card)) for token in awards]
+
+
+def write_bets(bets: Iterable[Backed]) -> list[pb.Bet]:
+    return [pb.Bet(seat=bet.seat, backs=bet.other) for bet in bets]
+
+
+def read_snapshot(snapshot: pb.Snapshot, path: str) -> Snapshot:
+    """The `RoundLog` that it is given to checks it against the game."""
+    for name in ("piles", "out", "protected", "bets"):
+        if len(getattr(snapshot, name)) > MAX_CARDS:
+            raise invalid(f"{path}.{name}", f"it has at most {MAX_CARDS} entries")
+    piles = enumerate(snapshot.piles)
+    return Snapshot(
+        tuple(read_cards(pile.cards, f"{path}.piles[{seat}].cards") for seat, pile in piles),
+        frozenset(snapshot.out),
+        frozenset(snapshot.protected),
+        snapshot.marked if snapshot.HasField("marked") else None,
+        tuple((bet.seat, bet.backs) for bet in snapshot.bets),
+    )
+
+
+def write_snapshot(snapshot: Snapshot) -> pb.Snapshot:
+    """The cards that the viewer knew are not in it: they are `holds` events."""
+    return pb.Snapshot(
+        piles=[pb.Cards(cards=write_cards(pile)) for pile in snapshot.piles],
+        out=sorted(snapshot.out),
+        protected=sorted(snapshot.protected),
+        marked=snapshot.marked,
+        bets=[pb.Bet(seat=seat, backs=other) for seat, other in snapshot.bets],
+    )
 
 
 def read_log(view: pb.View, path: str) -> RoundLog:
     """The round that a view's events tell of, checked against the rules."""
     opening = _read_opening(view, path)
-    events = read_events(view.events, f"{path}.events")
     try:
-        return opening.then(*events).settled()
+        return opening.then(*read_events(view.events, f"{path}.events", opening)).settled()
     except RuleError as error:
         raise invalid(event_path(path, error.index), str(error)) from None
 
 
-def read_events(events: Sequence[pb.Event], path: str) -> list[Event]:
+def read_events(events: Sequence[pb.Event], path: str, log: RoundLog | None = None) -> list[Event]:
+    """`log`, the round before these events, tells which card an answer discards."""
     if len(events) > MAX_EVENTS:
         raise invalid(path, f"a round has at most {MAX_EVENTS} events")
-    return [_read_event(event, f"{path}[{index}]") for index, event in enumerate(events)]
+    read: list[Event] = []
+    for index, event in enumerate(events):
+        if event.HasField("answers") and event.answers.discards:
+            read.append(_read_discard(event.seat, log and log.then(*read), f"{path}[{index}]"))
+        else:
+            read.append(_read_event(event, f"{path}[{index}]"))
+    return read
 
 
 def event_path(path: str, index: int | None) -> str:
@@ -135,6 +205,7 @@ def write_view(view: View) -> pb.View:
         tokens=view.tokens,
         events=map(write_event, view.events()),
         earlier=map(_write_earlier, view.earlier),
+        snapshot=write_snapshot(view.snapshot) if view.snapshot else None,
     )
 
 
@@ -144,16 +215,20 @@ def write_event(event: Event) -> pb.Event:
             return pb.Event(seat=seat, holds=CARD_NUMBERS[card])
         case Draws(seat, cards):
             return pb.Event(seat=seat, draws=pb.Cards(cards=write_cards(cards)))
-        case Plays(seat, nobody_out=nobody_out):
-            return pb.Event(seat=seat, plays=_write_play(event.move), nobody_out=nobody_out)
+        case Plays(seat, nobody_out=nobody_out, hit=hit):
+            play = _write_play(event.move)
+            return pb.Event(seat=seat, plays=play, nobody_out=nobody_out, hit=hit)
         case Shows(seat, card):
             return pb.Event(seat=seat, shows=CARD_NUMBERS[card])
         case Gets(seat, card):
             return pb.Event(seat=seat, gets=CARD_NUMBERS[card])
         case Discards(seat, card):
             return pb.Event(seat=seat, discards=CARD_NUMBERS[card])
-        case IsOut(seat, revealed):
-            return pb.Event(seat=seat, is_out=pb.Event.IsOut(card=_write_optional(revealed)))
+        case Keeps(seat):
+            return pb.Event(seat=seat, answers=pb.Answer())
+        case IsOut(seat, revealed, other):
+            is_out = pb.Event.IsOut(card=_write_optional(revealed), other=_write_optional(other))
+            return pb.Event(seat=seat, is_out=is_out)
         case Returns(seat, cards):
             return pb.Event(seat=seat, returns=pb.Cards(cards=write_cards(cards)))
         case Wins(seat):
@@ -184,7 +259,9 @@ def _write_earlier(view: View) -> pb.View:
 def _read_opening(view: pb.View, path: str) -> RoundLog:
     game = read_game(view.game, f"{path}.game")
     starter = view.starter if view.HasField("starter") else None
-    return _opening(game, tuple(view.names), tuple(view.tokens), starter, tuple(view.face_up), path)
+    table = read_snapshot(view.snapshot, f"{path}.snapshot") if view.HasField("snapshot") else None
+    names, tokens, face_up = tuple(view.names), tuple(view.tokens), tuple(view.face_up)
+    return _opening(game, names, tokens, starter, face_up, table, path)
 
 
 @functools.lru_cache(maxsize=1024)
@@ -194,6 +271,7 @@ def _opening(
     tokens: tuple[int, ...],
     starter: int | None,
     face_up: tuple[pb.Card.ValueType, ...],
+    snapshot: Snapshot | None,
     path: str,
 ) -> RoundLog:
     """Every decision of a round has the same one."""
@@ -205,14 +283,45 @@ def _opening(
         starter = None if starter is None else checked_seat(game, starter)
     with blaming(f"{path}.face_up"):
         cards = read_cards(face_up, f"{path}.face_up")
-        return RoundLog(game, names, face_up=cards, tokens=tokens, starter=starter)
+        log = RoundLog(game, names, face_up=cards, tokens=tokens, starter=starter)
+    if snapshot is None:
+        return log
+    with blaming(f"{path}.snapshot"):
+        return RoundLog(
+            game, names, face_up=cards, tokens=tokens, starter=starter, snapshot=snapshot
+        )
+
+
+def _read_copies(game: pb.Game, path: str) -> tuple[int, ...]:
+    if game.deck:
+        raise invalid(path, "give either `deck` or `copies`, not both")
+    edition, copies = _EDITIONS[game.edition], dict[Card, int]()
+    for index, each in enumerate(game.copies):
+        card = _read_card(each.card, f"{path}[{index}].card")
+        if card in copies:
+            raise invalid(f"{path}[{index}].card", f"the {card} is listed twice")
+        copies[card] = each.count
+    with blaming(path):
+        return Game(edition, deck=copies, face_up=0).deck
+
+
+def _read_discard(seat: int, log: RoundLog | None, path: str) -> Discards:
+    if log and log.choice != Choice(seat, ChoiceKind.ANSWER):
+        raise invalid(path, "only the target of a hit that is still to be answered can discard")
+    with contextlib.suppress(IncompleteError):
+        for card in log.view(seat).hand if log else ():
+            return Discards(seat, card)
+    raise invalid(path, "that player's card is not given: name it in `discards` instead")
 
 
 def _read_event(event: pb.Event, path: str) -> Event:
     seat = event.seat
     match event.WhichOneof("kind"):
         case "plays":
-            return Plays(seat, *_read_play(event.plays, f"{path}.plays"), event.nobody_out)
+            play = _read_play(event.plays, f"{path}.plays")
+            return Plays.of(seat, play, nobody_out=event.nobody_out, hit=event.hit)
+        case _ if event.hit:
+            raise invalid(f"{path}.hit", "only a guess played can hit")
         case _ if event.nobody_out:
             raise invalid(f"{path}.nobody_out", "only a Guard or Baron played can put nobody out")
         case "draws":
@@ -226,7 +335,10 @@ def _read_event(event: pb.Event, path: str) -> Event:
         case "discards":
             return Discards(seat, _read_card(event.discards, f"{path}.discards"))
         case "is_out":
-            return IsOut(seat, _read_optional(event.is_out.card, f"{path}.is_out.card"))
+            card = _read_optional(event.is_out.card, f"{path}.is_out.card")
+            return IsOut(seat, card, _read_optional(event.is_out.other, f"{path}.is_out.other"))
+        case "answers":
+            return Keeps(seat)
         case "returns":
             return Returns(seat, read_cards(event.returns.cards, f"{path}.returns.cards"))
         case "wins":
@@ -234,15 +346,32 @@ def _read_event(event: pb.Event, path: str) -> Event:
     raise invalid(path, "say what happened, such as `holds`, `draws` or `plays`")
 
 
-def _read_play(play: pb.Play, path: str) -> tuple[Card, int | None, Card | None]:
-    target = play.target if play.HasField("target") else None
-    guess = _read_optional(play.guess, f"{path}.guess")
-    return _read_card(play.card, f"{path}.card"), target, guess
+def _read_play(play: pb.Play, path: str) -> Play:
+    """It is as it was given, which `rules.aiming.completed` checks and makes regular."""
+    given = Play(
+        _read_card(play.card, f"{path}.card"),
+        play.target if play.HasField("target") else None,
+        _read_optional(play.guess, f"{path}.guess"),
+        play.number if play.HasField("number") else None,
+        play.second if play.HasField("second") else None,
+        play.look if play.HasField("look") else None,
+    )
+    if given.number is None or given.guess is None:
+        return given
+    if (given.guess, given.number) not in _NUMBERED:
+        raise invalid(f"{path}.guess", f"the {given.guess} is no {given.number}: give one of them")
+    return replace(given, guess=None)
 
 
 def _write_play(play: Play) -> pb.Play:
-    guess = _write_optional(play.guess)
-    return pb.Play(card=CARD_NUMBERS[play.card], target=play.target, guess=guess)
+    return pb.Play(
+        card=CARD_NUMBERS[play.card],
+        target=play.target,
+        guess=_write_optional(play.guess_as_card),
+        number=play.number,
+        second=play.second,
+        look=play.look,
+    )
 
 
 def _read_card(number: pb.Card.ValueType, path: str) -> Card:

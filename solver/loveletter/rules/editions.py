@@ -69,6 +69,8 @@ class Edition:
     face_up_for_two: int = 3
     has_play_off: bool = False
     """Whether players who reach the goal together play one more round among themselves."""
+    usual_players: int = 2
+    """The table size of a command or request that gives none."""
 
     def __post_init__(self) -> None:
         self.__dict__["tokens_to_win"] = MappingProxyType(dict(self.tokens_to_win))
@@ -179,6 +181,7 @@ PREMIUM = Edition(
     tokens_to_win=dict.fromkeys(range(2, 9), 4),  # Fewer than five is a play-off, or a house rule.
     face_up_for_two=0,
     has_play_off=True,
+    usual_players=5,
 )
 
 HOBBIT = Edition(
