@@ -8,13 +8,13 @@ from grpc import StatusCode
 from loveletter.coach.book.openings import Opening, opening_book, opening_view, sampled_match_odds
 from loveletter.coach.play.bot_match import names_with
 from loveletter.policies.cache import Cache
+from loveletter.policies.coverage import coverage
 from loveletter.policies.match_odds import MatchOdds, odds_from_share
-from loveletter.policies.rivals import Rivals, default_rivals
+from loveletter.policies.rivals import Rivals
 from loveletter.policies.solutions import Solutions
 from loveletter.records import write_record
 from loveletter.records.words import YOU
 from loveletter.rules import Card, Game, View
-from loveletter.tables.exact import is_exact
 from loveletter_server.errors import ServiceError
 from loveletter_server.v1 import coach_pb2 as pb
 from loveletter_server.v1.solver_pb2 import Certificate
@@ -36,7 +36,7 @@ class Books:
         game = read_game(request.game, "game")
         face_up = read_set_up(game, request.face_up, "face_up")
         options = read_options(request)
-        rivals = options["rivals"] or default_rivals(is_exact(game))
+        rivals = options["rivals"] or coverage(game).default_rivals
         key = game, face_up, rivals, options["search"] is not False
 
         def work_out() -> tuple[pb.GetBookResponse, int]:
@@ -56,7 +56,8 @@ class Books:
     ) -> pb.GetBookResponse:
         book = opening_book(game, face_up, solutions=self._solutions, rivals=rivals, search=search)
         names = names_with(YOU, game)
-        odds = (None if is_exact(game) else book.match_odds) or self._match_odds(game)
+        has_certificate = coverage(game).has_certificate
+        odds = (None if has_certificate else book.match_odds) or self._match_odds(game)
         return pb.GetBookResponse(
             openings=[
                 _write_opening(each, opening_view(game, face_up, each.hand, names))
@@ -70,11 +71,11 @@ class Books:
             match_standard_error=odds.standard_error if odds else None,
             rivals=RIVALS_NUMBERS[book.rivals],
             searched=book.searched,
-            certified=is_exact(game) and not book.searched,
+            certified=has_certificate and not book.searched,
         )
 
     def _match_odds(self, game: Game) -> MatchOdds | None:
-        if not is_exact(game):
+        if not coverage(game).has_certificate:
             return sampled_match_odds(self._solutions.for_game(game))
         bracket = self._certificate(game)
         return odds_from_share(game, (bracket.lower + bracket.upper) / 2) if bracket else None

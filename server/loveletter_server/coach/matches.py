@@ -7,12 +7,11 @@ from grpc import StatusCode
 from loveletter.coach.advice.verdicts import THRESHOLDS_PP
 from loveletter.coach.play.bot_match import PERSON, RIVALS, BotMatch
 from loveletter.coach.play.saved import SavedMatches
-from loveletter.policies.rivals import default_rivals
+from loveletter.policies.coverage import coverage
 from loveletter.policies.solutions import Solutions
 from loveletter.records import RecordError, write_record
 from loveletter.records.words import YOU
 from loveletter.rules import RuleError
-from loveletter.tables.exact import is_exact
 from loveletter_server.coach.file_errors import keeping
 from loveletter_server.coach.scenes import write_decision
 from loveletter_server.errors import ServiceError, invalid
@@ -99,5 +98,5 @@ def _write_match(name: str, match: BotMatch) -> pb.Match:
         record_text=match.record,
         round_record_text=write_record(view) if has_moved else "",
         bot=_BOT_NUMBERS[match.rivals],
-        assumed=write_rivals(match.assumed or default_rivals(is_exact(view.game))),
+        assumed=write_rivals(match.assumed or coverage(view.game).default_rivals),
     )

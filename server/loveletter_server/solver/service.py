@@ -5,6 +5,7 @@ from pathlib import Path
 
 from grpc import StatusCode
 
+from loveletter.policies.coverage import coverage
 from loveletter.policies.solutions import Solutions
 from loveletter.rules import Game
 from loveletter.tables.catalogue import Catalogue
@@ -36,8 +37,10 @@ class Service:
         self._served = write_catalogue(catalogue)
 
     def certificate(self, game: Game) -> pb.Certificate | None:
-        solution = self._served.get(game, pb.GetSolutionResponse()).solution
-        return solution.certificate if solution.HasField("certificate") else None
+        covered = coverage(game)
+        solution = self._served.get(covered.solved, pb.GetSolutionResponse()).solution
+        holds = covered.has_certificate and solution.HasField("certificate")
+        return solution.certificate if holds else None
 
     def recommend_move(
         self, request: pb.RecommendMoveRequest, caller: Caller
@@ -74,7 +77,7 @@ class Service:
     ) -> Iterator[pb.ComputeExploitabilityResponse]:
         measurement = read_measurement(request, self._tables)
         # The operator's choice of tables is what bounds the size of a job.
-        if measurement.game not in self._served:
+        if coverage(measurement.game).solved not in self._served:
             raise self._solutions.store.missing(measurement.game)
         with self._line.joined() as has_turn:
             if not has_turn():
@@ -92,7 +95,7 @@ class Service:
     def get_solution(
         self, request: pb.GetSolutionRequest, caller: Caller
     ) -> pb.GetSolutionResponse:
-        game = read_game(request.game, "game")
+        game = coverage(read_game(request.game, "game")).solved
         if game not in self._served:
             message = str(self._solutions.store.missing(game))
             raise ServiceError(StatusCode.NOT_FOUND, message, "game")

@@ -8,7 +8,8 @@ import typer
 from loveletter.errors import LoveLetterError
 from loveletter.policies import rivals
 from loveletter.records import parse_cards
-from loveletter.rules import Card, Game
+from loveletter.rules import EDITIONS, Card, Edition, Game, Ties
+from loveletter.rules.wording import listed
 
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Tables = Annotated[
@@ -44,9 +45,14 @@ Search = Annotated[
 
 _GAME = "Game"
 EditionName = Annotated[
-    str, typer.Option("--edition", metavar="classic|2019", rich_help_panel=_GAME)
+    str,
+    typer.Option(
+        "--edition", metavar="NAME", help=f"{listed(EDITIONS, 'or')}.", rich_help_panel=_GAME
+    ),
 ]
-Players = Annotated[int, typer.Option(metavar="N", rich_help_panel=_GAME)]
+Players = Annotated[
+    int | None, typer.Option(metavar="N", show_default="2, or 5 in premium", rich_help_panel=_GAME)
+]
 DeckCounts = Annotated[
     str | None,
     typer.Option(
@@ -65,20 +71,46 @@ FaceUp = Annotated[
         rich_help_panel=_GAME,
     ),
 ]
+TieRule = Annotated[
+    Ties | None,
+    typer.Option(
+        "--ties",
+        metavar="RULE",
+        help="Who wins a tied showdown: `discards` (the higher sum, then all), `all`, "
+        "or `nobody` (the higher sum, then nobody).",
+        show_default="the edition's",
+        rich_help_panel=_GAME,
+    ),
+]
+Goal = Annotated[
+    int | None,
+    typer.Option(
+        metavar="N",
+        help="The tokens that win a match.",
+        show_default="the edition's",
+        rich_help_panel=_GAME,
+    ),
+]
 
 
 def read_game(
-    edition: str, players: int, deck: str | None, face_up: str | None
+    edition: str,
+    players: int | None,
+    deck: str | None,
+    face_up: str | None,
+    ties: Ties | None = None,
+    goal: int | None = None,
 ) -> tuple[Game, tuple[Card, ...] | None]:
     """The game that the options describe, and its face-up cards if they name one set-up."""
     try:
         counts = None if deck is None else [int(count) for count in deck.split(",")]
     except ValueError:
         raise LoveLetterError(f"--deck needs numbers between commas, not {deck!r:.60}") from None
+    players = Edition.named(edition).usual_players if players is None else players
     if face_up is None:
-        return Game(edition, players, counts), None
+        return Game(edition, players, counts, None, ties, goal), None
     if face_up.strip() in list("0123456789"):
-        return Game(edition, players, counts, int(face_up)), None
+        return Game(edition, players, counts, int(face_up), ties, goal), None
     whole = Game(edition, players, counts, 0)
     cards = whole.sorted(parse_cards(face_up, whole.edition))
     for card in cards:
@@ -86,4 +118,4 @@ def read_game(
             raise LoveLetterError(
                 f"--face-up has {cards.count(card)} × {card}, and the deck {copies}"
             )
-    return Game(edition, players, counts, len(cards)), cards
+    return Game(edition, players, counts, len(cards), ties, goal), cards

@@ -24,6 +24,7 @@ from loveletter.exact import (
 )
 from loveletter.policies.analysis import Analysis, MoveValue, Prospect, Query, require_decision
 from loveletter.policies.cache import Cache
+from loveletter.policies.coverage import coverage
 from loveletter.policies.deductions import is_fatal
 from loveletter.policies.exact_terms import (
     CARDS,
@@ -56,6 +57,7 @@ class ExactSolution:
     def __init__(self, game: Game, store: Store, cache: Cache) -> None:
         self.game = game
         self._store, self._cache = store, cache
+        self._coverage = coverage(game)
 
     def choose(self, view: View) -> Mapping[Move, float]:
         found, _ = _ask(self._loaded(view).values, view, with_returns=False)
@@ -73,10 +75,11 @@ class ExactSolution:
         also: Collection[Move] = (),
         effort: float = 1.0,
     ) -> Analysis:
-        """Against any rivals but `solver`, the values and beliefs are sampled."""
-        model = chosen_rivals(rivals, has_certificate=True)
+        """With other rivals than `solver`, or another rule for ties, the figures are sampled."""
+        has_certificate = self._coverage.has_certificate
+        model = chosen_rivals(rivals, has_certificate=has_certificate)
         exact = self._against_the_solver(view)
-        if model == "solver":
+        if model == "solver" and has_certificate:
             return _without_certain_losses(view, exact) if search else exact
         query = Query(model, search is not False, seed, seconds, also, effort)
         table = {each.move: each.probability for each in exact.moves if each.probability}
@@ -103,7 +106,7 @@ class ExactSolution:
             "exact",
             digest,
             notes,
-            certified=not notes,
+            certified=self._coverage.has_certificate and not notes,
             prospects=tuple(prospects),
         )
 
@@ -114,7 +117,9 @@ class ExactSolution:
         require_decision(view)
         if view.game != self.game:
             raise LoveLetterError("this view is of another game than the solution's")
-        return self._cache.get((self.game, view.face_up), lambda: self._load(view.face_up))
+        return self._cache.get(
+            (self._coverage.solved, view.face_up), lambda: self._load(view.face_up)
+        )
 
     def _load(self, face_up: tuple[Card, ...]) -> tuple[_Loaded, int]:
         table = find(self._store, SetUp(self.game, face_up))

@@ -22,9 +22,10 @@ from loveletter.exact import (
     locate,
     unpack,
 )
+from loveletter.policies.coverage import coverage
 from loveletter.policies.position import Position
 from loveletter.rules import CLASSIC, Card, Game, Move, Play, Seat, View
-from loveletter.tables.exact import SetUp, is_exact, set_ups
+from loveletter.tables.exact import SetUp, set_ups
 
 CARDS = Game().cards
 _LANE: dict[Card | None, int] = {None: NO_CARD} | {card: lane for lane, card in enumerate(CARDS)}
@@ -35,7 +36,7 @@ _listing = Lock()
 def positions_of(game: Game) -> Positions:
     """Those of all its set-ups together, since they have most in common."""
     with _listing:
-        return _positions_of(game)
+        return _positions_of(game.without_house_rules)
 
 
 def has_listed_positions() -> bool:
@@ -72,7 +73,7 @@ def moves_as_steps(moves: tuple[Move, ...], seat: Seat, hand: tuple[Card, ...]) 
 
 
 def position_of(view: View) -> Position:
-    if not is_exact(view.game):
+    if coverage(view.game).engine != "exact":
         raise LoveLetterError(
             f"a PositionPolicy plays only two-player {CLASSIC.name} with at most 13 cards in play; "
             "for other games give the bot a method `choose(view)`"

@@ -30,7 +30,8 @@ class SampledSolution(CompiledPolicy):
 
     @staticmethod
     def load(game: Game, store: Store | None = None) -> "SampledSolution":
-        return SampledSolution(sampled.find(store or Store.at(None), game))
+        table = sampled.find(store or Store.at(None), game.without_house_rules)
+        return SampledSolution(replace(table, game=game))
 
     @property
     def game(self) -> Game:

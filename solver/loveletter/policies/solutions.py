@@ -9,11 +9,11 @@ from loveletter.kernels.cache import announcing_compilation
 from loveletter.policies import exact, sampled
 from loveletter.policies.analysis import Solution
 from loveletter.policies.cache import Cache, CacheStats
+from loveletter.policies.coverage import coverage
 from loveletter.policies.exact_terms import positions_of
 from loveletter.policies.sampled import SampledSolution
 from loveletter.rules import Game
 from loveletter.tables.catalogue import Catalogue, read_catalogue
-from loveletter.tables.exact import is_exact
 from loveletter.tables.store import Store
 
 DEFAULT_CACHE_BYTES = 1_400_000_000
@@ -36,8 +36,11 @@ class Solutions:
         self._cache = Cache(cache_bytes)
 
     def for_game(self, game: Game) -> Solution:
-        """An exact game's tables are read later, a set-up at a time, as views ask for them."""
-        if is_exact(game):
+        """An exact game's tables are read later, a set-up at a time, as views ask for them.
+
+        Under house rules the tables are the edition's, and the figures follow the house rules.
+        """
+        if coverage(game).engine == "exact":
             return exact.ExactSolution(game, self.store, self._cache)
         return self._cache.get(game, lambda: self._load_sampled(game))
 

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 from loveletter._files import write_atomically
 from loveletter.errors import LoveLetterError
 from loveletter.exact import BYTES_PER_NODE, MAX_NODES, Bracket
+from loveletter.policies.coverage import coverage
 from loveletter.rules import Card, Game
 from loveletter.solving import job
 from loveletter.solving.plan import Standing, is_met, plan
@@ -62,7 +63,8 @@ def solve(
     That is, until their mean exploitability is at most `target_pp`, and none's is above three times
     as much. `memory` is in bytes, for each job. `progress` may raise to stop the solve.
     """
-    if not exact.is_exact(game):
+    game = game.without_house_rules
+    if coverage(game).engine != "exact":
         raise LoveLetterError("only two-player classic with at most 13 cards in play has a target")
     if not (0 < target_pp < math.inf and seconds > 0):
         raise LoveLetterError("the target and the time allowed must be above zero")

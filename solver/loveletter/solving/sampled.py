@@ -51,6 +51,7 @@ def train(
     """
     if (rounds is not None and rounds < 1) or (seconds is not None and not seconds > 0):
         raise LoveLetterError("training needs a positive number of rounds and of seconds")
+    game = game.without_house_rules
     if rounds is None and seconds is None:
         rounds = default_rounds(game)
     runner, started = runner or Runner(), time.monotonic()

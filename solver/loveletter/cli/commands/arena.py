@@ -62,6 +62,8 @@ def command(
     ] = None,
     deck: options.DeckCounts = None,
     face_up: options.FaceUp = None,
+    ties: options.TieRule = None,
+    goal: options.Goal = None,
     tables: options.Tables = None,
     as_json: options.Json = False,
 ) -> None:
@@ -74,7 +76,7 @@ def command(
         raise LoveLetterError("give --rounds or --matches, not both")
     if players not in (None, len(policies)):
         raise LoveLetterError(f"{players} players need {players} policies, not {len(policies)}")
-    game, set_up = options.read_game(edition, len(policies), deck, face_up)
+    game, set_up = options.read_game(edition, len(policies), deck, face_up, ties, goal)
     # Sorted, so that with a seed even the noise is the same however they are listed.
     order = sorted(range(len(policies)), key=policies.__getitem__)
     names = [policies[place] for place in order]

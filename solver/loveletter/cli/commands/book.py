@@ -37,14 +37,16 @@ def command(
     rivals: options.Rivals = None,
     search: options.Search = True,
     edition: options.EditionName = "classic",
-    players: options.Players = 2,
+    players: options.Players = None,
     deck: options.DeckCounts = None,
     face_up: options.FaceUp = None,
+    ties: options.TieRule = None,
+    goal: options.Goal = None,
     tables: options.Tables = None,
     as_json: options.Json = False,
 ) -> None:
     """Show the opening moves, what cards and seats are worth, and the odds of a match."""
-    game, set_up = options.read_game(edition, players, deck, face_up)
+    game, set_up = options.read_game(edition, players, deck, face_up, ties, goal)
     tokens = None if score is None else _read_score(score, game)
     if tokens and (set_up or tells):
         raise LoveLetterError("--score is about a whole match: leave out --face-up and --tells")

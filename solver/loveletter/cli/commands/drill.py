@@ -43,14 +43,16 @@ def command(
     search: options.Search = True,
     seed: options.Seed = None,
     edition: options.EditionName = "classic",
-    players: options.Players = 2,
+    players: options.Players = None,
     deck: options.DeckCounts = None,
     face_up: options.FaceUp = None,
+    ties: options.TieRule = None,
+    goal: options.Goal = None,
     tables: options.Tables = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print your progress as JSON.")] = False,
 ) -> None:
     """Practise positions that matter, or your own mistakes."""
-    game, set_up = options.read_game(edition, players, deck, face_up)
+    game, set_up = options.read_game(edition, players, deck, face_up, ties, goal)
 
     from loveletter.cli.sessions.drilling import progress_json, progress_text, run_drills
     from loveletter.coach.advice.verdicts import judge

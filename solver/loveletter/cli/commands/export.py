@@ -41,24 +41,26 @@ def command(
     workers: options.Workers = None,
     timeout: Timeout = DEFAULT_TIMEOUT,
     edition: options.EditionName = "classic",
-    players: options.Players = 2,
+    players: options.Players = None,
     deck: options.DeckCounts = None,
     face_up: options.FaceUp = None,
+    ties: options.TieRule = None,
+    goal: options.Goal = None,
     tables: options.Tables = None,
     as_json: options.Json = False,
 ) -> None:
     """Write a policy's decisions as data, with values, beliefs and results."""
     if rounds and depth:
         raise LoveLetterError("give --rounds or --depth, not both")
-    game, cards = options.read_game(edition, players, deck, face_up)
+    game, cards = options.read_game(edition, players, deck, face_up, ties, goal)
 
     from loveletter.evaluation.workers import in_threads
     from loveletter.export.decisions import from_every_history, from_self_play
     from loveletter.export.files import write_rows
     from loveletter.export.rows import columns, row_of
+    from loveletter.policies.coverage import coverage
     from loveletter.policies.solutions import Solutions
     from loveletter.solving.runner import usable_cores
-    from loveletter.tables.exact import is_exact
 
     solutions = Solutions(tables, cache_bytes=_CACHE_BYTES)
     solution = solutions.for_game(game) if values else None
@@ -78,7 +80,7 @@ def command(
             rounds = rounds or _DEFAULT_ROUNDS
             decisions = from_self_play(player, game, set_up, rounds, seed, progress)
         # Only sampled values take long enough to be worth sharing out.
-        if values and not (is_exact(game) and rivals in (None, "solver")):
+        if values and not (coverage(game).has_certificate and rivals in (None, "solver")):
             threads = workers or usable_cores()
             rows = in_threads(lambda each: row_of(each, solution, seed, rivals), decisions, threads)
         else:

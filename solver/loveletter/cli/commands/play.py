@@ -46,13 +46,15 @@ def command(
     search: options.Search = True,
     seed: options.Seed = None,
     edition: options.EditionName = "classic",
-    players: options.Players = 2,
+    players: options.Players = None,
     deck: options.DeckCounts = None,
     face_up: options.FaceUp = None,
+    ties: options.TieRule = None,
+    goal: options.Goal = None,
     tables: options.Tables = None,
 ) -> None:
     """Play a match against the solver, with hints and a tutor."""
-    game, set_up = options.read_game(edition, players, deck, face_up)
+    game, set_up = options.read_game(edition, players, deck, face_up, ties, goal)
 
     from loveletter.cli.sessions.playing import Sitting
     from loveletter.coach.advice.verdicts import Grade

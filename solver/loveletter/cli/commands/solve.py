@@ -61,23 +61,29 @@ def command(
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     edition: options.EditionName = "classic",
-    players: options.Players = 2,
+    players: options.Players = None,
     deck: options.DeckCounts = None,
     face_up: options.FaceUp = None,
+    ties: options.TieRule = None,
+    goal: options.Goal = None,
     as_json: options.Json = False,
 ) -> None:
     """Make or improve tables. Stop it at any time: it goes on from what is finished."""
+    from loveletter.policies.coverage import coverage
     from loveletter.solving import exact
     from loveletter.solving.runner import open_runner, usable_cores
-    from loveletter.tables.exact import is_exact, select
+    from loveletter.tables.exact import select
     from loveletter.tables.store import Store, user_folder
 
-    game, cards = options.read_game(edition, players, deck, face_up)
+    game, cards = options.read_game(edition, players, deck, face_up, ties, goal)
+    if game.house_rules:
+        tell("note: house rules use their edition's tables, so those are what is made")
+    game = coverage(game).solved
     folder = out or user_folder()
     start_from = Store.at(tables) if tables or not out else None
     if not (minutes > 0 and memory > 0):
         raise LoveLetterError("--minutes and --memory must be above zero")
-    if not is_exact(game):
+    if coverage(game).engine == "sampled":
         if target is not None or cards:
             raise LoveLetterError(
                 "this game is trained by sampling, as a whole and with no certificate: "

@@ -14,6 +14,7 @@ from loveletter.policies.analysis import (
     Prospect,
     require_decision,
 )
+from loveletter.policies.coverage import coverage
 from loveletter.policies.rivals import Rivals
 from loveletter.policies.solutions import Solutions, default_solutions
 from loveletter.records import write_record
@@ -115,7 +116,7 @@ def advice_from(analysis: Analysis, view: View, draw: float) -> Advice:
         analysis.coarse,
         analysis.engine,
         analysis.table_digest,
-        analysis.notes,
+        coverage(view.game).notes + analysis.notes,
         analysis.rivals,
         analysis.searched,
         analysis.certified,

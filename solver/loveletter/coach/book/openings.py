@@ -15,6 +15,7 @@ import numpy as np
 from loveletter._cancelling import check_cancelled
 from loveletter.evaluation.rounds import check_set_up, play_rounds
 from loveletter.policies.analysis import Analysis, Engine, Solution
+from loveletter.policies.coverage import coverage
 from loveletter.policies.match_odds import (
     Chances,
     Ending,
@@ -27,7 +28,7 @@ from loveletter.policies.rivals import Rivals, chosen_rivals
 from loveletter.policies.solutions import Solutions, default_solutions
 from loveletter.rules import Card, Game, Move, Round, View
 from loveletter.rules.moves import without
-from loveletter.tables.exact import SetUp, is_exact, set_ups
+from loveletter.tables.exact import SetUp, set_ups
 
 Hand: TypeAlias = tuple[Card, Card]
 
@@ -97,9 +98,10 @@ def opening_book(
     solution = (solutions or default_solutions()).for_game(game)
     deals = [deal for set_up in chosen for deal in _deals(set_up)]
     report = progress or (lambda done, total: None)
-    model = chosen_rivals(rivals, has_certificate=is_exact(game))
-    is_sampled = model != "solver" or not is_exact(game)
-    if is_exact(game):
+    has_certificate = coverage(game).has_certificate
+    model = chosen_rivals(rivals, has_certificate=has_certificate)
+    is_sampled = model != "solver" or not has_certificate
+    if has_certificate:
         openings = _exact_openings(solution, deals, report)
         first = sum(opening.chance * opening.share.win for opening in openings)
         seats: tuple[Share, ...] = (Share(first), Share(1 - first))
@@ -241,6 +243,6 @@ def _sampled_rounds(
         check_cancelled()
         parts.append(play_rounds(game, [solution] * game.players, some, 0 * some, face_up))
     won, tokens = np.concatenate(parts, axis=1)
-    shares = won / won.sum(1, keepdims=True)
+    shares = won / np.maximum(1, won.sum(1, keepdims=True))
     seats = map(Share, shares.mean(0).tolist(), (shares.std(0) / count**0.5).tolist())
     return tuple(seats), endings_of(won, tokens, _BATCHES)

@@ -13,6 +13,7 @@ from loveletter.coach.review.reviewing import Review, review
 from loveletter.errors import LoveLetterError
 from loveletter.policies import bots
 from loveletter.policies.advisor import Advisor
+from loveletter.policies.coverage import coverage
 from loveletter.policies.protocols import Policy, ask
 from loveletter.policies.rivals import checked_rivals
 from loveletter.policies.solutions import Solutions, default_solutions
@@ -22,7 +23,6 @@ from loveletter.rules import Card, Game, Match, Move, Round, Seat, View
 from loveletter.rules.game import DEFAULT_NAMES, checked_card
 from loveletter.rules.moves import without
 from loveletter.rules.view import REMEMBERED
-from loveletter.tables.exact import is_exact
 
 RIVALS = ("advisor", "table", "counting", "uniform")
 """The bots, strongest first."""
@@ -64,7 +64,9 @@ class BotMatch:
 
         `rivals` is the bot: by default `table` where that has a certificate, or else `advisor`.
         """
-        rivals = ("table" if is_exact(game) else "advisor") if rivals is None else rivals
+        rivals = (
+            ("table" if coverage(game).has_certificate else "advisor") if rivals is None else rivals
+        )
         if seed is not None and not 0 <= seed < 2**128:
             raise LoveLetterError("a seed is a whole number from 0, of at most 128 bits")
         seed = secrets.randbits(128) if seed is None else seed
