@@ -2,7 +2,7 @@
 
 import random
 
-from loveletter.rules import EDITIONS, Game, Play, Round, RoundLog
+from loveletter.rules import EDITIONS, Card, Game, Play, Round, RoundLog
 from loveletter.rules.steps import Fatal
 
 
@@ -26,6 +26,14 @@ GAMES = [
 
 def label(game):
     return f"{game.edition.name}-{game.players}p-{sum(game.deck)}cards-{game.face_up}up"
+
+
+def played(game, *steps, tokens=None):
+    """The round after these cards are dealt and these moves are made."""
+    round = Round.undealt(game, tokens=tokens)
+    for step in steps:
+        round = round.deal(step) if isinstance(step, Card) else round.apply(step)
+    return round
 
 
 def positions(round, rng):

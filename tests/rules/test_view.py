@@ -18,14 +18,7 @@ from loveletter.rules import (
     RoundLog,
     sample_rounds,
 )
-from tests.rules.play import GAMES, empty_log, label, random_rounds
-
-
-def played(game, *steps):
-    round = Round.undealt(game)
-    for step in steps:
-        round = round.deal(step) if isinstance(step, Card) else round.apply(step)
-    return round
+from tests.rules.play import GAMES, empty_log, label, played, random_rounds
 
 
 @pytest.mark.parametrize("game", GAMES, ids=label)

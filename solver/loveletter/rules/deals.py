@@ -6,6 +6,7 @@ hold. A deal fits when, for some layout, the copies that are left can fill all t
 One layout is enough until a Baron or a Chancellor ties unknown cards together.
 """
 
+import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import permutations
 
@@ -37,7 +38,7 @@ class Deals:
     def copy(self) -> "Deals":
         twin = object.__new__(Deals)
         twin._game, twin._stock, twin.left = self._game, self._stock, self.left[:]
-        twin._layouts = [layout[:] for layout in self._layouts]
+        twin._layouts = self._layouts  # Shared until `_own_layouts`.
         return twin
 
     @property
@@ -69,7 +70,7 @@ class Deals:
         return self._narrow(place, 1 << self._game.index[card])
 
     def require_any(self, place: int, cards: Iterable[Card]) -> bool:
-        return self._narrow(place, sum(1 << self._game.index[card] for card in cards))
+        return self._narrow(place, _mask(self._game, frozenset(cards)))
 
     def require_drawn(self, cards: Sequence[Card]) -> bool:
         """The cards just drawn are these, in either order."""
@@ -110,7 +111,7 @@ class Deals:
         if self._stock:
             self._stock -= 1
             return
-        for layout in self._layouts:
+        for layout in self._own_layouts():
             if len(layout) > BOTTOM:
                 layout[place] = layout.pop(BOTTOM)
             else:
@@ -137,11 +138,11 @@ class Deals:
     def discard(self, hand: int, card: Card) -> None:
         """Turn up the card that is known to be in `hand`."""
         self.left[self._game.index[card]] -= 1
-        for layout in self._layouts:
+        for layout in self._own_layouts():
             layout[hand] = _ANY
 
     def trade(self, hand: int, other: int) -> None:
-        for layout in self._layouts:
+        for layout in self._own_layouts():
             layout[hand], layout[other] = layout[other], layout[hand]
 
     def put_back(self, hand: int, cards: Sequence[Card | None]) -> bool:
@@ -155,6 +156,10 @@ class Deals:
                 layouts.append(after)
         return self._keep(layouts)
 
+    def _own_layouts(self) -> list[_Layout]:
+        self._layouts = [layout[:] for layout in self._layouts]
+        return self._layouts
+
     def _options(self, place: int) -> Iterator[Card]:
         for index, card in enumerate(self._game.cards):
             bit = 1 << index
@@ -164,6 +169,8 @@ class Deals:
                     break
 
     def _narrow(self, place: int, mask: int) -> bool:
+        if len(self._layouts) == 1 and not self._layouts[0][place] & ~mask:
+            return True
         return self._keep([_narrowed(layout, ((place, mask),)) for layout in self._layouts])
 
     def _keep(self, candidates: Iterable[_Layout]) -> bool:
@@ -189,6 +196,11 @@ class Deals:
             else:
                 return False
         return not vague or _can_fill(vague, left)
+
+
+@functools.lru_cache(maxsize=4096)
+def _mask(game: Game, cards: frozenset[Card]) -> int:
+    return sum(1 << game.index[card] for card in cards)
 
 
 def _narrowed(layout: _Layout, masks: Iterable[tuple[int, int]]) -> _Layout:

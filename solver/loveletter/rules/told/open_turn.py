@@ -51,8 +51,10 @@ class Fit(NamedTuple):
     """After the outcome. It is shared, so copy it before changing it."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class OpenTurn:
+    """It is never changed: taking an event gives another."""
+
     board: Board
     names: tuple[str, ...]
     deals: Deals
@@ -92,6 +94,12 @@ class OpenTurn:
     def has_a_choice(self) -> bool:
         return any(isinstance(fact, Chose) for outcome in self.live for fact in outcome)
 
+    def check(self) -> None:
+        """Refuse the turn if no deal fits it. With nothing told or barred, some outcome must."""
+        is_barred = any(has_reason(self.live[0], why) for why in (Reason.ALLOWED, Reason.BUST))
+        if self.live is not self.outcomes or is_barred:
+            self.fit  # noqa: B018
+
     def stating(self, *, nobody_out: bool, hit: bool) -> "OpenTurn":
         """The turn with what its `Plays` event says of the outcome."""
         live, card = self.live, self.play.card
@@ -101,11 +109,13 @@ class OpenTurn:
             )
         if hit and not (live := tuple(way for way in live if has_reason(way, Reason.HIT))):
             raise RuleError(f"this {card} cannot hit: that takes a target and a guess")
-        return self if live == self.live else replace(self, live=live)
+        return self if live is self.live else self._with(live)
 
     def taking(self, event: Event) -> "OpenTurn | None":
         """The turn with `event` in it, if that is part of its outcome."""
         game = self.board.game
+        if not self.live[0] and self.is_decided:
+            return None
         # A draw that the presumed outcome does not call for starts the next turn.
         live = (self.fit.told,) if isinstance(event, Draws) else self.live
         places = [(outcome, matching.place_of(outcome, event)) for outcome in live]
@@ -120,8 +130,7 @@ class OpenTurn:
         clashes = [matching.contradiction(way) for way in ways]
         if all(clashes) and clashes[0]:
             raise self._refusals.of_card(*clashes[0])
-        fitting = tuple(way for way, clash in zip(ways, clashes, strict=True) if not clash)
-        return replace(self, live=fitting)
+        return self._with(tuple(way for way, no in zip(ways, clashes, strict=True) if not no))
 
     def awaited(self, viewer: Seat) -> list[Event]:
         """Candidates for the next thing that `viewer` sees of this turn and has yet to tell."""
@@ -155,6 +164,10 @@ class OpenTurn:
             pair = " and ".join(whom(self.names[seat]) for seat in (self.seat, *play.targets))
             return f"nobody is said to be out, so {pair} are assumed to have tied"
         return None
+
+    def _with(self, live: tuple[Facts, ...]) -> "OpenTurn":
+        play = self.seat, self.play, self.index, self.outcomes
+        return OpenTurn(self.board, self.names, self.deals, self.followed, *play, live)
 
     @property
     def _refusals(self) -> Refusals:

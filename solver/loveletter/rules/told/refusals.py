@@ -11,7 +11,7 @@ from loveletter.rules.facts import Among, Drew, Exchanged, Facts, Out, Reason, R
 from loveletter.rules.fitting import MisfitError
 from loveletter.rules.game import Game, Seat
 from loveletter.rules.moves import Play, busting
-from loveletter.rules.steps import Compare
+from loveletter.rules.steps import Compare, PutOut
 from loveletter.rules.turn import known
 from loveletter.rules.wording import a, listed, who, whom
 
@@ -100,8 +100,8 @@ class Refusals:
         if condition.reason is Reason.BUST:
             return RuleError(f"{a(played)} and {a(card)} are too low to put their holder out")
         if condition.reason is Reason.HIT:
-            named = self.play.named
-            return RuleError(f"the {played} named {named}, so nobody is out with {a(card)}")
+            then = "is out with" if self.game.action[played].has(PutOut) else "discards"
+            return RuleError(f"the {played} named {self.play.named}, so nobody {then} {a(card)}")
         if condition.reason is Reason.FATAL:
             fatal = self._any(condition.cards)
             return RuleError(f"{a(played)} puts out only a player who discards the {fatal}")

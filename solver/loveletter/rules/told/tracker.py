@@ -51,7 +51,7 @@ class Tracker:
         """Before the open turn."""
         self.starters = self.board.survivors
         self.deals = deals = Deals(game, self.board.deck_size + 1)
-        """With the open turn as it is presumed to have gone."""
+        """With the open turn's card played, and before its outcome."""
         for card in (*face_up, *(snapshot.cards if snapshot else ())):
             if not deals.set_aside(checked_card(game, card)):
                 raise impossible(game, deals, [card], f"{a(card)} cannot be face up")
@@ -83,7 +83,7 @@ class Tracker:
             self._wins(event.seat)
         elif isinstance(event, IsOut) and event.other:
             self._busts(event)
-        elif self.open and (turn := self.open.taking(event)):
+        elif self.open and not isinstance(event, Plays) and (turn := self.open.taking(event)):
             self._go_on(turn)
         elif isinstance(event, Plays | Draws | Shows):
             event = self._after_the_turn(event)
@@ -137,7 +137,8 @@ class Tracker:
         return {winners for winners in results if set(self.declared) <= set(winners)}
 
     def _go_on(self, turn: OpenTurn) -> None:
-        self.open, self.deals = turn, turn.fit.deals.copy()
+        turn.check()
+        self.open = turn
 
     def _after_the_turn(self, event: Plays | Draws | Shows) -> Event:
         self._close_turn()
@@ -174,9 +175,7 @@ class Tracker:
         require_held(self.game, self.deals, seat, name, event.card)
         self.dealt = {**self.dealt, seat: event.card}
         if self.open:
-            before = self.open.deals.copy()
-            before.require(seat, event.card)
-            self._go_on(replace(self.open, deals=before))
+            self._go_on(replace(self.open, deals=self.deals.copy()))
         elif self.has_drawn and self.board.mover == seat:
             self.held = event.card
 
@@ -235,7 +234,9 @@ class Tracker:
             raise RuleError(cause) if self.drew else impossible(self.game, deals, [card], cause)
         self.turn_indexes += (index,)
         followed = frozenset(self.dealt)
-        return OpenTurn(self.board, self.names, deals, followed, seat, play, index, ways, ways)
+        return OpenTurn(
+            self.board, self.names, deals.copy(), followed, seat, play, index, ways, ways
+        )
 
     def _shows_at_the_end(self, event: Shows) -> None:
         name = self.names[event.seat]
