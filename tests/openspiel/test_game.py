@@ -187,10 +187,13 @@ def test_the_default_is_the_two_player_classic_game():
     ("parameters", "cause"),
     [
         ("players=5", "2 to 4 players"),
-        ("edition=third", "classic or second"),
+        ("edition=third", "classic, second, premium"),
         ("deck=1_1", "needs 8 counts"),
         ("deck=big", "copies of each card"),
         ("face_up=13", "too small"),
+        ("deck=Guard_2_Guard_1", "listed twice"),
+        ("ties=mine", "ties go to"),
+        ("goal=0", "goal is from 1"),
     ],
 )
 def test_bad_parameters_are_refused(parameters, cause):

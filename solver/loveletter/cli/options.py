@@ -7,7 +7,8 @@ import typer
 
 from loveletter.errors import LoveLetterError
 from loveletter.policies import rivals
-from loveletter.records import parse_cards
+from loveletter.records import RecordError, parse_cards
+from loveletter.records.decks import parse_deck
 from loveletter.rules import EDITIONS, Card, Edition, Game, Ties
 from loveletter.rules.wording import listed
 
@@ -58,7 +59,8 @@ DeckCounts = Annotated[
     typer.Option(
         "--deck",
         metavar="COUNTS",
-        help="Copies of each card, lowest first, such as 2,1,1,0,1,0,0,1.",
+        help="Copies of each card, lowest first, such as 2,1,1,0,1,0,0,1; "
+        "or by name, such as Guard=3,Baron=2,King=1.",
         rich_help_panel=_GAME,
     ),
 ]
@@ -102,11 +104,15 @@ def read_game(
     goal: int | None = None,
 ) -> tuple[Game, tuple[Card, ...] | None]:
     """The game that the options describe, and its face-up cards if they name one set-up."""
+    printing = Edition.named(edition)
     try:
-        counts = None if deck is None else [int(count) for count in deck.split(",")]
-    except ValueError:
-        raise LoveLetterError(f"--deck needs numbers between commas, not {deck!r:.60}") from None
-    players = Edition.named(edition).usual_players if players is None else players
+        counts = None if deck is None else parse_deck(deck, printing)
+    except RecordError as error:
+        example = f"'{printing.table[0].card} 2, {printing.table[-1].card} 1'"
+        raise LoveLetterError(
+            f"--deck needs numbers between commas, or names like {example}: {error}"
+        ) from None
+    players = printing.usual_players if players is None else players
     if face_up is None:
         return Game(edition, players, counts, None, ties, goal), None
     if face_up.strip() in list("0123456789"):

@@ -1,20 +1,23 @@
 """Moves as OpenSpiel's action numbers."""
 
 import functools
-from itertools import product
+from collections.abc import Iterator
+from itertools import combinations, product
 
-from loveletter.rules import Card, Effect, Game, Move, Play, Return
-
-_ONE_TARGET = (Effect.LOOK, Effect.COMPARE, Effect.REDRAW, Effect.TRADE)
+from loveletter.rules import Card, Game, Move, Play, Return
+from loveletter.rules.moves import ANSWERS, plays_at
+from loveletter.rules.steps import Action, Exchange, Guess, Redraw
 
 
 class Actions:
-    """Every move of an edition and table size: the plays, lowest card first, then the returns."""
+    """Every move of an edition and table size: the plays, lowest card first, then the rest."""
 
     def __init__(self, game: Game) -> None:
         moves: list[Move] = [play for card in game.cards for play in _plays(game, card)]
-        if Effect.EXCHANGE in game.effect.values():
+        if any(action.has(Exchange) for action in game.action.values()):
             moves += [Return(cards) for n in (1, 2) for cards in product(game.cards, repeat=n)]
+        if any(map(asks_for_an_answer, game.action.values())):
+            moves += ANSWERS
         self.moves = tuple(moves)
         self.numbers = {move: number for number, move in enumerate(moves)}
 
@@ -22,13 +25,17 @@ class Actions:
 actions_of = functools.lru_cache(maxsize=64)(Actions)
 
 
-def _plays(game: Game, card: Card) -> list[Play]:
-    seats, effect = range(game.players), game.effect[card]
-    plays = [] if effect is Effect.REDRAW else [Play(card)]
-    if effect is Effect.GUESS:
-        plays += [
-            Play(card, seat, guess) for seat in seats for guess in game.cards if guess != card
-        ]
-    elif effect in _ONE_TARGET:
-        plays += [Play(card, seat) for seat in seats]
-    return plays
+def asks_for_an_answer(action: Action) -> bool:
+    after_a_hit = (then for step in action.steps if isinstance(step, Guess) for then in step.hit)
+    return Redraw(optional=True) in (*action.steps, *after_a_hit)
+
+
+def _plays(game: Game, card: Card) -> Iterator[Play]:
+    seats, aim = range(game.players), game.action[card].aim
+    if not (aim and aim.includes_me and 1 in aim.sizes):  # Such a card always has a target.
+        yield Play(card)
+    for size in aim.sizes if aim else ():
+        for chosen in combinations(seats, size):
+            # A player who is one of a pair has no look to choose, so each mover is tried.
+            movers = (*chosen, *seats)
+            yield from dict.fromkeys(p for me in movers for p in plays_at(game, me, card, chosen))

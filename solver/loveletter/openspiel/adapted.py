@@ -9,7 +9,7 @@ import pyspiel
 
 from loveletter.errors import LoveLetterError
 from loveletter.openspiel.game import LoveLetterGame, load
-from loveletter.openspiel.state import LoveLetterState
+from loveletter.openspiel.state import LoveLetterState, require_a_history
 from loveletter.policies.analysis import require_decision
 from loveletter.policies.protocols import FixedPolicy, PolicyError
 from loveletter.rules import Game, Move, Play, Round, Seat, View, sample_rounds
@@ -33,6 +33,7 @@ class Adapted:
 
     def choose(self, view: View) -> dict[Move, float]:
         require_decision(view)
+        require_a_history(view)
         if view.game not in self._games:
             game = load(view.game)
             self._games[view.game] = game, self._own_seat(game)
@@ -145,5 +146,7 @@ def _renumbered(round: Round, shift: int) -> Round:
 
 def _shifted(move: Move, seats: int, game: Game) -> Move:
     if isinstance(move, Play) and move.target is not None:
-        return replace(move, target=(move.target + seats) % game.players)
+        first, *others = sorted((target + seats) % game.players for target in move.targets)
+        look = None if move.look is None else (move.look + seats) % game.players
+        return replace(move, target=first, second=others[0] if others else None, look=look)
     return move

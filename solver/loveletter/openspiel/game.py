@@ -1,11 +1,11 @@
-"""The registered game and its parameters."""
+"""The registered game."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pyspiel
 
-from loveletter.openspiel.actions import actions_of
+from loveletter.openspiel.actions import actions_of, asks_for_an_answer
 from loveletter.openspiel.observers import (
     HandObserver,
     HistoryObserver,
@@ -14,23 +14,12 @@ from loveletter.openspiel.observers import (
     most_turns,
 )
 from loveletter.openspiel.onlookers import HistoryOnlooker, TableOnlooker
-from loveletter.openspiel.state import LoveLetterState, replay
-from loveletter.records import RecordError, parse_cards
-from loveletter.rules import CLASSIC, SECOND, Card, Game, Move, Round, RuleError, Seat
+from loveletter.openspiel.parameters import DEFAULTS, read_parameters, write_parameters
+from loveletter.openspiel.state import LoveLetterState, replay, require_a_history
+from loveletter.rules import EDITIONS, Card, Game, Move, Round, RuleError, Seat
+from loveletter.rules.steps import Bet, Consolation, Earn, Exchange, SoleBonus
 
-# OpenSpiel would read `2019` as an integer, and commas or bare digits would break a game string.
-_EDITIONS = {"classic": CLASSIC, "second": SECOND}
-_STANDARD_DECK = "standard"
-_USUAL_FACE_UP = -1
-_ANY_SET_UP = "any"
-_DEFAULTS = {
-    "players": 2,
-    "edition": "classic",
-    "deck": _STANDARD_DECK,
-    "face_up": _USUAL_FACE_UP,
-    "set_up": _ANY_SET_UP,
-}
-
+_SIZES = {players for edition in EDITIONS.values() for players in edition.tokens_to_win}
 _GAME_TYPE = pyspiel.GameType(
     short_name="python_love_letter",
     long_name="Python Love Letter",
@@ -39,13 +28,13 @@ _GAME_TYPE = pyspiel.GameType(
     information=pyspiel.GameType.Information.IMPERFECT_INFORMATION,
     utility=pyspiel.GameType.Utility.ZERO_SUM,
     reward_model=pyspiel.GameType.RewardModel.TERMINAL,
-    min_num_players=min(SECOND.tokens_to_win),
-    max_num_players=max(SECOND.tokens_to_win),
+    min_num_players=min(_SIZES),
+    max_num_players=max(_SIZES),
     provides_information_state_string=True,
     provides_information_state_tensor=True,
     provides_observation_string=True,
     provides_observation_tensor=True,
-    parameter_specification=_DEFAULTS,
+    parameter_specification=DEFAULTS,
 )
 
 
@@ -56,22 +45,20 @@ class LoveLetterGame(pyspiel.Game):  # type: ignore[misc]
     """
 
     def __init__(self, params: Mapping[str, Any] | None = None) -> None:
-        rules, self.set_up = _rules({**_DEFAULTS, **(params or {})})
+        rules, self.set_up = read_parameters(params or {})
         self.rules = rules
         self.moves = actions_of(rules).moves
-        copies = dict(zip(rules.cards, rules.deck, strict=True))
-        spy, rivals = min(1, copies.get(Card.SPY, 0)), rules.players - 1
-        # A Chancellor adds a decision to its turn, and takes no more cards from the deck.
+        extra, rivals = _most_extra_tokens(rules), rules.players - 1
         info = pyspiel.GameInfo(
             num_distinct_actions=len(self.moves),
             max_chance_outcomes=len(rules.cards),
             num_players=rules.players,
-            min_utility=-(rivals + spy) / rivals,
-            max_utility=1.0 + spy,
+            min_utility=-(rivals + extra) / rivals,
+            max_utility=1.0 + extra,
             utility_sum=0.0,
-            max_game_length=most_turns(rules) + copies.get(Card.CHANCELLOR, 0),
+            max_game_length=most_turns(rules) + _most_extra_decisions(rules),
         )
-        super().__init__(_GAME_TYPE, info, dict(params or {}))
+        super().__init__(_GAME_TYPE, info, {**(params or {}), "players": rules.players})
         self._start = self.first_round(0)
 
     def first_round(self, starter: Seat) -> Round:
@@ -99,6 +86,7 @@ class LoveLetterGame(pyspiel.Game):  # type: ignore[misc]
             raise RuleError("that round is of another game")
         if self.set_up not in ((), round.face_up):
             raise RuleError("that round has other cards face up")
+        require_a_history(round)
         return replay(self, round)
 
     def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> Observer | None:
@@ -122,33 +110,21 @@ class LoveLetterGame(pyspiel.Game):  # type: ignore[misc]
 
 def load(rules: Game, face_up: Iterable[Card] = ()) -> LoveLetterGame:
     """The OpenSpiel game with these rules. `face_up` fixes the set-up."""
-    edition = next(name for name, edition in _EDITIONS.items() if edition is rules.edition)
-    deck = "_".join(map(str, rules.deck))
-    params = {"players": rules.players, "edition": edition, "deck": deck, "face_up": rules.face_up}
-    return LoveLetterGame(params | {"set_up": "_".join(face_up) or _ANY_SET_UP})
+    return LoveLetterGame(write_parameters(rules, face_up))
 
 
-def _rules(params: Mapping[str, Any]) -> tuple[Game, tuple[Card, ...]]:
-    if params["edition"] not in _EDITIONS:
-        raise RuleError(f"the edition is classic or second, not {params['edition']!r}")
-    deck = None
-    if params["deck"] != _STANDARD_DECK:
-        counts = str(params["deck"]).split("_")
-        if not all(count.isdecimal() for count in counts):
-            raise RuleError("a deck is the copies of each card, lowest first, like 2_1_1_0_1_0_0_1")
-        deck = map(int, counts)
-    face_up = None if params["face_up"] == _USUAL_FACE_UP else params["face_up"]
-    edition = _EDITIONS[params["edition"]]
-    if params["set_up"] == _ANY_SET_UP:
-        return Game(edition, params["players"], deck, face_up), ()
-    try:
-        cards = parse_cards(str(params["set_up"]).replace("_", ","), edition)
-    except RecordError as error:
-        raise RuleError(f"a set-up is like Guard_Priest_Handmaid: {error}") from None
-    if face_up not in (None, len(cards)):
-        raise RuleError(f"face_up is {face_up}, and set_up has {len(cards)} cards")
-    game = Game(edition, params["players"], deck, len(cards))
-    return game, game.sorted(cards)
+def _most_extra_tokens(rules: Game) -> int:
+    """A bound on the tokens that a round pays to all its players, besides those for winning it."""
+    cards, action, trait = rules.all_cards, rules.action, rules.trait
+    played = sum(action[card].has(Earn) + action[card].has(Bet) for card in cards)
+    consolations = sum(isinstance(trait[card], Consolation) for card in cards)
+    return played + consolations + any(isinstance(trait[card], SoleBonus) for card in cards)
+
+
+def _most_extra_decisions(rules: Game) -> int:
+    """A return or an answer adds a decision to its turn."""
+    actions = [rules.action[card] for card in rules.all_cards]
+    return sum(action.has(Exchange) + asks_for_an_answer(action) for action in actions)
 
 
 pyspiel.register_game(_GAME_TYPE, LoveLetterGame)

@@ -2,15 +2,20 @@
 
 import math
 from collections.abc import Iterable
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from loveletter.openspiel.actions import asks_for_an_answer
 from loveletter.openspiel.state import LoveLetterState
 from loveletter.records import event_text
-from loveletter.rules import Card, Game, Round, Seat, Turn, View
+from loveletter.rules import Card, Choice, ChoiceKind, Game, Round, Seat, Turn, View
+from loveletter.rules.facts import Among, Chose, Reason, Saw, Swapped
+from loveletter.rules.steps import Bet, Exchange, Mark, Naming, Step
 
 Tensor = NDArray[np.float32]
+Shapes: TypeAlias = dict[str, tuple[int, ...]]
 
 _TURN_CARDS = ("drew", "kept", "seen", "discarded", "revealed")
 
@@ -19,26 +24,51 @@ def most_turns(game: Game) -> int:
     return sum(game.deck) - game.face_up - game.players - 1
 
 
-def turn_shapes(game: Game) -> dict[str, tuple[int, ...]]:
+def turn_shapes(game: Game) -> Shapes:
     """The pieces of a history: a row for each turn, and the showdown."""
     cards, seats, turns = len(game.cards), game.players, most_turns(game)
-    return {
-        **dict.fromkeys(("mover", "target", "out"), (turns, seats)),
-        **dict.fromkeys(("played", "guess", "extra", *_TURN_CARDS), (turns, cards)),
-        **({"returned": (turns, 2, cards)} if Card.CHANCELLOR in game.cards else {}),
-        "showdown": (seats, cards),
-    }
+    aims = [action.aim for action in game.action.values() if action.aim]
+    shapes: Shapes = dict.fromkeys(("mover", "target", "out"), (turns, seats))
+    shapes |= dict.fromkeys(("played", "guess", "extra", *_TURN_CARDS), (turns, cards))
+    if _has(game, Exchange):
+        shapes["returned"] = turns, 2, cards
+    if any(aim.names is Naming.NUMBER for aim in aims):
+        shapes["number"] = turns, max(game.value.values()) + 1
+    if any(2 in aim.sizes for aim in aims):
+        shapes |= dict.fromkeys(("second", "look"), (turns, seats))
+        shapes |= dict.fromkeys(("pair_seen", "pair_traded"), (turns, 2, cards))
+    if _has_answers(game):
+        shapes |= {"hit": (turns,), "answer": (turns, 2)}
+    return shapes | {"showdown": (seats, cards)}
 
 
-def table_shapes(game: Game) -> dict[str, tuple[int, ...]]:
-    seats = dict.fromkeys(("to_move", "out", "protected"), (game.players,))
-    return {**seats, "discards": (game.players, len(game.cards))}
+def table_shapes(game: Game) -> Shapes:
+    seats = game.players
+    shapes: Shapes = dict.fromkeys(("to_move", "out", "protected"), (seats,))
+    shapes["discards"] = seats, len(game.cards)
+    if _has(game, Mark):
+        shapes["marked"] = (seats,)
+    if _has(game, Bet):
+        shapes["bets"] = seats, seats
+    if _has_answers(game):
+        shapes["answering"] = (seats,)
+    if game.pays_in_mid_round:
+        shapes["tokens"] = (seats,)
+    return shapes
 
 
 def seat_text(table: View | Round, seat: Seat) -> str:
-    state = " (out)" if seat in table.out else " (protected)" * (seat in table.protected)
-    discards = listed(table.game.sorted(table.discards[seat]))
-    return f"{table.names[seat]}{state}: discarded {discards}"
+    names, tokens = table.names, _tokens(table, seat)
+    states = [
+        *["out"] * (seat in table.out),
+        *["protected"] * (seat in table.protected and seat not in table.out),
+        *["marked"] * (seat == table.marked),
+        *["to keep or discard"] * _is_answering(table, seat),
+        *(f"backs {names[bet.other]}" for bet in table.bets if bet.seat == seat),
+        *[f"earned {tokens}"] * (tokens > 0 and table.game.pays_in_mid_round),
+    ]
+    state = f" ({', '.join(states)})" if states else ""
+    return f"{names[seat]}{state}: discarded {listed(table.game.sorted(table.discards[seat]))}"
 
 
 def to_move_text(table: View | Round) -> str:
@@ -70,18 +100,36 @@ class Observer:
         pieces = self.dict
         for row, turn in enumerate(turns):
             play = turn.play
-            for name, seat in (("mover", turn.seat), ("target", play.target), ("out", turn.out)):
-                if seat is not None:
-                    pieces[name][row, seat] = 1
+            places = {"mover": turn.seat, "target": play.target, "out": turn.out}
+            places |= {"number": play.number, "second": play.second, "look": play.look}
+            for name, place in places.items():
+                if place is not None:
+                    pieces[name][row, place] = 1
             self._count(pieces["played"][row], [play.card])
             self._count(pieces["guess"][row], [play.guess])
             self._count(pieces["extra"][row], turn.extra)
             for name in _TURN_CARDS:
                 self._count(pieces[name][row], [getattr(turn, name)])
-            for place, card in enumerate(turn.returned):
-                self._count(pieces["returned"][row, place], [card])
+            for order, card in enumerate(turn.returned):
+                self._count(pieces["returned"][row, order], [card])
+            self._fill_facts(row, turn)
         for seat, card in enumerate(showdown):
             self._count(pieces["showdown"][seat], [card])
+
+    def _fill_facts(self, row: int, turn: Turn) -> None:
+        """What a turn's summary has no room for: a pair of targets, and a decision out of turn."""
+        pieces, targets = self.dict, turn.play.targets
+        for fact in turn.facts:
+            match fact:
+                case Saw() if len(targets) == 2:
+                    self._count(pieces["pair_seen"][row, targets.index(fact.seat)], [fact.card])
+                case Swapped() if len(targets) == 2:
+                    self._count(pieces["pair_traded"][row, 0], [fact.gave])
+                    self._count(pieces["pair_traded"][row, 1], [fact.got])
+                case Among(reason=Reason.HIT) if "hit" in pieces:
+                    pieces["hit"][row] = 1
+                case Chose(discards=bool() as discards):
+                    pieces["answer"][row, int(discards)] = 1
 
     def _fill_table(self, table: View | Round) -> None:
         pieces = self.dict
@@ -90,6 +138,14 @@ class Observer:
             pieces["out"][seat] = seat in table.out
             pieces["protected"][seat] = seat in table.protected
             self._count(pieces["discards"][seat], table.discards[seat])
+            if _is_answering(table, seat):
+                pieces["answering"][seat] = 1
+            if "tokens" in pieces:
+                pieces["tokens"][seat] = _tokens(table, seat)
+        if table.marked is not None:
+            pieces["marked"][table.marked] = 1
+        for bet in table.bets:
+            pieces["bets"][bet.seat, bet.other] += 1
 
 
 class HandObserver(Observer):
@@ -167,6 +223,22 @@ class TableObserver(_PlayerObserver):
         yield to_move_text(view)
         for seat in range(view.game.players):
             yield f"{seat_text(view, seat)}; can hold {listed(_possible(view, seat))}"
+
+
+def _has(game: Game, step: type[Step]) -> bool:
+    return any(action.has(step) for action in game.action.values())
+
+
+def _has_answers(game: Game) -> bool:
+    return any(map(asks_for_an_answer, game.action.values()))
+
+
+def _is_answering(table: View | Round, seat: Seat) -> bool:
+    return table.choice == Choice(seat, ChoiceKind.ANSWER)
+
+
+def _tokens(table: View | Round, seat: Seat) -> int:
+    return sum(token.seat == seat for token in table.awards)
 
 
 def _possible(view: View, seat: int) -> tuple[Card, ...]:

@@ -8,7 +8,7 @@ import pyspiel
 
 from loveletter.openspiel.actions import actions_of
 from loveletter.records import write_record
-from loveletter.rules import Round, RuleError, sample_rounds
+from loveletter.rules import Round, RuleError, View, sample_rounds
 
 Choice = TypeVar("Choice")
 
@@ -33,7 +33,9 @@ class LoveLetterState(pyspiel.State):  # type: ignore[misc]
         return self.round.is_over
 
     def returns(self) -> list[float]:
-        return list(self.round.returns)
+        """A token that is earned in mid-round counts only at the end."""
+        round = self.round
+        return list(round.returns) if round.is_over else [0.0] * round.game.players
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
         chances, index = self.round.chances, self.round.game.index
@@ -72,6 +74,11 @@ class LoveLetterState(pyspiel.State):  # type: ignore[misc]
         if player == _CHANCE:
             return f"deal {_numbered(game.cards, action)}"
         return _numbered(actions_of(game).moves, action).text(self.round.names)
+
+
+def require_a_history(source: Round | View) -> None:
+    if source.snapshot:
+        raise RuleError("OpenSpiel's game starts at the deal, so it cannot take up a snapshot")
 
 
 def replay(game: Any, round: Round, move_count: int | None = None) -> LoveLetterState:
