@@ -37,3 +37,21 @@ def test_a_bad_address_is_explained(cli, tmp_path):
     run = cli("solve", "--scheduler", "nonsense://127.0.0.1", "--out", tmp_path)
     assert run.code == 2
     assert "cannot reach a Dask scheduler" in run.err
+
+
+@pytest.mark.parametrize(
+    ("game", "code"), [(["--players", 3], 2), ([], 1)], ids=["sampled", "exact"]
+)
+def test_a_cluster_with_no_workers_is_waited_for_aloud_until_time_is_up(cli, tmp_path, game, code):
+    options = {
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "processes": False,
+        "protocol": "tcp",
+    }
+    with LocalCluster(n_workers=0, **options) as cluster:
+        where = "--scheduler", cluster.scheduler_address, "--out", tmp_path
+        run = cli("solve", *game, *where, "--minutes", 0.01)
+    assert run.code == code
+    assert run.err.count("The cluster has no workers") == 1
+    assert "time ran out" in run.err

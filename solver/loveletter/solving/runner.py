@@ -6,11 +6,13 @@ so a cluster needs no common file system.
 
 import concurrent.futures
 import contextlib
+import math
 import multiprocessing
 import multiprocessing.connection
 import os
 import signal
 import threading
+import time
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -29,6 +31,11 @@ class Runner:
         """How many jobs can run at the same time."""
         return 1
 
+    @property
+    def has_workers(self) -> bool:
+        """A cluster may have none for now, and its jobs then wait."""
+        return True
+
     def submit(self, job: Callable[..., Result], *arguments: Any) -> Future[Result]:
         future: Future[Result] = Future()
         future.set_result(job(*arguments))
@@ -40,10 +47,15 @@ class Runner:
 
 
 @contextlib.contextmanager
-def open_runner(workers: int = 1, scheduler: str | None = None) -> Iterator[Runner]:
-    """Leaving the block abandons the jobs that are still running."""
+def open_runner(
+    workers: int = 1, scheduler: str | None = None, on_deserted: Callable[[], None] = lambda: None
+) -> Iterator[Runner]:
+    """Leaving the block abandons the jobs that are still running.
+
+    `on_deserted` is called each time that a cluster is found to have lost, or lack, all workers.
+    """
     if scheduler is not None:
-        with _cluster(scheduler) as runner:
+        with _cluster(scheduler, on_deserted) as runner:
             yield runner
     elif workers > 1:
         with _processes(workers) as runner:
@@ -53,9 +65,15 @@ def open_runner(workers: int = 1, scheduler: str | None = None) -> Iterator[Runn
 
 
 def run_all(
-    runner: Runner, job: Callable[..., Result], arguments: Collection[tuple[Any, ...]]
+    runner: Runner,
+    job: Callable[..., Result],
+    arguments: Collection[tuple[Any, ...]],
+    deadline: float = math.inf,
 ) -> Iterator[tuple[int, Result]]:
-    """Yields the index and result of each job as it finishes."""
+    """Yields the index and result of each job as it finishes.
+
+    Jobs may run past `deadline`, on the clock of `time.monotonic`, but not wait for a worker.
+    """
     waiting = list(enumerate(arguments))[::-1]
     running: dict[Future[Result], int] = {}
     while waiting or running:
@@ -64,6 +82,10 @@ def run_all(
             running[runner.submit(job, *each)] = index
         for future in runner.finished(running):
             yield running.pop(future), future.result()
+        if running and time.monotonic() > deadline and not runner.has_workers:
+            raise LoveLetterError(
+                "the time ran out while the cluster had no workers; finished work has been kept"
+            )
 
 
 def usable_cores() -> int:
@@ -71,15 +93,35 @@ def usable_cores() -> int:
 
 
 class _Pool(Runner):
-    def __init__(self, executor: concurrent.futures.Executor, slots: Callable[[], int]) -> None:
-        self._executor, self._slots = executor, slots
+    def __init__(self, executor: concurrent.futures.Executor, workers: Callable[[], int]) -> None:
+        self._executor, self._workers = executor, workers
 
     @property
     def slots(self) -> int:
-        return self._slots()
+        return max(1, self._workers())
+
+    @property
+    def has_workers(self) -> bool:
+        return self._workers() > 0
 
     def submit(self, job: Callable[..., Result], *arguments: Any) -> Future[Result]:
         return self._executor.submit(job, *arguments)
+
+
+class _Cluster(_Pool):
+    def __init__(self, client: Any, on_deserted: Callable[[], None]) -> None:
+        super().__init__(client.get_executor(pure=False), lambda: sum(client.nthreads().values()))
+        self._on_deserted, self._had_workers = on_deserted, True
+        self._notice_desertion()
+
+    def finished(self, running: Collection[Future[Result]]) -> set[Future[Result]]:
+        self._notice_desertion()
+        return super().finished(running)
+
+    def _notice_desertion(self) -> None:
+        had_workers, self._had_workers = self._had_workers, self.has_workers
+        if had_workers and not self._had_workers:
+            self._on_deserted()
 
 
 @contextlib.contextmanager
@@ -110,7 +152,7 @@ def _start_worker(lifeline: multiprocessing.connection.Connection) -> None:
 
 
 @contextlib.contextmanager
-def _cluster(address: str) -> Iterator[Runner]:
+def _cluster(address: str, on_deserted: Callable[[], None]) -> Iterator[Runner]:
     try:
         import distributed
     except ImportError:
@@ -123,9 +165,7 @@ def _cluster(address: str) -> Iterator[Runner]:
         raise LoveLetterError(f"cannot reach a Dask scheduler at {address}: {error}") from None
     with client:
         try:
-            yield _Pool(
-                client.get_executor(pure=False), lambda: max(1, sum(client.nthreads().values()))
-            )
+            yield _Cluster(client, on_deserted)
         except distributed.KilledWorker:
             raise LoveLetterError(
                 "one job killed several workers, perhaps for lack of memory; "

@@ -55,12 +55,13 @@ def train(
     if rounds is None and seconds is None:
         rounds = default_rounds(game)
     runner, started = runner or Runner(), time.monotonic()
+    deadline = started + (seconds or math.inf)
     with locked_for_solving(folder):
         learner = _resume(game, folder, start_from)
         elapsed = saved = 0.0
         try:
             while learner.rounds < (rounds or math.inf) and elapsed < (seconds or math.inf):
-                learner = _run_stage(game, learner, rounds, runner, seed)
+                learner = _run_stage(game, learner, rounds, runner, seed, deadline)
                 elapsed = time.monotonic() - started
                 if elapsed - saved > _SECONDS_BETWEEN_SAVES:
                     _save(game, folder, learner)
@@ -94,7 +95,7 @@ def _save(game: Game, folder: Path, learner: Learner) -> None:
 
 
 def _run_stage(
-    game: Game, learner: Learner, rounds: int | None, runner: Runner, seed: int
+    game: Game, learner: Learner, rounds: int | None, runner: Runner, seed: int, deadline: float
 ) -> Learner:
     """Every worker goes on from the same learner, with rounds of its own."""
     workers, steps = runner.slots, _STAGE_STEPS
@@ -103,5 +104,5 @@ def _run_stage(
         workers = min(workers, left)
         steps = min(steps, math.ceil(left / workers))
     jobs = [(learner, game, steps, (abs(seed), job)) for job in range(workers)]
-    branches = dict(run_all(runner, practise, jobs))
+    branches = dict(run_all(runner, practise, jobs, deadline))
     return learner.joined([branches[job] for job in range(workers)])

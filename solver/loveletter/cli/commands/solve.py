@@ -89,7 +89,10 @@ def command(
                 "this game is trained by sampling, as a whole and with no certificate: "
                 "give --rounds or --minutes, not --target or face-up cards"
             )
-        with _stoppable(), open_runner(workers or usable_cores(), scheduler) as runner:
+        with (
+            _stoppable(),
+            open_runner(workers or usable_cores(), scheduler, _say_waiting) as runner,
+        ):
             _train(game, folder, start_from, rounds, minutes, runner, as_json)
         return
     if rounds is not None:
@@ -97,7 +100,11 @@ def command(
 
     workers = workers or max(1, min(usable_cores(), int(memory // 3)))
     workers = 1 if scheduler else min(workers, len(select(game, cards)))
-    with _stoppable(), open_runner(workers, scheduler) as runner, progress_bar("Solving") as update:
+    with (
+        _stoppable(),
+        open_runner(workers, scheduler, _say_waiting) as runner,
+        progress_bar("Solving") as update,
+    ):
         latest = ""
 
         def report(progress: exact.Progress) -> None:
@@ -123,6 +130,10 @@ def command(
     if solved.stopped_by != "target":
         tell(_SHORT_OF_TARGET[solved.stopped_by])
         raise typer.Exit(1)
+
+
+def _say_waiting() -> None:
+    tell("The cluster has no workers. Waiting for one: start it with `dask worker ADDRESS`.")
 
 
 @contextlib.contextmanager
