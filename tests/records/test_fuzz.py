@@ -5,6 +5,7 @@ import contextlib
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from loveletter._text import printable
 from loveletter.records import Draft, RecordError, read_record, write_record
 from loveletter.rules import Card, RoundLog, next_events, sample_rounds
 from tests.rules.play import GAMES, random_rounds
@@ -41,7 +42,7 @@ def check(source):
     try:
         record = read_record(source)
     except RecordError as error:
-        assert error.cause.isprintable()  # noqa: PT017
+        assert printable(error.cause) == error.cause.replace("\n", "")  # noqa: PT017
         return
     assert all(
         d.move in d.view.legal_moves for d in record.decisions if d.view and not record.notes

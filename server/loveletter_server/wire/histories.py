@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from loveletter._text import quoted
 from loveletter.records import Record, read_record
 from loveletter.records.record import WrittenRound
 from loveletter.records.words import Cast
@@ -85,7 +86,7 @@ def seat_of(player: str, names: tuple[str, ...]) -> Seat:
     for seat, name in enumerate(names):
         if name.casefold() == wanted:
             return seat
-    raise invalid("player", f"there is no player {player[:40]!r}: they are {', '.join(names)}")
+    raise invalid("player", f"there is no player {quoted(player)}: they are {', '.join(names)}")
 
 
 def _read_logs(message: pb.View, path: str) -> dict[str, RoundLog]:

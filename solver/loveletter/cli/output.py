@@ -5,6 +5,8 @@ import sys
 
 from rich.console import Console
 
+from loveletter._text import printable as printable
+
 
 def console(*, stderr: bool = False) -> Console:
     """A console that never reads markup or emoji codes, so that users' text stays text."""
@@ -23,8 +25,3 @@ def tell(text: str) -> None:
 
 def report_error(error: Exception) -> None:
     tell(f"error: {error}")
-
-
-def printable(text: str) -> str:
-    """`text` with its control characters spelled out, apart from line breaks."""
-    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)

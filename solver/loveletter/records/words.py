@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
+from loveletter._text import quoted as quoted
 from loveletter.records.card_names import OTHER_NAMES, PRIESTS_CALLED_SPY, UNSUPPORTED_CARDS
 from loveletter.records.errors import RecordError
 from loveletter.records.lines import plain
@@ -27,10 +28,6 @@ _PUNCTUATION = str.maketrans(dict.fromkeys(',;:.!()"', " "))
 def words_of(text: str) -> list[str]:
     """The words of `text`, without case or punctuation."""
     return text.casefold().translate(_PUNCTUATION).replace("?", " ? ").split()
-
-
-def quoted(text: str) -> str:
-    return repr(text if len(text) <= 40 else f"{text[:40]}…")
 
 
 def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
