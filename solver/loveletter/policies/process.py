@@ -53,8 +53,9 @@ class Process:
         while owed:
             unsent = self._send(unsent)
             *lines, partial = (partial + self._receive(bool(unsent), deadline)).split(b"\n")
+            longest = max(map(len, (*lines, partial)))
             lines = [*filter(bytes.strip, lines)]
-            if len(partial) > MAX_ANSWER_BYTES:
+            if longest > MAX_ANSWER_BYTES:
                 raise self.failure(f"wrote a line of over {MAX_ANSWER_BYTES:,} bytes")
             if len(lines) > owed:
                 raise self.failure(

@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
+from loveletter._text import quoted
 from loveletter.policies.analysis import require_decision
 from loveletter.policies.position import Position
 from loveletter.policies.process import Process
@@ -17,7 +18,7 @@ Hand: TypeAlias = tuple[Card, Card]
 _Opening: TypeAlias = tuple[bytes, dict[str, Move]]  # how a question starts, and its moves by text
 
 _POSITION_NAMES = ("me", "rival")
-_REMEMBERED_ANSWERS = 1 << 14
+_REMEMBERED_ANSWERS, _LONGEST_REMEMBERED = 1 << 14, 1 << 10
 _FORMS = '{"move": TEXT} or {"moves": {TEXT: PROBABILITY, ...}}'
 _encoded = json.JSONEncoder(separators=(",", ":")).encode
 
@@ -69,7 +70,9 @@ class PositionProgram:
             if (mix := mixes.get((start, answer))) is None:
                 if len(mixes) == _REMEMBERED_ANSWERS:
                     mixes.clear()
-                mix = mixes[start, answer] = _mix(self._process, answer, legal)
+                mix = _mix(self._process, answer, legal)
+                if len(answer) <= _LONGEST_REMEMBERED:
+                    mixes[start, answer] = mix
             yield mix
 
     def _open(self, position: Position, hand: Hand) -> _Opening:
@@ -121,9 +124,9 @@ def _mix(process: Process, line: bytes, legal: Mapping[str, Move]) -> dict[Move,
             raise wrong(f"an answer is {_FORMS}")
     for text, share in shares.items():
         if not (isinstance(share, float) and 0 <= share <= 1.001):
-            raise wrong(f"the probability of {text!r:.60} must be a number from 0 to 1")
+            raise wrong(f"the probability of {quoted(text, 60)} must be a number from 0 to 1")
         if share and text not in legal:
-            raise wrong(f"{text!r:.60} is not one of the legal moves: {'; '.join(legal)}")
+            raise wrong(f"{quoted(text, 60)} is not one of the legal moves: {'; '.join(legal)}")
     try:
         mix = {legal[text]: share for text, share in shares.items() if share}
         return checked_mix(mix, legal.values())
