@@ -14,6 +14,7 @@ import os
 import pickle
 import sys
 from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,7 @@ from loveletter.errors import LoveLetterError
 
 _KERNELS = Path(__file__).parent
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
+_MUST_SAVE = ContextVar("must_save", default=False)
 _announcers: list[Callable[[], None]] = []
 
 
@@ -51,6 +53,16 @@ def announcing_compilation(announce: Callable[[], None]) -> Iterator[None]:
         yield
     finally:
         _announcers.pop()
+
+
+@contextlib.contextmanager
+def insisting_on_saving() -> Iterator[None]:
+    """Within this, compiled code that cannot be written is an error."""
+    token = _MUST_SAVE.set(True)
+    try:
+        yield
+    finally:
+        _MUST_SAVE.reset(token)
 
 
 @functools.cache
@@ -84,9 +96,12 @@ class _Cache(caching.NullCache):  # type: ignore[misc]
         if compiled.library.has_dynamic_globals:  # addresses in this process
             return
         code = serialize.dumps(compiled._reduce())
-        with contextlib.suppress(LoveLetterError):
-            path = self._path(signature, compiled.codegen)
+        path = self._path(signature, compiled.codegen)
+        try:
             write_atomically(path, hashlib.sha256(code).digest() + code)
+        except LoveLetterError:
+            if _MUST_SAVE.get():
+                raise
 
     def _path(self, signature: Any, codegen: Any) -> Path:
         processor = codegen.magic_tuple()
