@@ -37,7 +37,7 @@ bench: install
 	$(BIN)/python benchmarks/exact.py $(if $(BASELINE),--baseline $(BASELINE))
 	$(BIN)/python benchmarks/sampled.py
 	$(BIN)/python benchmarks/advice.py speed
-	$(BIN)/python benchmarks/service.py
+	$(BIN)/python -m benchmarks.service
 	$(BIN)/python -m benchmarks.bots
 
 solve: install

@@ -6,44 +6,41 @@ itself, over every set-up.
 
 import argparse
 import contextlib
+import http.client
 import itertools
-import json
 import random
 import statistics
-import subprocess
-import sys
+import threading
 import time
-import urllib.request
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import grpc
-from prometheus_client.parser import text_string_to_metric_families
+from google.protobuf import descriptor_pool
+from google.protobuf.json_format import MessageToJson
+from google.protobuf.message_factory import GetMessageClass
 
+from benchmarks.servers import Server, running
+from loveletter.coach import selfplay
+from loveletter.policies import bots
 from loveletter.records import write_record
-from loveletter.rules import Game, Round, View
+from loveletter.rules import Card, Game, Round, View
 from loveletter.tables.exact import set_ups
 from loveletter_server.client import Client
+from loveletter_server.solver.review import MAX_MOVES
+from loveletter_server.v1 import coach_pb2
 from loveletter_server.v1 import solver_pb2 as pb
-from loveletter_server.wire.messages import write_view
+from loveletter_server.v1.solver_pb2_grpc import SolverServiceStub
+from loveletter_server.wire.messages import write_game, write_view
 
 CLIENTS = 16
 PASSES = 5
+CROWD = 32
+PAUSE, GRACE = 0.5, 1  # seconds
+SIX = Game("2019", 6)
+JSON = {"Content-Type": "application/json"}
 OPTIONS = [("grpc.enable_http_proxy", 0), ("grpc.use_local_subchannel_pool", 1)]
-
-
-class Server(NamedTuple):
-    grpc: str
-    metrics: str
-    seconds_to_serve: float
-
-    def metric(self, name: str) -> float:
-        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with opener.open(f"http://{self.metrics}/metrics") as page:
-            families = text_string_to_metric_families(page.read().decode())
-        samples = (sample for family in families for sample in family.samples)
-        return next((sample.value for sample in samples if sample.name == name), float("nan"))
 
 
 class Load(NamedTuple):
@@ -54,28 +51,6 @@ class Load(NamedTuple):
 
 
 EMPTY = Load("/grpc.health.v1.Health/Check", [b""])
-
-
-@contextlib.contextmanager
-def running(tables: str | None) -> Iterator[Server]:
-    command = [sys.executable, "-m", "loveletter_server", "--log-format=json"]
-    command += ["--grpc=127.0.0.1:0", "--http=127.0.0.1:0", "--metrics=127.0.0.1:0"]
-    command += ["--tables", tables] if tables else []
-    started = time.perf_counter()
-    with subprocess.Popen(
-        command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
-    ) as process:
-        try:
-            told: dict[str, str] = {}
-            for line in process.stderr or ():
-                told |= json.loads(line) if line.startswith("{") else {}
-                if told.get("message") == "serving":
-                    break
-            else:
-                sys.exit(f"the server did not start: {told}")
-            yield Server(told["grpc"], told["metrics"], time.perf_counter() - started)
-        finally:
-            process.terminate()
 
 
 def seconds_of(work: Callable[..., object], *arguments: object) -> float:
@@ -154,24 +129,178 @@ def measure_memory(server: Server, loads: list[Load], calls: int) -> None:
     row(f"Memory over {calls:,} calls", f"{found} MB", "under 2,000 MB, and flat")
 
 
+def measure_quick_calls(server: Server, client: Client, options: argparse.Namespace) -> None:
+    game, rng = Game(), random.Random(0)
+    deals = [Round.shuffled(game, rng, face_up=each.face_up) for each in set_ups(game) * 5]
+    row("Start to serving", f"{server.seconds_to_serve:.1f} s", "about 3 s")
+    measure_first_queries(server, client, deals[: len(set_ups(game))])
+    loads = advice_loads([view for deal in deals for view in self_play(client, deal)])
+    for form, load in loads.items():
+        measure_warm_calls(server, form, load, options.calls)
+    measure_memory(server, list(loads.values()), options.memory_calls)
+
+
+def random_rounds(game: Game, face_up: Sequence[Card] = ()) -> Iterator[list[Round]]:
+    """Each as it stands before every move, and at its end."""
+    rng = random.Random(0)
+    while True:
+        yield list(
+            selfplay.self_play(bots.uniform, Round.shuffled(game, rng, face_up=face_up), rng)
+        )
+
+
+def typed_advice(game: Game, face_up: Sequence[Card] = ()) -> Load:
+    steps = itertools.chain.from_iterable(itertools.islice(random_rounds(game, face_up), 10))
+    views = [step.view(step.to_move) for step in steps if step.to_move is not None]
+    return advice_loads(views)["typed view"]
+
+
+def longest_review() -> pb.ReviewGameRequest:
+    request, moves = pb.ReviewGameRequest(), 0
+    for *_, round in random_rounds(SIX):
+        if (moves := moves + len(round.moves)) > MAX_MOVES:
+            break
+        request.records.add(text=write_record(round))
+    return request
+
+
+@contextlib.contextmanager
+def crowded(server: Server, load: Load) -> Iterator[list[float]]:
+    """Callers keep making this call, with a pause after a refusal. Gives the refusals' times."""
+    is_over, refusals = threading.Event(), list[float]()
+
+    def keep_calling() -> None:
+        with grpc.insecure_channel(server.grpc, OPTIONS) as channel:
+            call: grpc.UnaryUnaryMultiCallable[bytes, bytes] = channel.unary_unary(load.method)
+            while not is_over.is_set():
+                started, answer = time.perf_counter(), call.future(random.choice(load.requests))
+                while not (answer.done() or is_over.is_set()):
+                    with contextlib.suppress(grpc.FutureTimeoutError):
+                        answer.exception(PAUSE)
+                if not answer.cancel() and answer.code() is grpc.StatusCode.RESOURCE_EXHAUSTED:
+                    refusals.append(time.perf_counter() - started)
+                    is_over.wait(PAUSE)
+                elif not answer.cancelled():
+                    answer.result()
+
+    with ThreadPoolExecutor(CROWD) as pool:
+        callers = [pool.submit(keep_calling) for _ in range(CROWD)]
+        try:
+            time.sleep(1)
+            yield refusals
+        finally:
+            is_over.set()
+    for caller in callers:
+        caller.result()
+    seconds_until_idle(server)
+
+
+def seconds_until_idle(server: Server) -> float:
+    started = time.perf_counter()
+    while server.metric("loveletter_calls_in_flight"):
+        time.sleep(0.005)
+    return time.perf_counter() - started
+
+
+def measure_crowd(server: Server, name: str, slow: Load, calls: int) -> None:
+    quick = typed_advice(Game(), set_ups(Game())[0].face_up)
+    quiet, busy, refusals = [], [], []
+    for _ in range(3):
+        quiet += latencies(server, quick, calls // 12)
+        with crowded(server, slow) as refused:
+            busy += latencies(server, quick, calls // 12)
+        refusals += refused
+    ours, usual = statistics.median(busy), statistics.median(quiet)
+    found = f"{ours / usual:.2f} × ({1000 * ours:.2f} ms, worst {1000 * max(busy):.0f})"
+    row(f"Quick median beside {CROWD} {name}", found, "at most 5 × when quiet")
+    row("  a refusal", f"median {1000 * statistics.median(refusals):.0f} ms", "at once")
+
+
+def post(server: Server, load: Load) -> http.client.HTTPConnection:
+    """Sends the load's first request as JSON, and leaves its answer unread."""
+    service, _, name = load.method.lstrip("/").partition("/")
+    method = descriptor_pool.Default().FindServiceByName(service).methods_by_name[name]
+    request = GetMessageClass(method.input_type).FromString(load.requests[0])
+    connection = http.client.HTTPConnection(server.http)
+    connection.request("POST", load.method, MessageToJson(request), JSON)
+    return connection
+
+
+def measure_cancelling(server: Server, name: str, load: Load, after: float) -> None:
+    """The caller leaves at several moments, up to `after` seconds into the call."""
+    seconds = []
+    with grpc.insecure_channel(server.grpc, OPTIONS) as channel:
+        call: grpc.UnaryUnaryMultiCallable[bytes, bytes] = channel.unary_unary(load.method)
+        for step in range(1, 9):
+            leave = call.future(load.requests[0]).cancel if step % 2 else post(server, load).close
+            time.sleep(after * step / 8)
+            leave()
+            seconds.append(seconds_until_idle(server))
+    found = f"median {statistics.median(seconds):.2f} s, worst {max(seconds):.2f} s"
+    row(f"Work after its caller left: {name}", found, "about 0.1 s")
+
+
+def measure_deadlines(server: Server, request: pb.ReviewGameRequest) -> None:
+    with grpc.insecure_channel(server.grpc, OPTIONS) as channel:
+        for deadline in (1, 3, 10):
+            started = time.perf_counter()
+            try:
+                review = SolverServiceStub(channel).ReviewGame(request, timeout=deadline)
+                found = f"{len(review.decisions):,} decisions"
+            except grpc.RpcError as error:
+                found = error.code().name
+            found += f" in {time.perf_counter() - started:.1f} s"
+            row(f"The longest review, in {deadline} s", found, "the part done")
+
+
+def measure_stopping(server: Server, load: Load) -> None:
+    with contextlib.closing(post(server, load)) as connection:
+        time.sleep(1)
+        started = time.perf_counter()
+        server.process.terminate()
+        found = (
+            f"status {connection.getresponse().status} after {time.perf_counter() - started:.2f} s"
+        )
+    server.process.wait()
+    found += f", exit after {time.perf_counter() - started:.2f} s"
+    row(f"A review at SIGTERM, with {GRACE} s of grace", found, "503, 0.1 s after the grace")
+
+
+def measure_slow_calls(server: Server, calls: int) -> None:
+    """It ends the server."""
+    request, advice = longest_review(), typed_advice(SIX)
+    review = Load("/loveletter.v1.SolverService/ReviewGame", [request.SerializeToString()])
+    opening = coach_pb2.GetBookRequest(game=write_game(SIX))
+    book = Load("/loveletter.v1.CoachService/GetBook", [opening.SerializeToString()])
+    latencies(server, advice, 1)
+    measure_crowd(server, "six-player calls", advice, calls)
+    measure_crowd(server, "long reviews", review, calls)
+    measure_cancelling(server, "advice", advice, 0.25)
+    measure_cancelling(server, "a review", review, 2)
+    measure_cancelling(server, "a book", book, 2)
+    measure_deadlines(server, request)
+    measure_stopping(server, review)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tables", metavar="DIR", help="in place of the bundled ones")
     parser.add_argument("--calls", type=int, default=4000, help="for each warm figure")
     parser.add_argument("--memory-calls", type=int, default=100_000)
+    parser.add_argument("--only", choices=["quick", "slow"], help="one kind of call")
     options = parser.parse_args()
-    game, rng = Game(), random.Random(0)
-    deals = [Round.shuffled(game, rng, face_up=each.face_up) for each in set_ups(game) * 5]
+    settings = [
+        f"--grace-seconds={GRACE}",
+        *(["--tables", options.tables] if options.tables else []),
+    ]
 
-    with running(options.tables):
+    with running(*settings):
         pass  # This start fills the cache of compiled code.
-    with running(options.tables) as server, Client(server.grpc) as client:
-        row("Start to serving", f"{server.seconds_to_serve:.1f} s", "about 3 s")
-        measure_first_queries(server, client, deals[: len(set_ups(game))])
-        loads = advice_loads([view for deal in deals for view in self_play(client, deal)])
-        for form, load in loads.items():
-            measure_warm_calls(server, form, load, options.calls)
-        measure_memory(server, list(loads.values()), options.memory_calls)
+    with running(*settings) as server, Client(server.grpc) as client:
+        if options.only != "slow":
+            measure_quick_calls(server, client, options)
+        if options.only != "quick":
+            measure_slow_calls(server, options.calls)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,11 @@
 import pytest
 from grpc import StatusCode
 
+from loveletter.coach.advice.verdicts import judge
 from loveletter.coach.review.reviewing import review
+from loveletter.errors import LoveLetterError
 from loveletter.policies.solutions import Solutions
-from loveletter.records import read_record, write_record
+from loveletter.records import MAX_RECORD_BYTES, read_record, write_record
 from loveletter_server.client import Client
 from loveletter_server.runtime.caller import Caller
 from loveletter_server.solver.review import MAX_RECORDS, review_records
@@ -98,3 +100,37 @@ def test_a_review_stops_when_its_caller_has_gone(small_tables):
     gone = Caller(is_connected=lambda: False)
     error = refusal(review_records, request, Solutions(small_tables), gone)
     assert error.code == StatusCode.CANCELLED
+
+
+def test_a_review_that_runs_out_of_time_gives_the_part_done(small_tables):
+    class Hurried(Caller):
+        """Its time is all but gone once the records have been read."""
+
+        seconds_left = property(lambda self: next(times, 0.5))
+
+    times = iter([10])
+    request = pb.ReviewGameRequest(records=[{"text": BLUNDER}] * 3)
+    served = review_records(request, Solutions(small_tables), Hurried())
+    assert ([each.record for each in served.decisions], served.cut_short) == (["record 1"], True)
+    assert served.notes == ["time ran out with 2 of 3 decisions not judged"]
+    assert served.players[0].blunders == 1
+
+
+def test_a_decision_that_cannot_be_judged_is_left_out_with_a_note(client, monkeypatch):
+    def fussy(view, move, **options):
+        if view.name == "Cy":
+            raise LoveLetterError("no deal was found to fit this round")
+        return judge(view, move, **options)
+
+    monkeypatch.setattr("loveletter.coach.review.reviewing.judge", fussy)
+    bad = BLUNDER.replace("Ann", "Cy")
+    served = client.review_game({"bad": bad, "good": BLUNDER})
+    assert [each.record for each in served.decisions] == ["good"]
+    assert served.notes == ["bad, line 6: not judged, as no deal was found to fit this round"]
+    assert "no deal was found" in refusal(client.review_game, bad).message
+
+
+def test_the_limit_on_a_record_counts_bytes(client):
+    comments = f"# {'é' * 99}\n" * 1400
+    assert len(BLUNDER + comments) < MAX_RECORD_BYTES < len(comments.encode())
+    assert "at most 256 KiB" in refusal(client.review_game, BLUNDER + comments).message

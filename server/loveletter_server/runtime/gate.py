@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from grpc import StatusCode
 
 from loveletter._cancelling import cancelled_by
+from loveletter.solving.runner import usable_cores
 from loveletter_server.errors import ServiceError
 from loveletter_server.runtime.caller import Caller
 from loveletter_server.runtime.failures import refusal
@@ -17,7 +18,7 @@ from loveletter_server.runtime.logs import log
 from loveletter_server.runtime.metrics import Metrics
 from loveletter_server.runtime.security import Security
 from loveletter_server.runtime.settings import Limits
-from loveletter_server.runtime.turns import Turns, spare_processors
+from loveletter_server.runtime.turns import Turns
 
 
 class Gate:
@@ -30,7 +31,7 @@ class Gate:
         self._calls = _Room("calls", limits.calls)
         self._jobs = _Room("jobs", limits.jobs + limits.queued_jobs)
         self._slow_calls = _Room("slow calls", limits.slow_calls or max(1, limits.calls // 4))
-        self._turns = Turns(limits.slow_threads or spare_processors())
+        self._turns = Turns(limits.slow_threads or max(1, usable_cores() - 1))
         self._closing_time = math.inf
         metrics.slow_calls_in_flight.set_function(lambda: self._slow_calls.taken)
         metrics.calls_in_flight.set_function(lambda: self._calls.taken)

@@ -1,6 +1,5 @@
 """Slow calls take turns at a few processors, so that quick ones always find one free."""
 
-import os
 import threading
 import time
 from collections import deque
@@ -9,12 +8,6 @@ from collections.abc import Callable
 _TURN_SECONDS = 0.2  # enough for most advice, which then never gives way
 _LAPSE_SECONDS = 1.0
 _POLL_SECONDS = 0.05
-
-
-def spare_processors() -> int:
-    """All but one of those that this process may use, and one at least."""
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return max(1, (usable or 1) - 1)
 
 
 class Turns:
