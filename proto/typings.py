@@ -9,6 +9,7 @@ from loveletter_server.v1 import coach_pb2, solver_pb2
 
 _SCALARS = {
     FieldDescriptor.TYPE_BOOL: "boolean",
+    FieldDescriptor.TYPE_BYTES: "string",
     FieldDescriptor.TYPE_DOUBLE: "number",
     FieldDescriptor.TYPE_INT32: "number",
     FieldDescriptor.TYPE_STRING: "string",

@@ -13,8 +13,8 @@ import trustme
 
 from loveletter.coach.play.bot_match import BotMatch
 from loveletter.coach.play.saved import SavedMatches
+from loveletter.coach.profiles import games
 from loveletter.rules import Card, Game
-from loveletter_server.coach import matches
 from loveletter_server.runtime.security import Security, Tls
 from loveletter_server.runtime.settings import MAX_REQUEST_BYTES, Limits
 from tests.server.harness import RECORD, TOKEN, Command, metric
@@ -148,7 +148,7 @@ def test_a_failing_file_is_reported_without_its_path_and_the_folder_has_a_limit(
     for method, request in (("GetMatch", {"id": name}), ("PoseDrill", {})):
         _, error = post(web, f"CoachService/{method}", request)
         assert error["message"].endswith("cannot be read: the server's log has the cause")
-    monkeypatch.setattr(matches, "MAX_MATCHES", 1)
+    monkeypatch.setattr(games, "MAX_GAMES", 1)
     assert post(web, "CoachService/StartMatch", {})[0] == 429
 
 

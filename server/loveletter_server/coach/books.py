@@ -1,11 +1,19 @@
 """`GetBook`. A sampled book takes seconds, so few are worked out at once, and each is kept."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import combinations
 
 from grpc import StatusCode
 
-from loveletter.coach.book.openings import Opening, opening_book, opening_view, sampled_match_odds
+from loveletter.coach.book.openings import (
+    BookMove,
+    Opening,
+    Share,
+    opening_book,
+    opening_view,
+    sampled_match_odds,
+)
 from loveletter.coach.play.bot_match import names_with
 from loveletter.policies.cache import Cache
 from loveletter.policies.coverage import coverage
@@ -15,6 +23,7 @@ from loveletter.policies.solutions import Solutions
 from loveletter.records import write_record
 from loveletter.records.words import YOU
 from loveletter.rules import Card, Game, View
+from loveletter.rules.moves import without
 from loveletter_server.errors import ServiceError
 from loveletter_server.v1 import coach_pb2 as pb
 from loveletter_server.v1.solver_pb2 import Certificate
@@ -35,6 +44,8 @@ class Books:
     def get(self, request: pb.GetBookRequest) -> pb.GetBookResponse:
         game = read_game(request.game, "game")
         face_up = read_set_up(game, request.face_up, "face_up")
+        if request.moves_only:
+            return pb.GetBookResponse(openings=self._stored_openings(game, face_up))
         options = read_options(request)
         rivals = options["rivals"] or coverage(game).default_rivals
         key = game, face_up, rivals, options["search"] is not False
@@ -50,6 +61,17 @@ class Books:
             return book, book.ByteSize()
 
         return self._cache.get(key, work_out)
+
+    def _stored_openings(
+        self, game: Game, face_up: tuple[Card, ...]
+    ) -> Iterator[pb.GetBookResponse.Opening]:
+        solution, names = self._solutions.for_game(game), names_with(YOU, game)
+        rest = game.sorted(without(game.all_cards, *face_up))
+        for hand in dict.fromkeys(combinations(rest, 2)):
+            if (view := opening_view(game, face_up, hand, names)).legal_moves:
+                mix = sorted(solution.choose(view).items(), key=lambda item: -item[1])
+                moves = tuple(BookMove(move, "", share) for move, share in mix)
+                yield _write_opening(Opening(hand, 0, moves, Share(0)), view)
 
     def _book(
         self, game: Game, face_up: tuple[Card, ...], rivals: Rivals, search: bool

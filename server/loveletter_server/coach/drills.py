@@ -1,50 +1,103 @@
 """Drills, whose progress is shared with `loveletter drill`."""
 
-import threading
+import itertools
+import random
+
+from grpc import StatusCode
 
 from loveletter.coach.advice.themes import Theme, themes_of
 from loveletter.coach.advice.verdicts import Verdict
 from loveletter.coach.drills.posing import pose
 from loveletter.coach.drills.progress import Progress, Tally
+from loveletter.coach.profiles.findings import Gathered
+from loveletter.coach.profiles.folders import Profile
+from loveletter.coach.profiles.practice import MINE, OwnDrill, is_own_theme, own_drills, own_themes
+from loveletter.coach.profiles.reviews import Judged, reviews_of
+from loveletter.policies.analysis import require_decision
 from loveletter.policies.solutions import Solutions
 from loveletter.records import write_record
-from loveletter.rules import Game
+from loveletter.rules import Game, View
 from loveletter_server.coach.file_errors import keeping
+from loveletter_server.coach.profiles import profile_named
 from loveletter_server.coach.scenes import write_decision
-from loveletter_server.errors import invalid
+from loveletter_server.errors import ServiceError, invalid
 from loveletter_server.v1 import coach_pb2 as pb
-from loveletter_server.wire.messages import read_game
-from loveletter_server.wire.options import read_rivals
+from loveletter_server.wire.histories import from_record
+from loveletter_server.wire.messages import blaming, read_game
+from loveletter_server.wire.options import read_rivals, write_rivals
 
-_saving = threading.Lock()
+_SKIPPED_AMONG = 10
+_SECONDS_TO_FIND_ERRORS = 10
 
 
 def next_drill(request: pb.PoseDrillRequest, solutions: Solutions) -> pb.PoseDrillResponse:
     game, rivals = read_game(request.game, "game"), read_rivals(request.rivals)
-    if request.theme and request.theme not in _themes(game):
-        raise invalid("theme", f"this game's themes are {', '.join(_themes(game))}")
-    theme = Theme(request.theme) if request.theme else None
+    if request.theme not in ("", *_themes(game)) and not is_own_theme(request.theme):
+        raise invalid("theme", f"this game's themes are {', '.join((*_themes(game), MINE))}")
+    profile = profile_named(request.profile)
     with keeping("the drill progress cannot be read"):
-        progress = Progress.load()
-    due = [
-        view
-        for view in ([] if request.fresh else progress.due)
-        if view.game == game and theme in (None, *themes_of(view))
-    ]
-    view = due[0] if due else pose(game, theme, solutions=solutions, rivals=rivals)
+        progress = Progress.load(profile.drills_path)
+    reviews = reviews_of(profile, solutions, seconds=0)
+    due = [view for view in progress.due if not request.fresh and _fits(view, game, request.theme)]
+    if request.record_text or due:
+        view = _decision_in(request.record_text) if request.record_text else due[0]
+        assumed = progress.rivals_for(view)
+    elif is_own_theme(request.theme):
+        view, assumed = _own_drill(request, profile, reviews, progress, solutions)
+    else:
+        theme = Theme(request.theme) if request.theme else None
+        view, assumed = pose(game, theme, solutions=solutions, rivals=rivals), None
     return pb.PoseDrillResponse(
         record_text=write_record(view),
         scene=write_decision(view),
-        missed_before=bool(due),
+        missed_before=view in progress.due,
         progress=_write_progress(progress, game),
+        assumed=write_rivals(assumed),
+        own_themes=[_write_tally(*each, Tally()) for each in own_themes(reviews).items()],
     )
 
 
-def count_answer(verdict: Verdict) -> pb.DrillProgress:
-    with _saving, keeping("the drill progress cannot be saved"):
-        progress = Progress.load().after(verdict)
-        progress.save()
+def count_answer(request: pb.AnswerDrillRequest, verdict: Verdict) -> pb.DrillProgress:
+    path = profile_named(request.profile).drills_path
+    with keeping("the drill progress cannot be saved"):
+        progress = Progress.update(path, lambda old: old.after(verdict, request.receipt))
     return _write_progress(progress, verdict.view.game)
+
+
+def add_drill(request: pb.AddDrillRequest) -> pb.AddDrillResponse:
+    view, rivals = _decision_in(request.record_text), read_rivals(request.rivals)
+    path = profile_named(request.profile).drills_path
+    with keeping("the drill progress cannot be saved"):
+        Progress.update(path, lambda old: old.with_drill(view, rivals))
+    return pb.AddDrillResponse()
+
+
+def _decision_in(text: str) -> View:
+    view = from_record(text).view
+    with blaming("record_text"):
+        require_decision(view)
+    return view
+
+
+def _fits(view: View, game: Game, theme: str) -> bool:
+    """Whether a missed drill may come back under a theme."""
+    return theme == MINE or (view.game == game and theme in ("", *themes_of(view)))
+
+
+def _own_drill(
+    request: pb.PoseDrillRequest,
+    profile: Profile,
+    reviews: Gathered[list[Judged]],
+    progress: Progress,
+    solutions: Solutions,
+) -> OwnDrill:
+    if reviews.pending and not any(own_drills(reviews, request.theme, progress)):
+        reviews = reviews_of(profile, solutions, _SECONDS_TO_FIND_ERRORS)
+    drills = own_drills(reviews, request.theme, progress)
+    if found := [*itertools.islice(drills, _SKIPPED_AMONG if request.fresh else 1)]:
+        return random.choice(found[1:] or found)
+    games = "the games reviewed so far" if reviews.pending else "your saved games"
+    raise ServiceError(StatusCode.NOT_FOUND, f"{games} have no such error to drill", "theme")
 
 
 def _themes(game: Game) -> list[Theme]:

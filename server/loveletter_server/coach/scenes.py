@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from loveletter.coach.play.questions import Question, move_question
+from loveletter.coach.play.story import ending_of
 from loveletter.coach.wording import listed
+from loveletter.policies.sampler import known_in_deck
 from loveletter.records import event_text
 from loveletter.rules import Plays, RoundLog, Seat, View, Wins
 from loveletter.rules.board import Board
@@ -45,6 +47,8 @@ def write_scene(log: RoundLog, seat: Seat, round: int, question: Question | None
         question=question and _write_question(question, log.names),
         is_decision=bool(view and view.legal_moves),
         result=_result(log, seat),
+        ending=ending_of(view) if view and log.has_result else "",
+        under_deck=write_cards(known_in_deck(view) if view else ()),
     )
 
 

@@ -6,10 +6,12 @@ from loveletter.coach.advice.verdicts import Verdict, judge
 from loveletter.coach.play import rulebook
 from loveletter.policies.solutions import Solutions
 from loveletter.rules import Game, View
+from loveletter_server.coach import games, insights, profiles
 from loveletter_server.coach.books import Books
-from loveletter_server.coach.drills import count_answer, next_drill
+from loveletter_server.coach.drills import add_drill, count_answer, next_drill
 from loveletter_server.coach.following import follow
-from loveletter_server.coach.matches import Matches
+from loveletter_server.coach.matches import Matches, list_bots
+from loveletter_server.coach.side_lines import play_side_line
 from loveletter_server.errors import invalid
 from loveletter_server.runtime.caller import Caller
 from loveletter_server.solver.review import write_verdict
@@ -58,7 +60,7 @@ class Coach:
         return pb.StartMatchResponse(match=self._matches.start(request))
 
     def get_match(self, request: pb.GetMatchRequest, _: Caller) -> pb.GetMatchResponse:
-        return pb.GetMatchResponse(match=self._matches.get(request.id))
+        return pb.GetMatchResponse(match=self._matches.get(request))
 
     def advance_match(self, request: pb.AdvanceMatchRequest, _: Caller) -> pb.AdvanceMatchResponse:
         return self._matches.advance(request)
@@ -69,11 +71,63 @@ class Coach:
     def answer_drill(self, request: pb.AnswerDrillRequest, _: Caller) -> pb.AnswerDrillResponse:
         verdict = self._verdict(from_record(request.record_text).view, request)
         return pb.AnswerDrillResponse(
-            decision=write_verdict(verdict), progress=count_answer(verdict)
+            decision=write_verdict(verdict), progress=count_answer(request, verdict)
         )
 
     def get_book(self, request: pb.GetBookRequest, _: Caller) -> pb.GetBookResponse:
         return self._books.get(request)
+
+    def list_bots(self, request: pb.ListBotsRequest, _: Caller) -> pb.ListBotsResponse:
+        return list_bots(request)
+
+    def play_side_line(self, request: pb.PlaySideLineRequest, _: Caller) -> pb.PlaySideLineResponse:
+        return play_side_line(request, self._solutions)
+
+    def add_drill(self, request: pb.AddDrillRequest, _: Caller) -> pb.AddDrillResponse:
+        return add_drill(request)
+
+    def list_profiles(self, request: pb.ListProfilesRequest, _: Caller) -> pb.ListProfilesResponse:
+        return profiles.listed()
+
+    def create_profile(
+        self, request: pb.CreateProfileRequest, _: Caller
+    ) -> pb.CreateProfileResponse:
+        return profiles.create(request)
+
+    def rename_profile(
+        self, request: pb.RenameProfileRequest, _: Caller
+    ) -> pb.RenameProfileResponse:
+        return profiles.rename(request)
+
+    def delete_profile(
+        self, request: pb.DeleteProfileRequest, _: Caller
+    ) -> pb.DeleteProfileResponse:
+        return profiles.delete(request)
+
+    def export_profile(
+        self, request: pb.ExportProfileRequest, _: Caller
+    ) -> pb.ExportProfileResponse:
+        return profiles.export(request)
+
+    def import_profile(
+        self, request: pb.ImportProfileRequest, _: Caller
+    ) -> pb.ImportProfileResponse:
+        return profiles.take_in(request)
+
+    def list_games(self, request: pb.ListGamesRequest, _: Caller) -> pb.ListGamesResponse:
+        return games.listed(request)
+
+    def keep_game(self, request: pb.KeepGameRequest, _: Caller) -> pb.KeepGameResponse:
+        return games.keep(request)
+
+    def delete_game(self, request: pb.DeleteGameRequest, _: Caller) -> pb.DeleteGameResponse:
+        return games.delete(request)
+
+    def get_progress(self, request: pb.GetProgressRequest, _: Caller) -> pb.GetProgressResponse:
+        return insights.progress(request, self._solutions)
+
+    def list_rivals(self, request: pb.ListRivalsRequest, _: Caller) -> pb.ListRivalsResponse:
+        return insights.rivals(request, self._solutions)
 
     def _verdict(self, view: View, request: pb.JudgeMoveRequest | pb.AnswerDrillRequest) -> Verdict:
         if (move := read_move(request.move, "move")) not in view.legal_moves:

@@ -13,7 +13,7 @@ from loveletter_server.errors import invalid
 from loveletter_server.v1 import solver_pb2 as pb
 from loveletter_server.wire.histories import read_history
 from loveletter_server.wire.messages import CARD_NUMBERS, write_move
-from loveletter_server.wire.options import RIVALS_NUMBERS, read_options
+from loveletter_server.wire.options import RIVALS_NUMBERS, read_options, read_reputations
 
 _ENGINES = {"exact": pb.ENGINE_EXACT, "sampled": pb.ENGINE_SAMPLED}
 # Sampling leaves the rest of the caller's time for the answer to reach them.
@@ -29,7 +29,12 @@ def recommend(
     seed = request.seed if request.HasField("seed") else None
     try:
         advice = advise(
-            view, solutions=solutions, seed=seed, seconds=SAMPLING_SHARE * seconds, **options
+            view,
+            solutions=solutions,
+            seed=seed,
+            seconds=SAMPLING_SHARE * seconds,
+            reputations=read_reputations(request.reputations),
+            **options,
         )
     except NoDecisionError as error:
         raise invalid(field, str(error)) from None

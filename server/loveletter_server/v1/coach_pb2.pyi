@@ -270,6 +270,8 @@ class Scene(_message.Message):
     QUESTION_FIELD_NUMBER: _builtins.int
     IS_DECISION_FIELD_NUMBER: _builtins.int
     RESULT_FIELD_NUMBER: _builtins.int
+    ENDING_FIELD_NUMBER: _builtins.int
+    UNDER_DECK_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """The viewer's."""
     round: _builtins.int
@@ -282,6 +284,8 @@ class Scene(_message.Message):
     """Whether that is a move of their own, on which `RecommendMove` can advise."""
     result: _builtins.str
     """Who won the round, and perhaps the match, in words. Empty until then."""
+    ending: _builtins.str
+    """Why the round ended, and who got each token for what. Empty until then."""
     @_builtins.property
     def game(self) -> _solver_pb2.Game: ...
     @_builtins.property
@@ -302,6 +306,10 @@ class Scene(_message.Message):
     def question(self) -> Global___Question:
         """What the viewer is to choose or tell next. Absent once the round is won."""
 
+    @_builtins.property
+    def under_deck(self) -> _containers.RepeatedScalarFieldContainer[_solver_pb2.Card.ValueType]:
+        """Those of `unseen` that the viewer has put under the deck, the very bottom first."""
+
     def __init__(
         self,
         *,
@@ -317,10 +325,12 @@ class Scene(_message.Message):
         question: Global___Question | None = ...,
         is_decision: _builtins.bool = ...,
         result: _builtins.str = ...,
+        ending: _builtins.str = ...,
+        under_deck: _abc.Iterable[_solver_pb2.Card.ValueType] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "question", b"question"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deck_size", b"deck_size", "face_up", b"face_up", "game", b"game", "is_decision", b"is_decision", "news_from", b"news_from", "players", b"players", "question", b"question", "result", b"result", "round", b"round", "seat", b"seat", "story", b"story", "unseen", b"unseen"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deck_size", b"deck_size", "ending", b"ending", "face_up", b"face_up", "game", b"game", "is_decision", b"is_decision", "news_from", b"news_from", "players", b"players", "question", b"question", "result", b"result", "round", b"round", "seat", b"seat", "story", b"story", "under_deck", b"under_deck", "unseen", b"unseen"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -603,10 +613,13 @@ class StartMatchRequest(_message.Message):
     GAME_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
     RIVALS_FIELD_NUMBER: _builtins.int
+    PROFILE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The person's. Left out, `You`."""
     rivals: _solver_pb2.Policy.ValueType
     """Left out, `POLICY_TABLE` in a game with a certificate, and `POLICY_ADVISOR` in the rest."""
+    profile: _builtins.str
+    """Left out, the first profile."""
     @_builtins.property
     def game(self) -> _solver_pb2.Game: ...
     def __init__(
@@ -615,10 +628,11 @@ class StartMatchRequest(_message.Message):
         game: _solver_pb2.Game | None = ...,
         name: _builtins.str = ...,
         rivals: _solver_pb2.Policy.ValueType = ...,
+        profile: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "name", b"name", "rivals", b"rivals"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "name", b"name", "profile", b"profile", "rivals", b"rivals"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -653,15 +667,19 @@ class GetMatchRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     ID_FIELD_NUMBER: _builtins.int
+    PROFILE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
+    profile: _builtins.str
+    """Whose it is. A match of the first profile is found under any."""
     def __init__(
         self,
         *,
         id: _builtins.str = ...,
+        profile: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "profile", b"profile"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -717,6 +735,7 @@ class AdvanceMatchRequest(_message.Message):
     TUTOR_FIELD_NUMBER: _builtins.int
     RIVALS_FIELD_NUMBER: _builtins.int
     SEARCH_FIELD_NUMBER: _builtins.int
+    PROFILE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     step: _builtins.int
     """The `Match.step` that the person was looking at."""
@@ -728,6 +747,8 @@ class AdvanceMatchRequest(_message.Message):
     """Whom the tutor assumes. Left out, `Match.assumed`."""
     search: _builtins.bool
     """As in `ReviewGameRequest`."""
+    profile: _builtins.str
+    """As in `GetMatchRequest`."""
     @_builtins.property
     def move(self) -> _solver_pb2.Move: ...
     @_builtins.property
@@ -742,10 +763,11 @@ class AdvanceMatchRequest(_message.Message):
         tutor: _solver_pb2.Grade.ValueType = ...,
         rivals: _solver_pb2.Rivals.ValueType = ...,
         search: _builtins.bool | None = ...,
+        profile: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_search", b"_search", "action", b"action", "move", b"move", "next_round", b"next_round", "search", b"search"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_search", b"_search", "action", b"action", "id", b"id", "move", b"move", "next_round", b"next_round", "rivals", b"rivals", "search", b"search", "step", b"step", "tutor", b"tutor"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_search", b"_search", "action", b"action", "id", b"id", "move", b"move", "next_round", b"next_round", "profile", b"profile", "rivals", b"rivals", "search", b"search", "step", b"step", "tutor", b"tutor"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__search: _TypeAlias = _typing.Literal["search"]  # noqa: Y015
     _WhichOneofArgType__search: _TypeAlias = _typing.Literal["_search", b"_search"]  # noqa: Y015
@@ -861,14 +883,22 @@ class PoseDrillRequest(_message.Message):
     THEME_FIELD_NUMBER: _builtins.int
     FRESH_FIELD_NUMBER: _builtins.int
     RIVALS_FIELD_NUMBER: _builtins.int
+    PROFILE_FIELD_NUMBER: _builtins.int
+    RECORD_TEXT_FIELD_NUMBER: _builtins.int
     theme: _builtins.str
-    """One of `DrillProgress.themes`, such as `endgame` or `baron`. Left out, any."""
+    """One of `DrillProgress.themes`, such as `endgame` or `baron`, or of `own_themes`, which draw on
+    every game. Left out, any.
+    """
     fresh: _builtins.bool
     """Whether to pass over missed drills that are due."""
     rivals: _solver_pb2.Rivals.ValueType
     """Against whom a new drill has its mistake. Its answer also holds against the other models, but
     for `RIVALS_UNIFORM`.
     """
+    profile: _builtins.str
+    """Left out, the first profile."""
+    record_text: _builtins.str
+    """A record that stops at a decision, to be asked in place of any other."""
     @_builtins.property
     def game(self) -> _solver_pb2.Game: ...
     def __init__(
@@ -878,10 +908,12 @@ class PoseDrillRequest(_message.Message):
         theme: _builtins.str = ...,
         fresh: _builtins.bool = ...,
         rivals: _solver_pb2.Rivals.ValueType = ...,
+        profile: _builtins.str = ...,
+        record_text: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["fresh", b"fresh", "game", b"game", "rivals", b"rivals", "theme", b"theme"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fresh", b"fresh", "game", b"game", "profile", b"profile", "record_text", b"record_text", "rivals", b"rivals", "theme", b"theme"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -897,13 +929,21 @@ class PoseDrillResponse(_message.Message):
     SCENE_FIELD_NUMBER: _builtins.int
     MISSED_BEFORE_FIELD_NUMBER: _builtins.int
     PROGRESS_FIELD_NUMBER: _builtins.int
+    ASSUMED_FIELD_NUMBER: _builtins.int
+    OWN_THEMES_FIELD_NUMBER: _builtins.int
     record_text: _builtins.str
     """It stops at the decision."""
     missed_before: _builtins.bool
+    assumed: _solver_pb2.Rivals.ValueType
+    """Whom to assume in marking it, if it comes from a game or was missed before."""
     @_builtins.property
     def scene(self) -> Global___Scene: ...
     @_builtins.property
     def progress(self) -> Global___DrillProgress: ...
+    @_builtins.property
+    def own_themes(self) -> _containers.RepeatedCompositeFieldContainer[Global___DrillProgress.Tally]:
+        """The themes of the profile's own games, `mine` and its leaks, with no counts."""
+
     def __init__(
         self,
         *,
@@ -911,10 +951,12 @@ class PoseDrillResponse(_message.Message):
         scene: Global___Scene | None = ...,
         missed_before: _builtins.bool = ...,
         progress: Global___DrillProgress | None = ...,
+        assumed: _solver_pb2.Rivals.ValueType = ...,
+        own_themes: _abc.Iterable[Global___DrillProgress.Tally] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["progress", b"progress", "scene", b"scene"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["missed_before", b"missed_before", "progress", b"progress", "record_text", b"record_text", "scene", b"scene"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["assumed", b"assumed", "missed_before", b"missed_before", "own_themes", b"own_themes", "progress", b"progress", "record_text", b"record_text", "scene", b"scene"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -930,11 +972,17 @@ class AnswerDrillRequest(_message.Message):
     MOVE_FIELD_NUMBER: _builtins.int
     RIVALS_FIELD_NUMBER: _builtins.int
     SEARCH_FIELD_NUMBER: _builtins.int
+    PROFILE_FIELD_NUMBER: _builtins.int
+    RECEIPT_FIELD_NUMBER: _builtins.int
     record_text: _builtins.str
     """As `PoseDrill` gave it."""
     rivals: _solver_pb2.Rivals.ValueType
     search: _builtins.bool
     """As in `ReviewGameRequest`."""
+    profile: _builtins.str
+    """Left out, the first profile."""
+    receipt: _builtins.str
+    """Made up by the caller for each drill. Of answers with the same, only the first is counted."""
     @_builtins.property
     def move(self) -> _solver_pb2.Move: ...
     def __init__(
@@ -944,10 +992,12 @@ class AnswerDrillRequest(_message.Message):
         move: _solver_pb2.Move | None = ...,
         rivals: _solver_pb2.Rivals.ValueType = ...,
         search: _builtins.bool | None = ...,
+        profile: _builtins.str = ...,
+        receipt: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_search", b"_search", "move", b"move", "search", b"search"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_search", b"_search", "move", b"move", "record_text", b"record_text", "rivals", b"rivals", "search", b"search"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_search", b"_search", "move", b"move", "profile", b"profile", "receipt", b"receipt", "record_text", b"record_text", "rivals", b"rivals", "search", b"search"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__search: _TypeAlias = _typing.Literal["search"]  # noqa: Y015
     _WhichOneofArgType__search: _TypeAlias = _typing.Literal["_search", b"_search"]  # noqa: Y015
@@ -993,9 +1043,12 @@ class GetBookRequest(_message.Message):
     FACE_UP_FIELD_NUMBER: _builtins.int
     RIVALS_FIELD_NUMBER: _builtins.int
     SEARCH_FIELD_NUMBER: _builtins.int
+    MOVES_ONLY_FIELD_NUMBER: _builtins.int
     rivals: _solver_pb2.Rivals.ValueType
     search: _builtins.bool
     """Whether the moves may depart from the stored table. Left out, they may."""
+    moves_only: _builtins.bool
+    """Whether to give at once only the stored table's moves, with no values and no odds."""
     @_builtins.property
     def game(self) -> _solver_pb2.Game: ...
     @_builtins.property
@@ -1009,10 +1062,11 @@ class GetBookRequest(_message.Message):
         face_up: _abc.Iterable[_solver_pb2.Card.ValueType] | None = ...,
         rivals: _solver_pb2.Rivals.ValueType = ...,
         search: _builtins.bool | None = ...,
+        moves_only: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_search", b"_search", "game", b"game", "search", b"search"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_search", b"_search", "face_up", b"face_up", "game", b"game", "rivals", b"rivals", "search", b"search"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_search", b"_search", "face_up", b"face_up", "game", b"game", "moves_only", b"moves_only", "rivals", b"rivals", "search", b"search"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__search: _TypeAlias = _typing.Literal["search"]  # noqa: Y015
     _WhichOneofArgType__search: _TypeAlias = _typing.Literal["_search", b"_search"]  # noqa: Y015
@@ -1171,3 +1225,930 @@ class GetBookResponse(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__match_standard_error) -> _WhichOneofReturnType__match_standard_error | None: ...
 
 Global___GetBookResponse: _TypeAlias = GetBookResponse  # noqa: Y015
+
+@_typing.final
+class ListBotsRequest(_message.Message):
+    """Asks for the bots of one game."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def game(self) -> _solver_pb2.Game: ...
+    def __init__(
+        self,
+        *,
+        game: _solver_pb2.Game | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListBotsRequest: _TypeAlias = ListBotsRequest  # noqa: Y015
+
+@_typing.final
+class ListBotsResponse(_message.Message):
+    """The bots of one game."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Bot(_message.Message):
+        """One bot."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        POLICY_FIELD_NUMBER: _builtins.int
+        LABEL_FIELD_NUMBER: _builtins.int
+        DESCRIPTION_FIELD_NUMBER: _builtins.int
+        WIN_FIELD_NUMBER: _builtins.int
+        STANDARD_ERROR_FIELD_NUMBER: _builtins.int
+        policy: _solver_pb2.Policy.ValueType
+        label: _builtins.str
+        description: _builtins.str
+        """How it plays."""
+        win: _builtins.float
+        """Its share of rounds at a table of beginners, where that has been measured for this game."""
+        standard_error: _builtins.float
+        """Of `win`."""
+        def __init__(
+            self,
+            *,
+            policy: _solver_pb2.Policy.ValueType = ...,
+            label: _builtins.str = ...,
+            description: _builtins.str = ...,
+            win: _builtins.float | None = ...,
+            standard_error: _builtins.float = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["_win", b"_win", "win", b"win"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["_win", b"_win", "description", b"description", "label", b"label", "policy", b"policy", "standard_error", b"standard_error", "win", b"win"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        _WhichOneofReturnType__win: _TypeAlias = _typing.Literal["win"]  # noqa: Y015
+        _WhichOneofArgType__win: _TypeAlias = _typing.Literal["_win", b"_win"]  # noqa: Y015
+        def WhichOneof(self, oneof_group: _WhichOneofArgType__win) -> _WhichOneofReturnType__win | None: ...
+
+    BOTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def bots(self) -> _containers.RepeatedCompositeFieldContainer[Global___ListBotsResponse.Bot]: ...
+    def __init__(
+        self,
+        *,
+        bots: _abc.Iterable[Global___ListBotsResponse.Bot] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListBotsResponse: _TypeAlias = ListBotsResponse  # noqa: Y015
+
+@_typing.final
+class PlaySideLineRequest(_message.Message):
+    """A side line so far, and a move to make in it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RECORD_TEXT_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    STEPS_FIELD_NUMBER: _builtins.int
+    MOVE_FIELD_NUMBER: _builtins.int
+    record_text: _builtins.str
+    """It stops at the decision from which the line starts."""
+    seed: _builtins.int
+    """It deals the hidden cards, afresh but fitting all that the player knew."""
+    @_builtins.property
+    def steps(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """From the last answer. Left out, the line is at its start."""
+
+    @_builtins.property
+    def move(self) -> _solver_pb2.Move:
+        """Left out, the line stays as it is."""
+
+    def __init__(
+        self,
+        *,
+        record_text: _builtins.str = ...,
+        seed: _builtins.int = ...,
+        steps: _abc.Iterable[_builtins.int] | None = ...,
+        move: _solver_pb2.Move | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["move", b"move"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["move", b"move", "record_text", b"record_text", "seed", b"seed", "steps", b"steps"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PlaySideLineRequest: _TypeAlias = PlaySideLineRequest  # noqa: Y015
+
+@_typing.final
+class PlaySideLineResponse(_message.Message):
+    """A side line, after the move and the advisor's replies."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STEPS_FIELD_NUMBER: _builtins.int
+    SCENE_FIELD_NUMBER: _builtins.int
+    RECORD_TEXT_FIELD_NUMBER: _builtins.int
+    record_text: _builtins.str
+    """The round as the player has seen it, for a hint."""
+    @_builtins.property
+    def steps(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def scene(self) -> Global___Scene: ...
+    def __init__(
+        self,
+        *,
+        steps: _abc.Iterable[_builtins.int] | None = ...,
+        scene: Global___Scene | None = ...,
+        record_text: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["scene", b"scene"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["record_text", b"record_text", "scene", b"scene", "steps", b"steps"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PlaySideLineResponse: _TypeAlias = PlaySideLineResponse  # noqa: Y015
+
+@_typing.final
+class AddDrillRequest(_message.Message):
+    """A decision to practise."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROFILE_FIELD_NUMBER: _builtins.int
+    RECORD_TEXT_FIELD_NUMBER: _builtins.int
+    RIVALS_FIELD_NUMBER: _builtins.int
+    profile: _builtins.str
+    """Left out, the first profile."""
+    record_text: _builtins.str
+    """It stops at the decision."""
+    rivals: _solver_pb2.Rivals.ValueType
+    """Whom to assume in marking it."""
+    def __init__(
+        self,
+        *,
+        profile: _builtins.str = ...,
+        record_text: _builtins.str = ...,
+        rivals: _solver_pb2.Rivals.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["profile", b"profile", "record_text", b"record_text", "rivals", b"rivals"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AddDrillRequest: _TypeAlias = AddDrillRequest  # noqa: Y015
+
+@_typing.final
+class AddDrillResponse(_message.Message):
+    """A drill has been added."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AddDrillResponse: _TypeAlias = AddDrillResponse  # noqa: Y015
+
+@_typing.final
+class ListProfilesRequest(_message.Message):
+    """Asks for every profile."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListProfilesRequest: _TypeAlias = ListProfilesRequest  # noqa: Y015
+
+@_typing.final
+class ListProfilesResponse(_message.Message):
+    """Every profile."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAMES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The first profile leads. It has all that was kept before there were profiles."""
+
+    def __init__(
+        self,
+        *,
+        names: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["names", b"names"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListProfilesResponse: _TypeAlias = ListProfilesResponse  # noqa: Y015
+
+@_typing.final
+class CreateProfileRequest(_message.Message):
+    """A profile to make."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Left out, the first caller is given the first profile, and each later one a new profile."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CreateProfileRequest: _TypeAlias = CreateProfileRequest  # noqa: Y015
+
+@_typing.final
+class CreateProfileResponse(_message.Message):
+    """A profile that is ready."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CreateProfileResponse: _TypeAlias = CreateProfileResponse  # noqa: Y015
+
+@_typing.final
+class RenameProfileRequest(_message.Message):
+    """A profile, and its new name."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROFILE_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    profile: _builtins.str
+    """Left out, the first profile."""
+    name: _builtins.str
+    def __init__(
+        self,
+        *,
+        profile: _builtins.str = ...,
+        name: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "profile", b"profile"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RenameProfileRequest: _TypeAlias = RenameProfileRequest  # noqa: Y015
+
+@_typing.final
+class RenameProfileResponse(_message.Message):
+    """A profile that has been renamed."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RenameProfileResponse: _TypeAlias = RenameProfileResponse  # noqa: Y015
+
+@_typing.final
+class DeleteProfileRequest(_message.Message):
+    """A profile to delete."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROFILE_FIELD_NUMBER: _builtins.int
+    profile: _builtins.str
+    """It must be given."""
+    def __init__(
+        self,
+        *,
+        profile: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["profile", b"profile"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeleteProfileRequest: _TypeAlias = DeleteProfileRequest  # noqa: Y015
+
+@_typing.final
+class DeleteProfileResponse(_message.Message):
+    """A profile has been deleted."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeleteProfileResponse: _TypeAlias = DeleteProfileResponse  # noqa: Y015
+
+@_typing.final
+class ExportProfileRequest(_message.Message):
+    """A profile to export."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROFILE_FIELD_NUMBER: _builtins.int
+    profile: _builtins.str
+    """Left out, the first profile."""
+    def __init__(
+        self,
+        *,
+        profile: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["profile", b"profile"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ExportProfileRequest: _TypeAlias = ExportProfileRequest  # noqa: Y015
+
+@_typing.final
+class ExportProfileResponse(_message.Message):
+    """A profile as one file."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ARCHIVE_FIELD_NUMBER: _builtins.int
+    LEFT_OUT_FIELD_NUMBER: _builtins.int
+    archive: _builtins.bytes
+    """JSON, packed with gzip."""
+    @_builtins.property
+    def left_out(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The games that could not be read, by id."""
+
+    def __init__(
+        self,
+        *,
+        archive: _builtins.bytes = ...,
+        left_out: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["archive", b"archive", "left_out", b"left_out"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ExportProfileResponse: _TypeAlias = ExportProfileResponse  # noqa: Y015
+
+@_typing.final
+class ImportProfileRequest(_message.Message):
+    """An exported profile."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ARCHIVE_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    archive: _builtins.bytes
+    name: _builtins.str
+    """Left out, the name that it had."""
+    def __init__(
+        self,
+        *,
+        archive: _builtins.bytes = ...,
+        name: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["archive", b"archive", "name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ImportProfileRequest: _TypeAlias = ImportProfileRequest  # noqa: Y015
+
+@_typing.final
+class ImportProfileResponse(_message.Message):
+    """A profile that has been imported."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ImportProfileResponse: _TypeAlias = ImportProfileResponse  # noqa: Y015
+
+@_typing.final
+class SavedGame(_message.Message):
+    """A match or a followed game in a profile."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    SAVED_AT_FIELD_NUMBER: _builtins.int
+    RECORD_TEXT_FIELD_NUMBER: _builtins.int
+    GAME_FIELD_NUMBER: _builtins.int
+    SCORE_FIELD_NUMBER: _builtins.int
+    STATE_FIELD_NUMBER: _builtins.int
+    BOT_FIELD_NUMBER: _builtins.int
+    ASSUMED_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    saved_at: _builtins.float
+    """In seconds since 1970."""
+    record_text: _builtins.str
+    """Empty if it cannot be read, as are the fields below."""
+    score: _builtins.str
+    """Such as `You 3, Ann 1`."""
+    state: _builtins.str
+    """Such as `In round 5`."""
+    bot: _solver_pb2.Policy.ValueType
+    """Left out for a followed game."""
+    assumed: _solver_pb2.Rivals.ValueType
+    """Whom its review should assume. Left out, the game's default."""
+    @_builtins.property
+    def game(self) -> _solver_pb2.Game: ...
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        saved_at: _builtins.float = ...,
+        record_text: _builtins.str = ...,
+        game: _solver_pb2.Game | None = ...,
+        score: _builtins.str = ...,
+        state: _builtins.str = ...,
+        bot: _solver_pb2.Policy.ValueType = ...,
+        assumed: _solver_pb2.Rivals.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["assumed", b"assumed", "bot", b"bot", "game", b"game", "id", b"id", "record_text", b"record_text", "saved_at", b"saved_at", "score", b"score", "state", b"state"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SavedGame: _TypeAlias = SavedGame  # noqa: Y015
+
+@_typing.final
+class ListGamesRequest(_message.Message):
+    """Asks for some saved games."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROFILE_FIELD_NUMBER: _builtins.int
+    MATCHES_FIELD_NUMBER: _builtins.int
+    SKIP_FIELD_NUMBER: _builtins.int
+    ID_FIELD_NUMBER: _builtins.int
+    profile: _builtins.str
+    """Left out, the first profile."""
+    matches: _builtins.bool
+    """Whether to list the matches against bots, or else the followed games."""
+    skip: _builtins.int
+    """How many of the latest to pass over."""
+    id: _builtins.str
+    """Only the game with this id, of either kind."""
+    def __init__(
+        self,
+        *,
+        profile: _builtins.str = ...,
+        matches: _builtins.bool = ...,
+        skip: _builtins.int = ...,
+        id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "matches", b"matches", "profile", b"profile", "skip", b"skip"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListGamesRequest: _TypeAlias = ListGamesRequest  # noqa: Y015
+
+@_typing.final
+class ListGamesResponse(_message.Message):
+    """Up to 20 saved games."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAMES_FIELD_NUMBER: _builtins.int
+    MORE_FIELD_NUMBER: _builtins.int
+    more: _builtins.int
+    """How many are older still."""
+    @_builtins.property
+    def games(self) -> _containers.RepeatedCompositeFieldContainer[Global___SavedGame]: ...
+    def __init__(
+        self,
+        *,
+        games: _abc.Iterable[Global___SavedGame] | None = ...,
+        more: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games", "more", b"more"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListGamesResponse: _TypeAlias = ListGamesResponse  # noqa: Y015
+
+@_typing.final
+class KeepGameRequest(_message.Message):
+    """A followed game as it now stands."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROFILE_FIELD_NUMBER: _builtins.int
+    ID_FIELD_NUMBER: _builtins.int
+    RECORD_TEXT_FIELD_NUMBER: _builtins.int
+    BEFORE_FIELD_NUMBER: _builtins.int
+    profile: _builtins.str
+    """Left out, the first profile."""
+    id: _builtins.str
+    """Made up by the caller: up to 64 of A to Z, digits, - and _."""
+    record_text: _builtins.str
+    before: _builtins.str
+    """The record as the caller last had it. Empty for a new game."""
+    def __init__(
+        self,
+        *,
+        profile: _builtins.str = ...,
+        id: _builtins.str = ...,
+        record_text: _builtins.str = ...,
+        before: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["before", b"before", "id", b"id", "profile", b"profile", "record_text", b"record_text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___KeepGameRequest: _TypeAlias = KeepGameRequest  # noqa: Y015
+
+@_typing.final
+class KeepGameResponse(_message.Message):
+    """What came of saving a followed game."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NEWER_RECORD_TEXT_FIELD_NUMBER: _builtins.int
+    newer_record_text: _builtins.str
+    """Empty if it was saved. Otherwise the record that is kept, which is not `before`."""
+    def __init__(
+        self,
+        *,
+        newer_record_text: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["newer_record_text", b"newer_record_text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___KeepGameResponse: _TypeAlias = KeepGameResponse  # noqa: Y015
+
+@_typing.final
+class DeleteGameRequest(_message.Message):
+    """A saved game to delete."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROFILE_FIELD_NUMBER: _builtins.int
+    ID_FIELD_NUMBER: _builtins.int
+    profile: _builtins.str
+    """Left out, the first profile."""
+    id: _builtins.str
+    def __init__(
+        self,
+        *,
+        profile: _builtins.str = ...,
+        id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "profile", b"profile"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeleteGameRequest: _TypeAlias = DeleteGameRequest  # noqa: Y015
+
+@_typing.final
+class DeleteGameResponse(_message.Message):
+    """The game is not there any more."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeleteGameResponse: _TypeAlias = DeleteGameResponse  # noqa: Y015
+
+@_typing.final
+class GetProgressRequest(_message.Message):
+    """Asks how well someone plays."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROFILE_FIELD_NUMBER: _builtins.int
+    CATCH_UP_FIELD_NUMBER: _builtins.int
+    profile: _builtins.str
+    """Left out, the first profile."""
+    catch_up: _builtins.bool
+    """Whether to spend a few seconds first on rounds that have not been reviewed."""
+    def __init__(
+        self,
+        *,
+        profile: _builtins.str = ...,
+        catch_up: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["catch_up", b"catch_up", "profile", b"profile"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetProgressRequest: _TypeAlias = GetProgressRequest  # noqa: Y015
+
+@_typing.final
+class GetProgressResponse(_message.Message):
+    """How well someone plays."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Mean(_message.Message):
+        """A mean loss a decision."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        LOSS_PP_FIELD_NUMBER: _builtins.int
+        STANDARD_ERROR_PP_FIELD_NUMBER: _builtins.int
+        loss_pp: _builtins.float
+        standard_error_pp: _builtins.float
+        """From how much rounds differ, so it is absent for a single round."""
+        def __init__(
+            self,
+            *,
+            loss_pp: _builtins.float = ...,
+            standard_error_pp: _builtins.float | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["_standard_error_pp", b"_standard_error_pp", "standard_error_pp", b"standard_error_pp"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["_standard_error_pp", b"_standard_error_pp", "loss_pp", b"loss_pp", "standard_error_pp", b"standard_error_pp"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        _WhichOneofReturnType__standard_error_pp: _TypeAlias = _typing.Literal["standard_error_pp"]  # noqa: Y015
+        _WhichOneofArgType__standard_error_pp: _TypeAlias = _typing.Literal["_standard_error_pp", b"_standard_error_pp"]  # noqa: Y015
+        def WhichOneof(self, oneof_group: _WhichOneofArgType__standard_error_pp) -> _WhichOneofReturnType__standard_error_pp | None: ...
+
+    @_typing.final
+    class Period(_message.Message):
+        """A run of rounds. The bots' means are what they would have lost at the person's decisions."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        START_FIELD_NUMBER: _builtins.int
+        END_FIELD_NUMBER: _builtins.int
+        ROUNDS_FIELD_NUMBER: _builtins.int
+        DECISIONS_FIELD_NUMBER: _builtins.int
+        YOU_FIELD_NUMBER: _builtins.int
+        SOLVER_FIELD_NUMBER: _builtins.int
+        COUNTING_FIELD_NUMBER: _builtins.int
+        UNIFORM_FIELD_NUMBER: _builtins.int
+        start: _builtins.float
+        """When its first and last games were last saved, in seconds since 1970."""
+        end: _builtins.float
+        rounds: _builtins.int
+        decisions: _builtins.int
+        """Those that were not forced."""
+        @_builtins.property
+        def you(self) -> Global___GetProgressResponse.Mean: ...
+        @_builtins.property
+        def solver(self) -> Global___GetProgressResponse.Mean: ...
+        @_builtins.property
+        def counting(self) -> Global___GetProgressResponse.Mean: ...
+        @_builtins.property
+        def uniform(self) -> Global___GetProgressResponse.Mean: ...
+        def __init__(
+            self,
+            *,
+            start: _builtins.float = ...,
+            end: _builtins.float = ...,
+            rounds: _builtins.int = ...,
+            decisions: _builtins.int = ...,
+            you: Global___GetProgressResponse.Mean | None = ...,
+            solver: Global___GetProgressResponse.Mean | None = ...,
+            counting: Global___GetProgressResponse.Mean | None = ...,
+            uniform: Global___GetProgressResponse.Mean | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["counting", b"counting", "solver", b"solver", "uniform", b"uniform", "you", b"you"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["counting", b"counting", "decisions", b"decisions", "end", b"end", "rounds", b"rounds", "solver", b"solver", "start", b"start", "uniform", b"uniform", "you", b"you"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Leak(_message.Message):
+        """An error that recurs with one card in one situation."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        CARD_FIELD_NUMBER: _builtins.int
+        TEXT_FIELD_NUMBER: _builtins.int
+        LOSS_PP_FIELD_NUMBER: _builtins.int
+        THEME_FIELD_NUMBER: _builtins.int
+        card: _solver_pb2.Card.ValueType
+        text: _builtins.str
+        loss_pp: _builtins.float
+        theme: _builtins.str
+        """For `PoseDrillRequest.theme`."""
+        def __init__(
+            self,
+            *,
+            card: _solver_pb2.Card.ValueType = ...,
+            text: _builtins.str = ...,
+            loss_pp: _builtins.float = ...,
+            theme: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card", "loss_pp", b"loss_pp", "text", b"text", "theme", b"theme"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    TOTAL_FIELD_NUMBER: _builtins.int
+    PERIODS_FIELD_NUMBER: _builtins.int
+    LEAKS_FIELD_NUMBER: _builtins.int
+    PENDING_FIELD_NUMBER: _builtins.int
+    LEFT_OUT_FIELD_NUMBER: _builtins.int
+    pending: _builtins.int
+    """The games with rounds that have yet to be reviewed."""
+    @_builtins.property
+    def total(self) -> Global___GetProgressResponse.Period:
+        """Absent if no decision has been reviewed."""
+
+    @_builtins.property
+    def periods(self) -> _containers.RepeatedCompositeFieldContainer[Global___GetProgressResponse.Period]:
+        """Oldest first."""
+
+    @_builtins.property
+    def leaks(self) -> _containers.RepeatedCompositeFieldContainer[Global___GetProgressResponse.Leak]:
+        """The three that cost most."""
+
+    @_builtins.property
+    def left_out(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The games that cannot be, by id."""
+
+    def __init__(
+        self,
+        *,
+        total: Global___GetProgressResponse.Period | None = ...,
+        periods: _abc.Iterable[Global___GetProgressResponse.Period] | None = ...,
+        leaks: _abc.Iterable[Global___GetProgressResponse.Leak] | None = ...,
+        pending: _builtins.int = ...,
+        left_out: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["total", b"total"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["leaks", b"leaks", "left_out", b"left_out", "pending", b"pending", "periods", b"periods", "total", b"total"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetProgressResponse: _TypeAlias = GetProgressResponse  # noqa: Y015
+
+@_typing.final
+class ListRivalsRequest(_message.Message):
+    """Asks what is known of rivals."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROFILE_FIELD_NUMBER: _builtins.int
+    EXCEPT_GAME_FIELD_NUMBER: _builtins.int
+    profile: _builtins.str
+    """Left out, the first profile."""
+    except_game: _builtins.str
+    """The id of a game to leave out: the one being played, whose rounds advice reads by itself."""
+    def __init__(
+        self,
+        *,
+        profile: _builtins.str = ...,
+        except_game: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["except_game", b"except_game", "profile", b"profile"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListRivalsRequest: _TypeAlias = ListRivalsRequest  # noqa: Y015
+
+@_typing.final
+class ListRivalsResponse(_message.Message):
+    """What is known of rivals, after a few seconds at most on rounds that had not been read."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Rival(_message.Message):
+        """One name at the table."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        REPUTATION_FIELD_NUMBER: _builtins.int
+        ROUNDS_FIELD_NUMBER: _builtins.int
+        SUMMARY_FIELD_NUMBER: _builtins.int
+        TELLS_FIELD_NUMBER: _builtins.int
+        rounds: _builtins.int
+        summary: _builtins.str
+        """Their type in words, if it is clear."""
+        @_builtins.property
+        def reputation(self) -> _solver_pb2.Reputation:
+            """For `RecommendMoveRequest.reputations`."""
+
+        @_builtins.property
+        def tells(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+            """Each habit that is beyond the noise. It follows their name."""
+
+        def __init__(
+            self,
+            *,
+            reputation: _solver_pb2.Reputation | None = ...,
+            rounds: _builtins.int = ...,
+            summary: _builtins.str = ...,
+            tells: _abc.Iterable[_builtins.str] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["reputation", b"reputation"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["reputation", b"reputation", "rounds", b"rounds", "summary", b"summary", "tells", b"tells"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    RIVALS_FIELD_NUMBER: _builtins.int
+    PENDING_FIELD_NUMBER: _builtins.int
+    pending: _builtins.int
+    """The games with rounds that have yet to be read."""
+    @_builtins.property
+    def rivals(self) -> _containers.RepeatedCompositeFieldContainer[Global___ListRivalsResponse.Rival]:
+        """Those seen most come first. At most 200."""
+
+    def __init__(
+        self,
+        *,
+        rivals: _abc.Iterable[Global___ListRivalsResponse.Rival] | None = ...,
+        pending: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["pending", b"pending", "rivals", b"rivals"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListRivalsResponse: _TypeAlias = ListRivalsResponse  # noqa: Y015

@@ -26,8 +26,9 @@ if _version_not_supported:
 
 
 class CoachServiceStub:
-    """Following a real game, playing against bots, drills and the opening book. Matches and drill
-    progress are kept on the server's disk, so calls about them must keep to one copy of the server.
+    """Following a real game, playing against bots, drills and the opening book. Games and drill
+    progress are kept in profiles on the server's disk, so calls about them must keep to servers that
+    share a data folder. A profile is named in any letter case, and an unknown one is NOT_FOUND.
     A refusal carries an `Error` in its status details.
     """
 
@@ -82,11 +83,82 @@ class CoachServiceStub:
                 request_serializer=loveletter__server_dot_v1_dot_coach__pb2.GetBookRequest.SerializeToString,
                 response_deserializer=loveletter__server_dot_v1_dot_coach__pb2.GetBookResponse.FromString,
                 _registered_method=True)
+        self.ListBots = channel.unary_unary(
+                '/loveletter.v1.CoachService/ListBots',
+                request_serializer=loveletter__server_dot_v1_dot_coach__pb2.ListBotsRequest.SerializeToString,
+                response_deserializer=loveletter__server_dot_v1_dot_coach__pb2.ListBotsResponse.FromString,
+                _registered_method=True)
+        self.PlaySideLine = channel.unary_unary(
+                '/loveletter.v1.CoachService/PlaySideLine',
+                request_serializer=loveletter__server_dot_v1_dot_coach__pb2.PlaySideLineRequest.SerializeToString,
+                response_deserializer=loveletter__server_dot_v1_dot_coach__pb2.PlaySideLineResponse.FromString,
+                _registered_method=True)
+        self.AddDrill = channel.unary_unary(
+                '/loveletter.v1.CoachService/AddDrill',
+                request_serializer=loveletter__server_dot_v1_dot_coach__pb2.AddDrillRequest.SerializeToString,
+                response_deserializer=loveletter__server_dot_v1_dot_coach__pb2.AddDrillResponse.FromString,
+                _registered_method=True)
+        self.ListProfiles = channel.unary_unary(
+                '/loveletter.v1.CoachService/ListProfiles',
+                request_serializer=loveletter__server_dot_v1_dot_coach__pb2.ListProfilesRequest.SerializeToString,
+                response_deserializer=loveletter__server_dot_v1_dot_coach__pb2.ListProfilesResponse.FromString,
+                _registered_method=True)
+        self.CreateProfile = channel.unary_unary(
+                '/loveletter.v1.CoachService/CreateProfile',
+                request_serializer=loveletter__server_dot_v1_dot_coach__pb2.CreateProfileRequest.SerializeToString,
+                response_deserializer=loveletter__server_dot_v1_dot_coach__pb2.CreateProfileResponse.FromString,
+                _registered_method=True)
+        self.RenameProfile = channel.unary_unary(
+                '/loveletter.v1.CoachService/RenameProfile',
+                request_serializer=loveletter__server_dot_v1_dot_coach__pb2.RenameProfileRequest.SerializeToString,
+                response_deserializer=loveletter__server_dot_v1_dot_coach__pb2.RenameProfileResponse.FromString,
+                _registered_method=True)
+        self.DeleteProfile = channel.unary_unary(
+                '/loveletter.v1.CoachService/DeleteProfile',
+                request_serializer=loveletter__server_dot_v1_dot_coach__pb2.DeleteProfileRequest.SerializeToString,
+                response_deserializer=loveletter__server_dot_v1_dot_coach__pb2.DeleteProfileResponse.FromString,
+                _registered_method=True)
+        self.ExportProfile = channel.unary_unary(
+                '/loveletter.v1.CoachService/ExportProfile',
+                request_serializer=loveletter__server_dot_v1_dot_coach__pb2.ExportProfileRequest.SerializeToString,
+                response_deserializer=loveletter__server_dot_v1_dot_coach__pb2.ExportProfileResponse.FromString,
+                _registered_method=True)
+        self.ImportProfile = channel.unary_unary(
+                '/loveletter.v1.CoachService/ImportProfile',
+                request_serializer=loveletter__server_dot_v1_dot_coach__pb2.ImportProfileRequest.SerializeToString,
+                response_deserializer=loveletter__server_dot_v1_dot_coach__pb2.ImportProfileResponse.FromString,
+                _registered_method=True)
+        self.ListGames = channel.unary_unary(
+                '/loveletter.v1.CoachService/ListGames',
+                request_serializer=loveletter__server_dot_v1_dot_coach__pb2.ListGamesRequest.SerializeToString,
+                response_deserializer=loveletter__server_dot_v1_dot_coach__pb2.ListGamesResponse.FromString,
+                _registered_method=True)
+        self.KeepGame = channel.unary_unary(
+                '/loveletter.v1.CoachService/KeepGame',
+                request_serializer=loveletter__server_dot_v1_dot_coach__pb2.KeepGameRequest.SerializeToString,
+                response_deserializer=loveletter__server_dot_v1_dot_coach__pb2.KeepGameResponse.FromString,
+                _registered_method=True)
+        self.DeleteGame = channel.unary_unary(
+                '/loveletter.v1.CoachService/DeleteGame',
+                request_serializer=loveletter__server_dot_v1_dot_coach__pb2.DeleteGameRequest.SerializeToString,
+                response_deserializer=loveletter__server_dot_v1_dot_coach__pb2.DeleteGameResponse.FromString,
+                _registered_method=True)
+        self.GetProgress = channel.unary_unary(
+                '/loveletter.v1.CoachService/GetProgress',
+                request_serializer=loveletter__server_dot_v1_dot_coach__pb2.GetProgressRequest.SerializeToString,
+                response_deserializer=loveletter__server_dot_v1_dot_coach__pb2.GetProgressResponse.FromString,
+                _registered_method=True)
+        self.ListRivals = channel.unary_unary(
+                '/loveletter.v1.CoachService/ListRivals',
+                request_serializer=loveletter__server_dot_v1_dot_coach__pb2.ListRivalsRequest.SerializeToString,
+                response_deserializer=loveletter__server_dot_v1_dot_coach__pb2.ListRivalsResponse.FromString,
+                _registered_method=True)
 
 
 class CoachServiceServicer:
-    """Following a real game, playing against bots, drills and the opening book. Matches and drill
-    progress are kept on the server's disk, so calls about them must keep to one copy of the server.
+    """Following a real game, playing against bots, drills and the opening book. Games and drill
+    progress are kept in profiles on the server's disk, so calls about them must keep to servers that
+    share a data folder. A profile is named in any letter case, and an unknown one is NOT_FOUND.
     A refusal carries an `Error` in its status details.
     """
 
@@ -163,6 +235,106 @@ class CoachServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListBots(self, request, context):
+        """The bots that a match can be played against, weakest first. The last is the default.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def PlaySideLine(self, request, context):
+        """Plays the rest of a round from a decision, against the advisor. Nothing is kept.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def AddDrill(self, request, context):
+        """Makes a decision the next drill, as if it had been missed.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListProfiles(self, request, context):
+        """Who has a profile here.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CreateProfile(self, request, context):
+        """Makes a profile, or finds one for a newcomer who gives no name.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RenameProfile(self, request, context):
+        """Gives a profile another name.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteProfile(self, request, context):
+        """Deletes a profile with all that it owns. The first is emptied instead.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ExportProfile(self, request, context):
+        """A profile as one file. An unfinished match is in it as a record, without its hidden cards.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ImportProfile(self, request, context):
+        """Makes a new profile from an exported one, whole or not at all.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListGames(self, request, context):
+        """A profile's matches or followed games, the latest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def KeepGame(self, request, context):
+        """Saves a followed game, unless it has gone on elsewhere.
+
+        RESOURCE_EXHAUSTED: the profile has no room for another game.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteGame(self, request, context):
+        """Deletes a match or a followed game, if it is there.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetProgress(self, request, context):
+        """How well a profile's owner plays, from the kept reviews of their games.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListRivals(self, request, context):
+        """What a profile's followed games tell of each rival.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_CoachServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -211,6 +383,76 @@ def add_CoachServiceServicer_to_server(servicer, server):
                     request_deserializer=loveletter__server_dot_v1_dot_coach__pb2.GetBookRequest.FromString,
                     response_serializer=loveletter__server_dot_v1_dot_coach__pb2.GetBookResponse.SerializeToString,
             ),
+            'ListBots': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListBots,
+                    request_deserializer=loveletter__server_dot_v1_dot_coach__pb2.ListBotsRequest.FromString,
+                    response_serializer=loveletter__server_dot_v1_dot_coach__pb2.ListBotsResponse.SerializeToString,
+            ),
+            'PlaySideLine': grpc.unary_unary_rpc_method_handler(
+                    servicer.PlaySideLine,
+                    request_deserializer=loveletter__server_dot_v1_dot_coach__pb2.PlaySideLineRequest.FromString,
+                    response_serializer=loveletter__server_dot_v1_dot_coach__pb2.PlaySideLineResponse.SerializeToString,
+            ),
+            'AddDrill': grpc.unary_unary_rpc_method_handler(
+                    servicer.AddDrill,
+                    request_deserializer=loveletter__server_dot_v1_dot_coach__pb2.AddDrillRequest.FromString,
+                    response_serializer=loveletter__server_dot_v1_dot_coach__pb2.AddDrillResponse.SerializeToString,
+            ),
+            'ListProfiles': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListProfiles,
+                    request_deserializer=loveletter__server_dot_v1_dot_coach__pb2.ListProfilesRequest.FromString,
+                    response_serializer=loveletter__server_dot_v1_dot_coach__pb2.ListProfilesResponse.SerializeToString,
+            ),
+            'CreateProfile': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateProfile,
+                    request_deserializer=loveletter__server_dot_v1_dot_coach__pb2.CreateProfileRequest.FromString,
+                    response_serializer=loveletter__server_dot_v1_dot_coach__pb2.CreateProfileResponse.SerializeToString,
+            ),
+            'RenameProfile': grpc.unary_unary_rpc_method_handler(
+                    servicer.RenameProfile,
+                    request_deserializer=loveletter__server_dot_v1_dot_coach__pb2.RenameProfileRequest.FromString,
+                    response_serializer=loveletter__server_dot_v1_dot_coach__pb2.RenameProfileResponse.SerializeToString,
+            ),
+            'DeleteProfile': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteProfile,
+                    request_deserializer=loveletter__server_dot_v1_dot_coach__pb2.DeleteProfileRequest.FromString,
+                    response_serializer=loveletter__server_dot_v1_dot_coach__pb2.DeleteProfileResponse.SerializeToString,
+            ),
+            'ExportProfile': grpc.unary_unary_rpc_method_handler(
+                    servicer.ExportProfile,
+                    request_deserializer=loveletter__server_dot_v1_dot_coach__pb2.ExportProfileRequest.FromString,
+                    response_serializer=loveletter__server_dot_v1_dot_coach__pb2.ExportProfileResponse.SerializeToString,
+            ),
+            'ImportProfile': grpc.unary_unary_rpc_method_handler(
+                    servicer.ImportProfile,
+                    request_deserializer=loveletter__server_dot_v1_dot_coach__pb2.ImportProfileRequest.FromString,
+                    response_serializer=loveletter__server_dot_v1_dot_coach__pb2.ImportProfileResponse.SerializeToString,
+            ),
+            'ListGames': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListGames,
+                    request_deserializer=loveletter__server_dot_v1_dot_coach__pb2.ListGamesRequest.FromString,
+                    response_serializer=loveletter__server_dot_v1_dot_coach__pb2.ListGamesResponse.SerializeToString,
+            ),
+            'KeepGame': grpc.unary_unary_rpc_method_handler(
+                    servicer.KeepGame,
+                    request_deserializer=loveletter__server_dot_v1_dot_coach__pb2.KeepGameRequest.FromString,
+                    response_serializer=loveletter__server_dot_v1_dot_coach__pb2.KeepGameResponse.SerializeToString,
+            ),
+            'DeleteGame': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteGame,
+                    request_deserializer=loveletter__server_dot_v1_dot_coach__pb2.DeleteGameRequest.FromString,
+                    response_serializer=loveletter__server_dot_v1_dot_coach__pb2.DeleteGameResponse.SerializeToString,
+            ),
+            'GetProgress': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetProgress,
+                    request_deserializer=loveletter__server_dot_v1_dot_coach__pb2.GetProgressRequest.FromString,
+                    response_serializer=loveletter__server_dot_v1_dot_coach__pb2.GetProgressResponse.SerializeToString,
+            ),
+            'ListRivals': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListRivals,
+                    request_deserializer=loveletter__server_dot_v1_dot_coach__pb2.ListRivalsRequest.FromString,
+                    response_serializer=loveletter__server_dot_v1_dot_coach__pb2.ListRivalsResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'loveletter.v1.CoachService', rpc_method_handlers)
@@ -220,8 +462,9 @@ def add_CoachServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class CoachService:
-    """Following a real game, playing against bots, drills and the opening book. Matches and drill
-    progress are kept on the server's disk, so calls about them must keep to one copy of the server.
+    """Following a real game, playing against bots, drills and the opening book. Games and drill
+    progress are kept in profiles on the server's disk, so calls about them must keep to servers that
+    share a data folder. A profile is named in any letter case, and an unknown one is NOT_FOUND.
     A refusal carries an `Error` in its status details.
     """
 
@@ -458,6 +701,384 @@ class CoachService:
             '/loveletter.v1.CoachService/GetBook',
             loveletter__server_dot_v1_dot_coach__pb2.GetBookRequest.SerializeToString,
             loveletter__server_dot_v1_dot_coach__pb2.GetBookResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListBots(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/loveletter.v1.CoachService/ListBots',
+            loveletter__server_dot_v1_dot_coach__pb2.ListBotsRequest.SerializeToString,
+            loveletter__server_dot_v1_dot_coach__pb2.ListBotsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def PlaySideLine(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/loveletter.v1.CoachService/PlaySideLine',
+            loveletter__server_dot_v1_dot_coach__pb2.PlaySideLineRequest.SerializeToString,
+            loveletter__server_dot_v1_dot_coach__pb2.PlaySideLineResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AddDrill(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/loveletter.v1.CoachService/AddDrill',
+            loveletter__server_dot_v1_dot_coach__pb2.AddDrillRequest.SerializeToString,
+            loveletter__server_dot_v1_dot_coach__pb2.AddDrillResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListProfiles(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/loveletter.v1.CoachService/ListProfiles',
+            loveletter__server_dot_v1_dot_coach__pb2.ListProfilesRequest.SerializeToString,
+            loveletter__server_dot_v1_dot_coach__pb2.ListProfilesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateProfile(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/loveletter.v1.CoachService/CreateProfile',
+            loveletter__server_dot_v1_dot_coach__pb2.CreateProfileRequest.SerializeToString,
+            loveletter__server_dot_v1_dot_coach__pb2.CreateProfileResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RenameProfile(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/loveletter.v1.CoachService/RenameProfile',
+            loveletter__server_dot_v1_dot_coach__pb2.RenameProfileRequest.SerializeToString,
+            loveletter__server_dot_v1_dot_coach__pb2.RenameProfileResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteProfile(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/loveletter.v1.CoachService/DeleteProfile',
+            loveletter__server_dot_v1_dot_coach__pb2.DeleteProfileRequest.SerializeToString,
+            loveletter__server_dot_v1_dot_coach__pb2.DeleteProfileResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ExportProfile(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/loveletter.v1.CoachService/ExportProfile',
+            loveletter__server_dot_v1_dot_coach__pb2.ExportProfileRequest.SerializeToString,
+            loveletter__server_dot_v1_dot_coach__pb2.ExportProfileResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ImportProfile(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/loveletter.v1.CoachService/ImportProfile',
+            loveletter__server_dot_v1_dot_coach__pb2.ImportProfileRequest.SerializeToString,
+            loveletter__server_dot_v1_dot_coach__pb2.ImportProfileResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListGames(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/loveletter.v1.CoachService/ListGames',
+            loveletter__server_dot_v1_dot_coach__pb2.ListGamesRequest.SerializeToString,
+            loveletter__server_dot_v1_dot_coach__pb2.ListGamesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def KeepGame(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/loveletter.v1.CoachService/KeepGame',
+            loveletter__server_dot_v1_dot_coach__pb2.KeepGameRequest.SerializeToString,
+            loveletter__server_dot_v1_dot_coach__pb2.KeepGameResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteGame(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/loveletter.v1.CoachService/DeleteGame',
+            loveletter__server_dot_v1_dot_coach__pb2.DeleteGameRequest.SerializeToString,
+            loveletter__server_dot_v1_dot_coach__pb2.DeleteGameResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetProgress(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/loveletter.v1.CoachService/GetProgress',
+            loveletter__server_dot_v1_dot_coach__pb2.GetProgressRequest.SerializeToString,
+            loveletter__server_dot_v1_dot_coach__pb2.GetProgressResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListRivals(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/loveletter.v1.CoachService/ListRivals',
+            loveletter__server_dot_v1_dot_coach__pb2.ListRivalsRequest.SerializeToString,
+            loveletter__server_dot_v1_dot_coach__pb2.ListRivalsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -31,8 +31,9 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class CoachServiceStub:
-    """Following a real game, playing against bots, drills and the opening book. Matches and drill
-    progress are kept on the server's disk, so calls about them must keep to one copy of the server.
+    """Following a real game, playing against bots, drills and the opening book. Games and drill
+    progress are kept in profiles on the server's disk, so calls about them must keep to servers that
+    share a data folder. A profile is named in any letter case, and an unknown one is NOT_FOUND.
     A refusal carries an `Error` in its status details.
     """
 
@@ -73,11 +74,43 @@ class CoachServiceStub:
 
     RESOURCE_EXHAUSTED: other books are being worked out.
     """
+    ListBots: _grpc.UnaryUnaryMultiCallable[_coach_pb2.ListBotsRequest, _coach_pb2.ListBotsResponse]
+    """The bots that a match can be played against, weakest first. The last is the default."""
+    PlaySideLine: _grpc.UnaryUnaryMultiCallable[_coach_pb2.PlaySideLineRequest, _coach_pb2.PlaySideLineResponse]
+    """Plays the rest of a round from a decision, against the advisor. Nothing is kept."""
+    AddDrill: _grpc.UnaryUnaryMultiCallable[_coach_pb2.AddDrillRequest, _coach_pb2.AddDrillResponse]
+    """Makes a decision the next drill, as if it had been missed."""
+    ListProfiles: _grpc.UnaryUnaryMultiCallable[_coach_pb2.ListProfilesRequest, _coach_pb2.ListProfilesResponse]
+    """Who has a profile here."""
+    CreateProfile: _grpc.UnaryUnaryMultiCallable[_coach_pb2.CreateProfileRequest, _coach_pb2.CreateProfileResponse]
+    """Makes a profile, or finds one for a newcomer who gives no name."""
+    RenameProfile: _grpc.UnaryUnaryMultiCallable[_coach_pb2.RenameProfileRequest, _coach_pb2.RenameProfileResponse]
+    """Gives a profile another name."""
+    DeleteProfile: _grpc.UnaryUnaryMultiCallable[_coach_pb2.DeleteProfileRequest, _coach_pb2.DeleteProfileResponse]
+    """Deletes a profile with all that it owns. The first is emptied instead."""
+    ExportProfile: _grpc.UnaryUnaryMultiCallable[_coach_pb2.ExportProfileRequest, _coach_pb2.ExportProfileResponse]
+    """A profile as one file. An unfinished match is in it as a record, without its hidden cards."""
+    ImportProfile: _grpc.UnaryUnaryMultiCallable[_coach_pb2.ImportProfileRequest, _coach_pb2.ImportProfileResponse]
+    """Makes a new profile from an exported one, whole or not at all."""
+    ListGames: _grpc.UnaryUnaryMultiCallable[_coach_pb2.ListGamesRequest, _coach_pb2.ListGamesResponse]
+    """A profile's matches or followed games, the latest first."""
+    KeepGame: _grpc.UnaryUnaryMultiCallable[_coach_pb2.KeepGameRequest, _coach_pb2.KeepGameResponse]
+    """Saves a followed game, unless it has gone on elsewhere.
+
+    RESOURCE_EXHAUSTED: the profile has no room for another game.
+    """
+    DeleteGame: _grpc.UnaryUnaryMultiCallable[_coach_pb2.DeleteGameRequest, _coach_pb2.DeleteGameResponse]
+    """Deletes a match or a followed game, if it is there."""
+    GetProgress: _grpc.UnaryUnaryMultiCallable[_coach_pb2.GetProgressRequest, _coach_pb2.GetProgressResponse]
+    """How well a profile's owner plays, from the kept reviews of their games."""
+    ListRivals: _grpc.UnaryUnaryMultiCallable[_coach_pb2.ListRivalsRequest, _coach_pb2.ListRivalsResponse]
+    """What a profile's followed games tell of each rival."""
 
 @_typing.type_check_only
 class CoachServiceAsyncStub(CoachServiceStub):
-    """Following a real game, playing against bots, drills and the opening book. Matches and drill
-    progress are kept on the server's disk, so calls about them must keep to one copy of the server.
+    """Following a real game, playing against bots, drills and the opening book. Games and drill
+    progress are kept in profiles on the server's disk, so calls about them must keep to servers that
+    share a data folder. A profile is named in any letter case, and an unknown one is NOT_FOUND.
     A refusal carries an `Error` in its status details.
     """
 
@@ -115,10 +148,42 @@ class CoachServiceAsyncStub(CoachServiceStub):
 
     RESOURCE_EXHAUSTED: other books are being worked out.
     """
+    ListBots: _aio.UnaryUnaryMultiCallable[_coach_pb2.ListBotsRequest, _coach_pb2.ListBotsResponse]  # type: ignore[assignment]
+    """The bots that a match can be played against, weakest first. The last is the default."""
+    PlaySideLine: _aio.UnaryUnaryMultiCallable[_coach_pb2.PlaySideLineRequest, _coach_pb2.PlaySideLineResponse]  # type: ignore[assignment]
+    """Plays the rest of a round from a decision, against the advisor. Nothing is kept."""
+    AddDrill: _aio.UnaryUnaryMultiCallable[_coach_pb2.AddDrillRequest, _coach_pb2.AddDrillResponse]  # type: ignore[assignment]
+    """Makes a decision the next drill, as if it had been missed."""
+    ListProfiles: _aio.UnaryUnaryMultiCallable[_coach_pb2.ListProfilesRequest, _coach_pb2.ListProfilesResponse]  # type: ignore[assignment]
+    """Who has a profile here."""
+    CreateProfile: _aio.UnaryUnaryMultiCallable[_coach_pb2.CreateProfileRequest, _coach_pb2.CreateProfileResponse]  # type: ignore[assignment]
+    """Makes a profile, or finds one for a newcomer who gives no name."""
+    RenameProfile: _aio.UnaryUnaryMultiCallable[_coach_pb2.RenameProfileRequest, _coach_pb2.RenameProfileResponse]  # type: ignore[assignment]
+    """Gives a profile another name."""
+    DeleteProfile: _aio.UnaryUnaryMultiCallable[_coach_pb2.DeleteProfileRequest, _coach_pb2.DeleteProfileResponse]  # type: ignore[assignment]
+    """Deletes a profile with all that it owns. The first is emptied instead."""
+    ExportProfile: _aio.UnaryUnaryMultiCallable[_coach_pb2.ExportProfileRequest, _coach_pb2.ExportProfileResponse]  # type: ignore[assignment]
+    """A profile as one file. An unfinished match is in it as a record, without its hidden cards."""
+    ImportProfile: _aio.UnaryUnaryMultiCallable[_coach_pb2.ImportProfileRequest, _coach_pb2.ImportProfileResponse]  # type: ignore[assignment]
+    """Makes a new profile from an exported one, whole or not at all."""
+    ListGames: _aio.UnaryUnaryMultiCallable[_coach_pb2.ListGamesRequest, _coach_pb2.ListGamesResponse]  # type: ignore[assignment]
+    """A profile's matches or followed games, the latest first."""
+    KeepGame: _aio.UnaryUnaryMultiCallable[_coach_pb2.KeepGameRequest, _coach_pb2.KeepGameResponse]  # type: ignore[assignment]
+    """Saves a followed game, unless it has gone on elsewhere.
+
+    RESOURCE_EXHAUSTED: the profile has no room for another game.
+    """
+    DeleteGame: _aio.UnaryUnaryMultiCallable[_coach_pb2.DeleteGameRequest, _coach_pb2.DeleteGameResponse]  # type: ignore[assignment]
+    """Deletes a match or a followed game, if it is there."""
+    GetProgress: _aio.UnaryUnaryMultiCallable[_coach_pb2.GetProgressRequest, _coach_pb2.GetProgressResponse]  # type: ignore[assignment]
+    """How well a profile's owner plays, from the kept reviews of their games."""
+    ListRivals: _aio.UnaryUnaryMultiCallable[_coach_pb2.ListRivalsRequest, _coach_pb2.ListRivalsResponse]  # type: ignore[assignment]
+    """What a profile's followed games tell of each rival."""
 
 class CoachServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Following a real game, playing against bots, drills and the opening book. Matches and drill
-    progress are kept on the server's disk, so calls about them must keep to one copy of the server.
+    """Following a real game, playing against bots, drills and the opening book. Games and drill
+    progress are kept in profiles on the server's disk, so calls about them must keep to servers that
+    share a data folder. A profile is named in any letter case, and an unknown one is NOT_FOUND.
     A refusal carries an `Error` in its status details.
     """
 
@@ -208,5 +273,120 @@ class CoachServiceServicer(metaclass=_abc_1.ABCMeta):
 
         RESOURCE_EXHAUSTED: other books are being worked out.
         """
+
+    @_abc_1.abstractmethod
+    def ListBots(
+        self,
+        request: _coach_pb2.ListBotsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_coach_pb2.ListBotsResponse, _abc.Awaitable[_coach_pb2.ListBotsResponse]]:
+        """The bots that a match can be played against, weakest first. The last is the default."""
+
+    @_abc_1.abstractmethod
+    def PlaySideLine(
+        self,
+        request: _coach_pb2.PlaySideLineRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_coach_pb2.PlaySideLineResponse, _abc.Awaitable[_coach_pb2.PlaySideLineResponse]]:
+        """Plays the rest of a round from a decision, against the advisor. Nothing is kept."""
+
+    @_abc_1.abstractmethod
+    def AddDrill(
+        self,
+        request: _coach_pb2.AddDrillRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_coach_pb2.AddDrillResponse, _abc.Awaitable[_coach_pb2.AddDrillResponse]]:
+        """Makes a decision the next drill, as if it had been missed."""
+
+    @_abc_1.abstractmethod
+    def ListProfiles(
+        self,
+        request: _coach_pb2.ListProfilesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_coach_pb2.ListProfilesResponse, _abc.Awaitable[_coach_pb2.ListProfilesResponse]]:
+        """Who has a profile here."""
+
+    @_abc_1.abstractmethod
+    def CreateProfile(
+        self,
+        request: _coach_pb2.CreateProfileRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_coach_pb2.CreateProfileResponse, _abc.Awaitable[_coach_pb2.CreateProfileResponse]]:
+        """Makes a profile, or finds one for a newcomer who gives no name."""
+
+    @_abc_1.abstractmethod
+    def RenameProfile(
+        self,
+        request: _coach_pb2.RenameProfileRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_coach_pb2.RenameProfileResponse, _abc.Awaitable[_coach_pb2.RenameProfileResponse]]:
+        """Gives a profile another name."""
+
+    @_abc_1.abstractmethod
+    def DeleteProfile(
+        self,
+        request: _coach_pb2.DeleteProfileRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_coach_pb2.DeleteProfileResponse, _abc.Awaitable[_coach_pb2.DeleteProfileResponse]]:
+        """Deletes a profile with all that it owns. The first is emptied instead."""
+
+    @_abc_1.abstractmethod
+    def ExportProfile(
+        self,
+        request: _coach_pb2.ExportProfileRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_coach_pb2.ExportProfileResponse, _abc.Awaitable[_coach_pb2.ExportProfileResponse]]:
+        """A profile as one file. An unfinished match is in it as a record, without its hidden cards."""
+
+    @_abc_1.abstractmethod
+    def ImportProfile(
+        self,
+        request: _coach_pb2.ImportProfileRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_coach_pb2.ImportProfileResponse, _abc.Awaitable[_coach_pb2.ImportProfileResponse]]:
+        """Makes a new profile from an exported one, whole or not at all."""
+
+    @_abc_1.abstractmethod
+    def ListGames(
+        self,
+        request: _coach_pb2.ListGamesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_coach_pb2.ListGamesResponse, _abc.Awaitable[_coach_pb2.ListGamesResponse]]:
+        """A profile's matches or followed games, the latest first."""
+
+    @_abc_1.abstractmethod
+    def KeepGame(
+        self,
+        request: _coach_pb2.KeepGameRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_coach_pb2.KeepGameResponse, _abc.Awaitable[_coach_pb2.KeepGameResponse]]:
+        """Saves a followed game, unless it has gone on elsewhere.
+
+        RESOURCE_EXHAUSTED: the profile has no room for another game.
+        """
+
+    @_abc_1.abstractmethod
+    def DeleteGame(
+        self,
+        request: _coach_pb2.DeleteGameRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_coach_pb2.DeleteGameResponse, _abc.Awaitable[_coach_pb2.DeleteGameResponse]]:
+        """Deletes a match or a followed game, if it is there."""
+
+    @_abc_1.abstractmethod
+    def GetProgress(
+        self,
+        request: _coach_pb2.GetProgressRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_coach_pb2.GetProgressResponse, _abc.Awaitable[_coach_pb2.GetProgressResponse]]:
+        """How well a profile's owner plays, from the kept reviews of their games."""
+
+    @_abc_1.abstractmethod
+    def ListRivals(
+        self,
+        request: _coach_pb2.ListRivalsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_coach_pb2.ListRivalsResponse, _abc.Awaitable[_coach_pb2.ListRivalsResponse]]:
+        """What a profile's followed games tell of each rival."""
 
 def add_CoachServiceServicer_to_server(servicer: CoachServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -337,6 +337,8 @@ class _PolicyEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Policy.ValueTy
     """A careful card counter."""
     POLICY_ADVISOR: _Policy.ValueType  # 4
     """What `RecommendMove` advises with search. It plays in matches, and cannot be measured."""
+    POLICY_CASUAL: _Policy.ValueType  # 5
+    """Mostly plays the lower card, as a casual player does. It too is only for matches."""
 
 class Policy(_Policy, metaclass=_PolicyEnumTypeWrapper):
     """A policy that the server can measure or play. It never runs a client's code."""
@@ -351,6 +353,8 @@ POLICY_COUNTING: Policy.ValueType  # 3
 """A careful card counter."""
 POLICY_ADVISOR: Policy.ValueType  # 4
 """What `RecommendMove` advises with search. It plays in matches, and cannot be measured."""
+POLICY_CASUAL: Policy.ValueType  # 5
+"""Mostly plays the lower card, as a casual player does. It too is only for matches."""
 Global___Policy: _TypeAlias = Policy  # noqa: Y015
 
 @_typing.final
@@ -903,6 +907,7 @@ class RecommendMoveRequest(_message.Message):
     EXPLAIN_FIELD_NUMBER: _builtins.int
     RIVALS_FIELD_NUMBER: _builtins.int
     SEARCH_FIELD_NUMBER: _builtins.int
+    REPUTATIONS_FIELD_NUMBER: _builtins.int
     record_text: _builtins.str
     """A record that stops at the decision."""
     player: _builtins.str
@@ -922,6 +927,12 @@ class RecommendMoveRequest(_message.Message):
     """
     @_builtins.property
     def view(self) -> Global___View: ...
+    @_builtins.property
+    def reputations(self) -> _containers.RepeatedCompositeFieldContainer[Global___Reputation]:
+        """What earlier games tell of rivals, as from `ListRivals`. Only `RIVALS_PEOPLE` uses it, for the
+        names that are at the table. At most 200.
+        """
+
     def __init__(
         self,
         *,
@@ -932,10 +943,11 @@ class RecommendMoveRequest(_message.Message):
         explain: _builtins.bool = ...,
         rivals: Global___Rivals.ValueType = ...,
         search: _builtins.bool | None = ...,
+        reputations: _abc.Iterable[Global___Reputation] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_search", b"_search", "_seed", b"_seed", "history", b"history", "record_text", b"record_text", "search", b"search", "seed", b"seed", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_search", b"_search", "_seed", b"_seed", "explain", b"explain", "history", b"history", "player", b"player", "record_text", b"record_text", "rivals", b"rivals", "search", b"search", "seed", b"seed", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_search", b"_search", "_seed", b"_seed", "explain", b"explain", "history", b"history", "player", b"player", "record_text", b"record_text", "reputations", b"reputations", "rivals", b"rivals", "search", b"search", "seed", b"seed", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__search: _TypeAlias = _typing.Literal["search"]  # noqa: Y015
     _WhichOneofArgType__search: _TypeAlias = _typing.Literal["_search", b"_search"]  # noqa: Y015
@@ -951,6 +963,55 @@ class RecommendMoveRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType_history) -> _WhichOneofReturnType_history | None: ...
 
 Global___RecommendMoveRequest: _TypeAlias = RecommendMoveRequest  # noqa: Y015
+
+@_typing.final
+class Reputation(_message.Message):
+    """How one person is thought to play."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Type(_message.Message):
+        """One of the types of `RIVALS_PEOPLE`."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        NAME_FIELD_NUMBER: _builtins.int
+        PROBABILITY_FIELD_NUMBER: _builtins.int
+        name: _builtins.str
+        """Such as `a casual player`."""
+        probability: _builtins.float
+        def __init__(
+            self,
+            *,
+            name: _builtins.str = ...,
+            probability: _builtins.float = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "probability", b"probability"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    NAME_FIELD_NUMBER: _builtins.int
+    TYPES_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """In any letter case."""
+    @_builtins.property
+    def types(self) -> _containers.RepeatedCompositeFieldContainer[Global___Reputation.Type]: ...
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        types: _abc.Iterable[Global___Reputation.Type] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "types", b"types"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Reputation: _TypeAlias = Reputation  # noqa: Y015
 
 @_typing.final
 class RecommendMoveResponse(_message.Message):

@@ -7,7 +7,7 @@ declare namespace pb {
   type Engine = "ENGINE_UNSPECIFIED" | "ENGINE_EXACT" | "ENGINE_SAMPLED";
   type Grade = "GRADE_UNSPECIFIED" | "GRADE_FORCED" | "GRADE_BEST" | "GRADE_GOOD" | "GRADE_UNCLEAR" | "GRADE_INACCURACY" | "GRADE_MISTAKE" | "GRADE_BLUNDER";
   type Situation = "SITUATION_UNSPECIFIED" | "SITUATION_EXPOSED" | "SITUATION_INFORMED" | "SITUATION_ENDGAME" | "SITUATION_OPENING" | "SITUATION_MIDGAME";
-  type Policy = "POLICY_UNSPECIFIED" | "POLICY_TABLE" | "POLICY_UNIFORM" | "POLICY_COUNTING" | "POLICY_ADVISOR";
+  type Policy = "POLICY_UNSPECIFIED" | "POLICY_TABLE" | "POLICY_UNIFORM" | "POLICY_COUNTING" | "POLICY_ADVISOR" | "POLICY_CASUAL";
   interface Game { edition: Edition; players: number; deck: number[]; faceUpCount?: number; ties: Ties; goal?: number; copies: Game_Copies[]; }
   interface Game_Copies { card: Card; count: number; }
   interface Cards { cards: Card[]; }
@@ -22,7 +22,9 @@ declare namespace pb {
   interface Snapshot { piles: Cards[]; out: number[]; protected: number[]; marked?: number; bets: Bet[]; }
   interface View { game?: Game; names: string[]; seat: number; starter?: number; faceUp: Card[]; tokens: number[]; events: Event[]; earlier: View[]; snapshot?: Snapshot; }
   interface Error { code: number; message: string; field: string; line: number; }
-  interface RecommendMoveRequest { recordText?: string; view?: View; player: string; seed?: string; explain: boolean; rivals: Rivals; search?: boolean; }
+  interface RecommendMoveRequest { recordText?: string; view?: View; player: string; seed?: string; explain: boolean; rivals: Rivals; search?: boolean; reputations: Reputation[]; }
+  interface Reputation { name: string; types: Reputation_Type[]; }
+  interface Reputation_Type { name: string; probability: number; }
   interface RecommendMoveResponse { recommended?: MoveAdvice; moves: MoveAdvice[]; beliefs: RivalOdds[]; countingOdds: RivalOdds[]; offPath: boolean; coarse: boolean; engine: Engine; tableDigest: string; notes: string[]; explanation: string; rivals: Rivals; searched: boolean; certified: boolean; cutShort: boolean; scoreMatters: boolean; }
   interface MoveAdvice { move?: Move; text: string; probability: number; win: number; lossPp: number; standardErrorPp?: number; matchWin?: number; }
   interface RivalOdds { seat: number; name: string; cards: RivalOdds_CardOdds[]; }
@@ -62,7 +64,7 @@ declare namespace pb {
   interface GetRulesResponse_CardRule { card: Card; name: string; value: number; copies: number; rule: string; }
   interface Question { text: string; choices: Question_Choice[]; }
   interface Question_Choice { label: string; card: Card; group: string; move?: Move; moveText: string; next?: Question; events: Event[]; }
-  interface Scene { game?: Game; players: Scene_Player[]; seat: number; round: number; faceUp: Card[]; deckSize: number; unseen: Scene_Count[]; story: string[]; newsFrom: number; question?: Question; isDecision: boolean; result: string; }
+  interface Scene { game?: Game; players: Scene_Player[]; seat: number; round: number; faceUp: Card[]; deckSize: number; unseen: Scene_Count[]; story: string[]; newsFrom: number; question?: Question; isDecision: boolean; result: string; ending: string; underDeck: Card[]; }
   interface Scene_Player { name: string; tokens: number; discards: Card[]; hand: Card[]; isOut: boolean; isProtected: boolean; isToMove: boolean; wonRound: boolean; wonMatch: boolean; }
   interface Scene_Count { card: Card; copies: number; }
   interface FollowGameRequest { recordText?: string; view?: View; newRound?: FollowGameRequest_NewRound; tell?: FollowGameRequest_Events; undo?: FollowGameRequest_Undo; }
@@ -73,24 +75,58 @@ declare namespace pb {
   interface JudgeMoveRequest { recordText: string; move?: Move; view?: View; rivals: Rivals; search?: boolean; }
   interface JudgeMoveResponse { decision?: ReviewedDecision; }
   interface Match { id: string; step: number; scene?: Scene; recordText: string; roundRecordText: string; bot: Policy; assumed: Rivals; }
-  interface StartMatchRequest { game?: Game; name: string; rivals: Policy; }
+  interface StartMatchRequest { game?: Game; name: string; rivals: Policy; profile: string; }
   interface StartMatchResponse { match?: Match; }
-  interface GetMatchRequest { id: string; }
+  interface GetMatchRequest { id: string; profile: string; }
   interface GetMatchResponse { match?: Match; }
-  interface AdvanceMatchRequest { id: string; step: number; move?: Move; nextRound?: AdvanceMatchRequest_NextRound; tutor: Grade; rivals: Rivals; search?: boolean; }
+  interface AdvanceMatchRequest { id: string; step: number; move?: Move; nextRound?: AdvanceMatchRequest_NextRound; tutor: Grade; rivals: Rivals; search?: boolean; profile: string; }
   interface AdvanceMatchRequest_NextRound {  }
   interface AdvanceMatchResponse { match?: Match; objection?: ReviewedDecision; }
   interface DrillProgress { total?: DrillProgress_Tally; themes: DrillProgress_Tally[]; missed: number; }
   interface DrillProgress_Tally { theme: string; label: string; answered: number; errors: number; meanLossPp: number; }
-  interface PoseDrillRequest { game?: Game; theme: string; fresh: boolean; rivals: Rivals; }
-  interface PoseDrillResponse { recordText: string; scene?: Scene; missedBefore: boolean; progress?: DrillProgress; }
-  interface AnswerDrillRequest { recordText: string; move?: Move; rivals: Rivals; search?: boolean; }
+  interface PoseDrillRequest { game?: Game; theme: string; fresh: boolean; rivals: Rivals; profile: string; recordText: string; }
+  interface PoseDrillResponse { recordText: string; scene?: Scene; missedBefore: boolean; progress?: DrillProgress; assumed: Rivals; ownThemes: DrillProgress_Tally[]; }
+  interface AnswerDrillRequest { recordText: string; move?: Move; rivals: Rivals; search?: boolean; profile: string; receipt: string; }
   interface AnswerDrillResponse { decision?: ReviewedDecision; progress?: DrillProgress; }
-  interface GetBookRequest { game?: Game; faceUp: Card[]; rivals: Rivals; search?: boolean; }
+  interface GetBookRequest { game?: Game; faceUp: Card[]; rivals: Rivals; search?: boolean; movesOnly: boolean; }
   interface GetBookResponse { openings: GetBookResponse_Opening[]; seats: number[]; matchOdds: GetBookResponse_Standing[]; matchStandardError?: number; rivals: Rivals; searched: boolean; certified: boolean; }
   interface GetBookResponse_BookMove { move?: Move; text: string; probability: number; }
   interface GetBookResponse_Opening { hand: Card[]; probability: number; win: number; standardError?: number; moves: GetBookResponse_BookMove[]; recordText: string; }
   interface GetBookResponse_Standing { tokens: number[]; win: number[]; }
+  interface ListBotsRequest { game?: Game; }
+  interface ListBotsResponse { bots: ListBotsResponse_Bot[]; }
+  interface ListBotsResponse_Bot { policy: Policy; label: string; description: string; win?: number; standardError: number; }
+  interface PlaySideLineRequest { recordText: string; seed: string; steps: number[]; move?: Move; }
+  interface PlaySideLineResponse { steps: number[]; scene?: Scene; recordText: string; }
+  interface AddDrillRequest { profile: string; recordText: string; rivals: Rivals; }
+  interface AddDrillResponse {  }
+  interface ListProfilesRequest {  }
+  interface ListProfilesResponse { names: string[]; }
+  interface CreateProfileRequest { name: string; }
+  interface CreateProfileResponse { name: string; }
+  interface RenameProfileRequest { profile: string; name: string; }
+  interface RenameProfileResponse { name: string; }
+  interface DeleteProfileRequest { profile: string; }
+  interface DeleteProfileResponse {  }
+  interface ExportProfileRequest { profile: string; }
+  interface ExportProfileResponse { archive: string; leftOut: string[]; }
+  interface ImportProfileRequest { archive: string; name: string; }
+  interface ImportProfileResponse { name: string; }
+  interface SavedGame { id: string; savedAt: number; recordText: string; game?: Game; score: string; state: string; bot: Policy; assumed: Rivals; }
+  interface ListGamesRequest { profile: string; matches: boolean; skip: number; id: string; }
+  interface ListGamesResponse { games: SavedGame[]; more: number; }
+  interface KeepGameRequest { profile: string; id: string; recordText: string; before: string; }
+  interface KeepGameResponse { newerRecordText: string; }
+  interface DeleteGameRequest { profile: string; id: string; }
+  interface DeleteGameResponse {  }
+  interface GetProgressRequest { profile: string; catchUp: boolean; }
+  interface GetProgressResponse { total?: GetProgressResponse_Period; periods: GetProgressResponse_Period[]; leaks: GetProgressResponse_Leak[]; pending: number; leftOut: string[]; }
+  interface GetProgressResponse_Mean { lossPp: number; standardErrorPp?: number; }
+  interface GetProgressResponse_Period { start: number; end: number; rounds: number; decisions: number; you?: GetProgressResponse_Mean; solver?: GetProgressResponse_Mean; counting?: GetProgressResponse_Mean; uniform?: GetProgressResponse_Mean; }
+  interface GetProgressResponse_Leak { card: Card; text: string; lossPp: number; theme: string; }
+  interface ListRivalsRequest { profile: string; exceptGame: string; }
+  interface ListRivalsResponse { rivals: ListRivalsResponse_Rival[]; pending: number; }
+  interface ListRivalsResponse_Rival { reputation?: Reputation; rounds: number; summary: string; tells: string[]; }
   /** Any field of a request may be left out. */
   type Request<T> = T extends object ? { [K in keyof T]?: Request<T[K]> } : T;
   interface Methods {
@@ -109,5 +145,19 @@ declare namespace pb {
     "CoachService/PoseDrill": [PoseDrillRequest, PoseDrillResponse];
     "CoachService/AnswerDrill": [AnswerDrillRequest, AnswerDrillResponse];
     "CoachService/GetBook": [GetBookRequest, GetBookResponse];
+    "CoachService/ListBots": [ListBotsRequest, ListBotsResponse];
+    "CoachService/PlaySideLine": [PlaySideLineRequest, PlaySideLineResponse];
+    "CoachService/AddDrill": [AddDrillRequest, AddDrillResponse];
+    "CoachService/ListProfiles": [ListProfilesRequest, ListProfilesResponse];
+    "CoachService/CreateProfile": [CreateProfileRequest, CreateProfileResponse];
+    "CoachService/RenameProfile": [RenameProfileRequest, RenameProfileResponse];
+    "CoachService/DeleteProfile": [DeleteProfileRequest, DeleteProfileResponse];
+    "CoachService/ExportProfile": [ExportProfileRequest, ExportProfileResponse];
+    "CoachService/ImportProfile": [ImportProfileRequest, ImportProfileResponse];
+    "CoachService/ListGames": [ListGamesRequest, ListGamesResponse];
+    "CoachService/KeepGame": [KeepGameRequest, KeepGameResponse];
+    "CoachService/DeleteGame": [DeleteGameRequest, DeleteGameResponse];
+    "CoachService/GetProgress": [GetProgressRequest, GetProgressResponse];
+    "CoachService/ListRivals": [ListRivalsRequest, ListRivalsResponse];
   }
 }

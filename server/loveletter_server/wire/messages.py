@@ -114,8 +114,8 @@ def read_policy(number: pb.Policy.ValueType, path: str) -> Literal["table", "uni
             return "uniform"
         case pb.POLICY_COUNTING:
             return "counting"
-        case pb.POLICY_ADVISOR:
-            raise invalid(path, "the advisor plays in matches, and cannot be measured")
+        case pb.POLICY_ADVISOR | pb.POLICY_CASUAL:
+            raise invalid(path, "that bot plays in matches, and cannot be measured")
     raise invalid(path, f"there is no policy {number}")
 
 

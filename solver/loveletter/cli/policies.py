@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from loveletter.policies.protocols import Policy
 
 POLICY_NAMES = (
-    "advisor, table, counting, uniform, ismcts, MODULE:NAME, cmd:COMMAND or position:COMMAND"
+    "advisor, table, counting, casual, uniform, ismcts, "
+    "MODULE:NAME, cmd:COMMAND or position:COMMAND"
 )
 DEFAULT_TIMEOUT = 10.0
 
@@ -74,10 +75,10 @@ def read_policy(
 
         table = Solutions(tables).for_game(game)
         return table if name == "table" else Advisor(table, rivals)
-    if name in ("counting", "uniform"):
+    if name in ("counting", "casual", "uniform"):
         from loveletter.policies import bots
 
-        return bots.counting if name == "counting" else bots.uniform
+        return bots.BY_NAME[name]
     if name == "ismcts":
         from loveletter.openspiel.bots import ismcts
 

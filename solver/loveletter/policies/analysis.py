@@ -12,6 +12,8 @@ from loveletter.rules.errors import addressed
 Engine: TypeAlias = Literal["exact", "sampled"]
 Odds: TypeAlias = Mapping[Seat, Mapping[Card, float]]
 """For each rival who is still in, the chance of each card that they can hold, lowest first."""
+Reputations: TypeAlias = Mapping[str, Mapping[str, float]]
+"""By a rival's name, the chance of each type of `people` that earlier games give them."""
 
 
 class NoDecisionError(LoveLetterError):
@@ -51,6 +53,7 @@ class Query(NamedTuple):
     seconds: float | None
     also: Collection[Move]
     effort: float
+    reputations: Reputations | None = None
 
 
 @dataclass(frozen=True)
@@ -108,6 +111,7 @@ class Solution(Protocol):
         search: bool | None = None,
         also: Collection[Move] = (),
         effort: float = 1.0,
+        reputations: Reputations | None = None,
     ) -> Analysis:
         """`rivals` and `search` are as for `advise`. The rest matter only where values are sampled.
 

@@ -1,4 +1,4 @@
-"""Two bots that need no table. Each is a `ViewPolicy` and a `PositionPolicy`."""
+"""Bots that need no table. Each is a `ViewPolicy`, and all but `casual` a `PositionPolicy`."""
 
 import functools
 
@@ -48,3 +48,7 @@ def _bits(cards: frozenset[Card]) -> int:
 
 uniform = UniformBot()
 counting = CountingBot()
+casual = CompiledPolicy(Bot.CASUAL)
+"""Mostly plays the lower card, with an eye on the discards and on cards shown."""
+
+BY_NAME = {"uniform": uniform, "casual": casual, "counting": counting}

@@ -22,7 +22,14 @@ from loveletter.exact import (
     list_positions,
     memory_of,
 )
-from loveletter.policies.analysis import Analysis, MoveValue, Prospect, Query, require_decision
+from loveletter.policies.analysis import (
+    Analysis,
+    MoveValue,
+    Prospect,
+    Query,
+    Reputations,
+    require_decision,
+)
 from loveletter.policies.cache import Cache
 from loveletter.policies.coverage import coverage
 from loveletter.policies.deductions import is_fatal
@@ -74,6 +81,7 @@ class ExactSolution:
         search: bool | None = None,
         also: Collection[Move] = (),
         effort: float = 1.0,
+        reputations: Reputations | None = None,
     ) -> Analysis:
         """With other rivals than `solver`, or another rule for ties, the figures are sampled."""
         has_certificate = self._coverage.has_certificate
@@ -81,7 +89,7 @@ class ExactSolution:
         exact = self._against_the_solver(view)
         if model == "solver" and has_certificate:
             return _without_certain_losses(view, exact) if search else exact
-        query = Query(model, search is not False, seed, seconds, also, effort)
+        query = Query(model, search is not False, seed, seconds, also, effort, reputations)
         table = {each.move: each.probability for each in exact.moves if each.probability}
         odds = self._match_odds() or odds_from_share(self.game, 0.5)
         found = stand_in().sampler.analyse(view, query, table, odds, exact.table_digest)

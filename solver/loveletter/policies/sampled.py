@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from loveletter.policies.analysis import Analysis, Query
+from loveletter.policies.analysis import Analysis, Query, Reputations
 from loveletter.policies.compiled import CompiledPolicy
 from loveletter.policies.deductions import mended
 from loveletter.policies.match_odds import MatchOdds, endings_of, match_odds
@@ -54,9 +54,10 @@ class SampledSolution(CompiledPolicy):
         search: bool | None = None,
         also: Collection[Move] = (),
         effort: float = 1.0,
+        reputations: Reputations | None = None,
     ) -> Analysis:
         model = chosen_rivals(rivals, has_certificate=False)
-        query = Query(model, search is not False, seed, seconds, also, effort)
+        query = Query(model, search is not False, seed, seconds, also, effort, reputations)
         return self.sampler.analyse(view, query, self.choose(view), self._odds, self.table.digest)
 
     def __reduce__(self) -> tuple[object, ...]:

@@ -10,7 +10,7 @@ from loveletter._cancelling import check_cancelled
 from loveletter.errors import LoveLetterError
 from loveletter.kernels.rows import Floats
 from loveletter.policies import search
-from loveletter.policies.analysis import Analysis, MoveValue, Odds, Prospect, Query
+from loveletter.policies.analysis import Analysis, MoveValue, Odds, Prospect, Query, Reputations
 from loveletter.policies.match_odds import MatchOdds
 from loveletter.policies.rivals import Rivals
 from loveletter.policies.stakes import (
@@ -38,7 +38,8 @@ from loveletter.sampled import (
 
 _COUNTING_SHARE = 0.002  # of each belief, so that a possible card is never lost to sampling
 _LESSONS_KEPT = 512
-_CLEAR_TYPE, _ROUNDS_TO_TELL = 0.75, 2  # before a note names a rival's type
+_LEAST_CHANCE = 1e-3  # of a type, so that a few rounds can overturn any reputation
+CLEAR_TYPE, _ROUNDS_TO_TELL = 0.75, 2  # before a note names a rival's type
 _CUT_SHORT = "the deadline cut the sampling short, so this answer is rougher and may not repeat"
 _FOR_THE_MATCH = "the score matters here, so moves are ranked by the chance of winning the match"
 
@@ -48,7 +49,7 @@ class Sampler:
 
     def __init__(self, network: Floats) -> None:
         self._network = network
-        self._lesson = functools.lru_cache(_LESSONS_KEPT)(self._lesson_of)
+        self.lesson = functools.lru_cache(_LESSONS_KEPT)(self._lesson_of)
 
     @functools.cached_property
     def models(self) -> dict[Rivals, Model]:
@@ -66,7 +67,7 @@ class Sampler:
         started, model = time.monotonic(), self.models[query.rivals]
         check_cancelled()
         off_path = is_off_path(view, self._network)
-        priors = self._priors(view, model)
+        priors = self._priors(view, model, query.reputations or {})
         question = Question(
             view,
             view.legal_moves,
@@ -105,8 +106,10 @@ class Sampler:
             prospects=tuple(map(Prospect, means[MATCH], means[SPY], means[OUT_SOON])),
         )
 
-    def _priors(self, view: View, model: Model) -> Numbers:
-        lessons = [*map(self._lesson, view.earlier)] if len(model.types) > 1 else []
+    def _priors(self, view: View, model: Model, reputations: Reputations) -> Numbers:
+        lessons = [*map(self.lesson, view.earlier)] if len(model.types) > 1 else []
+        if reputations and len(model.types) > 1:
+            lessons.insert(0, _lesson_in(reputations, view, model))
         return priors_after(lessons, model, view.game.players)
 
     def _lesson_of(self, earlier: View) -> Numbers:
@@ -116,13 +119,22 @@ class Sampler:
             return np.zeros(1)
 
 
+def _lesson_in(reputations: Reputations, view: View, model: Model) -> Numbers:
+    known = {name.casefold(): types for name, types in reputations.items()}
+    chances = np.tile(model.prior, (view.game.players, 1))
+    for seat, name in enumerate(view.names):
+        if types := known.get(name.casefold()):
+            chances[seat] = [types.get(kind.name, 0.0) for kind in model.types]
+    return np.asarray(np.log(np.maximum(chances, _LEAST_CHANCE) / model.prior))
+
+
 def counting_odds(view: View) -> Odds:
     """Each card that a rival can hold, in proportion to its copies whose place is not known."""
     rivals = [seat for seat in range(view.game.players) if seat not in view.out | {view.seat}]
     possible = {seat: view.possible_cards(seat) for seat in rivals}
     loose = Counter(dict(zip(view.game.cards, view.unseen, strict=True)))
     loose.subtract(cards[0] for cards in possible.values() if len(cards) == 1)
-    loose.subtract(_known_in_deck(view))
+    loose.subtract(known_in_deck(view))
     odds = {}
     for seat, cards in possible.items():
         copies = {card: max(1, loose[card]) for card in cards}
@@ -130,7 +142,7 @@ def counting_odds(view: View) -> Odds:
     return odds
 
 
-def _known_in_deck(view: View) -> list[Card]:
+def known_in_deck(view: View) -> list[Card]:
     """The player's own Chancellor returns that nobody has drawn yet."""
     returned = [card for turn in view.turns for card in turn.returned]
     if view.is_returning:
@@ -160,7 +172,7 @@ def _clear_types(view: View, model: Model, priors: Numbers) -> list[str]:
         return []
     notes = []
     for kind, chances in zip(model.types, priors.T, strict=True):
-        seats = [seat for seat in np.flatnonzero(chances >= _CLEAR_TYPE) if seat not in view.out]
+        seats = [seat for seat in np.flatnonzero(chances >= CLEAR_TYPE) if seat not in view.out]
         if seats:
             names = " and ".join(view.names[seat] for seat in seats)
             notes.append(f"in earlier rounds {names} played most like {kind.name}")

@@ -38,7 +38,7 @@ class Line(NamedTuple):
 def lines_of(source: str | bytes) -> list[Line]:
     if len(source) > MAX_RECORD_BYTES or _size(source) > MAX_RECORD_BYTES:
         raise RecordError(f"a record is at most {MAX_RECORD_BYTES // 1024} KiB")
-    text = source if isinstance(source, str) else _decoded(source)
+    text = source if isinstance(source, str) else decoded(source)
     lines = []
     for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
         if line and (bare := bare_line(line, number)):
@@ -83,7 +83,7 @@ def plain(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFC", text).translate(_PLAIN).strip()
 
 
-def _decoded(data: bytes) -> str:
+def decoded(data: bytes) -> str:
     encodings = [encoding for mark, encoding in _BYTE_ORDER_MARKS if data.startswith(mark)][:1]
     if not encodings and data.count(0) > len(data) // 8:
         encodings = ["utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"]

@@ -12,6 +12,7 @@ from loveletter.policies.analysis import (
     MoveValue,
     Odds,
     Prospect,
+    Reputations,
     require_decision,
 )
 from loveletter.policies.coverage import coverage
@@ -81,20 +82,24 @@ def advise(
     seconds: float | None = None,
     rivals: str | None = None,
     search: bool | None = None,
+    reputations: Reputations | None = None,
 ) -> Advice:
     """A view always gets the same figures, and with a `seed` the same move, unless `seconds` cuts
     sampling short.
 
     `rivals` is `people`, `solver`, `counting` or `uniform`: by default `solver` in a game with a
     certificate, and `people` in the rest. `search` lets the mix depart from the table, and is on
-    by default unless the rivals are `solver` in a game with a certificate.
+    by default unless the rivals are `solver` in a game with a certificate. `people` starts from
+    any `reputations` that the rivals have.
     """
     require_decision(view)
     # The view is part of the seed, so that one seed does not tie a player's choices together.
     chance = random if seed is None else random.Random(f"{seed} {write_record(view)}")
     chance.getrandbits(62)  # The move is the seed's second draw, as programs have recorded.
     solution = (solutions or default_solutions()).for_game(view.game)
-    analysis = solution.analyse(view, seconds=seconds, rivals=rivals, search=search)
+    analysis = solution.analyse(
+        view, seconds=seconds, rivals=rivals, search=search, reputations=reputations
+    )
     return advice_from(analysis, view, chance.random())
 
 

@@ -24,9 +24,9 @@ from loveletter.rules.game import DEFAULT_NAMES, checked_card
 from loveletter.rules.moves import without
 from loveletter.rules.view import REMEMBERED
 
-RIVALS = ("advisor", "table", "counting", "uniform")
+RIVALS = ("advisor", "table", "counting", "casual", "uniform")
 """The bots, strongest first."""
-_MODELS = {"table": "solver", "counting": "counting", "uniform": "uniform"}
+_MODELS = {"table": "solver", "counting": "counting", "casual": "people", "uniform": "uniform"}
 PERSON: Seat = 0
 
 
@@ -111,7 +111,7 @@ class BotMatch:
 
         The advisor is none of the models, and gets the game's default, which is `None`.
         """
-        return self._assumed or _MODELS.get(self.rivals)
+        return self._assumed or model_of(self.rivals)
 
     def assuming(self, rivals: str | None, search: bool | None = None) -> "BotMatch":
         """The match with these options for its advice. They are not saved with it."""
@@ -198,11 +198,16 @@ class BotMatch:
         if self.rivals in ("advisor", "table"):
             table = self._solutions.for_game(self._round.game)
             return table if self.rivals == "table" else Advisor(table)
-        return bots.counting if self.rivals == "counting" else bots.uniform
+        return bots.BY_NAME[self.rivals]
 
     def _chance(self, purpose: str) -> random.Random:
         place = len(self._earlier.rounds), len(self._round.moves)
         return random.Random(f"{self._seed} {purpose} {place}")
+
+
+def model_of(bot: str) -> str | None:
+    """Whom advice assumes against a bot. The advisor is none of the models."""
+    return _MODELS.get(bot)
 
 
 def names_with(name: str, game: Game) -> tuple[str, ...]:

@@ -2,18 +2,29 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from loveletter.coach.advice.advising import AdvisedMove
 from loveletter.coach.advice.themes import Theme, situation_of
 from loveletter.coach.advice.verdicts import MIXED_IN, Verdict
 from loveletter.coach.wording import counted
-from loveletter.rules import Card, Move, Play
+from loveletter.rules import Card, Play, Return
 
 _RECURRING = 2
 _HABIT_ERRORS = 3  # standard errors, and so many because many choices are tested at once
 _HABIT_CHANCES = 8
+
+
+class Mark(NamedTuple):
+    """As much of a verdict as leaks are found from."""
+
+    card: Card
+    situation: Theme
+    loss_pp: float
+    is_error: bool
+    cure: str
+    """For an error, what would have been better."""
 
 
 class Leak(NamedTuple):
@@ -66,19 +77,28 @@ class Predictability(NamedTuple):
     """The choices made far more often than the advice would, which a rival could read."""
 
 
+def mark_of(verdict: Verdict) -> Mark:
+    situation, is_error = situation_of(verdict.view), verdict.grade.is_error
+    cure = _cure(verdict) if is_error else ""
+    return Mark(_card_of(verdict), situation, verdict.loss_pp, is_error, cure)
+
+
 def leaks_in(verdicts: Sequence[Verdict]) -> tuple[Leak, ...]:
+    erring = Counter(_card_of(each) for each in verdicts if each.grade.is_error)
+    return leaks_among(mark_of(each) for each in verdicts if erring[_card_of(each)] >= _RECURRING)
+
+
+def leaks_among(marks: Iterable[Mark]) -> tuple[Leak, ...]:
     """The costliest first."""
-    erring = Counter(_card_of(each.played.move) for each in verdicts if each.grade.is_error)
-    groups: defaultdict[tuple[Card, Theme], list[Verdict]] = defaultdict(list)
-    for verdict in verdicts:
-        if erring[card := _card_of(verdict.played.move)] >= _RECURRING:
-            groups[card, situation_of(verdict.view)].append(verdict)
+    groups: defaultdict[tuple[Card, Theme], list[Mark]] = defaultdict(list)
+    for mark in marks:
+        groups[mark.card, mark.situation].append(mark)
     leaks = []
     for (card, situation), plays in groups.items():
-        errors = [verdict for verdict in plays if verdict.grade.is_error]
+        errors = [mark for mark in plays if mark.is_error]
         if len(errors) >= _RECURRING:
-            loss = sum(verdict.loss_pp for verdict in errors)
-            ((cure, times),) = Counter(map(_cure, errors)).most_common(1)
+            loss = sum(mark.loss_pp for mark in errors)
+            ((cure, times),) = Counter(mark.cure for mark in errors).most_common(1)
             text = (
                 f"{card} {situation.text}: {len(errors)} errors in {len(plays)} plays, "
                 f"{loss:.0f} pp in all; in {times}, {cure} was better"
@@ -120,8 +140,8 @@ def _choices(verdict: Verdict, advised: AdvisedMove) -> Iterator[str]:
     if isinstance(move := advised.move, Play):
         low, high = verdict.view.hand
         yield f"Playing the {move.card} from {low} and {high}"
-        if move.guess:
-            yield f"Naming the {move.guess}"
+        if move.named is not None:
+            yield f"Naming {'the ' if move.guess else ''}{move.named}"
 
 
 def _lean(choice: str, results: list[tuple[bool, float]]) -> Lean:
@@ -130,14 +150,16 @@ def _lean(choice: str, results: list[tuple[bool, float]]) -> Lean:
     return Lean(choice, times, len(results), expected, math.sqrt(variance))
 
 
-def _card_of(move: Move) -> Card:
-    return move.card if isinstance(move, Play) else Card.CHANCELLOR
+def _card_of(verdict: Verdict) -> Card:
+    """The card played, or the one that the move answers."""
+    move = verdict.played.move
+    return (move if isinstance(move, Play) else verdict.view.turns[-1].play).card
 
 
 def _cure(verdict: Verdict) -> str:
     played, better = verdict.played.move, verdict.recommended.move
     if not (isinstance(played, Play) and isinstance(better, Play)):
-        return "another return"
+        return "another return" if isinstance(played, Return) else "the other answer"
     if played.card != better.card:
         return f"the {better.card}"
-    return "another target" if played.target != better.target else "another guess"
+    return "another target" if played.targets != better.targets else "another guess"
