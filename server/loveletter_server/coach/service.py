@@ -37,10 +37,8 @@ class Coach:
         response = pb.GetRulesResponse(
             summary=rulebook.summary(game), tokens_to_win=game.tokens_to_win
         )
-        for (card, value, _usual, effect), copies in zip(
-            game.edition.table, game.deck, strict=True
-        ):
-            rule = f"{rulebook.RULES[effect]}."
+        for card, copies in zip(game.cards, game.deck, strict=True):
+            value, rule = game.value[card], f"{rulebook.RULES[game.effect[card]]}."
             response.cards.add(
                 card=CARD_NUMBERS[card], name=card, value=value, copies=copies, rule=rule
             )
