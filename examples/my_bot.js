@@ -17,7 +17,8 @@ function copiesLeft({ position, view }) {
   }
   const seen = [...view.faceUp];
   for (const event of view.events) seen.push(event.plays?.card ?? event.discards ?? event.isOut?.card);
-  CARDS[view.game.edition].forEach((card, place) => {
+  // In other editions it counts nothing, and so makes the first guess that is legal.
+  CARDS[view.game.edition]?.forEach((card, place) => {
     const gone = seen.filter((name) => name === `CARD_${card.toUpperCase()}`).length;
     copies[card] = view.game.deck[place] - gone;
   });
@@ -33,7 +34,7 @@ function choose(question) {
   const copies = copiesLeft(question);
   for (const held of hand) if (copies[held]) copies[held] -= 1;
   const odds = (move) => copies[move.slice(move.lastIndexOf(" ") + 1)] ?? 0;
-  const guesses = legal.filter((move) => move.startsWith("Guard"));
+  const guesses = legal.filter((move) => move.startsWith(first.slice(0, first.indexOf(" on ") + 4)));
   return guesses.reduce((best, move) => (odds(move) > odds(best) ? move : best));
 }
 

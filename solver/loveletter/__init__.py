@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from loveletter.policies.protocols import PositionPolicy, ViewPolicy
     from loveletter.policies.solutions import Solutions
     from loveletter.records import read_record, write_record
-    from loveletter.rules import Card, Game, Match, Move, Play, Return, Round, View
+    from loveletter.rules import Answer, Card, Game, Match, Move, Play, Return, Round, View
 
 _HOMES = {
     "coach.advice.advising": ("Advice", "AdvisedMove", "advise"),
@@ -32,12 +32,13 @@ _HOMES = {
     "policies.protocols": ("PositionPolicy", "ViewPolicy"),
     "policies.solutions": ("Solutions",),
     "records": ("read_record", "write_record"),
-    "rules": ("Card", "Game", "Match", "Move", "Play", "Return", "Round", "View"),
+    "rules": ("Answer", "Card", "Game", "Match", "Move", "Play", "Return", "Round", "View"),
 }
 
 __all__ = [
     "Advice",
     "AdvisedMove",
+    "Answer",
     "Card",
     "Exploitability",
     "Game",

@@ -17,8 +17,8 @@ from open_spiel.python.observation import make_observation
 from examples import q_learning
 from loveletter import Card, Game, LoveLetterError, Round, exploitability
 from loveletter.openspiel import load
-from loveletter.rules import RuleError, sample_rounds
-from tests.rules.play import random_rounds
+from loveletter.rules import EDITIONS, RuleError, sample_rounds
+from tests.rules.play import label, random_rounds
 
 TINY = Game(deck=(1, 1, 1, 0, 1, 0, 0, 1), face_up=0)
 PUBLIC, EVERYTHING = pyspiel.PrivateInfoType.NONE, pyspiel.PrivateInfoType.ALL_PLAYERS
@@ -111,7 +111,7 @@ def sight_of(rules, private, recall):
 
 
 @pytest.mark.parametrize("recall", [True, False])
-@pytest.mark.parametrize("rules", [Game(), Game("2019", 3)], ids=["classic", "2019"])
+@pytest.mark.parametrize("rules", [Game(), *(Game(e, 3) for e in EDITIONS.values())], ids=label)
 def test_the_public_observer_sees_nothing_that_any_player_does_not(rules, recall):
     sight = sight_of(rules, PUBLIC, recall)
     for rounds in random_rounds(rules, 6):

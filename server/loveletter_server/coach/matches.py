@@ -59,7 +59,7 @@ class Matches:
             raise _moved_on()
         if request.HasField("next_round"):
             return pb.AdvanceMatchResponse(match=_kept(games, name, match.next_round(), match))
-        if (move := read_move(request.move, "move")) not in match.view.legal_moves:
+        if (move := read_move(request.move, "move", match.view)) not in match.view.legal_moves:
             raise invalid("move", "that is not one of your legal moves")
         tutored = match.assuming(**options).with_tutor(_TUTORS[request.tutor])
         if verdict := tutored.objection(move):

@@ -128,6 +128,6 @@ class Coach:
         return insights.rivals(request, self._solutions)
 
     def _verdict(self, view: View, request: pb.JudgeMoveRequest | pb.AnswerDrillRequest) -> Verdict:
-        if (move := read_move(request.move, "move")) not in view.legal_moves:
+        if (move := read_move(request.move, "move", view)) not in view.legal_moves:
             raise invalid("move", f"that is not one of {view.name}'s legal moves")
         return judge(view, move, solutions=self._solutions, **read_options(request))

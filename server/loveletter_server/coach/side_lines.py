@@ -20,7 +20,7 @@ def play_side_line(
     with blaming("steps"):
         line = SideLine.open(start, request.seed, request.steps)
     if request.HasField("move"):
-        if (move := read_move(request.move, "move")) not in line.view.legal_moves:
+        if (move := read_move(request.move, "move", line.view)) not in line.view.legal_moves:
             raise invalid("move", "that is not one of your legal moves")
         line = line.play(move, solutions)
     view = line.view

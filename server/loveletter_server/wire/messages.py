@@ -39,10 +39,12 @@ from loveletter.rules import (
     View,
     Wins,
 )
+from loveletter.rules.aiming import completed
 from loveletter.rules.facts import Backed, Token
 from loveletter.rules.game import MAX_CARDS, checked_names, checked_seat, checked_tokens
 from loveletter.rules.steps import Naming
 from loveletter.rules.told.tracker import MAX_EVENTS
+from loveletter.rules.wording import listed
 from loveletter_server.errors import invalid
 from loveletter_server.v1 import solver_pb2 as pb
 
@@ -90,6 +92,8 @@ def read_game(game: pb.Game, path: str) -> Game:
 
 
 def write_game(game: Game) -> pb.Game:
+    if game.edition not in _EDITION_NUMBERS:
+        raise RuleError(f"the service has only the editions {listed(EDITIONS, 'and')}")
     house_rules = game.house_rules
     return pb.Game(
         edition=_EDITION_NUMBERS[game.edition],
@@ -119,12 +123,17 @@ def read_policy(number: pb.Policy.ValueType, path: str) -> Literal["table", "uni
     raise invalid(path, f"there is no policy {number}")
 
 
-def read_move(move: pb.Move, path: str) -> Move:
+def read_move(move: pb.Move, path: str, view: View | None = None) -> Move:
+    """With the `view` in which it is made, a play may be given in any way that an event takes."""
     if move.HasField("returns"):
         return Return(read_cards(move.returns.cards, f"{path}.returns.cards"))
     if move.HasField("answers"):
         return Answer(move.answers.discards)
-    return _read_play(move.plays, f"{path}.plays")
+    play = _read_play(move.plays, f"{path}.plays")
+    if view and view.legal_moves and not view.choice:
+        with contextlib.suppress(RuleError):  # Whoever makes the move says why it is illegal.
+            return completed(view._board, view.seat, play, view.names)
+    return play
 
 
 def write_move(move: Move) -> pb.Move:
