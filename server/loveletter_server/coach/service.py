@@ -38,7 +38,7 @@ class Coach:
             summary=rulebook.summary(game), tokens_to_win=game.tokens_to_win
         )
         for card, copies in zip(game.cards, game.deck, strict=True):
-            value, rule = game.value[card], f"{rulebook.RULES[game.effect[card]]}."
+            value, rule = game.value[card], f"{rulebook.rule_of(game, card)}."
             response.cards.add(
                 card=CARD_NUMBERS[card], name=card, value=value, copies=copies, rule=rule
             )

@@ -3,8 +3,28 @@
 from collections.abc import Iterable
 
 from loveletter.policies.rivals import IN_WORDS, Rivals
+from loveletter.rules import EDITIONS, Card
+from loveletter.rules.wording import a
 
 CERTAIN = 1 - 1e-6
+
+_CHARACTERS = {row.card for name in ("hobbit", "batman") for row in EDITIONS[name].table}
+_PROPER_NAMES = _CHARACTERS - {Card.RING, Card.ARKENSTONE, Card.JOKER}
+
+
+def the(card: Card) -> str:
+    """`the Baron`, but `Gandalf`."""
+    return str(card) if card in _PROPER_NAMES else f"the {card}"
+
+
+def one(card: Card) -> str:
+    """`a Baron`, but `Gandalf`."""
+    return str(card) if card in _PROPER_NAMES else a(card)
+
+
+def copies(count: int, card: Card) -> str:
+    """`3 Guards`, but `3 Batman cards`."""
+    return counted(count, f"{card} card" if card in _PROPER_NAMES else card)
 
 
 def percent(chance: float) -> str:

@@ -1,18 +1,38 @@
-"""Mending a network's mix with what the rules alone prove.
+"""What the rules alone prove of a move, and mending a network's mix with that.
 
 The network follows each hand by itself, so it misses longer arguments, such as that a Baron's tie
 and one of the two cards give the other.
 """
 
 from collections import defaultdict
+from collections.abc import Iterator
 
-from loveletter.rules import Effect, Move, Play, View
-from loveletter.rules.moves import without
+from loveletter.rules import Card, Move, Play, Seat, View
+from loveletter.rules.facts import Facts, MatchWon, Out, Reason, Token, has_reason
+from loveletter.rules.fitting import happening
+from loveletter.rules.moves import DISCARD, cards_named, plays_at, without
+from loveletter.rules.resolution import outcomes
+from loveletter.rules.steps import Earn, Fatal, SoleBonus
+
+
+def foreseen(view: View, play: Play, theirs: Card | None = None) -> Facts:
+    """What comes of `play`, if a rival who is its only target holds `theirs`."""
+    (kept,) = without(view.hand, play.card)
+    hands = {play.target: theirs, view.seat: kept}
+    return happening(view.game, outcomes(view.board, view.tokens, view.seat, play), hands.get, None)
+
+
+def is_out(facts: Facts, seat: Seat) -> bool:
+    return any(isinstance(fact, Out) and fact.seat == seat for fact in facts)
+
+
+def tokens_in(facts: Facts, seat: Seat) -> int:
+    return sum(isinstance(fact, Token) and fact.seat == seat for fact in facts)
 
 
 def mended(view: View, mix: dict[Move, float]) -> dict[Move, float]:
     """`mix` with no certain win passed up, and no guess that cannot hit where another can."""
-    if wins := [move for move in view.legal_moves if _wins_at_once(view, move)]:
+    if wins := _certain_wins(view):
         return mix if set(mix) <= set(wins) else {wins[0]: 1.0}
     moved: defaultdict[Move, float] = defaultdict(float)
     for move, share in mix.items():
@@ -21,42 +41,67 @@ def mended(view: View, mix: dict[Move, float]) -> dict[Move, float]:
 
 
 def is_fatal(view: View, move: Move) -> bool:
-    """Whether the move puts its own player out, whatever cards the others hold."""
-    if not isinstance(move, Play):
+    """Whether the move puts its own player out for nothing, whatever cards the others hold."""
+    me = view.seat
+    if len(view.board.survivors) == 2 and any(
+        bet.seat == me and bet.other not in view.out for bet in view.bets
+    ):
         return False
-    game, (kept,) = view.game, without(view.hand, move.card)
-    match game.effect[move.card]:
-        case Effect.REDRAW:
-            return move.target == view.seat and game.effect[kept] is Effect.LOSE
-        case Effect.COMPARE if move.target is not None:
-            return game.value[kept] < game.value[view.possible_cards(move.target)[0]]
-    return game.effect[move.card] is Effect.LOSE
+    if isinstance(move, Play):
+        return all(is_out(facts, me) and not tokens_in(facts, me) for facts in _ways(view, move))
+    is_lost = move == DISCARD and isinstance(view.game.trait[view.hand[0]], Fatal)
+    return is_lost and not view.board.consolations(me)
 
 
-def _wins_at_once(view: View, move: Move) -> bool:
-    """With a Spy in hand, waiting can be worth a second token."""
-    game = view.game
-    if not isinstance(move, Play) or move.target is None or move.target == view.seat:
+def _ways(view: View, play: Play) -> Iterator[Facts]:
+    """What comes of `play`, for each card that can make a difference."""
+    if play.target in (None, view.seat) or play.second is not None:
+        yield foreseen(view, play)
+    else:
+        yield from (foreseen(view, play, card) for card in view.possible_cards(play.targets[0]))
+
+
+def _certain_wins(view: View) -> list[Move]:
+    """Of the match, or else of the round. Those that earn the most tokens on the way."""
+    game, me = view.game, view.seat
+    is_duel = len(view.board.survivors) == 2
+    if not is_duel and not game.pays_in_mid_round:
+        return []
+    gains: dict[Move, int] = {}
+    for play in view.legal_moves:
+        if isinstance(play, Play) and all(_wins(view, play, way) for way in _ways(view, play)):
+            gains[play] = min(tokens_in(way, me) for way in _ways(view, play))
+    return [play for play, gain in gains.items() if gain == max(gains.values())]
+
+
+def _wins(view: View, play: Play, facts: Facts) -> bool:
+    """A win of the round does not count if it pays a rival too, or if waiting can earn more."""
+    game, me, survivors = view.game, view.seat, view.board.survivors
+    if champions := [fact.seat for fact in facts if isinstance(fact, MatchWon)]:
+        return champions == [me]
+    if len(survivors) > 2 or not any(is_out(facts, seat) for seat in survivors if seat != me):
         return False
-    (kept,) = without(view.hand, move.card)
-    if game.players - len(view.out) > 2 or game.effect[kept] is Effect.BONUS:
-        return False
-    theirs = view.possible_cards(move.target)
-    match game.effect[move.card]:
-        case Effect.GUESS:
-            return theirs == (move.guess,)
-        case Effect.COMPARE:
-            return game.value[theirs[-1]] < game.value[kept]
-        case Effect.REDRAW:
-            return game.effect[theirs[0]] is Effect.LOSE
-    return False
+    (kept,) = without(view.hand, play.card)
+    can_earn = game.action[kept].has(Earn) and not game.action[play.card].has(Earn)
+    return not (can_earn or isinstance(game.trait[kept], SoleBonus) or _pays_a_rival(view, facts))
+
+
+def _pays_a_rival(view: View, facts: Facts) -> bool:
+    return any(isinstance(fact, Token) and fact.seat != view.seat for fact in facts)
 
 
 def _with_possible_guess(view: View, move: Move) -> Move:
-    if not isinstance(move, Play) or move.target is None or move.guess is None:
+    """A guess at a rival who is paid for going out may be meant to miss."""
+    if not isinstance(move, Play) or move.target is None or move.named is None:
         return move
-    possible = [card for card in view.possible_cards(move.target) if card != move.card]
-    if move.guess in possible or not possible:
+    game, possible = view.game, view.possible_cards(move.target)
+
+    def copies_hit(play: Play) -> int:
+        named = cards_named(game, play).intersection(possible)
+        hit = (card for card in named if has_reason(foreseen(view, play, card), Reason.HIT))
+        return sum(view.unseen[game.index[card]] for card in hit)
+
+    if view.board.consolations(move.target) or copies_hit(move):
         return move
-    likeliest = max(reversed(possible), key=lambda card: view.unseen[view.game.index[card]])
-    return Play(move.card, move.target, likeliest)
+    likeliest = max(reversed([*plays_at(game, view.seat, move.card, move.targets)]), key=copies_hit)
+    return likeliest if copies_hit(likeliest) else move

@@ -146,6 +146,11 @@ class View:
         return tuple(counts)
 
     @property
+    def board(self) -> Board:
+        """The table after the last of `turns`."""
+        return self._board
+
+    @property
     def board_at_start(self) -> Board:
         """The table before the first of `turns`. `Board.after` goes on from it."""
         return Board.at_start(self.game, self.starter, self.snapshot)

@@ -6,7 +6,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from loveletter.cli.show.layout import grid
-from loveletter.coach.play.rulebook import RULES
+from loveletter.coach.play.rulebook import rule_of
 from loveletter.coach.wording import counted, listed
 from loveletter.records import event_text
 from loveletter.rules import Card, Game, Seat, View, Wins
@@ -47,7 +47,7 @@ def result_text(
 def rules_text(game: Game) -> RenderableType:
     cards = dict.fromkeys(game.all_cards)
     rows = (
-        (name, str(game.all_cards.count(card)), RULES[game.effect[card]])
+        (name, str(game.all_cards.count(card)), rule_of(game, card))
         for card, name in zip(cards, _numbered(game, cards), strict=True)
     )
     return grid(("Card", "Copies", "Rule"), rows, words="Rule")

@@ -8,10 +8,12 @@ from loveletter.coach.advice.advising import Advice, AdvisedMove
 from loveletter.coach.advice.claims import Claim, claims_about
 from loveletter.coach.advice.reasons import CLOSE_PP, separation
 from loveletter.coach.advice.themes import ENDGAME_CARDS
-from loveletter.coach.wording import listed, percent
+from loveletter.coach.wording import listed, percent, the
 from loveletter.errors import LoveLetterError
 from loveletter.policies.deductions import is_fatal
-from loveletter.rules import Card, Effect, Move, Play, Seat, View
+from loveletter.rules import Answer, Card, Move, Play, Seat, View
+from loveletter.rules.facts import Discarded, Swapped
+from loveletter.rules.moves import cards_named
 
 _CLAIMS_A_MOVE = 2
 _TELLING_SHIFT = 0.05  # of a card's chance, from counting to belief
@@ -68,9 +70,9 @@ def _is_showdown_a_reason(view: View, moves: list[AdvisedMove], cases: list[list
 
 
 def _without_odds(claim: Claim) -> Claim:
-    if claim.topic != "showdown":
+    if claim.topic != "showdown" or not claim.card:
         return claim
-    return Claim("showdown", f"keeps the {claim.card}", claim.move, card=claim.card)
+    return Claim("showdown", f"keeps {the(claim.card)}", claim.move, card=claim.card)
 
 
 def _opening(sentence: str, view: View) -> str:
@@ -92,6 +94,8 @@ def _runner_up(view: View, advice: Advice) -> list[AdvisedMove]:
 
 
 def _spent(move: Move) -> list[Card]:
+    if isinstance(move, Answer):
+        return []
     return [move.card] if isinstance(move, Play) else sorted(move.cards)
 
 
@@ -109,10 +113,15 @@ def _case(move: AdvisedMove, claims: list[Claim]) -> str:
 def _readings(view: View, advice: Advice, moves: list[Move]) -> Iterator[Claim]:
     """What is known of the rivals, beyond counting. The moves' targets and guesses come first."""
     rivals = [view.names.index(name) for name in advice.beliefs]
-    plays = [move for move in moves if isinstance(move, Play) and move.target in rivals]
-    aims = [(play.target, play.guess) for play in plays if play.target is not None]
-    for seat, guess in aims or [(seat, None) for seat in rivals]:
+    plays = [move for move in moves if isinstance(move, Play) and move.targets != (view.seat,)]
+    aims = [(seat, cards_named(view.game, play)) for play in plays for seat in play.targets]
+    for seat, named in aims or [(seat, frozenset()) for seat in rivals]:
+        if seat == view.seat:
+            continue
         name = view.names[seat]
+        guess = max(
+            view.game.sorted(named), key=lambda c: advice.beliefs[name].get(c, 0), default=None
+        )
         if claim := _reading(view, seat, advice.beliefs[name], advice.counting_odds[name], guess):
             yield claim
 
@@ -128,14 +137,14 @@ def _reading(
     shifts = {card: belief[card] - counting[card] for card in belief}
     card = max(shifts, key=shifts.__getitem__)
     if len(belief) == 1:
-        return Claim("reading", f"{name} must hold the {card}", None, seat, card, 1.0)
+        return Claim("reading", f"{name} must hold {the(card)}", None, seat, card, 1.0)
     card = guess or card
     if shifts.get(card, 0) < _TELLING_SHIFT:
         return None
     lean = sum(view.game.value[each] * shift for each, shift in shifts.items())
     # A lean is mentioned only if the card that is quoted bears it out.
     above = view.game.value[card] - sum(view.game.value[c] * p for c, p in counting.items())
-    kind = f"the {card}:"
+    kind = f"{the(card)}:"
     if abs(lean) >= _TELLING_LEAN and lean * above > 0:
         kind = f"a {'higher' if lean > 0 else 'lower'} card: {card}"
     odds = f"{percent(belief[card])}, where counting alone gives {percent(counting[card])}"
@@ -144,17 +153,17 @@ def _reading(
 
 
 def _evidence(view: View, seat: Seat) -> str:
-    """The rival's last plays since a Prince, unless a trade makes another's choices count too."""
+    """The rival's last plays since a redraw, unless a trade makes another's choices count too."""
     plays: list[str] = []
     was_traded = False
     for turn in view.turns:
-        effect, target = view.game.effect[turn.play.card], turn.play.target
         if turn.seat == seat:
-            guess = f" naming {turn.play.guess}" if turn.play.guess else ""
-            plays.append(turn.play.card + guess)
-        was_traded |= effect is Effect.TRADE and target is not None and seat in (turn.seat, target)
-        if effect is Effect.REDRAW and target == seat:
-            plays, was_traded = [], False
+            named = turn.play.named
+            plays.append(turn.play.card + ("" if named is None else f" naming {named}"))
+        for fact in turn.facts:
+            was_traded |= isinstance(fact, Swapped) and seat in (fact.seat, fact.other)
+            if isinstance(fact, Discarded) and fact.seat == seat:
+                plays, was_traded = [], False
     if was_traded or not plays:
         return f"The play so far suggests that {view.names[seat]} holds"
     last = f"{plays[-1]} twice" if plays[-2:-1] == plays[-1:] else " and then ".join(plays[-2:])

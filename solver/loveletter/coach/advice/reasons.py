@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from loveletter.coach.advice.advising import AdvisedMove
 from loveletter.coach.advice.claims import Claim
-from loveletter.coach.wording import listed, percent
+from loveletter.coach.wording import listed, percent, the
 from loveletter.policies.stakes import score_matters
-from loveletter.rules import Card, Effect, Play, Return, View
+from loveletter.rules import Answer, Play, Return, View, steps
 from loveletter.rules.moves import without
 
 CLOSE_PP = 2.0
@@ -69,8 +69,8 @@ def _is_safer(
     view: View, better: AdvisedMove, in_favour: Sequence[Claim], against: Sequence[Claim]
 ) -> bool:
     """By the rules alone, where the danger has not been measured."""
-    protects = (
-        isinstance(better.move, Play) and view.game.effect[better.move.card] is Effect.PROTECT
+    protects = isinstance(better.move, Play) and view.game.action[better.move.card].has(
+        steps.Protect
     )
     shown = [any(claim.topic == "gives away" for claim in case) for case in (in_favour, against)]
     return protects or shown == [False, True]
@@ -87,7 +87,9 @@ def _closeness(view: View, better: AdvisedMove, worse: AdvisedMove, gap_pp: floa
 
 
 def _after(better: AdvisedMove, worse: AdvisedMove, more: str, less: str) -> str:
-    first, second = (re.sub("^return ", "returning ", move.text) for move in (better, worse))
+    first, second = (
+        re.sub(r"^(return|keep|discard)\b", r"\1ing", move.text) for move in (better, worse)
+    )
     return f"{more} of the time after {first}, and {less} after {second}"
 
 
@@ -104,10 +106,11 @@ def _beyond_the_round(
     view: View, better: AdvisedMove, worse: AdvisedMove, extra_pp: float
 ) -> Claim | None:
     """The part of the gap that does not show in the chance of winning the round."""
+    token = _other_token(view)
     more, less = better._prospect.spy_token or 0, worse._prospect.spy_token or 0
-    if 100 * (more - less) >= extra_pp / 2:
+    if token and 100 * (more - less) >= extra_pp / 2:
         odds = _after(better, worse, percent(more), percent(less))
-        return Claim("tokens", f"You get the Spy's token {odds}")
+        return Claim("tokens", f"You get {token} {odds}")
     if score_matters(view) and better.match_win is not None and worse.match_win is not None:
         rivals = {seat: had for seat, had in enumerate(view.tokens) if seat != view.seat}
         most = max(rivals.values())
@@ -115,10 +118,24 @@ def _beyond_the_round(
         lead = f"With {listed(leaders)} on {most} of {view.game.tokens_to_win} tokens"
         odds = _after(better, worse, f"{better.match_win:.1%}", f"{worse.match_win:.1%}")
         return Claim("match", f"{lead if most else 'At this score'}, you win the match {odds}")
-    if Card.SPY in view.game.all_cards:
+    if token:
         gap = f"{extra_pp:.0f} of the {better._gain_pp - worse._gain_pp:.0f} pp between them"
-        return Claim("tokens", f"Who gets the Spy's token, or shares the round, makes up {gap}")
+        return Claim("tokens", f"Who gets {token}, or shares the round, makes up {gap}")
     return None
+
+
+def _other_token(view: View) -> str | None:
+    """What the tokens that do not come from winning a round are called, if the game has any."""
+    game = view.game
+    payers = [
+        card
+        for card in dict.fromkeys(game.all_cards)
+        if isinstance(game.trait[card], steps.SoleBonus | steps.Consolation)
+        or any(map(game.action[card].has, (steps.Earn, steps.Bet)))
+    ]
+    if len(payers) > 1:
+        return "a token from a card"
+    return f"{the(payers[0])}'s token" if payers else None
 
 
 def _later(view: View, better: AdvisedMove, worse: AdvisedMove) -> Claim:
@@ -138,15 +155,20 @@ def _win_if_spared(move: AdvisedMove) -> float:
 
 def _left_with(view: View, advised: AdvisedMove) -> str:
     move = advised.move
+    if isinstance(move, Answer):
+        return "a new card" if move.discards else the(view.hand[0])
     if isinstance(move, Return):
-        return f"the {without(view.hand, *move.cards)[0]}"
-    effect, kept = view.game.effect[move.card], f"the {without(view.hand, move.card)[0]}"
-    if effect is Effect.EXCHANGE and view.deck_size:
+        return the(without(view.hand, *move.cards)[0])
+    action, kept = view.game.action[move.card], the(without(view.hand, move.card)[0])
+    rivals = [f"{view.names[seat]}'s" for seat in move.targets if seat != view.seat]
+    if action.has(steps.Exchange) and view.deck_size:
         return "your pick of the cards"
-    if move.target is None:
-        return kept
-    if effect is Effect.TRADE:
-        return f"{view.names[move.target]}'s card"
-    if effect is Effect.LOOK:
-        return f"{kept} and a sight of {view.names[move.target]}'s card"
-    return "a new card" if move.target == view.seat else kept
+    if action.has(steps.Swap) and len(rivals) == 1:
+        return f"{rivals[0]} card"
+    if action.has(steps.Look) and move.look is not None:
+        return f"{kept} and a sight of {view.names[move.look]}'s card"
+    if action.has(steps.Look) and rivals:
+        return f"{kept} and a sight of {listed(rivals)} card{'s' * (len(rivals) > 1)}"
+    if action.has(steps.Bet) and rivals:
+        return f"{kept} and a bet on {view.names[move.targets[0]]}"
+    return "a new card" if action.has(steps.Redraw) and move.target == view.seat else kept

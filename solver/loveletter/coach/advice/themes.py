@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 from loveletter.coach.advice.exposure import exposure
+from loveletter.coach.wording import the
 from loveletter.rules import Card, View
 
 ENDGAME_CARDS = 2
@@ -18,16 +19,9 @@ class Theme(StrEnum):
     OPENING = "opening"
     MIDGAME = "midgame"
 
-    SPY = "spy"
-    GUARD = "guard"
-    PRIEST = "priest"
-    BARON = "baron"
-    HANDMAID = "handmaid"
-    PRINCE = "prince"
-    CHANCELLOR = "chancellor"
-    KING = "king"
-    COUNTESS = "countess"
-    PRINCESS = "princess"
+    _ignore_ = "each"
+    for each in Card:
+        vars()[each.name] = each.lower()
 
     @property
     def card(self) -> Card | None:
@@ -36,7 +30,7 @@ class Theme(StrEnum):
     @property
     def text(self) -> str:
         """It ends a sentence."""
-        return _SITUATIONS.get(self, f"with the {self.card} in hand")
+        return f"with {the(self.card)} in hand" if self.card else _SITUATIONS[self]
 
 
 _SITUATIONS = {
@@ -61,7 +55,12 @@ def situation_of(view: View) -> Theme:
     return Theme.MIDGAME if own_turns else Theme.OPENING
 
 
+def card_at_issue(view: View) -> Card:
+    """The card whose play has led to the view's `choice`."""
+    return view.turns[-1].play.card
+
+
 def themes_of(view: View) -> tuple[Theme, ...]:
     """A decision's situation, and then its cards."""
-    cards = (Card.CHANCELLOR,) if view.is_returning else dict.fromkeys(view.hand)
+    cards = (card_at_issue(view),) if view.choice else dict.fromkeys(view.hand)
     return situation_of(view), *(Theme[card.name] for card in cards)

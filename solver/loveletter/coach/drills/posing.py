@@ -14,6 +14,7 @@ from loveletter.policies.analysis import Analysis, Solution
 from loveletter.policies.rivals import REASONABLE, Rivals
 from loveletter.policies.solutions import Solutions, default_solutions
 from loveletter.rules import Card, Game, Move, Play, Round, View
+from loveletter.rules.moves import cards_named, plays_at
 
 _SET_UPS, _ROUNDS_A_SET_UP = 12, 40
 _MOST_ANALYSES = 150
@@ -90,11 +91,15 @@ def _holds(
 def _plausible(view: View, analysis: Analysis) -> Iterator[Move]:
     """Every move but a sure way out of the round, and a guess that counting speaks against."""
     counting = {view.names[seat]: odds for seat, odds in analysis.counting_odds.items()}
+
+    def hits(guess: Play) -> float:
+        odds = analysis.counting_odds[guess.targets[0]]
+        return sum(odds.get(card, 0) for card in cards_named(view.game, guess))
+
     for move in view.legal_moves:
-        if isinstance(move, Play) and move.guess and move.target is not None:
-            odds = analysis.counting_odds[move.target]
-            best = max((chance for card, chance in odds.items() if card != move.card), default=0)
-            if odds.get(move.guess, 0) < best - 1e-6:
+        if isinstance(move, Play) and move.named is not None:
+            guesses = plays_at(view.game, view.seat, move.card, move.targets)
+            if hits(move) < max(map(hits, guesses)) - 1e-6:
                 continue
         first = claims_about(view, counting, move)[0]
         if first.topic != "knocked out" or (first.chance or 0) < 0.999:

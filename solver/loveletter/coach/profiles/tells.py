@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from loveletter.coach.wording import counted
+from loveletter.coach.wording import counted, the
 from loveletter.policies.sampler import counting_odds
 from loveletter.rules import Card, Play, Seat, Turn, View
 from loveletter.rules.board import Board
@@ -84,7 +84,7 @@ def _guesses(view: View, board: Board, turn: Turn) -> Iterator[Trial]:
     names = {p.named for p in _options(view, board, turn) if cards_named(game, p) & hidden}
     if turn.play.named in names:
         for name in sorted(names, key=str):
-            habit = f"names {'the ' if isinstance(name, Card) else ''}{name} in a guess"
+            habit = f"names {the(name) if isinstance(name, Card) else name} in a guess"
             yield Trial(habit, name == turn.play.named, 1 / len(names))
 
 
@@ -122,7 +122,7 @@ def _cards_kept(before: View, turn: Turn) -> Iterator[tuple[Seat, Trial]]:
         higher = sum(chance for each, chance in odds.items() if value[each] > value[played])
         is_higher = value[card] > value[played]
         yield seat, Trial("keeps a higher card than the one played", is_higher, higher)
-        yield seat, Trial(f"keeps a higher card after playing the {played}", is_higher, higher)
+        yield seat, Trial(f"keeps a higher card after playing {the(played)}", is_higher, higher)
         yield seat, Trial("keeps a card no higher than the one played", not is_higher, 1 - higher)
 
 

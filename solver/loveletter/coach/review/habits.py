@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from loveletter.coach.advice.advising import AdvisedMove
-from loveletter.coach.advice.themes import Theme, situation_of
+from loveletter.coach.advice.themes import Theme, card_at_issue, situation_of
 from loveletter.coach.advice.verdicts import MIXED_IN, Verdict
-from loveletter.coach.wording import counted
-from loveletter.rules import Card, Play, Return
+from loveletter.coach.wording import counted, the
+from loveletter.rules import Answer, Card, Play
 
 _RECURRING = 2
 _HABIT_ERRORS = 3  # standard errors, and so many because many choices are tested at once
@@ -139,9 +139,11 @@ def _choices(verdict: Verdict, advised: AdvisedMove) -> Iterator[str]:
         yield _LIKELIEST
     if isinstance(move := advised.move, Play):
         low, high = verdict.view.hand
-        yield f"Playing the {move.card} from {low} and {high}"
+        yield f"Playing {the(move.card)} from {low} and {high}"
         if move.named is not None:
-            yield f"Naming {'the ' if move.guess else ''}{move.named}"
+            yield f"Naming {the(move.guess) if move.guess else move.number}"
+    elif isinstance(move, Answer):
+        yield f"{'Discarding' if move.discards else 'Keeping'} a card that was named"
 
 
 def _lean(choice: str, results: list[tuple[bool, float]]) -> Lean:
@@ -151,15 +153,16 @@ def _lean(choice: str, results: list[tuple[bool, float]]) -> Lean:
 
 
 def _card_of(verdict: Verdict) -> Card:
-    """The card played, or the one that the move answers."""
     move = verdict.played.move
-    return (move if isinstance(move, Play) else verdict.view.turns[-1].play).card
+    return move.card if isinstance(move, Play) else card_at_issue(verdict.view)
 
 
 def _cure(verdict: Verdict) -> str:
     played, better = verdict.played.move, verdict.recommended.move
+    if isinstance(better, Answer):
+        return "discarding" if better.discards else "keeping your card"
     if not (isinstance(played, Play) and isinstance(better, Play)):
-        return "another return" if isinstance(played, Return) else "the other answer"
+        return "another return"
     if played.card != better.card:
-        return f"the {better.card}"
+        return the(better.card)
     return "another target" if played.targets != better.targets else "another guess"
