@@ -7,12 +7,15 @@ from loveletter.coach.selfplay import self_play
 from loveletter.policies import bots
 from loveletter.records import read_record, write_record
 from loveletter.rules import Card, Game, Round
+from loveletter.rules.moves import without
+from tests.rules.play import GAMES
 
 SAMPLES = Path(__file__).parent / "samples"
 CLASSIC = Game()
 SET_UP = (Card.GUARD, Card.PRIEST, Card.HANDMAID)
 SMALL = Game(deck=(2, 1, 1, 0, 1, 0, 0, 1), face_up=0)
 THREE = Game("2019", 3)
+EDITION_GAMES = [game for game in GAMES if game == Game(game.edition, game.players)]
 HEADER = "players: Ann, Bo\nface up: Guard, Priest, Handmaid\n"
 
 SEEN_KING = (
@@ -28,6 +31,12 @@ Ann draws Baron
 """Ann knows Bo's King. Naming it wins, and the Baron loses."""
 
 THROWN_AWAY = SEEN_KING + "Ann plays Baron on Bo\nAnn is out\n"
+
+
+def dealt(game, *cards, tokens=None):
+    """A round whose hands and first draws are these cards, in order."""
+    cards = [*map(Card, cards)]
+    return Round.stacked(game, [*cards, *without(game.all_cards, *cards)], tokens=tokens)
 
 
 def view_of(text, player=None):

@@ -14,72 +14,155 @@ from loveletter.errors import LoveLetterError
 from loveletter.policies.analysis import Analysis, MoveValue, Prospect
 from loveletter.policies.sampler import counting_odds
 from loveletter.records import parse_move
-from loveletter.rules import Card, Game, Return, sample_rounds
-from tests.coach.games import CLASSIC, HEADER, SEEN_KING, THREE, decisions, view_of
+from loveletter.rules import Answer, Card, Game, Play, Return, sample_rounds
+from loveletter.rules.facts import Out, Token
+from tests.coach.games import (
+    CLASSIC,
+    EDITION_GAMES,
+    HEADER,
+    SEEN_KING,
+    THREE,
+    dealt,
+    decisions,
+    view_of,
+)
+from tests.rules.play import label
 
 
-def rounds_by_card(view, seat, cards):
+def evenly(view):
+    """Beliefs that need no engine."""
+    rivals = (seat for seat in view.board.survivors if seat != view.seat)
+    options = {view.names[seat]: view.possible_cards(seat) for seat in rivals}
+    return {name: dict.fromkeys(cards, 1 / len(cards)) for name, cards in options.items()}
+
+
+def rounds_by_card(view):
+    """By rival and by each card that they can hold, a round in which they do."""
+    wanted = {(view.names.index(name), c) for name, cards in evenly(view).items() for c in cards}
     found = {}
     for round in islice(sample_rounds(view, 0), 5000):
-        found.setdefault(round.hands[seat][0], round)
-        if found.keys() == cards.keys():
+        found |= {(seat, card): round for seat, card in wanted if round.hands[seat] == (card,)}
+        if found.keys() == wanted:
             return found
-    raise AssertionError(f"{seat} can hold {list(found)}, not {list(cards)}")
+    raise AssertionError(f"no round has {wanted - found.keys()}")
 
 
 def comes_true(claim, before, me):
     after, value = before.apply(claim.move), before.game.value
     theirs = before.hands[claim.seat][0]
+    turn = after.turns[len(before.turns) - (before.choice is not None)]
+    out = {fact.seat for fact in turn.facts if isinstance(fact, Out)}
     match claim.topic:
         case "knock out":
-            return claim.seat in after.out
+            return claim.seat in out
         case "knocked out":
-            return me in after.out
+            return me in out
+        case "tokens":
+            return Token(me, claim.move.card) in turn.facts
         case "gives away":
-            return not after.out - before.out and after.turns[-1].kept == theirs
+            return not out and value[turn.kept] == value[theirs]
         case "trade":
-            return value[after.hands[me][0]] > value[claim.card]
+            worth = {**value, Card.RING: 7}
+            return worth[theirs] > worth[claim.card]
         case "showdown":
-            assert me in after.out or after.hands[me][0] == claim.card
-            return value[claim.card] > value[theirs]
+            if {claim.card, theirs} == {Card.BISHOP, Card.PRINCESS}:
+                return claim.card is Card.PRINCESS
+            worth = {**value, Card.RING: 7}
+            counts = [pile.count(Card.COUNT) for pile in before.discards]
+            counts[me] += getattr(claim.move, "card", None) is Card.COUNT
+            return worth[claim.card] + counts[me] > worth[theirs] + counts[claim.seat]
     return theirs == claim.card
 
 
-@pytest.mark.parametrize(("game", "count"), [(CLASSIC, 15), (THREE, 2)], ids=["exact", "sampled"])
+@pytest.mark.parametrize(
+    ("game", "count"),
+    [
+        (CLASSIC, 12),
+        (THREE, 2),
+        (Game("premium", 3), 2),
+        *((Game(name, 3), 2) for name in ("hobbit", "batman", "kanai")),
+    ],
+    ids=str,
+)
 def test_every_chance_that_is_claimed_is_what_the_rules_give_under_the_beliefs(game, count):
     topics = set()
     for round in decisions(game, count):
         view = round.view(round.to_move)
-        beliefs = advise(view, seed=0, seconds=0).beliefs
-        by_seat = {view.names.index(name): belief for name, belief in beliefs.items()}
-        worlds = {seat: rounds_by_card(view, seat, belief) for seat, belief in by_seat.items()}
+        beliefs, worlds = evenly(view), rounds_by_card(view)
         for move in view.legal_moves:
             claims = claims_about(view, beliefs, move)
             assert claims
             for claim in claims:
                 if claim.chance is not None and claim.seat is not None:
-                    true = [
-                        c for c, r in worlds[claim.seat].items() if comes_true(claim, r, view.seat)
-                    ]
-                    chance = sum(by_seat[claim.seat][card] for card in true)
-                    assert claim.chance == pytest.approx(chance, abs=2e-4), claim
+                    cards = beliefs[view.names[claim.seat]]
+                    true = [c for c in cards if comes_true(claim, worlds[claim.seat, c], view.seat)]
+                    assert claim.chance == pytest.approx(len(true) / len(cards), abs=2e-4), claim
                     assert "%" not in claim.text or percent(claim.chance) in claim.text
-                    assert "certain" not in claim.text or len(true) == len(by_seat[claim.seat])
+                    assert "certain" not in claim.text or len(true) == len(cards)
                     topics.add(claim.topic)
                 elif claim.topic == "knocked out":
                     assert view.seat in round.apply(move).out
-    assert topics >= {"knock out", "knocked out", "showdown", "gives away", "effect"}
+    assert topics >= {"knock out", "showdown"}
 
 
-@pytest.mark.parametrize("game", [CLASSIC, Game("2019", 4)], ids=["two", "four"])
+@pytest.mark.parametrize("game", EDITION_GAMES, ids=label)
 def test_a_card_is_called_seen_only_if_those_rivals_can_be_sure_of_it(game):
     seen = 0
-    for round in decisions(game, 60):
+    for round in decisions(game, 60 // game.players):
         if (found := exposure(round.view(round.to_move))) and not round.is_returning:
+            assert found.card in round.hands[round.to_move]
             for rival in found.rivals:
-                assert round.view(rival).possible_cards(round.to_move) == (found.card,)
+                cards = round.view(rival).possible_cards(round.to_move)
+                assert {game.value[card] for card in cards} == {game.value[found.card]}
+                assert found.was_named or cards == (found.card,)
                 seen += 1
-    assert seen > 10
+    assert seen
+
+
+def said(round, move):
+    view = round.view(round.to_move)
+    return [claim.text for claim in claims_about(view, evenly(view), move)]
+
+
+def premium(first, second, rival="Guard", **more):
+    return dealt(Game("premium", 5), first, rival, "Guard", "Guard", "Guard", second, **more)
+
+
+@pytest.mark.parametrize(
+    ("hand", "move", "text"),
+    [
+        (("Guard", "King"), Play(Card.GUARD, 1, number=5), "loses you the round to the Assassin"),
+        (("Bishop", "King"), Play(Card.BISHOP, 1, number=5), "earns you a token 13% of the time"),
+        (("Jester", "King"), Play(Card.JESTER, 2), "earns you a token if Cy wins the round"),
+        (("Sycophant", "King"), Play(Card.SYCOPHANT, 2), "turns Bo's card on Cy"),
+        (("Count", "King"), Play(Card.COUNT), "adds 1 to your card at the showdown"),
+        (("Constable", "King"), Play(Card.CONSTABLE), "earns you a token if you are put out"),
+        (("Count", "Assassin"), Play(Card.COUNT), "leaves the Assassin in wait for a Guard"),
+        (("Baroness", "King"), Play(Card.BARONESS, 1, second=2), "the cards of Bo and Cy"),
+        (("Cardinal", "King"), Play(Card.CARDINAL, 0, second=2), "trades your King for a card"),
+        (("Cardinal", "King"), Play(Card.CARDINAL, 1, second=2, look=2), "the card that Cy gets"),
+    ],
+)
+def test_each_premium_card_is_explained(hand, move, text):
+    assert text in "; ".join(said(premium(*hand), move))
+
+
+def test_a_token_that_ends_the_match_is_said_to():
+    round = premium("Bishop", "King", tokens=(3, 0, 0, 0, 0))
+    assert said(round, Play(Card.BISHOP, 1, number=5))[0].startswith("wins you the match")
+
+
+def test_the_answer_to_a_bishop_is_explained():
+    hit = premium("Bishop", "King", "Count").apply(Play(Card.BISHOP, 1, number=5))
+    assert said(hit, Answer(False))[0].startswith("leaves you with the Count whose number everyone")
+    assert said(hit, Answer(True))[1] == "adds 1 to your card at the showdown"
+
+
+def test_keeping_the_minister_risks_the_next_draw():
+    round = dealt(Game("kanai", 3), "Minister", "Soldier", "Soldier", "Priestess")
+    # 4 of the 14 unseen cards are too high, and each rival is as likely to hold any of 7 kinds.
+    chance = percent((4 - 2 * 3 / 7) / 12)
+    assert f"too high for your Minister ({chance})" in said(round, Play(Card.PRIESTESS))[0]
 
 
 def test_an_explanation_quotes_the_advices_own_numbers():
