@@ -102,12 +102,14 @@ def test_a_match_saved_in_version_1_still_resumes():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 2}, "newer version"),
+        ({"version": 3}, "newer version"),
         ({"format": "other"}, "damaged"),
         ({"moves": [[99]]}, "damaged"),
         ({"moves": [[-1]]}, "damaged"),
         ({"moves": [[], []]}, "damaged"),
         ({"names": 3}, "damaged"),
+        ({"ties": "mine"}, "damaged"),
+        ({"goal": 2.5}, "damaged"),
         ({"seed": "zz"}, "damaged"),
     ],
 )

@@ -17,7 +17,7 @@ Value = TypeVar("Value")
 MAX_BYTES = 2 * 1024 * 1024
 MISREADINGS = (ValueError, LookupError, TypeError, RecursionError, LoveLetterError)
 """What making sense of a damaged document can raise."""
-_VERSION = 1
+_VERSIONS = {"saved match": 2}  # Every other kind is at 1. Each version opens the earlier ones.
 _LOCK_SECONDS, _POLL_SECONDS = 30, 0.005
 
 
@@ -50,7 +50,7 @@ def locked(path: Path) -> Iterator[None]:
 
 
 def document_of(kind: str, fields: dict[str, Any]) -> bytes:
-    document = {"format": f"loveletter {kind}", "version": _VERSION, **fields}
+    document = {"format": f"loveletter {kind}", "version": _VERSIONS.get(kind, 1), **fields}
     return json.dumps(document, allow_nan=False).encode() + b"\n"
 
 
@@ -59,7 +59,7 @@ def fields_in(content: bytes, kind: str, source: str) -> dict[str, Any]:
     document = checked(dict, json.loads(content))
     if document["format"] != f"loveletter {kind}":
         raise ValueError("another kind of document")
-    if checked(int, document["version"]) > _VERSION:
+    if checked(int, document["version"]) > _VERSIONS.get(kind, 1):
         raise _NewerError(f"{source} was written by a newer version: upgrade loveletter-solver")
     return document
 

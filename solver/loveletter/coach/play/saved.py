@@ -125,6 +125,7 @@ def fields_of(match: BotMatch) -> dict[str, Any]:
         "edition": game.edition.name,
         "deck": game.deck,
         "face_up_count": game.face_up,
+        **game.house_rules,
         "face_up": match.face_up,
         "names": match.view.names,
         "rivals": match.rivals,
@@ -150,8 +151,10 @@ def match_from(fields: dict[str, Any], solutions: Solutions | None) -> BotMatch:
     names = [checked(str, name) for name in fields["names"]]
     deck = [checked(int, copies) for copies in fields["deck"]]
     edition, face_up_count = checked(str, fields["edition"]), checked(int, fields["face_up_count"])
+    ties = checked(str, fields["ties"]) if "ties" in fields else None
+    goal = checked(int, fields["goal"]) if "goal" in fields else None
     match = BotMatch._dealt(
-        Match.start(Game(edition, len(names), deck, face_up_count), names=names),
+        Match.start(Game(edition, len(names), deck, face_up_count, ties, goal), names=names),
         fields["rivals"],
         None if fields["tutor"] is None else Grade(fields["tutor"]),
         tuple(map(Card, fields["face_up"])),
