@@ -7,7 +7,8 @@ from open_spiel.python.policy import TabularPolicy
 from pyarrow import parquet
 
 from examples.calibration import calibration
-from loveletter import Game, LoveLetterError, Solutions, read_record
+from loveletter import Game, LoveLetterError, Round, Solutions, read_record
+from loveletter.export.decisions import from_every_history, turn_of
 from loveletter.export.files import write_rows
 from loveletter.openspiel import load
 
@@ -133,3 +134,24 @@ def test_bad_input_is_explained(cli, tmp_path, monkeypatch, arguments, message):
     assert run.code == 2
     assert message in run.err
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("depth", [1, 2])
+def test_every_history_has_the_answers_that_are_made_out_of_turn(depth):
+    game = Game("premium", 2, {"Priest": 3, "Bishop": 2})
+
+    class Anything:
+        def choose(self, view):
+            return dict.fromkeys(view.legal_moves, 1 / len(view.legal_moves))
+
+    def views(round):
+        if round.is_over or len(round.turns) - bool(round.choice) >= depth:
+            return set()
+        if round.awaits_card:
+            return set().union(*(views(round.deal(card)) for card in round.chances))
+        later = (views(round.apply(move)) for move in round.legal_moves)
+        return {round.view(round.to_move)}.union(*later)
+
+    found = [each.view for each in from_every_history(Anything(), game, (), depth, lambda _: None)]
+    assert Counter(found) == Counter(views(Round.undealt(game)))
+    assert {turn_of(view) for view in found if view.choice} == {1, depth}

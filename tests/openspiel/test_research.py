@@ -36,6 +36,9 @@ def erratic(game):
         load(Game(deck=(2, 1, 1, 0, 1, 0, 0, 1), face_up=1), [Card.GUARD]),
         load(Game("classic", 3, (0, 2, 2, 0, 0, 0, 0, 1))),
         load(Game("2019", 2, (1, 0, 1, 1, 0, 0, 2, 0, 0, 0), 0)),
+        load(Game("kanai", 2, {"Knight": 2, "Wizard": 1, "Minister": 1}, ties="nobody", face_up=0)),
+        load(Game("premium", 2, {"Constable": 1, "Baron": 1, "Princess": 1, "Bishop": 1})),
+        load(Game(deck=(0, 3, 0, 2, 0, 0, 0, 0), face_up=0, ties="all")),
     ],
     ids=str,
 )

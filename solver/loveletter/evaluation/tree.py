@@ -57,7 +57,7 @@ class Walk:
             self.on_history()
             if round.is_over:
                 ended += chance * round.returns[self.seat]
-            elif not _is_within(round, self.turns - (round.to_move != self.seat)):
+            elif not _is_within(round, self.turns - self._must_wait(round)):
                 continue
             elif cards := round.chances:
                 each = chance / sum(cards.values())
@@ -77,11 +77,15 @@ class Walk:
             for view, alike in decisions.items()
         )
 
+    def _must_wait(self, round: Round) -> bool:
+        """Whether the present turn can hold no decision of the seat."""
+        return round.to_move != self.seat and not round.game.has_answers
+
 
 def after(worlds: Worlds, move: Move) -> Worlds:
     return [(round.apply(move), chance) for round, chance in worlds]
 
 
 def _is_within(round: Round, turns: float) -> bool:
-    """A Chancellor's return belongs to the turn in which it was played."""
-    return len(round.turns) - round.is_returning < turns
+    """A return or an answer belongs to the turn whose card asked for it."""
+    return len(round.turns) - bool(round.choice) < turns

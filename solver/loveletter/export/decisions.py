@@ -84,7 +84,7 @@ def from_every_history(
     def decisions(walk: Walk, view: View, alike: Worlds, own_chance: float) -> Iterator[Decision]:
         mix = every_move(view)
         yield Decision(view, mix, reach=own_chance * sum(chance for _, chance in alike))
-        has_next_turn = turn_of(view) + game.players <= depth
+        has_next_turn = turn_of(view) + (1 if game.has_answers else game.players) <= depth
         for move, share in mix.items():
             if has_next_turn or alike[0][0].apply(move).to_move == view.seat:
                 for later in walk.onward(after(alike, move))[1].items():
@@ -100,5 +100,5 @@ def from_every_history(
 
 
 def turn_of(view: View) -> int:
-    """From 1. A Chancellor's return belongs to the turn in which it was played."""
-    return len(view.turns) + 1 - view.is_returning
+    """From 1. A return or an answer belongs to the turn whose card asked for it."""
+    return len(view.turns) + 1 - bool(view.choice)

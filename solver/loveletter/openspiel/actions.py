@@ -6,7 +6,7 @@ from itertools import combinations, product
 
 from loveletter.rules import Card, Game, Move, Play, Return
 from loveletter.rules.moves import ANSWERS, plays_at
-from loveletter.rules.steps import Action, Exchange, Guess, Redraw
+from loveletter.rules.steps import Exchange
 
 
 class Actions:
@@ -16,18 +16,13 @@ class Actions:
         moves: list[Move] = [play for card in game.cards for play in _plays(game, card)]
         if any(action.has(Exchange) for action in game.action.values()):
             moves += [Return(cards) for n in (1, 2) for cards in product(game.cards, repeat=n)]
-        if any(map(asks_for_an_answer, game.action.values())):
+        if game.has_answers:
             moves += ANSWERS
         self.moves = tuple(moves)
         self.numbers = {move: number for number, move in enumerate(moves)}
 
 
 actions_of = functools.lru_cache(maxsize=64)(Actions)
-
-
-def asks_for_an_answer(action: Action) -> bool:
-    after_a_hit = (then for step in action.steps if isinstance(step, Guess) for then in step.hit)
-    return Redraw(optional=True) in (*action.steps, *after_a_hit)
 
 
 def _plays(game: Game, card: Card) -> Iterator[Play]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import pyspiel
 
-from loveletter.openspiel.actions import actions_of, asks_for_an_answer
+from loveletter.openspiel.actions import actions_of
 from loveletter.openspiel.observers import (
     HandObserver,
     HistoryObserver,
@@ -124,7 +124,7 @@ def _most_extra_tokens(rules: Game) -> int:
 def _most_extra_decisions(rules: Game) -> int:
     """A return or an answer adds a decision to its turn."""
     actions = [rules.action[card] for card in rules.all_cards]
-    return sum(action.has(Exchange) + asks_for_an_answer(action) for action in actions)
+    return sum(action.has(Exchange) + action.asks_for_an_answer for action in actions)
 
 
 pyspiel.register_game(_GAME_TYPE, LoveLetterGame)

@@ -7,7 +7,6 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from loveletter.openspiel.actions import asks_for_an_answer
 from loveletter.openspiel.state import LoveLetterState
 from loveletter.records import event_text
 from loveletter.rules import Card, Choice, ChoiceKind, Game, Round, Seat, Turn, View
@@ -37,7 +36,7 @@ def turn_shapes(game: Game) -> Shapes:
     if any(2 in aim.sizes for aim in aims):
         shapes |= dict.fromkeys(("second", "look"), (turns, seats))
         shapes |= dict.fromkeys(("pair_seen", "pair_traded"), (turns, 2, cards))
-    if _has_answers(game):
+    if game.has_answers:
         shapes |= {"hit": (turns,), "answer": (turns, 2)}
     return shapes | {"showdown": (seats, cards)}
 
@@ -50,7 +49,7 @@ def table_shapes(game: Game) -> Shapes:
         shapes["marked"] = (seats,)
     if _has(game, Bet):
         shapes["bets"] = seats, seats
-    if _has_answers(game):
+    if game.has_answers:
         shapes["answering"] = (seats,)
     if game.pays_in_mid_round:
         shapes["tokens"] = (seats,)
@@ -227,10 +226,6 @@ class TableObserver(_PlayerObserver):
 
 def _has(game: Game, step: type[Step]) -> bool:
     return any(action.has(step) for action in game.action.values())
-
-
-def _has_answers(game: Game) -> bool:
-    return any(map(asks_for_an_answer, game.action.values()))
 
 
 def _is_answering(table: View | Round, seat: Seat) -> bool:

@@ -104,6 +104,11 @@ class Game:
         """Whether a token can be earned before a round's end, so that the score can stop it."""
         return bool(self.traits(Consolation)) or any(a.has(Earn) for a in self.action.values())
 
+    @functools.cached_property
+    def has_answers(self) -> bool:
+        """Whether a player can have to decide out of turn."""
+        return any(action.asks_for_an_answer for action in self.action.values())
+
     def traits(self, kind: type[_T]) -> dict[Card, _T]:
         """The cards that have a trait of this kind, each with it."""
         return {card: trait for card, trait in self.trait.items() if isinstance(trait, kind)}

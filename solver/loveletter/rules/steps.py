@@ -106,8 +106,16 @@ class Action:
 
     def has(self, kind: type[Step]) -> bool:
         """Whether a step is of this kind, counting those that follow a hit."""
+        return any(isinstance(step, kind) for step in self._every_step())
+
+    @property
+    def asks_for_an_answer(self) -> bool:
+        """Whether its target may have to decide, out of turn."""
+        return Redraw(optional=True) in self._every_step()
+
+    def _every_step(self) -> tuple[Step, ...]:
         after_a_hit = (then for step in self.steps if isinstance(step, Guess) for then in step.hit)
-        return any(isinstance(step, kind) for step in (*self.steps, *after_a_hit))
+        return *self.steps, *after_a_hit
 
 
 @dataclass(frozen=True)
