@@ -5,11 +5,13 @@ from pathlib import Path
 import pytest
 
 FOLDER = Path(__file__).parents[1] / "cases"
-CASES = sorted([*FOLDER.glob("rules/*.txt"), *FOLDER.glob("typed/*.txt")])
+CASES = sorted(
+    path for kind in ("rules", "editions", "typed") for path in FOLDER.glob(f"{kind}/*.txt")
+)
 
 
 def test_the_cases_are_found():
-    assert len(CASES) >= 42
+    assert len(CASES) >= 72
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda path: path.stem)
@@ -23,9 +25,11 @@ def test_rule_case(cli, case):
     standing = json.loads(outcome.out)
     found = {
         "to_move": standing["to_move"],
-        "legal": " | ".join(standing["legal"]),
+        "legal": sorted(standing["legal"]),
         "tokens": ", ".join(f"{name} {count}" for name, count in standing["tokens"].items()),
         **{key: ", ".join(standing[key]) or "none" for key in ("winners", "out", "protected")},
     }
     assert expected
+    if "legal" in expected:
+        expected["legal"] = sorted(expected["legal"].split(" | "))
     assert {key: found[key] for key in expected} == expected

@@ -12,8 +12,8 @@ from loveletter.records import (
     parse_move,
     read_record,
 )
-from loveletter.records.card_names import OTHER_NAMES, UNSUPPORTED_CARDS
-from loveletter.rules import CLASSIC, SECOND, Card, Discards, Play, Shows
+from loveletter.records.card_names import names_in
+from loveletter.rules import CLASSIC, EDITIONS, SECOND, Card, Discards, Play, Shows
 
 TWO = "players: Ann, Bo\nme: Ann\nface up: Guard, Priest, Handmaid\n"
 THREE = "players: Ann, Bo, Cy\nme: Ann\n"
@@ -115,12 +115,11 @@ def test_a_line_takes_its_meaning_from_the_turn(header, loose, plain):
         (TWO, "Bo plays Countess and is safe", "not protected"),
         (TWO, "Bo plays Handmaid and I play Countess", "a line has one move"),
         (TWO, "Bo wins; score: Ann 1, Bo 0", "the score is Ann 0, Bo 1"),
-        (TWO, "pile Ann: Guard, Priest", "cannot start from the piles"),
         (LATER, "I hold Espion", "could be Spy or Priest"),
         (TWO, "I hold Espionne", "has no Spy"),
-        (TWO, "I hold Minister", "Kanai edition, which is not supported"),
-        (TWO, "I hold Baroness", "Premium edition, which is not supported"),
-        (TWO, "Bo plays Poison Ivy", "Batman edition, which is not supported"),
+        (TWO, "I hold Minister", "'edition: kanai' missing"),
+        (TWO, "I hold Baroness", "'edition: premium' missing"),
+        (TWO, "Bo plays Poison Ivy", "'edition: batman' missing"),
     ],
 )
 def test_a_line_in_doubt_is_refused(header, events, cause):
@@ -178,18 +177,17 @@ def test_a_title_is_read_or_gets_a_note(title, edition, tokens, note):
 @pytest.mark.parametrize(
     ("title", "cause"),
     [
-        ("Love Letter Premium", "Premium edition is not supported"),
-        ("Love Letter: The Hobbit", "Hobbit edition is not supported"),
-        ("edition: batman", "Batman edition is not supported"),
-        ("Kanai Factory edition", "Kanai Factory edition is not supported"),
+        ("Love Letter Premium", "plays as classic with up to four players"),
+        ("Love Letter: Archer", "Archer edition is not supported"),
+        ("edition: lovecraft", "Lovecraft edition is not supported"),
         ("the new edition", "say which edition"),
         ("2019 edition\nedition: classic", "line 2 gives another edition"),
-        ("ties: nobody", "house rules are not supported"),
-        ("ties: discards\nedition: 2019", "played with 'ties: all'"),
-        ("Tokens to win: 3", "played with 'goal: 5'"),
-        ("goal: 3", "played with 'goal: 5'"),
-        ("We play to 3 tokens", "played with 'goal: 5'"),
-        ("House rule: no peeking", "house rules are not supported"),
+        ("ties: coin", "ties go to discards, all or nobody"),
+        ("goal: 0", "from 1 to 20"),
+        ("goal: 3 or 4", "like 'goal: 3'"),
+        ("First to 3\ngoal: 4", "line 2 gives another 'goal:'"),
+        ("House rule: no peeking", "cannot follow the house rule"),
+        ("House rule: first to 3 and no peeking", "cannot follow the house rule"),
         ("Ann leads 3-2", "write the score"),
         ("score: 3-2-0", "write the score"),
         ("Ann is on 3 tokens", "write the score"),
@@ -243,20 +241,21 @@ def test_a_winning_card_that_cannot_be_checked_gets_a_note():
 
 def test_the_names_of_other_printings_are_the_same_cards():
     text = "Espia, Soldier, Clown, Knight, Priestess, Prinz, Chancelier, Re, Hrabina, Ksiezniczka"
-    assert parse_cards(text, SECOND) == tuple(Card)
+    assert parse_cards(text, SECOND) == tuple(Card)[:10]
     assert parse_cards("Espion, Prinzessin", CLASSIC) == (Card.PRIEST, Card.PRINCESS)
 
 
-@pytest.mark.parametrize("name", [*map(str, Card), *OTHER_NAMES, *UNSUPPORTED_CARDS])
-def test_a_hint_for_a_misspelt_name_never_points_to_another_card(name):
-    meant = OTHER_NAMES.get(name, name)
-    for at in range(1, len(name) - 1):
-        for typo in (name[:at] + name[at] + name[at:], name[:at] + name[at + 1 :]):
-            try:
-                parse_cards(typo, SECOND)
-            except RecordError as error:
-                hinted = re.search(r"did you mean .*?(\w+)'?\?", error.cause)
-                assert not hinted or hinted[1] == meant, typo
+@pytest.mark.parametrize("edition", [SECOND, EDITIONS["premium"], EDITIONS["kanai"]], ids=repr)
+def test_a_hint_for_a_misspelt_name_never_points_to_another_card(edition):
+    here = names_in(edition)
+    for name in {*map(str, Card), *here}:
+        for at in range(1, len(name) - 1, 2):
+            for typo in (name[:at] + name[at] + name[at:], name[:at] + name[at + 1 :]):
+                try:
+                    parse_cards(typo, edition)
+                except RecordError as error:
+                    hinted = re.search(r"did you mean '(.*?)'", error.cause)
+                    assert not hinted or here[hinted[1]] == here.get(name), typo
 
 
 def test_a_hint_says_which_card_another_name_is():

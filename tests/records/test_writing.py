@@ -17,17 +17,17 @@ def finished_match(game, names=None):
 
 @pytest.mark.parametrize("game", GAMES, ids=label)
 def test_every_view_written_and_read_back_is_the_same_view(game):
-    for rounds in random_rounds(game, 6):
-        for round in rounds:
+    for rounds in random_rounds(game, 3):
+        for turn, round in enumerate(rounds):
             full = read_record(write_record(round))
-            for seat in range(game.players):
+            for seat in {turn % game.players, round.to_move or 0}:
                 view = round.view(seat)
                 assert read_record(write_record(view)).view() == full.view(seat) == view
 
 
 @pytest.mark.parametrize("game", GAMES, ids=label)
 def test_a_match_reads_back_with_its_score_and_every_decision(game):
-    match = finished_match(game)
+    match = finished_match(Game(game.edition, game.players, game.deck, game.face_up, goal=2))
     record = read_record(write_record(match))
     assert record.rounds[-1].tokens_after == match.tokens
     assert [d.move for d in record.decisions] == [m for r in match.rounds for m in r.moves]

@@ -3,24 +3,37 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from loveletter._text import quoted
 from loveletter.records.errors import RecordError
 from loveletter.records.lines import plain
 from loveletter.records.phrase import Phrase
+from loveletter.records.spellings import card_spellings, card_values, not_a_card, row_of
 from loveletter.records.vocabulary import ASIDES
-from loveletter.records.words import FILLERS, card_spellings, not_a_card, quoted
+from loveletter.records.words import FILLERS
 from loveletter.rules import CLASSIC, SECOND, Card, Edition
+from loveletter.rules.wording import a
 
 _MOST_DOUBTS = 8
-_COUNTS = {"one": 1, "two": 2, "three": 3, "both": 2, "1x": 1, "2x": 2, "3x": 3, "2×": 2, "3×": 3}
-_TIMES = {"x1": 1, "x2": 2, "x3": 3, "×2": 2, "×3": 3}
-_PLURALS = {f"{card.casefold()}s": card for card in Card} | {"spies": Card.SPY}
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_COUNTS = {"both": 2} | {
+    word: count
+    for count, name in enumerate(_NUMBERS, 1)
+    for word in (name, f"{count}x", f"{count}×")
+}
+_TIMES = {f"{sign}{count}": count for count in range(1, 10) for sign in "x×"}
+_PLURALS = {f"{card.casefold()}s": card.casefold() for card in Card} | {"spies": "spy"}
+_PLURALS |= {f"{card.casefold()}es": card.casefold() for card in Card if card.endswith("s")}
+_PLURALS |= {"batmen": "batman", "catwomen": "catwoman"}
+_NO_CARDS = (["none"], ["nothing"], ["empty"], ["-"], ["–"], ["—"])
 _BETWEEN = FILLERS | {"another", "+", "-", "–", "—"}
 
 
 class _Item(NamedTuple):
-    card: Card
-    number: int | None = None
-    """As written, if the card was given by its value alone."""
+    card: Card | None
+    """`None` for a number that several cards have."""
+    value: int
+    is_number: bool = False
+    """Whether the card was given by its value alone."""
     is_apart: bool = True
     """Whether more than a space parts it from the item before."""
 
@@ -47,6 +60,8 @@ class CardList:
         if sum(_are_neighbours(*pair) for pair in pairs) > _MOST_DOUBTS:
             raise RecordError(f"part the cards in {self._text} with commas")
         self.readings = list(dict.fromkeys(self._readings()))
+        if not self.readings:
+            raise not_a_card([str(item.value) for item in self._items if not item.card], edition)
 
     def __bool__(self) -> bool:
         return bool(self._items)
@@ -63,7 +78,7 @@ class CardList:
 
     def note(self, cards: tuple[Card, ...]) -> str | None:
         """What to tell the writer, if a number that looks like a value was taken for more."""
-        names = [item for item in self._items if item.number is None]
+        names = [item for item in self._items if not item.is_number]
         if len(self.readings) > 1 and len(cards) > len(names):
             return f"{self._text} is read as {', '.join(cards)}"
         return None
@@ -72,9 +87,9 @@ class CardList:
     def _labelled(self) -> tuple[Card, ...]:
         """The cards, if every one of them is written as both a name and a value."""
         firsts, seconds = self._items[::2], self._items[1::2]
-        pairs = zip(firsts, seconds, strict=True)
+        pairs = list(zip(firsts, seconds, strict=False))
         if len(firsts) == len(seconds) and all(_is_label(*pair) for pair in pairs):
-            return tuple(item.card for item in firsts)
+            return tuple(card for one, other in pairs if (card := one.card or other.card))
         return ()
 
     def _readings(self) -> list[tuple[Card, ...]]:
@@ -83,7 +98,8 @@ class CardList:
         later: list[_Chain] = [None]
         latest: list[_Chain] = []
         for at in reversed(range(len(self._items))):
-            chains: list[_Chain] = [((self._items[at].card,), rest) for rest in later]
+            card = self._items[at].card
+            chains: list[_Chain] = [((card,), rest) for rest in later] if card else []
             chains += [(cards, rest) for cards in self._as_a_pair(at) for rest in latest]
             later, latest = chains, later
         return [tuple(_unchained(chain)) for chain in later]
@@ -93,12 +109,14 @@ class CardList:
         first, *others = self._items[at : at + 3]
         if not others or not _are_neighbours(first, second := others[0]):
             return
+        if not (card := second.card if first.is_number else first.card):
+            return
         if _is_label(first, second):
-            yield (first.card,)
-        copies = next(row.copies for row in self._edition.table if row.card == second.card)
+            yield (card,)
+        most = row_of(self._edition, card).copies
         stands_alone = (first.is_apart or at == 0) and all(item.is_apart for item in others[1:])
-        if first.number and (1 if stands_alone else 2) <= first.number <= min(copies, 3):
-            yield (second.card,) * first.number
+        if first.is_number and (1 if stands_alone else 2) <= first.value <= min(most, 3):
+            yield (card,) * first.value
 
 
 _Chain = tuple[tuple[Card, ...], "_Chain"] | None
@@ -116,7 +134,7 @@ def parse_cards(text: str, edition: Edition) -> tuple[Card, ...]:
 
 
 def list_to_the_end(phrase: Phrase, edition: Edition) -> CardList:
-    if phrase.rest == ["none"]:
+    if phrase.rest in _NO_CARDS:
         phrase.at += 1
     cards = CardList(phrase, edition)
     phrase.skip(FILLERS | ASIDES)
@@ -127,58 +145,90 @@ def list_to_the_end(phrase: Phrase, edition: Edition) -> CardList:
 
 def take_card(phrase: Phrase, edition: Edition) -> Card | None:
     """The one card that comes next, with any article and value."""
+    taken = take_card_or_value(phrase, edition)
+    if isinstance(taken, int):
+        raise not_a_card([str(taken)], edition)
+    return taken
+
+
+def take_card_or_value(phrase: Phrase, edition: Edition) -> Card | int | None:
+    """As `take_card`, but a number that several cards have stays a number."""
     start = phrase.at
     phrase.take(_BETWEEN)
     if not (item := _item(phrase, edition)):
         phrase.at = start
         return None
     end = phrase.at
-    if not (beside := _item(phrase, edition)) or not _is_label(item, beside):
-        phrase.at = end
-    return item.card
+    if (beside := _item(phrase, edition)) and _is_label(item, beside):
+        return item.card or beside.card
+    phrase.at = end
+    return item.card or item.value
 
 
 def _items(phrase: Phrase, edition: Edition) -> Sequence[_Item]:
     """The next card, once for each copy if it is plainly counted: `two Guards`, `Guard x2`."""
-    word, plural = phrase.word(), _PLURALS.get(phrase.word(1))
-    # `princes` is also the start of Princess, so a digit before it stays in doubt.
-    if word in ("2", "3") and plural and not phrase.marks(1):
-        if plural is Card.PRINCE:
-            raise RecordError(f"'{word} princes' can be read in two ways: write each card's name")
+    spellings, word = card_spellings(edition), phrase.word()
+    plural = spellings.get(_PLURALS.get(phrase.term(_PLURALS, 1), ""))
+    if plural and word != "1" and f"{word}x" in _COUNTS and not phrase.marks(1):
+        # `princes` is also the start of Princess, so a digit before it stays in doubt.
+        if spellings.get(phrase.word(1), plural) != plural:
+            text = quoted(f"{word} {phrase.word(1)}")
+            raise RecordError(f"{text} can be read in two ways: write each card's name")
         word = f"{word}x"
-    if word in _COUNTS:
+    if word in _COUNTS and " " not in phrase.term(spellings):  # The One Ring is not counted.
         phrase.at += 1
-        if plural in card_spellings(edition).values() and plural and _COUNTS[word] > 1:
-            phrase.at += 1
-            return [_Item(plural)] * _COUNTS[word]
-        if item := _item(phrase, edition):
-            return [_Item(item.card)] * _COUNTS[word]
+        if plural and _COUNTS[word] > 1:
+            phrase.take(_PLURALS)
+            return [_named(plural, edition)] * _COUNTS[word]
+        if (item := _item(phrase, edition)) and item.card:
+            return [_named(item.card, edition)] * _COUNTS[word]
         return []
     if not (item := _item(phrase, edition)):
         return []
     times = phrase.take_meaning(_TIMES)
-    return [_Item(item.card)] * times if times else [item]
+    return [item._replace(is_number=not item.card, is_apart=True)] * times if times else [item]
+
+
+def _named(card: Card, edition: Edition) -> _Item:
+    return _Item(card, row_of(edition, card).value)
 
 
 def _item(phrase: Phrase, edition: Edition) -> _Item | None:
     """The next card, and what brackets add to it: `Baron (3)`, `3 (Baron)`, `Knight (Baron)`."""
-    spellings, is_apart = card_spellings(edition), bool({*phrase.marks()} & {*",;"})
     is_bracketed = _is_bracketed(phrase)
-    if phrase.word() in FILLERS or not (word := phrase.take(spellings)):
+    if not (item := _bare_item(phrase, edition)):
         return None
-    card, beside = spellings[word], phrase.term(spellings)
+    end, marks, is_before_brackets = phrase.at, phrase.marks(), _is_bracketed(phrase)
+    word = phrase.word()
+    beside = _bare_item(phrase, edition)
     if is_bracketed:
-        is_label = phrase.marks() == ")" and word.isdecimal() and not beside.isdecimal()
+        is_label = marks == ")" and item.is_number and not word.isdecimal()
     else:
-        is_label = _is_bracketed(phrase) and not {*phrase.marks()} & {*",;"}
-        if is_label and phrase.word().isdecimal() and not word.isdecimal():
-            _check_value(card, phrase.word(), edition)
-        elif is_label and word.isdecimal() and beside and not beside.isdecimal():
-            _check_value(spellings[beside], word, edition)
-    if is_label and spellings.get(beside) == card:
-        phrase.take(spellings)
-        return _Item(card, None, is_apart)
-    return _Item(card, int(word) if word.isdecimal() else None, is_apart)
+        is_label = is_before_brackets and not {*marks} & {*",;"}
+        if is_label and word.isdecimal() and item.card and not item.is_number:
+            _check_value(item.card, word, edition)
+        elif is_label and item.is_number and beside and beside.card and not beside.is_number:
+            _check_value(beside.card, str(item.value), edition)
+    if is_label and beside and _may_be_the_same(item, beside):
+        return _Item(item.card or beside.card, item.value, False, item.is_apart)
+    phrase.at = end
+    return item
+
+
+def _bare_item(phrase: Phrase, edition: Edition) -> _Item | None:
+    spellings, is_apart = card_spellings(edition), bool({*phrase.marks()} & {*",;"})
+    if phrase.word() in FILLERS:
+        return None
+    if word := phrase.take(card_values(edition)):
+        return _Item(spellings.get(word), int(word), True, is_apart)
+    card = phrase.take_meaning(spellings)
+    return _named(card, edition)._replace(is_apart=is_apart) if card else None
+
+
+def _may_be_the_same(first: _Item, second: _Item) -> bool:
+    if first.card and second.card:
+        return first.card == second.card
+    return first.value == second.value and bool(first.card or second.card)
 
 
 def _is_bracketed(phrase: Phrase) -> bool:
@@ -186,19 +236,18 @@ def _is_bracketed(phrase: Phrase) -> bool:
 
 
 def _check_value(card: Card, value: str, edition: Edition) -> None:
-    if card_spellings(edition).get(value) != card:
-        worth = next(row.value for row in edition.table if row.card == card)
+    if str(worth := row_of(edition, card).value) != value:
         is_second = edition is CLASSIC and card_spellings(SECOND).get(value) == card
         advice = ": is 'edition: 2019' missing?" if is_second else ""
         raise RecordError(
-            f"the {card} is a {worth} in the {edition.name} edition, not {quoted(value)}{advice}"
+            f"the {card} is {a(worth)} in the {edition.name} edition, not {quoted(value)}{advice}"
         )
 
 
 def _are_neighbours(first: _Item, second: _Item) -> bool:
     """Whether they are a number and a name with nothing between them."""
-    return not second.is_apart and (first.number is None) != (second.number is None)
+    return not second.is_apart and first.is_number != second.is_number
 
 
 def _is_label(first: _Item, second: _Item) -> bool:
-    return _are_neighbours(first, second) and first.card == second.card
+    return _are_neighbours(first, second) and first.value == second.value

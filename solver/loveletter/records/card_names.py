@@ -1,6 +1,6 @@
-"""What the cards are called in other printings and languages."""
+"""What the cards are called in each edition, and in other printings and languages."""
 
-from loveletter.rules import Card
+from loveletter.rules import Card, Edition
 
 # Printings that only rename come first. Then, as far as a name is known: German, French, Spanish,
 # Italian, Dutch, Polish, Portuguese, Japanese and Chinese. Not all of these are official.
@@ -19,21 +19,46 @@ _SAME_CARD = {
     "Condessa, 伯爵夫人, 女伯爵",
     Card.PRINCESS: "Loot, Prinzessin, Princesse, Princesa, Principessa, Prinses, Księżniczka, "
     "Królewna, 姫, 公主",
+    Card.DOWAGER_QUEEN: "Dowager, Queen",
+    Card.RING: "One Ring",
+    Card.BARD: "Bard the Bowman",
+    Card.LEGOLAS: "Legolas Greenleaf",
+    Card.GANDALF: "Gandalf the Grey, Gandalf the Gray",
+    Card.KILI: "Fili, Kili and Fili, Fili and Kili, Kili & Fili, Fili & Kili, Kili Fili, Fili Kili",
+    Card.THORIN: "Thorin Oakenshield",
+    Card.BILBO: "Bilbo Baggins",
+    Card.POISON_IVY: "Ivy",
+    Card.TWO_FACE: "Two Face, Twoface",
+    Card.HARLEY_QUINN: "Harley",
+    Card.MINISTER: "大臣",
 }
 OTHER_NAMES = {name: card for card, names in _SAME_CARD.items() for name in names.split(", ")}
 
 PRIESTS_CALLED_SPY = ("Espion", "Espião", "密探")
 """The Priest in some translations of an edition that has no Spy."""
 
-# Reading these as the nearest classic card would play the game by the wrong rules.
-_OTHER_RULES = {
-    "Premium": "Assassin, Jester, Cardinal, Baroness, Sycophant, Constable, Dowager Queen, "
-    "Dowager, Queen, Bishop",
-    "Hobbit": "Ring, One Ring, Smaug, Bard, Legolas, Tauriel, Gandalf, Kili, Fili, Thorin, Bilbo, "
-    "Arkenstone",
-    "Batman": "Batman, Catwoman, Bane, Robin, Poison Ivy, Two-Face, Harley Quinn, Joker",
-    "Kanai": "Minister, 大臣",
+# A card that takes the place of a classic one also goes by that card's names. The Minister does not
+# answer to Countess: a writer who calls it so may be playing by her rule.
+_IN_PLACE_OF = {
+    Card.GUARD: (Card.SMAUG, Card.BATMAN, Card.SOLDIER),
+    Card.PRIEST: (Card.BARD, Card.CATWOMAN, Card.CLOWN),
+    Card.BARON: (Card.LEGOLAS, Card.BANE, Card.KNIGHT),
+    Card.HANDMAID: (Card.GANDALF, Card.ROBIN, Card.PRIESTESS),
+    Card.PRINCE: (Card.KILI, Card.POISON_IVY, Card.WIZARD),
+    Card.KING: (Card.THORIN, Card.TWO_FACE, Card.GENERAL),
+    Card.COUNTESS: (Card.BILBO, Card.HARLEY_QUINN),
+    Card.PRINCESS: (Card.ARKENSTONE, Card.JOKER),
 }
-UNSUPPORTED_CARDS = {
-    name: edition for edition, names in _OTHER_RULES.items() for name in names.split(", ")
-}
+
+
+def names_in(edition: Edition) -> dict[str, Card]:
+    """Every whole name of an edition's cards."""
+    own = {row.card: row.card for row in edition.table}
+    local = {old: new for old, news in _IN_PLACE_OF.items() for new in news if new in own} | own
+    others = dict(OTHER_NAMES)
+    if Card.SPY not in own:
+        others |= dict.fromkeys(PRIESTS_CALLED_SPY, Card.PRIEST)
+    if Card.BARONESS in own:
+        del others["Barone"]  # The Italian Baron is also the start of Baroness.
+    names = {name: local[card] for name, card in others.items() if card in local}
+    return names | {str(name): card for name, card in local.items()}

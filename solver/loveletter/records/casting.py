@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from loveletter._text import quoted
 from loveletter.errors import LoveLetterError
 from loveletter.records.errors import RecordError, at_line
 from loveletter.records.lines import unstarred
 from loveletter.records.mentions import Mention, mentions_in, odd_names
 from loveletter.records.scores import names_in_score
 from loveletter.records.sections import Section
-from loveletter.records.words import PRONOUNS, YOU, Cast, hint, quoted, words_of
+from loveletter.records.words import PRONOUNS, YOU, Cast, hint, words_of
 from loveletter.rules.game import checked_name
 
 _UNNAMED = ("Rival", "Other")
@@ -84,6 +85,8 @@ def _mentions(
         yield first.header["tokens"].number, Mention(name)
     if starter := first.header.get("starter"):
         yield starter.number, Mention(starter.text.removesuffix("."), takes_a_turn=True)
+    for section in sections:
+        yield from ((line.number, Mention(line.owner)) for line in section.table if line.owner)
     lines = [line for section in sections for line in section.events]
     names = odd_names([line.text for line in lines])
     for key in first.header.keys() & {"me", "tokens", "starter"}:

@@ -2,14 +2,17 @@
 
 from dataclasses import dataclass
 
+from loveletter._text import quoted
 from loveletter.records import vocabulary as terms
 from loveletter.records.card_lists import CardList
 from loveletter.records.errors import RecordError
 from loveletter.records.phrase import ARROW, Phrase
 from loveletter.records.players import Players
+from loveletter.records.spellings import card_spellings, not_a_card, row_of
 from loveletter.records.vocabulary import Outcome, Verb
-from loveletter.records.words import FILLERS, Cast, card_spellings, not_a_card, quoted
+from loveletter.records.words import FILLERS, Cast
 from loveletter.rules import Card, Edition, Seat
+from loveletter.rules.steps import Action
 
 _VERB_WORDS = terms.AUXILIARIES.union(terms.VERBS, terms.CARD_VERBS)
 
@@ -25,7 +28,14 @@ class Clause:
     guess: Card | None = None
     outcome: Outcome | None = None
     cards: CardList | None = None
-    """In place of `card`, for what is drawn or returned."""
+    """In place of `card`, where there may be several."""
+    number: int | None = None
+    second: Seat | None = None
+    look: Seat | None = None
+
+    @property
+    def has_guess(self) -> bool:
+        return self.guess is not None or self.number is not None
 
 
 def is_verb(phrase: Phrase, ahead: int = 0) -> bool:
@@ -39,6 +49,9 @@ class Reader:
         self.phrase, self.cast, self.edition = phrase, cast, edition
         self.players = Players(phrase, cast)
         self.clauses: list[Clause] = []
+
+    def action(self, card: Card) -> Action:
+        return row_of(self.edition, card).action
 
     def starts_clause(self) -> bool:
         """Whether a player and a verb come next."""

@@ -1,6 +1,7 @@
 """What a record's header lines say: the players, the game and the score."""
 
 import functools
+from collections.abc import Callable
 
 from loveletter.records.card_lists import list_to_the_end
 from loveletter.records.casting import cast_of
@@ -9,13 +10,15 @@ from loveletter.records.lines import Line
 from loveletter.records.mentions import is_spoken
 from loveletter.records.phrase import Phrase
 from loveletter.records.record import RecordNote
-from loveletter.records.rule_lines import check_rule, edition_named
+from loveletter.records.rule_lines import deck_in, edition_named, goal_in, ties_in
 from loveletter.records.scores import score_in
 from loveletter.records.sections import Section
+from loveletter.records.table_lines import Table
 from loveletter.records.titles import read_titles
 from loveletter.records.words import words_of
-from loveletter.rules import CLASSIC, Card, Game, RoundLog, Seat
+from loveletter.rules import CLASSIC, Card, Game, RoundLog, Seat, Snapshot
 from loveletter.rules.game import checked_tokens
+from loveletter.rules.snapshot import TableError
 
 _game = functools.lru_cache(maxsize=64)(Game)
 
@@ -31,54 +34,76 @@ class Header:
         self.edition = first.read("edition", edition_named) or CLASSIC
         players = len(self.cast.names)
         first.read("players", lambda _: _game(self.edition, players))
-        self.deck = first.read("deck", _deck)
+        self.deck = first.read("deck", lambda text: deck_in(text, self.edition))
         first.read("deck", lambda _: _game(self.edition, players, self.deck, 0))
+        self.ties, self.goal = first.read("ties", ties_in), first.read("goal", goal_in)
+        first.read("goal", lambda _: self._game_with(0))
         self.tokens = first.read("tokens", self._tokens)
-        for key in ("goal", "ties"):
-            first.read(key, functools.partial(check_rule, key, _game(self.edition, players)))
 
-    def opening(self, section: Section, previous: RoundLog | None) -> RoundLog:
-        """The empty log of a section's round."""
+    def opening(self, section: Section, previous: RoundLog | None, is_open: bool) -> RoundLog:
+        """The empty log of a section's round. While it `is_open`, a table may lack some lines."""
         face_up = section.read("face up", lambda _: self._face_up(section.header["face up"]))
         face_down = section.read("face down", self._face_down)
         starter = section.read("starter", self.cast.seat_of)
-        names = self.cast.names
-        if face_up is None and (previous.game.face_up if previous else len(names) == 2):
+        if face_up is None and (previous.game if previous else self._usual).face_up:
             advice = "" if "players" in section.header or previous else ", or list the 'players:'"
+            example = ", ".join([row.card for row in self.edition.table if row.value][:3])
             raise RecordError(
-                f"say which cards are face up, in a line like 'face up: Guard, Priest, Baron' "
-                f"or 'face up: none'{advice}",
+                "say which cards are face up, in a line like "
+                f"'face up: {example}' or 'face up: none'{advice}",
                 section.events[0].number if section.events else section.start,
             )
         cards = face_up or ()
 
-        def start(face_down: Card | None = None, starter: Seat | None = None) -> RoundLog:
-            if previous:
-                return previous.next_round(face_up=cards, face_down=face_down, starter=starter)
-            game = _game(self.edition, len(names), self.deck, len(cards))
-            return RoundLog(
-                game, names, face_up=cards, face_down=face_down, tokens=self.tokens, starter=starter
-            )
+        def start(
+            snapshot: Snapshot | None = None,
+            face_down: Card | None = None,
+            starter: Seat | None = None,
+        ) -> RoundLog:
+            begin = previous.next_round if previous else self._first_round(len(cards))
+            return begin(face_up=cards, face_down=face_down, starter=starter, snapshot=snapshot)
 
         # The lines are added one by one, so that a refusal is blamed on the line that caused it.
         log = section.read("face up", lambda _: start()) or start()
-        log = section.read("face down", lambda _: start(face_down)) or log
-        return section.read("starter", lambda _: start(face_down, starter)) or log
+        if section.table:
+            table = Table(section.table, self.cast, self.edition)
+            self.notes += table.notes
+            if is_open:
+                return log
+            try:
+                log = start(table.snapshot)
+            except TableError as error:
+                raise table.refusal(error) from None
+        snapshot = log.snapshot
+        log = section.read("face down", lambda _: start(snapshot, face_down)) or log
+        return section.read("starter", lambda _: start(snapshot, face_down, starter)) or log
+
+    @property
+    def _usual(self) -> Game:
+        return _game(self.edition, len(self.cast.names))
+
+    def _game_with(self, face_up: int) -> Game:
+        return _game(self.edition, len(self.cast.names), self.deck, face_up, self.ties, self.goal)
+
+    def _first_round(self, face_up: int) -> Callable[..., RoundLog]:
+        game = self._game_with(face_up)
+        return functools.partial(RoundLog, game, self.cast.names, tokens=self.tokens)
 
     def _tokens(self, text: str) -> tuple[int, ...]:
-        game = _game(self.edition, len(self.cast.names))
-        return checked_tokens(game, score_in(text, self.cast))
+        return checked_tokens(self._game_with(0), score_in(text, self.cast))
 
     def _face_up(self, line: Line) -> tuple[Card, ...]:
         if not words_of(line.text):
             raise RecordError("list the face-up cards, or write 'none'")
-        usual = _game(self.edition, len(self.cast.names)).face_up
+        usual = self._usual.face_up
         listed = list_to_the_end(Phrase(line.text), self.edition)
         cards = listed.cards(usual if self.deck is None else None)
         if note := listed.note(cards):
             self.notes.append(RecordNote(line.number, note))
         if self.deck is None and len(cards) not in (0, usual):
             rule = "three cards are face up" if usual else "cards are face up only with two players"
+            if not self.edition.face_up_for_two:
+                rule = f"the {self.edition.name} edition has no cards face up"
             raise RecordError(f"{rule}, and this line has {len(cards)}")
         return cards
 
@@ -89,10 +114,3 @@ class Header:
         if len(cards) != 1:
             raise RecordError(f"one card is face down, and this line has {len(cards)}")
         return cards[0]
-
-
-def _deck(text: str) -> tuple[int, ...]:
-    counts = [word for word in words_of(text.replace("_", " ")) if word != "and"]
-    if not counts or not all(count.isdecimal() for count in counts):
-        raise RecordError("a deck is the copies of each card, lowest first, like 2,1,1,1,1,1,1,1")
-    return tuple(map(int, counts))

@@ -9,10 +9,14 @@ from loveletter.records import vocabulary as terms
 from loveletter.records.clauses import is_verb
 from loveletter.records.phrase import ARROW, Phrase
 from loveletter.records.sentences import take_opener
+from loveletter.records.spellings import card_spellings
 from loveletter.records.vocabulary import Outcome, Verb
-from loveletter.records.words import DECORATION, FILLERS, PRONOUNS, card_spellings, words_of
+from loveletter.records.words import DECORATION, FILLERS, PRONOUNS, words_of
 from loveletter.rules import SECOND, Card
 
+_CARDS = card_spellings(SECOND) | {card.casefold().split()[0]: card for card in Card}
+"""The words that may be a card, while the edition is not known."""
+_ALSO_PEOPLE = ("robin", "harley", "knight", "bishop", "batman")
 _ABOUT_A_CARD = (Verb.WAS_DEALT, Verb.HOLDS, Verb.DRAWS, Verb.PLAYS)
 _TAKING_A_TURN = (Verb.DRAWS, Verb.PLAYS, Verb.GUESSES)
 _PLAIN_VERBS = terms.AUXILIARIES.union(terms.VERBS)
@@ -34,14 +38,22 @@ def is_about_a_card(line: str) -> bool:
     """Whether `line` reads as someone holding, drawing or playing a card, and so is no title."""
     words = [word for word in Phrase(line).words if word not in FILLERS]
     return any(
-        terms.VERBS.get(verb) in _ABOUT_A_CARD and _is_an_english_card(card)
+        terms.VERBS.get(verb) in _ABOUT_A_CARD
+        and _is_an_english_card(card)
+        and not (terms.VERBS[verb] is Verb.PLAYS and card in _ALSO_PEOPLE and card == words[-1])
         for verb, card in pairwise(words[1:])
     )
 
 
+def is_about_a_turn(line: str) -> bool:
+    """Whether `line` may tell more than the cards in a hand."""
+    verbs = {terms.VERBS[word] for word in Phrase(line).words if word in terms.VERBS}
+    return not verbs or not verbs <= {Verb.HOLDS, Verb.DRAWS}
+
+
 def _is_an_english_card(word: str) -> bool:
     """Other names for cards are too often those of people: `Ann plays Rey` is a title."""
-    card = card_spellings(SECOND).get(word)
+    card = _CARDS.get(word)
     return card is not None and (word.isdecimal() or word.startswith(card[: len(word)].casefold()))
 
 
@@ -118,7 +130,7 @@ def _take_speaker(phrase: Phrase) -> str:
 
 def _length_of_subject(phrase: Phrase, has_speaker: bool) -> int:
     """Up to the verb or, in a line that has none, up to the card."""
-    if has_speaker and phrase.term(card_spellings(SECOND)) and not is_verb(phrase, 1):
+    if has_speaker and phrase.term(_CARDS) and not is_verb(phrase, 1):
         return 0
     if phrase.word() in PRONOUNS and phrase.word(1) in _AFTER_A_PRONOUN:
         return 1
@@ -127,7 +139,7 @@ def _length_of_subject(phrase: Phrase, has_speaker: bool) -> int:
         word = phrase.word(length)
         if is_verb(phrase, length) or word in (ARROW, "not", "never") or word.endswith("n't"):
             return length
-        if word in card_spellings(SECOND) and phrase.term(terms.ON, length + 1):
+        if word in _CARDS and phrase.term(terms.ON, length + 1):
             return length
     return 0
 
@@ -154,7 +166,7 @@ def _ends_a_target(phrase: Phrase, ahead: int) -> bool:
 
 
 def _is_a_cards_name(word: str) -> bool:
-    return len(word) > 2 and word in card_spellings(SECOND)
+    return len(word) > 2 and word in _CARDS
 
 
 def _take_name(phrase: Phrase, length: int) -> str:

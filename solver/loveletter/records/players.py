@@ -1,9 +1,10 @@
 """Whom the names and pronouns of one line stand for."""
 
+from loveletter._text import quoted
 from loveletter.records.errors import RecordError
 from loveletter.records.phrase import Phrase
 from loveletter.records.vocabulary import POSSESSIVES, SELF, THIRD_PERSON
-from loveletter.records.words import PRONOUNS, Cast, quoted
+from loveletter.records.words import PRONOUNS, Cast
 from loveletter.rules import Seat
 
 _SUBJECT_FORMS = {"him": "he", "her": "she", "them": "they"}

@@ -1,17 +1,25 @@
-"""The grammar of a play: its card, its target, its guess and its outcome."""
+"""The grammar of a play: its card, its targets, its guess and its outcome."""
 
 from dataclasses import replace
 
+from loveletter._text import quoted
 from loveletter.records import vocabulary as terms
-from loveletter.records.card_lists import take_card
+from loveletter.records.card_lists import take_card, take_card_or_value
 from loveletter.records.clauses import Clause, Reader
 from loveletter.records.errors import RecordError
 from loveletter.records.phrase import ARROW
+from loveletter.records.spellings import cards_that, row_of
 from loveletter.records.vocabulary import Outcome, Verb
-from loveletter.records.words import quoted
 from loveletter.rules import Card, Seat
+from loveletter.rules.steps import Aim, Compare, Guess, Look, Naming, Redraw, Step
+from loveletter.rules.wording import a, listed
 
-_OUTCOME_OF = {Outcome.HIT: Card.GUARD, Outcome.MISS: Card.GUARD, Outcome.TIE: Card.BARON}
+_STEP_OF: dict[Outcome, type[Step]] = {
+    Outcome.HIT: Guess,
+    Outcome.MISS: Guess,
+    Outcome.TIE: Compare,
+}
+"""What a card must do, to turn out so."""
 
 
 def take_played_card(reader: Reader, seat: Seat, missing: str = "say which card is played") -> Card:
@@ -38,33 +46,56 @@ def read_play(reader: Reader, seat: Seat, card: Card, target: Seat | None = None
             break
         play = fuller
     reader.clauses.append(play)
-    if play.other is not None and card in (Card.PRIEST, Card.PRINCE):
+    steps = reader.action(card).steps
+    if play.other is not None and play.second is None and steps in ((Look(),), (Redraw(),)):
         _card_turned_up(reader, play, play.other)
 
 
 def _with_a_detail(reader: Reader, play: Clause) -> Clause | None:
     phrase, seat = reader.phrase, play.seat
+    assert play.card
+    aim = reader.action(play.card).aim or Aim()
     is_on_a_player = phrase.word() in terms.ON and reader.players.width(1)
     may_turn_out = not (play.outcome or is_on_a_player or reader.starts_clause())
     if may_turn_out and (outcome := take_outcome(reader, play.card)):
         return replace(play, outcome=outcome)
-    if play.other is None and (target := _aim(reader, seat)) is not None:
-        return replace(play, other=target)
-    if play.guess:
+    if play.other is None and (aimed := _with_targets(reader, play, aim)):
+        return aimed
+    if aim.looks and play.look is None and phrase.take(terms.LOOKING):
+        look = reader.players.take_owner(seat)
+        look = reader.take_target(seat) if look is None else look
+        phrase.take(terms.HAND)
+        return replace(play, look=look)
+    if play.has_guess:
         return None
     start, width = phrase.at, reader.players.width()
-    is_guesser = play.card is Card.GUARD and width and phrase.term(terms.NAMING, width)
+    is_guesser = aim.names and width and phrase.term(terms.NAMING, width)
     if is_guesser and reader.players.take() != seat:
         phrase.at = start
     if phrase.take(terms.NAMING):
-        return _with_a_guess(reader, play)
-    if play.card is Card.GUARD and not play.outcome and not reader.starts_clause():
+        return _with_a_guess(reader, play, aim)
+    if aim.names and not play.outcome and not reader.starts_clause():
         phrase.take([ARROW])
-        if guess := take_card(phrase, reader.edition):
-            phrase.take(["?"])
-            return replace(play, guess=guess)
+        if named := _with_what_is_named(reader, play, aim):
+            return named
         phrase.at = start
     return None
+
+
+def _with_targets(reader: Reader, play: Clause, aim: Aim) -> Clause | None:
+    phrase, seat = reader.phrase, play.seat
+    is_own_trade = aim.sizes == (2,) and phrase.term(terms.TRADING_WITH)
+    if (target := _aim(reader, seat)) is None:
+        return None
+    if is_own_trade:
+        return replace(play, other=seat, second=target)
+    start = phrase.at
+    if 2 in aim.sizes:
+        phrase.take(terms.ALSO_ON)
+        if not reader.starts_clause() and (second := reader.players.take(seat)) is not None:
+            return replace(play, other=target, second=second)
+    phrase.at = start
+    return replace(play, other=target)
 
 
 def _aim(reader: Reader, seat: Seat) -> Seat | None:
@@ -82,7 +113,7 @@ def _aim(reader: Reader, seat: Seat) -> Seat | None:
     return None
 
 
-def _with_a_guess(reader: Reader, play: Clause) -> Clause:
+def _with_a_guess(reader: Reader, play: Clause, aim: Aim) -> Clause:
     phrase = reader.phrase
     if (holder := reader.take_holder(play.seat)) is not None:
         if play.other not in (None, holder):
@@ -91,16 +122,28 @@ def _with_a_guess(reader: Reader, play: Clause) -> Clause:
     if phrase.take(terms.FORGOTTEN):
         play = replace(play, outcome=Outcome.MISS)
         phrase.take([word for word, said in terms.OUTCOMES.items() if said is Outcome.MISS])
-    elif guess := take_card(phrase, reader.edition):
-        phrase.take(["?"])
-        play = replace(play, guess=guess)
+    elif named := _with_what_is_named(reader, play, aim):
+        play = named
     elif outcome := take_outcome(reader, play.card):
         play = replace(play, outcome=outcome)
     else:
         raise reader.no_card("say which card is named, or ?")
-    if play.card is not Card.GUARD:
-        raise RecordError(f"a {play.card} names no card")
+    if not aim.names:
+        raise RecordError(f"{a(play.card)} names no card")
     return play
+
+
+def _with_what_is_named(reader: Reader, play: Clause, aim: Aim) -> Clause | None:
+    """Where a guess names a number, a card's name stands for its value."""
+    named = take_card_or_value(reader.phrase, reader.edition)
+    if named is None:
+        return None
+    reader.phrase.take(["?"])
+    if isinstance(named, int):
+        return replace(play, number=named)
+    if aim.names is Naming.NUMBER:
+        return replace(play, number=row_of(reader.edition, named).value)
+    return replace(play, guess=named)
 
 
 def _card_turned_up(reader: Reader, play: Clause, target: Seat) -> None:
@@ -114,7 +157,8 @@ def _card_turned_up(reader: Reader, play: Clause, target: Seat) -> None:
     if not card or (is_number and card == play.card):
         phrase.at = start
     else:
-        reader.add(Verb.SHOWS if play.card is Card.PRIEST else Verb.DISCARDS, target, card)
+        is_look = play.card and reader.action(play.card).has(Look)
+        reader.add(Verb.SHOWS if is_look else Verb.DISCARDS, target, card)
 
 
 def take_outcome(reader: Reader, card: Card | None) -> Outcome | None:
@@ -125,6 +169,7 @@ def take_outcome(reader: Reader, card: Card | None) -> Outcome | None:
         phrase.at = start
         return None
     outcome = terms.OUTCOMES[word]
-    if card and _OUTCOME_OF.get(outcome, card) != card:
-        raise RecordError(f"only a {_OUTCOME_OF[outcome]}'s line can end in {quoted(word)}")
+    if card and outcome in _STEP_OF and not reader.action(card).has(_STEP_OF[outcome]):
+        cards = listed((f"{c}'s" for c in cards_that(reader.edition, _STEP_OF[outcome])), "or")
+        raise RecordError(f"only {a(cards)} line can end in {quoted(word)}")
     return outcome

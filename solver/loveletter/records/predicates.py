@@ -2,15 +2,19 @@
 
 from dataclasses import replace
 
+from loveletter._text import quoted
 from loveletter.records import vocabulary as terms
 from loveletter.records.card_lists import take_card
 from loveletter.records.clauses import Clause, Reader, is_verb
 from loveletter.records.errors import RecordError
 from loveletter.records.phrase import ARROW
 from loveletter.records.plays import read_play, take_played_card
+from loveletter.records.spellings import card_spellings, cards_that, not_a_card
 from loveletter.records.vocabulary import Verb
-from loveletter.records.words import card_spellings, hint, not_a_card, quoted
+from loveletter.records.words import hint
 from loveletter.rules import Card, Seat
+from loveletter.rules.steps import Compare, PutOut
+from loveletter.rules.wording import who
 
 _PASSIVES = {"shown": Verb.SEES, "given": Verb.GETS}
 MAIN_VERBS = ("holds", "draws", "plays", "shows", "gets", "discards", "is out", "returns", "wins")
@@ -24,7 +28,7 @@ def read_predicate(reader: Reader, seats: list[Seat]) -> None:
             break  # `has princes`, where that is the start of Princess.
         is_passive |= phrase.take(terms.AUXILIARIES) in terms.BEING
     if not is_passive and (card := phrase.take_meaning(terms.CARD_VERBS)):
-        return read_play(reader, seat, card)
+        return read_play(reader, seat, _in_this_edition(reader, card))
     if not (word := phrase.take(terms.VERBS)):
         return _without_a_verb(reader, seat)
     verb = _PASSIVES.get(word) if is_passive and word in _PASSIVES else terms.VERBS[word]
@@ -35,7 +39,7 @@ def read_predicate(reader: Reader, seats: list[Seat]) -> None:
             read_play(reader, seat, take_played_card(reader, seat))
         case Verb.GUESSES:
             phrase.at -= 1
-            read_play(reader, seat, Card.GUARD)
+            read_play(reader, seat, cards_that(reader.edition, PutOut)[0])
         case Verb.DISCARDS:
             _discard(reader, seat, word)
         case Verb.DRAWS | Verb.RETURNS:
@@ -50,9 +54,32 @@ def read_predicate(reader: Reader, seats: list[Seat]) -> None:
             _result(reader, verb, seats, word)
         case Verb.SHOWS | Verb.GETS | Verb.GIVES:
             _card_between_two(reader, verb, seat, word)
-        case Verb.HOLDS | Verb.WAS_DEALT | Verb.KEEPS:
-            reader.add(verb, seat, reader.take_one_card(word))
+        case Verb.KEEPS:
+            reader.add(verb, seat, None if _is_the_hand(reader) else reader.take_one_card(word))
+        case Verb.HOLDS | Verb.WAS_DEALT:
+            reader.clauses.append(_one_card_or_two(reader, verb, seat, word))
     return None
+
+
+def _in_this_edition(reader: Reader, card: Card) -> Card:
+    if not (local := card_spellings(reader.edition).get(card.casefold())):
+        raise not_a_card([card.casefold()], reader.edition)
+    return local
+
+
+def _is_the_hand(reader: Reader) -> bool:
+    """Whether the verb has no card, as in `Bo keeps` or `Bo keeps his card`."""
+    phrase = reader.phrase
+    is_a_card = phrase.word() in card_spellings(reader.edition)
+    return bool(not is_a_card and phrase.take(terms.HAND)) or not reader.is_more_said()
+
+
+def _one_card_or_two(reader: Reader, verb: Verb, seat: Seat, word: str) -> Clause:
+    listed = reader.take_cards(word)
+    cards = listed.cards(1)
+    if len(cards) > 2 or (len(cards) > 1 and verb not in (Verb.HOLDS, Verb.IS_OUT)):
+        raise RecordError(f"{quoted(word)} needs just one card")
+    return Clause(verb, seat, cards[0]) if len(cards) == 1 else Clause(verb, seat, cards=listed)
 
 
 def _without_a_verb(reader: Reader, seat: Seat) -> None:
@@ -70,6 +97,10 @@ def _without_a_verb(reader: Reader, seat: Seat) -> None:
 
 def _discard(reader: Reader, seat: Seat, word: str) -> None:
     place = len(reader.clauses)
+    has_just_drawn = place and reader.clauses[-1].cards
+    if not has_just_drawn and _is_the_hand(reader):
+        reader.add(Verb.DISCARDS, seat)
+        return
     read_play(reader, seat, take_played_card(reader, seat, f"{quoted(word)} needs a card"))
     played = reader.clauses[place]
     if played == Clause(Verb.PLAYS, seat, played.card):
@@ -96,16 +127,16 @@ def _result(reader: Reader, verb: Verb, seats: list[Seat], word: str) -> None:
     phrase = reader.phrase
     is_bare = not phrase.skip(terms.PRIZES if verb is Verb.WINS else terms.ASIDES)
     is_with = bool(phrase.take(["with", "holding"]))
-    card = None
+    clause = Clause(verb, seats[0])
     if is_with or (verb is Verb.IS_OUT and reader.is_more_said()):
-        card = reader.take_one_card(word)
+        clause = _one_card_or_two(reader, verb, seats[0], word)
     elif verb is Verb.WINS and reader.is_more_said():
         raise RecordError(f"{quoted(phrase.word())} cannot follow {quoted(word)}")
-    is_baron = any(c.verb is Verb.PLAYS and c.card is Card.BARON for c in reader.clauses)
-    if verb is Verb.WINS and is_baron and is_bare and " " not in word:
-        verb = Verb.WINS_BARON
-    for seat in seats:
-        reader.add(verb, seat, card)
+    played = [c.card for c in reader.clauses if c.verb is Verb.PLAYS and c.card]
+    is_compared = any(reader.action(card).has(Compare) for card in played)
+    if verb is Verb.WINS and is_compared and is_bare and " " not in word:
+        clause = replace(clause, verb=Verb.WINS_COMPARISON)
+    reader.clauses += [replace(clause, seat=seat) for seat in seats]
 
 
 def _card_between_two(reader: Reader, verb: Verb, seat: Seat, word: str) -> None:
@@ -124,7 +155,7 @@ def _no_verb(reader: Reader, seat: Seat) -> RecordError:
     words = reader.phrase.rest
     choices = f": after a name comes one of {', '.join(MAIN_VERBS)}"
     if not words:
-        return RecordError(f"say what {reader.cast.names[seat]} does{choices}")
+        return RecordError(f"say what {who(reader.cast.names[seat], 'does')}{choices}")
     if words[0] in terms.CARD_VERBS:
         return RecordError("start with who plays the card, like 'Ann plays Baron on Bo'")
     word = " ".join(words[:2]) if words[0] in terms.AUXILIARIES else words[0]

@@ -11,6 +11,7 @@ from loveletter.records.sections import Section, sections_of
 from loveletter.records.sentences import clauses_in
 from loveletter.records.telling import Telling
 from loveletter.rules import RoundLog, RuleError
+from loveletter.rules.wording import whom
 
 
 def read_record(source: str | bytes) -> Record:
@@ -52,18 +53,20 @@ def _rounds(header: Header, sections: list[Section], is_finished: bool) -> list[
         is_open = not is_finished and section is sections[-1]
         if is_open and not section.events and "face up" not in section.header:
             break
-        rounds.append(_round(header, section, header.opening(section, previous), is_open))
+        opening = header.opening(section, previous, is_open and not section.events)
+        rounds.append(_round(header, section, opening, is_open))
     return rounds
 
 
 def _check_match_goes_on(previous: RoundLog, line: int) -> None:
-    if not previous.winners:
-        raise RecordError("the last round has no winner yet: finish it, or say who wins", line)
     if winners := previous.match_winners:
-        names = " and ".join(previous.names[seat] for seat in winners)
+        names = " and ".join(whom(previous.names[seat]) for seat in winners)
+        goal = previous.game.goal
         raise RecordError(
-            f"the match is over: {names} reached {previous.game.tokens_to_win} tokens", line
+            f"the match is over: {names} reached {goal} token{'s' * (goal > 1)}", line
         )
+    if not previous.has_result:
+        raise RecordError("the last round has no winner yet: finish it, or say who wins", line)
 
 
 def _round(header: Header, section: Section, opening: RoundLog, is_open: bool) -> WrittenRound:

@@ -6,9 +6,21 @@ from functools import cached_property
 from typing import NamedTuple
 
 from loveletter.records.errors import RecordError
+from loveletter.records.last_turn import LastTurn
 from loveletter.records.words import Cast
-from loveletter.rules import Game, IncompleteError, Move, Plays, Returns, RoundLog, Seat, View
+from loveletter.rules import (
+    Event,
+    Game,
+    IncompleteError,
+    Move,
+    Plays,
+    Returns,
+    RoundLog,
+    Seat,
+    View,
+)
 from loveletter.rules.view import REMEMBERED
+from loveletter.rules.wording import who, whose
 
 
 class RecordNote(NamedTuple):
@@ -94,16 +106,23 @@ class Record:
         written = self._rounds[-1]
         if player is None:
             player = self._likely_viewer(written.log)
+        seat = self.seat(player) if isinstance(player, str) else player
+        if self.me is not None and not self._may_view(written.log, seat):
+            raise RecordError(f"this table is told from {whose(self.names[self.me])} seat alone")
         try:
-            view = written.log.view(self.seat(player) if isinstance(player, str) else player)
+            view = written.log.view(seat)
         except IncompleteError as error:
             raise written.refusal(str(error), error.index) from None
         return self._remembering(view, len(self._rounds) - 1)
 
     @cached_property
     def decisions(self) -> tuple[Decision, ...]:
-        """Every card played and every Chancellor's return that is written, in order."""
+        """Every move that is written, in order."""
         return tuple(self._decisions())
+
+    def _may_view(self, log: RoundLog, seat: Seat) -> bool:
+        """The cards given with a snapshot are those that its writer knows."""
+        return not log.snapshot or self.me in (None, seat)
 
     def _likely_viewer(self, log: RoundLog) -> Seat:
         if self.me is not None:
@@ -111,7 +130,8 @@ class Record:
         if len(log.followed) == 1:
             return min(log.followed)
         if not log.followed:
-            raise RecordError(f"say which card you hold, like '{self.names[0]} holds Baron'")
+            example = f"{who(self.names[0], 'holds')} {self.game.cards[2]}"
+            raise RecordError(f"say which card you hold, like '{example}'")
         if log.to_move is None or log.to_move not in log.followed:
             names = " or ".join(self.names[seat] for seat in sorted(log.followed))
             raise RecordError(f"say whose view is wanted: {names}")
@@ -121,10 +141,11 @@ class Record:
         for round_index, written in enumerate(self._rounds):
             log = written.opening
             for line, event in zip(written.lines, written.log.events, strict=True):
-                if isinstance(event, Plays | Returns):
-                    seat, view = event.seat, _view_to_decide(log, event.seat)
+                if move := _move_in(event, log):
+                    seat = event.seat
+                    view = _view_to_decide(log, seat) if self._may_view(log, seat) else None
                     view = view and self._remembering(view, round_index)
-                    yield Decision(line, round_index, seat, self.names[seat], view, event.move)
+                    yield Decision(line, round_index, seat, self.names[seat], view, move)
                 log = log.then(event)
 
     def _remembering(self, view: View, round_index: int) -> View:
@@ -132,8 +153,14 @@ class Record:
         indexes = range(max(0, round_index - REMEMBERED), round_index)
         for index in indexes:
             if (index, view.seat) not in self._last_views:
-                self._last_views[index, view.seat] = _view_of(self._rounds[index].log, view.seat)
+                log = self._rounds[index].log
+                last = _view_of(log, view.seat) if self._may_view(log, view.seat) else None
+                self._last_views[index, view.seat] = last
         return view.after([last for i in indexes if (last := self._last_views[i, view.seat])])
+
+
+def _move_in(event: Event, log: RoundLog) -> Move | None:
+    return event.move if isinstance(event, Plays | Returns) else LastTurn.of(log).answer_in(event)
 
 
 def _view_of(log: RoundLog, seat: Seat) -> View | None:

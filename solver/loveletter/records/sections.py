@@ -5,13 +5,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from loveletter._text import quoted
 from loveletter.errors import LoveLetterError
 from loveletter.records.errors import RecordError, at_line
 from loveletter.records.lines import Line
-from loveletter.records.mentions import is_about_a_card
+from loveletter.records.mentions import is_about_a_card, is_about_a_turn
 from loveletter.records.phrase import NICKNAME
 from loveletter.records.rule_lines import EDITION_NAMES, EDITION_WORDS, name_of_edition
-from loveletter.records.words import nearest, quoted, words_of
+from loveletter.records.table_lines import TableLine, table_line
+from loveletter.records.words import nearest, words_of
 
 Value = TypeVar("Value")
 
@@ -20,12 +22,12 @@ _MATCH_KEYS = ("edition", "players", "me", "tokens", "deck", "goal", "ties")
 _ROUND_KEYS = ("face up", "face down", "starter")
 _KEYS = {key.replace(" ", ""): key for key in (*_MATCH_KEYS, *_ROUND_KEYS)}
 _KEYS |= dict.fromkeys(("faceupcards", "setaside", "removed", "removedcards"), "face up")
+_KEYS |= dict.fromkeys(("tomove", "toplay"), "starter")
 # These also start titles, so they count only where what follows can be read.
 _OTHER_KEYS = {
     **dict.fromkeys(("score", "scores", "points", "standings", "currentscore"), "tokens"),
     **dict.fromkeys(("version", "rules", "variant"), "edition"),
 }
-_SNAPSHOT = re.compile(r"(?:pile\s[^:]++|out|protected):", re.IGNORECASE)
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _DIVIDER = re.compile(r"[-=_*~`–—─|:+ ]++")
 _COUNT = r"\d++|one|two|three|four|five|six|seven|eight|nine|ten"
@@ -50,6 +52,8 @@ class Section:
     start: int
     titles: list[Line] = field(default_factory=list)
     header: dict[str, Line] = field(default_factory=dict)
+    table: list[TableLine] = field(default_factory=list)
+    """The lines of a snapshot."""
     events: list[Line] = field(default_factory=list)
     scores: list[Line] = field(default_factory=list)
     """Those that come after the first round's header, and so are to be checked."""
@@ -65,13 +69,15 @@ class Section:
 
 def sections_of(lines: list[Line]) -> list[Section]:
     sections = [Section(lines[0].number if lines else 1)]
-    for line in _parted(lines, sections[0].titles):
+    titles = sections[0].titles
+    for line in _parted(lines, titles):
         section, is_first = sections[-1], len(sections) == 1
-        if len(section.events) + len(section.scores) + len(sections[0].titles) >= _MOST_LINES:
+        if sum(map(len, (section.events, section.scores, section.table, titles))) >= _MOST_LINES:
             raise RecordError(f"a round has at most {_MOST_LINES} lines", line.number)
-        is_above_header = is_first and not section.header
+        is_above_header = is_first and not (section.header or section.table)
         key, value = _header(line.text, _KEYS) or ("", "")
-        if is_above_header and (key or _ROUND.fullmatch(line.text)):
+        of_the_table = None if key else table_line(line)
+        if is_above_header and (key or of_the_table or _ROUND.fullmatch(line.text)):
             _set_titles_apart(section)
         is_begun = not is_first or bool(section.header and section.events)
         if is_begun and (score := _score(line)):
@@ -79,8 +85,12 @@ def sections_of(lines: list[Line]) -> list[Section]:
         elif key:
             _check_place(key, line, section, is_first)
             section.header[key] = Line(line.number, value)
+        elif of_the_table:
+            if any(is_about_a_turn(event.text) for event in section.events):
+                raise RecordError("the table belongs above the turns that follow it", line.number)
+            section.table.append(of_the_table)
         elif _ROUND.fullmatch(line.text):
-            if section.events:
+            if section.events or section.table:
                 sections.append(Section(line.number))
         elif not is_above_header and "starter" not in section.header and starter_in(line.text):
             section.header["starter"] = Line(line.number, starter_in(line.text) or "")
@@ -184,9 +194,6 @@ def _check_not_a_header(line: Line) -> None:
     """A misspelt header line must not pass for a title, or its default would be used."""
     if is_about_a_card(line.text):
         return
-    if _SNAPSHOT.match(line.text):
-        cause = "a round cannot start from the piles on the table: write its turns"
-        raise RecordError(cause, line.number)
     label, colon, _ = line.text.partition(":")
     keys = [key for key in _KEYS.values() if key not in ("goal", "ties")]
     if colon:

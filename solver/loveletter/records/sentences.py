@@ -4,18 +4,20 @@ import functools
 import re
 from collections.abc import Sequence
 
+from loveletter._text import quoted
 from loveletter.records import vocabulary as terms
 from loveletter.records.clauses import Clause, Reader, is_verb
 from loveletter.records.errors import RecordError
 from loveletter.records.phrase import ARROW, Phrase
 from loveletter.records.plays import read_play, take_outcome, take_played_card
 from loveletter.records.predicates import MAIN_VERBS, read_predicate
+from loveletter.records.spellings import not_a_card
 from loveletter.records.vocabulary import Outcome, Verb
-from loveletter.records.words import FILLERS, Cast, hint, nearest, not_a_card, quoted
+from loveletter.records.words import FILLERS, Cast, hint, nearest
 from loveletter.rules import Edition, Seat
 
 _TURN_NUMBER = re.compile(r"t?\d+")
-_ONLY_THE_ACTOR = {Verb.SEES, Verb.GETS, Verb.GIVES, Verb.LOSES, Verb.WINS, Verb.WINS_BARON}
+_ONLY_THE_ACTOR = {Verb.SEES, Verb.GETS, Verb.GIVES, Verb.LOSES, Verb.WINS, Verb.WINS_COMPARISON}
 _FORCING = ("makes", "make", "made", "making", "forces", "forced", "forcing")
 
 
@@ -39,7 +41,7 @@ def play_in(phrase: Phrase, seat: Seat, cast: Cast, edition: Edition) -> Clause:
     if phrase:
         raise _out_of_place(reader)
     if len(reader.clauses) > 1:
-        raise RecordError("a move ends with its target, or with the card that a Guard names")
+        raise RecordError("a move ends with its target, or with what a guess names")
     return reader.clauses[0]
 
 
@@ -135,9 +137,9 @@ def _same_subject(reader: Reader, subject: Seat, is_joined: bool) -> None:
     """After `Ann plays Baron on Bo,` a verb alone may be said of either player."""
     phrase, last, count = reader.phrase, reader.clauses[-1], len(reader.clauses)
     start = phrase.at
-    if last.guess and terms.VERBS.get(phrase.word()) is Verb.IS_OUT and last.other is not None:
+    if last.has_guess and terms.VERBS.get(phrase.word()) is Verb.IS_OUT and last.other is not None:
         return read_predicate(reader, [last.other])
-    if last.guess and phrase.take(["out"]):
+    if last.has_guess and phrase.take(["out"]):
         return reader.clauses.append(Clause(Verb.TURNS_OUT, subject, outcome=Outcome.HIT))
     read_predicate(reader, [subject])
     is_aimed = last.verb is Verb.PLAYS and last.other not in (None, subject)

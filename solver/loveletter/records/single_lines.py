@@ -9,9 +9,22 @@ from loveletter.records.lines import bare_line
 from loveletter.records.phrase import Phrase
 from loveletter.records.sentences import clauses_in, play_in
 from loveletter.records.telling import Telling, plain_event
-from loveletter.records.vocabulary import VERBS, Verb
+from loveletter.records.vocabulary import HAND, VERBS, Verb
 from loveletter.records.words import Cast
-from loveletter.rules import Event, Move, Plays, Return, Returns, RoundLog, RuleError, Seat, View
+from loveletter.rules import (
+    Answer,
+    ChoiceKind,
+    Event,
+    Move,
+    Plays,
+    Return,
+    Returns,
+    RoundLog,
+    RuleError,
+    Seat,
+    View,
+)
+from loveletter.rules.wording import a, who
 
 
 def parse_event(line: str, log: RoundLog, me: Seat | None = None) -> Event:
@@ -21,7 +34,7 @@ def parse_event(line: str, log: RoundLog, me: Seat | None = None) -> Event:
     read as the next line of `log`.
     """
     clauses = clauses_in(bare_line(line), Cast(log.names, me), log.game.edition)
-    if len(clauses) == 1 and (event := plain_event(clauses[0])):
+    if len(clauses) == 1 and (event := plain_event(clauses[0], log.game.edition)):
         return event
     events = _told(log, clauses)
     if len(events) != 1:
@@ -32,10 +45,12 @@ def parse_event(line: str, log: RoundLog, me: Seat | None = None) -> Event:
 def parse_move(text: str, view: View) -> Move:
     """The legal move that `text` stands for, such as `Guard on Bo naming Priest`."""
     if not view.legal_moves:
-        raise RecordError(f"{view.name} has no move to make")
+        raise RecordError(f"{who(view.name, 'has')} no move to make")
     cast, edition = Cast(view.names, view.seat), view.game.edition
     phrase = Phrase(bare_line(text), cast.words)
     verb = VERBS.get(phrase.term(VERBS))
+    if view.choice and view.choice.kind is ChoiceKind.ANSWER:
+        return _answer(phrase, view)
     if verb is Verb.RETURNS and not view.is_returning:
         raise RecordError("cards are returned only after a Chancellor")
     if verb in ((Verb.RETURNS,) if view.is_returning else (Verb.PLAYS, Verb.DISCARDS)):
@@ -48,13 +63,28 @@ def parse_move(text: str, view: View) -> Move:
         clause = Clause(Verb.RETURNS, view.seat, cards=listed)
     else:
         clause = play_in(phrase, view.seat, cast, edition)
-        if isinstance(event := plain_event(clause), Plays) and event.move in view.legal_moves:
+        if (
+            isinstance(event := plain_event(clause, edition), Plays)
+            and event.move in view.legal_moves
+        ):
             return event.move
     # The log fills in an only target, or says which rule the move breaks.
     for taken in _told(RoundLog.of(view), [clause]):
         if isinstance(taken, Plays | Returns) and taken.move in view.legal_moves:
             return taken.move
-    raise RecordError("a Guard names a card")
+    raise RecordError(f"{a(clause.card)} names a card")
+
+
+def _answer(phrase: Phrase, view: View) -> Answer:
+    """`keep` or `discard`, with or without the card."""
+    verb = phrase.take_meaning(VERBS)
+    if verb not in (Verb.KEEPS, Verb.DISCARDS):
+        raise RecordError("the move is 'keep' or 'discard'")
+    phrase.take(HAND)
+    cards = list_to_the_end(phrase, view.game.edition).cards(1)
+    if cards not in ((), view.hand):
+        raise RecordError(f"{who(view.name, 'holds')} {a(view.hand[0])}")
+    return Answer(discards=verb is Verb.DISCARDS)
 
 
 def _told(log: RoundLog, clauses: Sequence[Clause]) -> tuple[Event, ...]:

@@ -6,15 +6,19 @@ from dataclasses import replace
 from loveletter.records.card_lists import CardList
 from loveletter.records.clauses import Clause
 from loveletter.records.errors import RecordError
+from loveletter.records.last_turn import LastTurn
+from loveletter.records.spellings import cards_that, row_of
 from loveletter.records.vocabulary import Outcome, Verb
 from loveletter.rules import (
     Card,
     Discards,
     Draws,
+    Edition,
     Event,
     Gets,
     Holds,
     IsOut,
+    Keeps,
     Plays,
     Returns,
     RoundLog,
@@ -23,6 +27,19 @@ from loveletter.rules import (
     Shows,
     Wins,
 )
+from loveletter.rules.moves import cards_named, target_sets
+from loveletter.rules.steps import (
+    Busts,
+    Compare,
+    Guess,
+    Look,
+    Protect,
+    PutOut,
+    Redraw,
+    Step,
+    Swap,
+)
+from loveletter.rules.wording import a, listed, who, whom
 
 _ONE_EVENT: dict[Verb, type[Holds | Shows | Gets | Discards]] = {
     Verb.WAS_DEALT: Holds,
@@ -31,24 +48,39 @@ _ONE_EVENT: dict[Verb, type[Holds | Shows | Gets | Discards]] = {
     Verb.GETS: Gets,
     Verb.DISCARDS: Discards,
 }
-_SPARING = {
-    Card.GUARD: (Outcome.MISS, Outcome.NOTHING),
-    Card.BARON: (Outcome.TIE, Outcome.NOTHING),
+_SPARING = (Outcome.MISS, Outcome.TIE)
+_STEPS_OF: dict[Outcome | None, tuple[type[Step], ...]] = {
+    Outcome.HIT: (Guess,),
+    Outcome.MISS: (Guess,),
+    Outcome.TIE: (Compare,),
+    Outcome.NOTHING: (Guess, Compare),
 }
 
 
-def plain_event(clause: Clause) -> Event | None:
+def plain_event(clause: Clause, edition: Edition) -> Event | None:
     """The event of a clause taken at its word, unless it has no meaning outside a round."""
     verb, seat, card = clause.verb, clause.seat, clause.card
     if verb is Verb.IS_OUT:
-        return IsOut(seat, card)
-    if verb is Verb.WINS and not card:
-        return Wins(seat)
-    if clause.cards and len(clause.cards.readings) == 1:
+        return IsOut(seat, *clause.cards.cards()) if clause.cards else IsOut(seat, card)
+    if verb in (Verb.WINS, Verb.KEEPS) and not card:
+        return Wins(seat) if verb is Verb.WINS else Keeps(seat)
+    if verb in (Verb.DRAWS, Verb.RETURNS) and clause.cards and len(clause.cards.readings) == 1:
         return (Draws if verb is Verb.DRAWS else Returns)(seat, clause.cards.cards())
-    if card and verb is Verb.PLAYS and clause.outcome in (None, Outcome.MISS, Outcome.TIE):
-        return Plays(seat, card, clause.other, clause.guess, clause.outcome is not None)
+    if card and verb is Verb.PLAYS:
+        play = _play_in(clause, card, edition)
+        return play if play.nobody_out or play.hit or not clause.outcome else None
     return _ONE_EVENT[verb](seat, card) if card and verb in _ONE_EVENT else None
+
+
+def _play_in(clause: Clause, card: Card, edition: Edition) -> Plays:
+    """With its outcome, unless that takes an event of its own."""
+    target, second = clause.other, clause.second
+    if target is not None and second is not None and second < target:
+        target, second = second, target
+    is_spared = clause.outcome in _SPARING
+    hit = clause.outcome is Outcome.HIT and not row_of(edition, card).action.has(PutOut)
+    more = clause.number, second, clause.look, hit
+    return Plays(clause.seat, card, target, clause.guess, is_spared, *more)
 
 
 class Telling:
@@ -79,23 +111,27 @@ class Telling:
         match clause.verb:
             case Verb.DRAWS | Verb.RETURNS:
                 self._several_cards(clause)
+            case Verb.HOLDS | Verb.IS_OUT if clause.cards:
+                self._both_cards(clause.verb, seat, *clause.cards.cards())
             case Verb.IS_OUT:
                 self._add(IsOut(seat, card))
             case Verb.WINS:
                 self._wins(seat, card)
-            case Verb.WINS_BARON:
-                loser = self._partner(seat, "wins", Card.BARON)
-                self._add(IsOut(loser))
+            case Verb.WINS_COMPARISON:
+                self._add(IsOut(self._partner(seat, "wins", Compare)))
                 if card:
                     self._add(Shows(seat, card))
             case Verb.LOSES:
-                self._partner(seat, "loses", Card.BARON)
+                self._partner(seat, "loses", Compare)
                 self._add(IsOut(seat, card))
             case Verb.IS_PROTECTED:
-                if not self._is_protected(seat):
-                    raise RecordError(f"{self.log.names[seat]} is not protected by a Handmaid")
+                self._check_protected(seat)
             case Verb.TURNS_OUT:
                 self._turns_out(clause.outcome)
+            case Verb.KEEPS:
+                self._keeps(clause)
+            case Verb.DISCARDS:
+                self._discards(seat, card or self._only_discard(seat))
             case _:
                 assert card
                 self._one_card(clause, card)
@@ -104,7 +140,7 @@ class Telling:
         seat = clause.seat
         match clause.verb:
             case Verb.PLAYS:
-                self._plays(Plays(seat, card, clause.other, clause.guess), clause.outcome)
+                self._plays(_play_in(clause, card, self.log.game.edition), clause.outcome)
             case Verb.WAS_DEALT:
                 self._add(Holds(seat, card))
             case Verb.HOLDS:
@@ -112,33 +148,20 @@ class Telling:
             case Verb.SHOWS:
                 self._add(Shows(seat, card), *self._as_revealed(seat, card))
             case Verb.SEES:
-                self._add(Shows(self._seen_by(seat, clause.other), card))
+                self._sees(seat, card, clause.other)
             case Verb.GETS:
                 self._gets(seat, card, clause.other)
             case Verb.GIVES:
-                self._add(Gets(self._partner(seat, "gives", Card.KING, clause.other), card))
-            case Verb.DISCARDS:
-                self._discards(seat, card)
-            case Verb.KEEPS:
-                if not self._play or (self._play.seat, self._play.card) != (seat, Card.CHANCELLOR):
-                    raise RecordError("'keeps' is for the player of a Chancellor just played")
-                self._kept = clause
+                self._add(Gets(self._partner(seat, "gives", Swap, clause.other), card))
             case Verb.UNSAID:
                 self._unsaid(seat, card)
 
     @property
-    def _turn(self) -> tuple[Event, ...]:
-        """The last play and the events since."""
-        events = self.log.events
-        plays = (at for at in reversed(range(len(events))) if isinstance(events[at], Plays))
-        return events[next(plays, len(events)) :]
+    def _turn(self) -> LastTurn:
+        return LastTurn.of(self.log)
 
-    @property
-    def _play(self) -> Plays | None:
-        return next((event for event in self._turn if isinstance(event, Plays)), None)
-
-    def _has_told(self, *kinds: type[Event]) -> bool:
-        return any(isinstance(event, kinds) for event in self._turn)
+    def _a_card_that(self, *kinds: type[Step]) -> str:
+        return listed(cards_that(self.log.game.edition, *kinds) or ["card"], "or")
 
     def _add(self, plain: Event, *otherwise: Event) -> None:
         """Adds the first event that fits. If none does, the refusal is that of the plain one."""
@@ -156,101 +179,145 @@ class Telling:
             return False
         return True
 
-    def _plays(self, play: Plays, outcome: Outcome | None) -> None:
+    def _plays(self, play: Plays, outcome: Outcome | None = None) -> None:
         before = self.log
-        if play.card is Card.HANDMAID and play.target == play.seat:
+        if before.game.action[play.card].has(Protect) and play.target == play.seat:
             play = replace(play, target=None)
-        if outcome in (Outcome.MISS, Outcome.TIE):
-            play = replace(play, nobody_out=True)
         try:
             self._add(play)
         except RuleError:
             if not self._has_no_target(play):
                 raise
             self._add(Plays(play.seat, play.card))
+            if (marked := before.marked) is not None:
+                name = who(before.names[marked], "is")
+                self.notes.append(f"{name} marked, so this {play.card} does nothing")
         self._before_play = before
-        if outcome not in (None, Outcome.MISS, Outcome.TIE):
+        if outcome not in (None, *_SPARING):
             self._turns_out(outcome)
 
     def _has_no_target(self, play: Plays) -> bool:
-        """Whether every rival is out or protected, so that it is no matter where the card aims."""
+        """Whether the card can choose nobody, so that it is no matter where it aims."""
         log = self.log
-        if log.game.action[play.card].aim is None or play.card is Card.PRINCE:
-            return False
-        return len(log.out | log.protected | {play.seat}) == log.game.players
+        aim, closed = log.game.action[play.card].aim, log.out | log.protected | {play.seat}
+        rivals = tuple(seat for seat in range(log.game.players) if seat not in closed)
+        return aim is not None and not target_sets(aim, play.seat, rivals, log.marked)
 
     def _turns_out(self, outcome: Outcome | None) -> None:
-        play = self._play
-        if not play or not self._before_play or self._has_told(Draws, Wins):
+        turn = self._turn
+        play, has_redrawn = turn.play, turn.offers_a_choice and turn.has_told(Discards)
+        if not play or not self._before_play or (turn.has_told(Draws, Wins) and not has_redrawn):
             raise RecordError("an outcome belongs right after the card that it is about")
         if play.target is None:
             if outcome is Outcome.HIT:
                 raise RecordError(f"this {play.card} has no target, and cannot hit")
-        elif (outcome, play.card) == (Outcome.HIT, Card.GUARD):
+        elif outcome is Outcome.HIT and turn.does(PutOut):
             self._add(IsOut(play.target))
-        elif outcome in _SPARING.get(play.card, ()):
-            if not play.nobody_out:
-                self.log = self._before_play.then(replace(play, nobody_out=True), *self._turn[1:])
-        elif outcome in (Outcome.NOTHING, Outcome.NO_TARGET):
-            name = self.log.names[play.target]
-            raise RecordError(f"this {play.card} has an effect: {name} can be targeted")
+        elif any(map(turn.does, _STEPS_OF.get(outcome, ()))):
+            is_hit = outcome is Outcome.HIT
+            stated = replace(play, hit=play.hit or is_hit, nobody_out=play.nobody_out or not is_hit)
+            self.log = self._before_play.then(stated, *turn.since)
+        elif outcome in (Outcome.HIT, *_SPARING):
+            guess, compare = self._a_card_that(Guess), self._a_card_that(Compare)
+            rule = f"only {a(guess)} hits or misses and {a(compare)} ties"
+            raise RecordError(f"{rule}, not {a(play.card)}")
         else:
-            raise RecordError(f"only a Guard hits or misses and a Baron ties, not a {play.card}")
+            name = whom(self.log.names[play.target])
+            raise RecordError(f"this {play.card} has an effect: {name} can be targeted")
 
     def _several_cards(self, clause: Clause) -> None:
-        seat, listed = clause.seat, clause.cards
-        if listed:
-            self._listed(Draws if clause.verb is Verb.DRAWS else Returns, seat, listed)
-        elif seat in self.log.followed:
+        seat, cards = clause.seat, clause.cards
+        if cards:
+            self._listed(Draws if clause.verb is Verb.DRAWS else Returns, seat, cards)
+        elif seat in self.log.followed and not self.log.snapshot:
             raise RecordError("'draws' needs a card")
 
-    def _listed(self, kind: type[Draws | Returns], seat: Seat, listed: CardList) -> None:
+    def _listed(self, kind: type[Draws | Returns], seat: Seat, written: CardList) -> None:
         count = 1
-        if len(listed.readings) > 1 and self._play == Plays(seat, Card.CHANCELLOR):
-            singles = (kind(seat, cards) for cards in listed.readings if len(cards) == 1)
+        if len(written.readings) > 1 and self._turn.is_exchange_by(seat):
+            singles = (kind(seat, cards) for cards in written.readings if len(cards) == 1)
             count = 1 if any(map(self._fits, singles)) else 2
-        cards = listed.cards(count)
+        cards = written.cards(count)
         self._add(kind(seat, cards))
-        if note := listed.note(cards):
+        if note := written.note(cards):
             self.notes.append(note)
 
+    def _both_cards(self, verb: Verb, seat: Seat, first: Card, second: Card) -> None:
+        """A hand that is too high, or that of the player to move at a snapshot."""
+        if verb is Verb.IS_OUT and self.log.game.traits(Busts):
+            self._add(IsOut(seat, first, second))
+        elif verb is Verb.HOLDS and self.log.snapshot and not self._turn.play:
+            self.log = self.log.then(Holds(seat, first), Draws(seat, (second,)))
+        else:
+            word = "holds" if verb is Verb.HOLDS else "out"
+            raise RecordError(f"'{word}' needs just one card")
+
+    def _keeps(self, clause: Clause) -> None:
+        turn, seat, card = self._turn, clause.seat, clause.card
+        if turn.is_exchange_by(seat):
+            if not card:
+                raise RecordError("'keeps' needs a card")
+            self._kept = clause
+        elif turn.play and turn.offers_a_choice:
+            if card and not self._fits(Discards(seat, card)):
+                raise RecordError(f"{whom(self.log.names[seat])} cannot keep {a(card)} here")
+            self._add(Keeps(seat))
+        else:
+            raise RecordError(
+                "'keeps' is for the player of a Chancellor just played, "
+                "or the target of a Bishop's hit"
+            )
+
+    def _only_discard(self, seat: Seat) -> Card:
+        fitting = [card for card in self.log.game.cards if self._fits(Discards(seat, card))]
+        if len(fitting) != 1 or not self._turn.does(Redraw):
+            raise RecordError("'discards' needs a card")
+        return fitting[0]
+
     def _discards(self, seat: Seat, card: Card) -> None:
-        play, event = self._play, Discards(seat, card)
-        if play and play.card is Card.PRINCE and event == self._turn[-1]:
-            self.notes.append("this repeats the Prince's discard: for a turn, write 'plays'")
+        turn, event = self._turn, Discards(seat, card)
+        if turn.play and turn.does(Redraw) and turn.since[-1:] == (event,):
+            repeated = f"this repeats the {turn.play.card}'s discard"
+            self.notes.append(f"{repeated}: for a turn, write 'plays'")
         if self._is_at_work_on(seat) or self._fits(event) or not self._is_to_move(seat):
             self._add(event)
         else:
-            self._plays(Plays(seat, card), None)
+            self._plays(Plays(seat, card))
 
     def _is_at_work_on(self, seat: Seat) -> bool:
-        """Whether a Prince or a Baron may yet take the card of `seat`."""
-        play = self._play
-        if not play or play.target is None or self._has_told(Discards, IsOut, Draws):
+        """Whether the last card played may yet take the card of `seat`."""
+        turn = self._turn
+        if not turn.play or turn.play.nobody_out or turn.has_told(Discards, IsOut, Draws, Keeps):
             return False
-        if play.card is Card.BARON:
-            return seat in (play.seat, play.target) and not play.nobody_out
-        return play.card is Card.PRINCE and seat == play.target
+        must_redraw = turn.does(Redraw) and (turn.play.hit or not turn.offers_a_choice)
+        return seat in turn.pair(Compare) or (must_redraw and seat == turn.target)
 
-    def _is_protected(self, seat: Seat) -> bool:
+    def _check_protected(self, seat: Seat) -> None:
         """During the last turn, although the next may be the one that ends it."""
-        plays = (e for e in reversed(self.log.events) if isinstance(e, Plays) and e.seat == seat)
-        return next(plays, None) == Plays(seat, Card.HANDMAID)
+        log = self.log
+        plays = (e for e in reversed(log.events) if isinstance(e, Plays) and e.seat == seat)
+        if play := next(plays, None):
+            is_protected = log.game.action[play.card].has(Protect)
+        else:
+            is_protected = bool(log.snapshot and seat in log.snapshot.protected)
+        if not is_protected:
+            advice = ": for the table, write 'protected:'" if log.snapshot and not play else ""
+            shield = a(self._a_card_that(Protect))
+            raise RecordError(f"{who(log.names[seat], 'is')} not protected by {shield}{advice}")
 
     def _is_to_move(self, seat: Seat) -> bool:
-        return seat == self.log.to_move if self._play else seat in self.log.starters
+        return seat == self.log.to_move if self._turn.play else seat in self.log.starters
 
     def _gets(self, seat: Seat, card: Card, giver: Seat | None) -> None:
-        play = self._play
+        turn = self._turn
         if giver is not None:
-            self._partner(seat, "gets", Card.KING, giver)
-        if play and play.card is Card.KING and play.target is not None:
-            is_trader = seat in (play.seat, play.target)
-            self._add(Gets(seat, card), *([] if is_trader else [Draws(seat, (card,))]))
+            self._partner(seat, "gets", Swap, giver)
+        if traders := turn.pair(Swap):
+            self._add(Gets(seat, card), *([] if seat in traders else [Draws(seat, (card,))]))
         elif seat in self.log.followed:
             self._add(Gets(seat, card), Draws(seat, (card,)))
         else:
-            self._add(Gets(seat, card), *([] if play else [Holds(seat, card)]))
+            self._add(Gets(seat, card), *([] if turn.play else [Holds(seat, card)]))
 
     def _wins(self, seat: Seat, card: Card | None) -> None:
         self._add(Wins(seat))
@@ -261,56 +328,63 @@ class Telling:
 
     def _unsaid(self, seat: Seat, card: Card) -> None:
         """A name and a card are a play only where they can be nothing else."""
-        play, event = self._play, Draws(seat, (card,))
-        if play is None:
+        turn, event = self._turn, Draws(seat, (card,))
+        if (play := turn.play) is None:
             is_in_doubt = seat not in self.log.followed
         else:
-            is_in_doubt = seat in (play.seat, play.target) and play.target is not None
-            is_in_doubt &= play.card is not Card.GUARD or play.guess == card
-            is_in_doubt &= not self._has_told(Shows, Gets, Discards, IsOut, Draws)
+            is_in_doubt = seat in (play.seat, *play.move.targets) and play.target is not None
+            is_in_doubt &= not turn.does(Guess) or card in cards_named(self.log.game, play.move)
+            told = (e for e in turn.since if e.seat == seat or play.second is None)
+            is_in_doubt &= all(isinstance(e, Holds | Returns | Wins) for e in told)
             is_in_doubt &= not play.nobody_out
         if is_in_doubt or (seat in self.log.followed and self._fits(event)):
             name = self.log.names[seat]
-            raise RecordError(f"say what {name} does with the {card}, like '{name} plays {card}'")
-        self._plays(Plays(seat, card), None)
+            example = f"like '{who(name, 'plays')} {card}'"
+            raise RecordError(f"say what {who(name, 'does')} with the {card}, {example}")
+        self._plays(Plays(seat, card))
 
     def _as_revealed(self, seat: Seat, card: Card) -> list[Event]:
-        """The card of a player who is out, or whom it puts out."""
-        play = self._play
-        is_hit = play and (play.target, play.guess) == (seat, card)
-        return [IsOut(seat, card)] if is_hit or IsOut(seat) in self._turn else []
+        """The card of a player who is out or whom it puts out, or one that sprang at a guess."""
+        turn = self._turn
+        if turn.play and turn.does(PutOut) and seat == turn.target:
+            if card in cards_named(self.log.game, turn.play.move):
+                return [IsOut(seat, card), Discards(seat, card)]
+            return [Discards(seat, card)]
+        return [IsOut(seat, card)] if IsOut(seat) in turn.since else []
 
-    def _seen_by(self, seat: Seat, owner: Seat | None) -> Seat:
-        play = self._play
-        if play and play.card is Card.PRIEST and play.seat == seat and play.target is not None:
-            if owner in (None, play.target):
-                return play.target
-        elif play and play.card is Card.BARON and play.target is not None:
-            if seat in (play.seat, play.target) and owner is None:
-                return self._partner(seat, "sees", Card.BARON)
-            if {seat, owner} == {play.seat, play.target}:
-                return play.target if seat == play.seat else play.seat
-        if owner is None or not self.log.is_over:
-            name = self.log.names[seat]
+    def _sees(self, seat: Seat, card: Card, owner: Seat | None) -> None:
+        turn, names = self._turn, self.log.names
+        owners = [other for other in turn.shown_to(seat) if owner in (None, other)]
+        if len(owners) > 1:
+            example = f"like '{who(names[owners[0]], 'shows')} {card}'"
+            raise RecordError(f"say whose card that is, {example}")
+        if owners and seat not in turn.pair(Swap):
+            self._add(Shows(owners[0], card))
+        elif owner is not None and self.log.is_over:
+            self._add(Shows(owner, card))
+        else:
             raise RecordError(
-                f"no Priest or Baron shows {name} that card here: at the showdown, say who shows it"
+                f"no {self._a_card_that(Look, Compare)} shows {whom(names[seat])} that card here: "
+                "at the showdown, say who shows it"
             )
-        return owner
 
-    def _partner(self, seat: Seat, verb: str, card: Card, expected: Seat | None = None) -> Seat:
-        """The other player of the Baron or King just played."""
-        play = self._play
-        if play and play.card is card and play.target is not None:
-            other = play.target if seat == play.seat else play.seat
-            if seat in (play.seat, play.target) and expected in (None, other):
-                return other
-        raise RecordError(f"'{verb}' is for the two players of a {card} just played")
+    def _partner(
+        self, seat: Seat, verb: str, kind: type[Compare | Swap], expected: Seat | None = None
+    ) -> Seat:
+        """The other player of the comparison or trade just made."""
+        pair = self._turn.pair(kind)
+        if seat in pair and expected in (None, other := sum(pair) - seat):
+            return other
+        cards = a(self._a_card_that(kind))
+        raise RecordError(f"'{verb}' is for the two players of {cards} just played")
 
     def _check_kept(self) -> None:
-        kept = self._kept
-        if kept and self._play != Plays(kept.seat, Card.CHANCELLOR):
+        if not (kept := self._kept):
+            return
+        turn = self._turn
+        if not turn.is_exchange_by(kept.seat):
             self._kept = None
-        elif kept and self._has_told(Returns):
+        elif turn.has_told(Returns):
             self._kept = None
             if kept.card not in self.log.view(kept.seat).hand:
-                raise RecordError(f"the cards returned do not leave a {kept.card} to keep")
+                raise RecordError(f"the cards returned do not leave {a(kept.card)} to keep")

@@ -2,21 +2,27 @@
 
 import re
 
+from loveletter._text import quoted
 from loveletter.records.errors import RecordError, at_line
 from loveletter.records.lines import Line
 from loveletter.records.phrase import Phrase
 from loveletter.records.record import RecordNote
-from loveletter.records.rule_lines import EDITION_NAMES, edition_named, name_of_edition
+from loveletter.records.rule_lines import (
+    DIGITS,
+    EDITION_NAMES,
+    edition_named,
+    goal_in,
+    name_of_edition,
+    ties_in,
+)
 from loveletter.records.scores import score_in
 from loveletter.records.sections import Section, other_header, starter_in
-from loveletter.records.words import Cast, quoted
-
-_NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
-_DIGITS = {word: str(number) for number, word in enumerate(_NUMBER_WORDS, 1)}
+from loveletter.records.words import Cast
+from loveletter.rules import CLASSIC, SECOND
 
 # These are matched against a title's outline: its words in lower case, and @ for each player.
 _NAME = "|".join(EDITION_NAMES)
-_OWN_RULES = "|".join(name for name, edition in EDITION_NAMES.items() if edition is None)
+_OWN_RULES = "|".join(name for name, it in EDITION_NAMES.items() if it not in (CLASSIC, SECOND))
 _EDITION = re.compile(
     rf"\b(?:edition|version|rules|variant) ({_NAME})\b"
     rf"|\b({_NAME}) (?:edition|ed|version|rules|deck|printing|variant)\b"
@@ -33,11 +39,15 @@ _GOAL = re.compile(
     r"|\b(?:goal|goal is|win at|to win|target|target score) (\d{1,2})\b"
     r"|\b(\d{1,2}) (?:tokens?|points?|hearts?|rounds?) (?:to )?wins?\b|\bto (\d) tokens\b"
 )
+_TIES = re.compile(
+    r"\bties? (?:(?:go|goes|to|by|are|is|scores?|for) ){0,3}(nobody|no 1|all|shared|discards)\b"
+)
 _RULE = re.compile(
     r"(?<!no )\bhouse[ -]?rules?\b|\bbest of \d\b|\btie[ -]?break|\bties (?:go|are|score|count)\b"
     r"|\b(?:no|without|without the) (?:princess|countess|spy|spies|chancellors?)\b"
     r"|\b(?:2|double) decks?\b|^rule\b|^(?:tie|draws?) (?:nobody|all|discards)\b"
 )
+_ONLY_A_LABEL = re.compile(r"(?:house[ -]?rules?|rules?|we|and|tokens|\s)*+")
 _RESULT = re.compile(r"\b(?:final|result|ended|won|beat|beats|lost)\b")
 _SCORE = re.compile(
     r"^@ \d$|@ \d\b[^@]*+@ \d\b|\b(?:scores?|tokens|leads|leading|ahead)\b[^\d]{0,40}\b\d\b"
@@ -62,17 +72,31 @@ def _read(line: Line, section: Section, cast: Cast) -> str | None:
     outline = _outline(line.text, cast)
     if outline == "@" and line.text.endswith(":"):
         return None  # Who typed a header line into a chat.
-    if _RULE.search(outline):
-        raise RecordError(f"house rules are not supported: {quoted(line.text)} gives one")
+    ties, goal = _first_group(_TIES.search(outline)), _first_group(_GOAL.search(outline))
+    unread = _GOAL.sub("", _TIES.sub("", outline))
+    if _RULE.search(unread) and not ((ties or goal) and _ONLY_A_LABEL.fullmatch(unread)):
+        raise RecordError(
+            f"cannot follow the house rule in {quoted(line.text)}: "
+            "those supported are set by 'ties:', 'goal:', 'deck:' and 'face up: none'"
+        )
     edition = _stated_edition(outline, section)
     guessed = None if edition or "edition" in section.header else _likely_edition(outline)
     starter = starter_in(line.text)
     given = {
         "edition": edition or guessed,
-        "goal": _first_group(_GOAL.search(outline)),
+        "goal": goal,
+        "ties": ties and ties.replace("no 1", "nobody"),
         "tokens": _score(line.text, outline, section, cast),
         "starter": starter if starter and _outline(starter, cast) == "@" else None,
     }
+    for key, parse in (("goal", goal_in), ("ties", ties_in)):
+        if (value := given[key]) and section.read(key, parse) not in (None, parse(value)):
+            raise RecordError(f"line {section.header[key].number} gives another '{key}:'")
+    if given["edition"] == "premium" and "edition" not in section.header and len(cast.names) < 5:
+        raise RecordError(
+            "the Premium box plays as classic with up to four players: "
+            "write 'edition: classic', or 'edition: premium' for all 32 cards"
+        )
     for key, value in given.items():
         if value:
             section.header.setdefault(key, Line(line.number, value))
@@ -86,7 +110,7 @@ def _outline(text: str, cast: Cast) -> str:
     words, rest = [], Phrase(text, cast.words).words
     while rest:
         seat, after = cast.leading(rest)
-        words.append(_DIGITS.get(rest[0], rest[0]) if seat is None else "@")
+        words.append(DIGITS.get(rest[0], rest[0]) if seat is None else "@")
         rest = rest[1:] if seat is None else list(after)
     return " ".join(words)
 
@@ -98,9 +122,10 @@ def _first_group(match: re.Match[str] | None) -> str | None:
 def _stated_edition(outline: str, section: Section) -> str | None:
     name = _first_group(_EDITION.search(outline))
     declared = section.read("edition", edition_named)
-    if name and declared and EDITION_NAMES[name] is None:
+    is_a_box = name and EDITION_NAMES[name] not in (CLASSIC, SECOND)
+    if name and is_a_box and declared in (CLASSIC, SECOND):
         return None  # Such a box may hold the cards of the edition that is declared.
-    if name and declared and EDITION_NAMES[name] is not declared:
+    if name and declared and EDITION_NAMES[name] not in (None, declared):
         raise RecordError(f"line {section.header['edition'].number} gives another edition")
     return name
 

@@ -27,7 +27,7 @@ class Verb(Enum):
     RETURNS = auto()
     KEEPS = auto()
     WINS = auto()
-    WINS_BARON = auto()
+    WINS_COMPARISON = auto()
     UNSAID = auto()
     """A name and a card, with nothing between them."""
     TURNS_OUT = auto()
@@ -65,7 +65,8 @@ VERBS = _meanings(
         Verb.GETS: "gets, get, got, gotten, getting, receives, receive, received, receiving",
         Verb.GIVES: "gives, give, gave, given, giving",
         Verb.DISCARDS: "discards, discard, discarded, discarding",
-        Verb.IS_OUT: "out, eliminated, drops out, drop out, dropped out, dies, died, dead",
+        Verb.IS_OUT: "out, eliminated, drops out, drop out, dropped out, dies, died, dead, "
+        "busts, bust, busted",
         Verb.PUTS_OUT: "eliminates, eliminate, eliminating, knocks, knock, knocked, knocking",
         Verb.IS_PROTECTED: "protected, safe, immune",
         Verb.LOSES: "loses, lose, lost",
@@ -94,11 +95,23 @@ OUTCOMES = _meanings(
         Outcome.NO_TARGET: "no target, with no target, on nobody, on no one, on no-one",
     }
 )
-ON = _terms(
-    f"on, against, at, vs, targeting, targets, targeted, {ARROW}, looks at, look at, looked at, "
-    "looking at, swaps with, swap with, swapped with, swapping with, trades with, trade with, "
-    "traded with, trading with, compares with, compare with, compared with"
+LOOKING = _terms(
+    "looks at, look at, looked at, looking at, peeks at, peek at, peeked at, peeking at"
 )
+TRADING_WITH = _terms(
+    "swaps with, swap with, swapped with, swapping with, trades with, trade with, traded with, "
+    "trading with"
+)
+ON = (
+    _terms(f"on, against, at, vs, targeting, targets, targeted, {ARROW}")
+    | _terms("compares with, compare with, compared with, swaps, swap, swapped, swapping, between")
+    | _terms("marks, mark, marked, marking, backs, back, backed, backing")
+    | _terms("bets on, bet on, betting on")
+    | LOOKING
+    | TRADING_WITH
+)
+ALSO_ON = _terms("and, &, +, with, and on")
+"""Between two targets."""
 NAMING = _terms(f"{_GUESSING}, for, says, said, saying, asks, asked")
 FORGOTTEN = _terms("?, something")
 SELF = _terms("self, myself, yourself, himself, herself, themselves, themself")
@@ -114,4 +127,5 @@ ASIDES = _terms(
 """Words that add nothing to what a sentence has said."""
 LINKS = JOINERS | ASIDES
 UNSEEN_CARD = _terms("a card, a new card, a new one, two cards, 2 cards")
+HAND = _terms("it, card, hand, the card, my card, his card, her card, their card, your card")
 PRIZES = _terms("the, this, round, game, hand, showdown, it, a token, token")

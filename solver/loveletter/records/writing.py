@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
+from loveletter._text import quoted
 from loveletter.records.casting import listed_names
 from loveletter.records.errors import RecordError
-from loveletter.records.lines import bare_line
+from loveletter.records.lines import Line, bare_line
 from loveletter.records.sentences import clauses_in
+from loveletter.records.table_lines import lines_of_table, table_line
 from loveletter.records.telling import plain_event
-from loveletter.records.words import PRONOUNS, YOU, Cast, quoted
+from loveletter.records.words import PRONOUNS, YOU, Cast
 from loveletter.rules import (
     CLASSIC,
     Card,
@@ -26,9 +28,11 @@ from loveletter.rules import (
     Round,
     RoundLog,
     Shows,
+    Snapshot,
     View,
     Wins,
 )
+from loveletter.rules.moves import GUESSERS
 
 Written: TypeAlias = View | Round | RoundLog
 
@@ -45,6 +49,8 @@ def write_record(source: Written | Match | Sequence[Written]) -> str:
     rounds = [source] if isinstance(source, View | Round | RoundLog) else list(source)
     if not rounds:
         raise RecordError("there is no round to write")
+    if not (edition := rounds[0].game.edition).is_published:
+        raise RecordError(f"the edition {quoted(edition.name)} has rules that a record cannot give")
     _check_names(rounds[0].names)
     lines = [*_header(rounds[0]), *_round(rounds[0])]
     for round in rounds[1:]:
@@ -58,10 +64,12 @@ def event_text(event: Event, names: Sequence[str]) -> str:
     s = "" if name == YOU else "s"
     match event:
         case Plays():
-            outcome = ": miss" if event.card == Card.GUARD else ": tie"
-            return f"{name} play{s} {event.move.text(names)}{outcome if event.nobody_out else ''}"
-        case IsOut(card=card):
-            return f"{name} {'is' if s else 'are'} out" + (f" with {card}" if card else "")
+            spared = ": miss" if event.card in GUESSERS else ": tie"
+            outcome = spared if event.nobody_out else ": hit" if event.hit else ""
+            return f"{name} play{s} {event.move.text(names)}{outcome}"
+        case IsOut():
+            shown = ", ".join(card for card in (event.card, event.other) if card)
+            return f"{name} {'is' if s else 'are'} out" + (f" with {shown}" if shown else "")
         case Keeps():
             return f"{name} keep{s}"
         case Wins():
@@ -84,13 +92,21 @@ def _header(first: Written) -> Iterator[str]:
         yield f"tokens: {', '.join(f'{name} {count}' for name, count in scores)}"
     usual = Game(game.edition, game.players)
     if game.deck != usual.deck or game.face_up not in (0, usual.face_up):
-        yield f"deck: {','.join(map(str, game.deck))}"
+        yield f"deck: {_deck_text(game)}"
+    yield from (f"{name}: {rule}" for name, rule in game.house_rules.items())
+
+
+def _deck_text(game: Game) -> str:
+    """By name where two cards have one value, as their order is then not plain."""
+    if len(set(game.value.values())) == len(game.cards):
+        return ",".join(map(str, game.deck))
+    return ", ".join(f"{c} {n}" for c, n in zip(game.cards, game.deck, strict=True) if n)
 
 
 def _round(round: Written) -> Iterator[str]:
     if len(round.face_up) < round.game.face_up:
         raise RecordError("a round cannot be written before its face-up cards are dealt")
-    if round.face_up or round.game.players == 2:
+    if round.face_up or Game(round.game.edition, round.game.players).face_up:
         yield f"face up: {', '.join(round.face_up) or 'none'}"
     if isinstance(round, RoundLog):
         events, starters = round.events, round.starters
@@ -98,11 +114,24 @@ def _round(round: Written) -> Iterator[str]:
             yield f"face down: {round.face_down}"
     else:
         events, starters = round.events(), (round.starter,)
-    if len(starters) == 1 and not any(isinstance(event, Draws | Plays) for event in events):
-        yield f"starter: {round.names[starters[0]]}"
+    if round.snapshot:
+        yield from _table(round, round.snapshot)
+    if len(starters) == 1 and not any(isinstance(e, Draws | Plays | IsOut) for e in events):
+        yield f"{'to move' if round.snapshot else 'starter'}: {round.names[starters[0]]}"
     yield ""
     for event in events:
         yield event_text(event, round.names)
+
+
+def _table(round: Written, snapshot: Snapshot) -> Iterator[str]:
+    if isinstance(round, Round):
+        # Every card given with a snapshot would read back as known to all.
+        raise RecordError("a round that starts from a snapshot is written as one player's view")
+    for name in round.names:
+        read = table_line(Line(0, bare_line(f"pile {name}: none")))
+        if not read or read.owner != name:
+            raise RecordError(f"the name {quoted(name)} cannot be written in a snapshot")
+    return lines_of_table(snapshot, round.names)
 
 
 def _check_names(names: tuple[str, ...]) -> None:
@@ -124,4 +153,4 @@ def _check_names(names: tuple[str, ...]) -> None:
 
 def _read_back(event: Event, cast: Cast) -> list[Event | None]:
     line = bare_line(event_text(event, cast.names))
-    return [plain_event(clause) for clause in clauses_in(line, cast, CLASSIC)]
+    return [plain_event(clause, CLASSIC) for clause in clauses_in(line, cast, CLASSIC)]

@@ -15,7 +15,7 @@ from loveletter.rules.steps import Aim, Busts, Forced, Guess, Naming
 UNNAMEABLE = 1
 """The value that no guess may name."""
 
-_GUESSERS = {row.card for e in EDITIONS.values() for row in e.table if row.action.has(Guess)}
+GUESSERS = {row.card for e in EDITIONS.values() for row in e.table if row.action.has(Guess)}
 _OF_VALUE = {
     (guesser.card, row.value): row.card
     for edition in EDITIONS.values()
@@ -76,7 +76,7 @@ class Play:
             return f"{text} looking at {names[self.look]}"
         if self.named is not None:
             return f"{text} naming {self.named}"
-        return f"{text} naming ?" if self.card in _GUESSERS else text
+        return f"{text} naming ?" if self.card in GUESSERS else text
 
     def __repr__(self) -> str:
         return brief_repr(self, 3)

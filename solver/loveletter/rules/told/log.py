@@ -100,13 +100,21 @@ class RoundLog:
         face_up: Sequence[Card] = (),
         face_down: Card | None = None,
         starter: Seat | None = None,
+        snapshot: Snapshot | None = None,
     ) -> "RoundLog":
         """The empty log of the match's next round."""
         if not self.has_result:
             raise IncompleteError("the last round has no winner yet: finish it, or say who wins")
-        tokens = self.tokens_after
-        log = RoundLog(self.game, self.names, face_up=face_up, face_down=face_down, tokens=tokens)
-        log._tracker.limit_starters(self.winners or log.starters)
+        log = RoundLog(
+            self.game,
+            self.names,
+            face_up=face_up,
+            face_down=face_down,
+            tokens=self.tokens_after,
+            snapshot=snapshot,
+        )
+        if self.winners and not snapshot:  # At a snapshot, any number of turns have been taken.
+            log._tracker.limit_starters(self.winners)
         if starter is not None:
             log._tracker.start_with(checked_seat(self.game, starter))
         return log
