@@ -3,9 +3,10 @@
 from grpc import StatusCode
 
 from loveletter.coach.advice.verdicts import THRESHOLDS_PP
-from loveletter.coach.play.bot_match import PERSON, RIVALS, BotMatch
+from loveletter.coach.play.bot_match import PERSON, RIVALS, BotMatch, has_moved
 from loveletter.coach.play.ladder import ladder
 from loveletter.coach.play.saved import MovedOnError, SavedMatches
+from loveletter.coach.play.scene import match_result
 from loveletter.coach.profiles.games import require_room
 from loveletter.policies.coverage import coverage
 from loveletter.policies.solutions import Solutions
@@ -109,18 +110,30 @@ def _moved_on() -> ServiceError:
 
 
 def _step(match: BotMatch) -> int:
-    return sum(len(view.events()) for view in match.views)
+    play_off = [match.view] * match.is_play_off
+    return sum(len(view.events()) for view in (*match.views, *play_off))
+
+
+def _write_scene(match: BotMatch) -> pb.Scene:
+    """A round's own scene cannot tell how a play-off leaves the match."""
+    scene, names = write_decision(match.view, len(match.views)), match.views[0].names
+    for player in scene.players:
+        player.won_match = names.index(player.name) in match.winners
+    scene.is_play_off = match.is_play_off and match.view != match.views[-1]
+    if match.is_play_off and match.is_over:
+        scene.result = match_result(names, match.winners, PERSON, by_play_off=True)
+    return scene
 
 
 def _write_match(name: str, match: BotMatch) -> pb.Match:
     view = match.view
-    has_moved = any(turn.seat == PERSON for turn in view.turns)
+    is_in_play_off = match.is_play_off and not match.is_over
     return pb.Match(
         id=name,
         step=_step(match),
-        scene=write_decision(view, len(match.views)),
-        record_text=match.record,
-        round_record_text=write_record(view) if has_moved else "",
+        scene=_write_scene(match),
+        record_text=write_record(view) if is_in_play_off else match.record,
+        round_record_text=write_record(view) if has_moved(view) and not match.is_play_off else "",
         bot=BOT_NUMBERS[match.rivals],
         assumed=write_rivals(match.assumed or coverage(view.game).default_rivals),
     )

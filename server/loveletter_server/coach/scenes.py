@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 
 from loveletter.coach.play.questions import Question, move_question
+from loveletter.coach.play.scene import known_hand, result_of, states_of
 from loveletter.coach.play.story import ending_of
-from loveletter.coach.wording import listed
 from loveletter.policies.sampler import known_in_deck
 from loveletter.records import event_text
 from loveletter.rules import Plays, RoundLog, Seat, View, Wins
-from loveletter.rules.board import Board
 from loveletter_server.v1 import coach_pb2 as pb
 from loveletter_server.v1.solver_pb2 import CARD_UNSPECIFIED
 from loveletter_server.wire.messages import (
@@ -31,52 +31,40 @@ def write_scene(log: RoundLog, seat: Seat, round: int, question: Question | None
     game, view = log.game, log.view(seat) if seat in log.followed else None
     events = [event for event in log.events if not isinstance(event, Wins)]
     plays = [n for n, event in enumerate(events) if isinstance(event, Plays) and event.seat == seat]
-    unseen = Counter(game.all_cards) - Counter(log.face_up)
+    unseen = Counter(game.all_cards) - Counter(chain(log.face_up, *log.discards))
     if view:
         unseen = Counter(dict(zip(game.cards, view.unseen, strict=True)))
     return pb.Scene(
         game=write_game(game),
-        players=[_write_player(log, view, each) for each in range(game.players)],
+        players=[_write_player(log, view, each, seat) for each in range(game.players)],
         seat=seat,
         round=round,
         face_up=write_cards(log.face_up),
-        deck_size=(view or Board.at_start(game, 0)).deck_size,
+        deck_size=(view or log).deck_size,
         unseen=[pb.Scene.Count(card=CARD_NUMBERS[c], copies=n) for c, n in unseen.items() if n],
         story=[event_text(event, log.names) for event in events],
         news_from=max(plays, default=0),
         question=question and _write_question(question, log.names),
         is_decision=bool(view and view.legal_moves),
-        result=_result(log, seat),
+        result=result_of(log, seat),
         ending=ending_of(view) if view and log.has_result else "",
         under_deck=write_cards(known_in_deck(view) if view else ()),
     )
 
 
-def _write_player(log: RoundLog, view: View | None, seat: Seat) -> pb.Scene.Player:
-    hand = view.possible_cards(seat) if view else ()
-    if view and seat == view.seat:
-        hand = view.hand
-    elif len(hand) > 1:
-        hand = ()
+def _write_player(log: RoundLog, view: View | None, seat: Seat, viewer: Seat) -> pb.Scene.Player:
     return pb.Scene.Player(
         name=log.names[seat],
         tokens=log.tokens_after[seat],
         discards=write_cards(log.discards[seat]),
-        hand=write_cards(hand),
+        hand=write_cards(known_hand(view, seat) if view else ()),
         is_out=seat in log.out,
         is_protected=seat in log.protected and not log.is_over,
         is_to_move=seat == log.to_move and len(log.starters) == 1,
         won_round=seat in log.winners,
         won_match=seat in log.match_winners,
+        states=states_of(log, seat, viewer),
     )
-
-
-def _result(log: RoundLog, viewer: Seat) -> str:
-    if not log.winners:
-        return ""
-    prize, seats = ("match", log.match_winners) if log.match_winners else ("round", log.winners)
-    names = ["You"] * (viewer in seats) + [log.names[seat] for seat in seats if seat != viewer]
-    return f"{listed(names)} won the {prize}"
 
 
 def _write_question(question: Question, names: Sequence[str]) -> pb.Question:

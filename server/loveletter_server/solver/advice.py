@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 
 from loveletter.coach.advice.advising import Advice, AdvisedMove, advise
 from loveletter.coach.advice.explanations import explain
+from loveletter.coach.advice.warnings import warnings_of
 from loveletter.policies.analysis import NoDecisionError
 from loveletter.policies.solutions import Solutions
 from loveletter.policies.stakes import score_matters
@@ -58,6 +59,7 @@ def write_advice(
         certified=advice.certified,
         cut_short=advice.cut_short,
         score_matters=score_matters(view),
+        warnings=warnings_of(advice, notes),
     )
     for each in advice.moves:
         written = write_advised_move(each, response.moves.add)

@@ -201,9 +201,10 @@ class Scene(_message.Message):
         IS_TO_MOVE_FIELD_NUMBER: _builtins.int
         WON_ROUND_FIELD_NUMBER: _builtins.int
         WON_MATCH_FIELD_NUMBER: _builtins.int
+        STATES_FIELD_NUMBER: _builtins.int
         name: _builtins.str
         tokens: _builtins.int
-        """Counting this round, once it is won."""
+        """Counting all that this round has paid so far."""
         is_out: _builtins.bool
         is_protected: _builtins.bool
         is_to_move: _builtins.bool
@@ -217,6 +218,10 @@ class Scene(_message.Message):
         def hand(self) -> _containers.RepeatedScalarFieldContainer[_solver_pb2.Card.ValueType]:
             """The viewer's own cards, or a rival's if the viewer is certain of it."""
 
+        @_builtins.property
+        def states(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+            """All that is in force for them, in words: `out`, `protected`, `marked`, `backs Bo` and so on."""
+
         def __init__(
             self,
             *,
@@ -229,10 +234,11 @@ class Scene(_message.Message):
             is_to_move: _builtins.bool = ...,
             won_round: _builtins.bool = ...,
             won_match: _builtins.bool = ...,
+            states: _abc.Iterable[_builtins.str] | None = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["discards", b"discards", "hand", b"hand", "is_out", b"is_out", "is_protected", b"is_protected", "is_to_move", b"is_to_move", "name", b"name", "tokens", b"tokens", "won_match", b"won_match", "won_round", b"won_round"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["discards", b"discards", "hand", b"hand", "is_out", b"is_out", "is_protected", b"is_protected", "is_to_move", b"is_to_move", "name", b"name", "states", b"states", "tokens", b"tokens", "won_match", b"won_match", "won_round", b"won_round"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -272,6 +278,7 @@ class Scene(_message.Message):
     RESULT_FIELD_NUMBER: _builtins.int
     ENDING_FIELD_NUMBER: _builtins.int
     UNDER_DECK_FIELD_NUMBER: _builtins.int
+    IS_PLAY_OFF_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """The viewer's."""
     round: _builtins.int
@@ -286,6 +293,8 @@ class Scene(_message.Message):
     """Who won the round, and perhaps the match, in words. Empty until then."""
     ending: _builtins.str
     """Why the round ended, and who got each token for what. Empty until then."""
+    is_play_off: _builtins.bool
+    """Whether it is the round, among those who reached the goal together, that decides the match."""
     @_builtins.property
     def game(self) -> _solver_pb2.Game: ...
     @_builtins.property
@@ -327,10 +336,11 @@ class Scene(_message.Message):
         result: _builtins.str = ...,
         ending: _builtins.str = ...,
         under_deck: _abc.Iterable[_solver_pb2.Card.ValueType] | None = ...,
+        is_play_off: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "question", b"question"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deck_size", b"deck_size", "ending", b"ending", "face_up", b"face_up", "game", b"game", "is_decision", b"is_decision", "news_from", b"news_from", "players", b"players", "question", b"question", "result", b"result", "round", b"round", "seat", b"seat", "story", b"story", "under_deck", b"under_deck", "unseen", b"unseen"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deck_size", b"deck_size", "ending", b"ending", "face_up", b"face_up", "game", b"game", "is_decision", b"is_decision", "is_play_off", b"is_play_off", "news_from", b"news_from", "players", b"players", "question", b"question", "result", b"result", "round", b"round", "seat", b"seat", "story", b"story", "under_deck", b"under_deck", "unseen", b"unseen"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -570,7 +580,7 @@ class Match(_message.Message):
     step: _builtins.int
     """It grows whenever the match moves on."""
     record_text: _builtins.str
-    """The whole match. `RecommendMove` gives a hint from it, and `ReviewGame` a review. They agree
+    """The whole match, or while the person is in a play-off, that round alone. `RecommendMove` gives a hint from it, and `ReviewGame` a review. They agree
     with the tutor if they are sent `assumed` as their `rivals`, and `search`.
     """
     round_record_text: _builtins.str

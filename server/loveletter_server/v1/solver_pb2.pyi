@@ -1034,6 +1034,7 @@ class RecommendMoveResponse(_message.Message):
     CERTIFIED_FIELD_NUMBER: _builtins.int
     CUT_SHORT_FIELD_NUMBER: _builtins.int
     SCORE_MATTERS_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
     off_path: _builtins.bool
     """Someone has made a move that the stored table never makes."""
     coarse: _builtins.bool
@@ -1073,6 +1074,10 @@ class RecommendMoveResponse(_message.Message):
     def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """What had to be assumed, such as a Baron's tie or a forgotten guess."""
 
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """`off_path`, `coarse`, sampling and `notes` as sentences to show, where they apply."""
+
     def __init__(
         self,
         *,
@@ -1091,10 +1096,11 @@ class RecommendMoveResponse(_message.Message):
         certified: _builtins.bool = ...,
         cut_short: _builtins.bool = ...,
         score_matters: _builtins.bool = ...,
+        warnings: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["recommended", b"recommended"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["beliefs", b"beliefs", "certified", b"certified", "coarse", b"coarse", "counting_odds", b"counting_odds", "cut_short", b"cut_short", "engine", b"engine", "explanation", b"explanation", "moves", b"moves", "notes", b"notes", "off_path", b"off_path", "recommended", b"recommended", "rivals", b"rivals", "score_matters", b"score_matters", "searched", b"searched", "table_digest", b"table_digest"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["beliefs", b"beliefs", "certified", b"certified", "coarse", b"coarse", "counting_odds", b"counting_odds", "cut_short", b"cut_short", "engine", b"engine", "explanation", b"explanation", "moves", b"moves", "notes", b"notes", "off_path", b"off_path", "recommended", b"recommended", "rivals", b"rivals", "score_matters", b"score_matters", "searched", b"searched", "table_digest", b"table_digest", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -25,7 +25,7 @@ declare namespace pb {
   interface RecommendMoveRequest { recordText?: string; view?: View; player: string; seed?: string; explain: boolean; rivals: Rivals; search?: boolean; reputations: Reputation[]; }
   interface Reputation { name: string; types: Reputation_Type[]; }
   interface Reputation_Type { name: string; probability: number; }
-  interface RecommendMoveResponse { recommended?: MoveAdvice; moves: MoveAdvice[]; beliefs: RivalOdds[]; countingOdds: RivalOdds[]; offPath: boolean; coarse: boolean; engine: Engine; tableDigest: string; notes: string[]; explanation: string; rivals: Rivals; searched: boolean; certified: boolean; cutShort: boolean; scoreMatters: boolean; }
+  interface RecommendMoveResponse { recommended?: MoveAdvice; moves: MoveAdvice[]; beliefs: RivalOdds[]; countingOdds: RivalOdds[]; offPath: boolean; coarse: boolean; engine: Engine; tableDigest: string; notes: string[]; explanation: string; rivals: Rivals; searched: boolean; certified: boolean; cutShort: boolean; scoreMatters: boolean; warnings: string[]; }
   interface MoveAdvice { move?: Move; text: string; probability: number; win: number; lossPp: number; standardErrorPp?: number; matchWin?: number; }
   interface RivalOdds { seat: number; name: string; cards: RivalOdds_CardOdds[]; }
   interface RivalOdds_CardOdds { card: Card; probability: number; }
@@ -64,8 +64,8 @@ declare namespace pb {
   interface GetRulesResponse_CardRule { card: Card; name: string; value: number; copies: number; rule: string; }
   interface Question { text: string; choices: Question_Choice[]; }
   interface Question_Choice { label: string; card: Card; group: string; move?: Move; moveText: string; next?: Question; events: Event[]; }
-  interface Scene { game?: Game; players: Scene_Player[]; seat: number; round: number; faceUp: Card[]; deckSize: number; unseen: Scene_Count[]; story: string[]; newsFrom: number; question?: Question; isDecision: boolean; result: string; ending: string; underDeck: Card[]; }
-  interface Scene_Player { name: string; tokens: number; discards: Card[]; hand: Card[]; isOut: boolean; isProtected: boolean; isToMove: boolean; wonRound: boolean; wonMatch: boolean; }
+  interface Scene { game?: Game; players: Scene_Player[]; seat: number; round: number; faceUp: Card[]; deckSize: number; unseen: Scene_Count[]; story: string[]; newsFrom: number; question?: Question; isDecision: boolean; result: string; ending: string; underDeck: Card[]; isPlayOff: boolean; }
+  interface Scene_Player { name: string; tokens: number; discards: Card[]; hand: Card[]; isOut: boolean; isProtected: boolean; isToMove: boolean; wonRound: boolean; wonMatch: boolean; states: string[]; }
   interface Scene_Count { card: Card; copies: number; }
   interface FollowGameRequest { recordText?: string; view?: View; newRound?: FollowGameRequest_NewRound; tell?: FollowGameRequest_Events; undo?: FollowGameRequest_Undo; }
   interface FollowGameRequest_NewRound { game?: Game; names: string[]; faceUp: Card[]; starter?: number; }

@@ -7,6 +7,9 @@ const FRESH = {
   token: "",
   /** The game last chosen, as `games.js` names it. */
   game: "",
+  /** House rules for new games. A goal of 0 is the booklet's. */
+  ties: /** @type {pb.Ties} */ ("TIES_UNSPECIFIED"),
+  goal: 0,
   tutor: /** @type {pb.Grade} */ ("GRADE_MISTAKE"),
   rivals: /** @type {pb.Rivals} */ ("RIVALS_UNSPECIFIED"),
   search: true,

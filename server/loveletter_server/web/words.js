@@ -12,8 +12,9 @@ export const plusMinus = (error) => (error === undefined ? "" : `\u00a0±\u00a0$
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
-/** `CARD_GUARD` is Guard, and `GRADE_BEST` is Best. @param {pb.Card | pb.Grade} value */
+/** `CARD_POISON_IVY` is Poison Ivy, and `GRADE_BEST` is Best. @param {pb.Card | pb.Grade} value */
 export function nameOf(value) {
-  const [, word] = value.split("_");
-  return word[0] + word.slice(1).toLowerCase();
+  const [, ...words] = value.split("_");
+  const separator = value === "CARD_TWO_FACE" ? "-" : " ";
+  return words.map((word) => word[0] + word.slice(1).toLowerCase()).join(separator);
 }

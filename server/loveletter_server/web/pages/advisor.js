@@ -18,7 +18,7 @@ import {
 import { followedGame, keepFollowed } from "../followed.js";
 import { faceUpPicker } from "../parts/cards.js";
 import { follower } from "../parts/follower.js";
-import { chosenGame, gameSelect, useRules } from "../parts/games.js";
+import { chosenGame, gameSelect, houseRules, useRules } from "../parts/games.js";
 import { savedGames, titleOf, unsavedWarning } from "../parts/records.js";
 import { address, go, here, relabel } from "../place.js";
 import { load, save } from "../storage.js";
@@ -65,7 +65,8 @@ const newId = () =>
 /** @param {HTMLElement} page @param {string} pasted @param {unknown} [failure] of that record */
 async function setUp(page, pasted = "", failure) {
   const details = h("div");
-  const menu = gameSelect(() => attempt(details, async () => fill(details, await seating(page))));
+  const reseat = () => attempt(details, async () => fill(details, await seating(page)));
+  const menu = gameSelect(reseat);
   fill(details, await seating(page));
 
   const box = h("textarea", { rows: 6, spellcheck: "false" }, pasted);
@@ -81,7 +82,10 @@ async function setUp(page, pasted = "", failure) {
       h("a", { href: "#play" }, "Play the solver"),
       ".",
     ),
-    columns(panel(field("Game", menu), details), [panel(paste), savedGames("followed", reopen)]),
+    columns(panel(field("Game", menu), houseRules(reseat), details), [
+      panel(paste),
+      savedGames("followed", reopen),
+    ]),
   );
   if (failure) {
     paste.open = true;
@@ -96,7 +100,7 @@ async function seating(page) {
   await useRules(game);
   /** @type {pb.Card[]} */
   let faceUp = [];
-  const inputs = ["You", "Ann", "Bo", "Cy", "Di", "Ed"]
+  const inputs = ["You", "Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus"]
     .slice(0, game.players)
     .map((name) => h("input", { placeholder: name, maxlength: 40, autocomplete: "off" }));
   const names = () => inputs.map((input) => input.value.trim() || input.placeholder);

@@ -18,7 +18,15 @@ import {
 } from "../dom.js";
 import { chip, faceUpPicker } from "../parts/cards.js";
 import { follower } from "../parts/follower.js";
-import { cardsInPlay, chosenGame, gameSelect, ruleOf, rules, useRules } from "../parts/games.js";
+import {
+  cardsInPlay,
+  chosenGame,
+  gameSelect,
+  houseRules,
+  ruleOf,
+  rules,
+  useRules,
+} from "../parts/games.js";
 import { basis, options, optionsControl } from "../parts/options.js";
 import { nameOf, percent, plusMinus } from "../words.js";
 
@@ -43,7 +51,12 @@ export async function book(page) {
   }
 
   const menu = gameSelect(() => attempt(menu, chooseGame));
-  fill(page, h("h1", {}, "Opening book"), panel(columns(field("Game", menu), picker)), contents);
+  fill(
+    page,
+    h("h1", {}, "Opening book"),
+    panel(columns([field("Game", menu), houseRules(() => attempt(menu, chooseGame))], picker)),
+    contents,
+  );
   await chooseGame();
 }
 
@@ -109,7 +122,7 @@ function grid(openings, follow) {
   const rows = axis(1).map((high) => {
     const cells = axis(0).map((low) => {
       const opening = openings.find(({ hand }) => hand[0] === low.card && hand[1] === high.card);
-      return h("td", {}, opening && square(opening, follow));
+      return opening ? square(opening, follow) : h("td");
     });
     return h("tr", {}, heading(high, "row"), cells);
   });
@@ -140,8 +153,7 @@ function square(opening, follow) {
     "data-card": most,
   });
   control.style.setProperty("--share", `${100 * shareOf(most)}%`);
-  control.style.setProperty("--other", `var(--${nameOf(least).toLowerCase()})`);
-  return control;
+  return h("td", { "data-card": least }, control);
 }
 
 /** @param {pb.GetBookResponse} found */

@@ -16,7 +16,7 @@ import {
   titleRow,
 } from "../dom.js";
 import { adviceOn, numbers, recommendation, verdict } from "../parts/advice.js";
-import { chosenGame, gameSelect, useRules } from "../parts/games.js";
+import { chosenGame, gameSelect, houseRules, useRules } from "../parts/games.js";
 import { basis, options, optionsControl } from "../parts/options.js";
 import { question } from "../parts/question.js";
 import { openReview, recordPanel, savedGames, titleOf, unsavedWarning } from "../parts/records.js";
@@ -50,6 +50,7 @@ function lobby(page) {
   };
   const form = panel(
     field("Game", menu),
+    houseRules(() => attempt(menu, () => useRules(chosenGame()))),
     field("Against", rivals),
     tutorField(),
     row(button("Deal", start, { class: "primary" })),

@@ -4,7 +4,7 @@ import { attempt, button } from "../actions.js";
 import { call, given } from "../api.js";
 import { columns, field, fill, h, lead, note, panel, row, select, table } from "../dom.js";
 import { numbers, verdict } from "../parts/advice.js";
-import { chosenGame, gameSelect, useRules } from "../parts/games.js";
+import { chosenGame, gameSelect, houseRules, useRules } from "../parts/games.js";
 import { options, optionsControl } from "../parts/options.js";
 import { question } from "../parts/question.js";
 import { story, tablePanel } from "../parts/scene.js";
@@ -64,7 +64,12 @@ async function pose(element, theme, fresh = false) {
       [panel(note(who), story(scene.story), turn), figures],
       [
         tablePanel(scene),
-        panel(field("Game", games), field("Theme", themes), optionsControl()),
+        panel(
+          field("Game", games),
+          houseRules(() => attempt(games, () => next(""))),
+          field("Theme", themes),
+          optionsControl(),
+        ),
         scores,
       ],
     ),

@@ -8,6 +8,7 @@ import { chip } from "./cards.js";
 import { basis, options } from "./options.js";
 
 const MOVES_SHOWN = 6;
+const RIVALS_UNFOLDED = 3;
 const MARKS = new Map([
   ["GRADE_INACCURACY", "?!"],
   ["GRADE_MISTAKE", "?"],
@@ -64,23 +65,19 @@ export function verdict(decision) {
 
 /** @param {pb.RecommendMoveResponse} advice */
 export function numbers(advice) {
-  const warnings = [
-    advice.offPath &&
-      advice.rivals === "RIVALS_SOLVER" &&
-      "Someone made a move that the solver never makes, so the beliefs are less sure.",
-    advice.coarse && "This is a close or uncertain call.",
-    advice.engine === "ENGINE_SAMPLED" &&
-      `These figures are sampled${advice.scoreMatters ? "" : "; ± is one standard error"}.`,
-    ...advice.notes.map((text) => `Note: ${text}.`),
-  ];
   const rest = advice.moves.slice(MOVES_SHOWN);
-  const rivals = advice.beliefs.map((belief, place) => beliefs(belief, advice.countingOdds[place]));
+  const rivals = advice.beliefs.map((belief, place) => {
+    const odds = beliefs(belief, advice.countingOdds[place]);
+    if (advice.beliefs.length <= RIVALS_UNFOLDED) return odds;
+    const [{ card, probability }] = belief.cards.toSorted((a, b) => b.probability - a.probability);
+    return folded(`${belief.name}: likeliest ${nameOf(card)}, ${percent(probability)}`, odds);
+  });
   return [
     panel(
       h("h2", {}, "Every move"),
       moves(advice.moves.slice(0, MOVES_SHOWN), advice.scoreMatters),
       rest.length > 0 && folded(`${rest.length} more`, moves(rest, advice.scoreMatters)),
-      warnings.map((text) => text && note(text)),
+      advice.warnings.map((text) => note(text)),
     ),
     rivals.length > 0 &&
       panel(

@@ -1,8 +1,25 @@
 // The games that the server has tables for, and the rules of the one on screen.
 
 import { call, given } from "../api.js";
-import { select } from "../dom.js";
+import { field, folded, note, select } from "../dom.js";
 import { load, save } from "../storage.js";
+
+/** In the order of the menu. */
+const EDITIONS = new Map([
+  ["EDITION_CLASSIC", "Classic"],
+  ["EDITION_2019", "2019"],
+  ["EDITION_PREMIUM", "Premium"],
+  ["EDITION_HOBBIT", "The Hobbit"],
+  ["EDITION_BATMAN", "Batman"],
+  ["EDITION_KANAI", "Kanai Factory"],
+]);
+/** @type {Map<pb.Ties, string>} */
+const TIES = new Map([
+  ["TIES_DISCARDS", "the higher discards, then all who tie"],
+  ["TIES_ALL", "all who tie"],
+  ["TIES_NOBODY", "the higher discards, then nobody"],
+]);
+const MOST_TOKENS = 20;
 
 /** @type {Map<string, pb.Game>} */
 const served = new Map();
@@ -19,9 +36,10 @@ export async function loadGames() {
   if (served.size) return;
   const { solutions } = await call("SolverService/ListSolutions", {});
   const games = solutions.map(({ game }) => given(game));
+  const order = [...EDITIONS.keys()];
   games.sort(
     (a, b) =>
-      b.edition.localeCompare(a.edition) ||
+      order.indexOf(a.edition) - order.indexOf(b.edition) ||
       size(b) - size(a) ||
       a.players - b.players ||
       given(b.faceUpCount) - given(a.faceUpCount),
@@ -36,7 +54,7 @@ const size = (game) => game.deck.reduce((a, b) => a + b);
 
 /** @param {pb.Game} game */
 export function gameName(game) {
-  const edition = game.edition === "EDITION_CLASSIC" ? "Classic" : "2019";
+  const edition = EDITIONS.get(game.edition);
   const first = [...served.values()].find(
     (other) => keyOf({ ...other, faceUpCount: game.faceUpCount }) === keyOf(game),
   );
@@ -45,7 +63,37 @@ export function gameName(game) {
   return `${edition} (${size(game)} cards), ${game.players} players${faceUp}`;
 }
 
-export const chosenGame = () => served.get(load("game")) ?? [...served.values()][0];
+/** With the chosen house rules. @returns {pb.Game} */
+export function chosenGame() {
+  const game = served.get(load("game")) ?? [...served.values()][0];
+  const goal = load("goal") >= 1 && load("goal") <= MOST_TOKENS ? load("goal") : undefined;
+  return { ...game, ties: TIES.has(load("ties")) ? load("ties") : game.ties, goal };
+}
+
+/** It goes under every `gameSelect`, and is unfolded while any is in force. @param {() => unknown} changed */
+export function houseRules(changed) {
+  const chosen = chosenGame();
+  const ties = select([["TIES_UNSPECIFIED", "whom the booklet says"], ...TIES], chosen.ties);
+  const goals = Array.from({ length: MOST_TOKENS }, (_, less) => String(less + 1));
+  const goal = select(
+    [["0", "As the booklet says"], ...goals.map((n) => /** @type {[string, string]} */ ([n, n]))],
+    String(chosen.goal),
+  );
+  for (const menu of [ties, goal])
+    menu.onchange = () => {
+      save("ties", /** @type {pb.Ties} */ (ties.value));
+      save("goal", Number(goal.value));
+      changed();
+    };
+  const control = folded(
+    "House rules",
+    field("Tokens to win", goal),
+    field("A tied showdown goes to", ties),
+    note("The solver learnt by the booklet. Its figures follow your rules."),
+  );
+  control.open = TIES.has(chosen.ties) || chosen.goal !== undefined;
+  return control;
+}
 
 /** Every page shares the choice. @param {() => unknown} changed */
 export function gameSelect(changed) {
@@ -62,8 +110,9 @@ export function gameSelect(changed) {
 
 /** Cards are drawn by these rules until it is called again. @param {pb.Game} game */
 export async function useRules(game) {
-  shown = rulebooks.get(keyOf(game)) ?? (await call("CoachService/GetRules", { game }));
-  rulebooks.set(keyOf(game), shown);
+  const key = `${keyOf(game)} ${game.ties} ${game.goal}`;
+  shown = rulebooks.get(key) ?? (await call("CoachService/GetRules", { game }));
+  rulebooks.set(key, shown);
 }
 
 export const rules = () => given(shown);

@@ -12,13 +12,13 @@ export function tablePanel(scene) {
     h(
       "h2",
       {},
-      `Round ${scene.round}`,
+      scene.isPlayOff ? "Play-off" : `Round ${scene.round}`,
       h("small", {}, ` · ${counted(scene.deckSize, "card")} to draw`),
     ),
     h(
       "ul",
-      { class: "seats" },
-      scene.players.map((player, seat) => seatItem(player, seat === scene.seat)),
+      { class: scene.players.length > 4 ? "seats many" : "seats" },
+      scene.players.map((player, seat) => seatItem(player, seat === scene.seat, !scene.isPlayOff)),
     ),
     scene.faceUp.length > 0 && [
       h("h3", {}, "Set aside"),
@@ -34,17 +34,10 @@ export function tablePanel(scene) {
   );
 }
 
-/** @param {pb.Scene_Player} player @param {boolean} isViewer */
-function seatItem(player, isViewer) {
-  const states = {
-    out: player.isOut,
-    protected: player.isProtected,
-    "to move": player.isToMove,
-    won: player.wonRound,
-  };
-  const tags = Object.entries(states).map(
-    ([text, holds]) => holds && h("span", { class: "tag" }, text),
-  );
+/** @param {pb.Scene_Player} player @param {boolean} isViewer @param {boolean} withTokens */
+function seatItem(player, isViewer, withTokens) {
+  const states = [player.isToMove && "to move", player.wonRound && "won", ...player.states];
+  const tags = states.map((text) => text && h("span", { class: "tag" }, text));
   const goal = Math.max(rules().tokensToWin, player.tokens);
   const tokens = h(
     "span",
@@ -60,7 +53,7 @@ function seatItem(player, isViewer) {
   return h(
     "li",
     { class: player.isOut ? "out" : undefined },
-    h("div", {}, name, tags, tokens),
+    h("div", {}, name, tags, withTokens && tokens),
     player.hand.length > 0 &&
       note(
         "Holding ",

@@ -52,13 +52,19 @@ class Sitting:
     def _play_round(self) -> bool:
         """Says whether another follows."""
         self._lines_told = 0
-        say("", f"Round {len(self._match.views)}", style="bold underline")
+        if self._match.is_play_off and self._match.view == self._match.views[-1]:
+            return False  # The bots have played it among themselves.
+        title = "Play-off" if self._match.is_play_off else f"Round {len(self._match.views)}"
+        say("", title, style="bold underline")
         while not self._tell_news():
             say("", *board(self._match.view))
             self._keep(self._match.play(self._chosen()))
             say()
         view = self._match.view
-        say("", result_text("Round", view.names, view.winners, self._match.tokens), style="bold")
+        if not self._match.is_play_off:
+            say(
+                "", result_text("Round", view.names, view.winners, self._match.tokens), style="bold"
+            )
         with forgiving():
             if (found := self._match.review()) and found.mistakes:
                 errors = counted(len(found.mistakes), "error")
@@ -126,8 +132,9 @@ class Sitting:
         return True
 
     def _sum_up(self) -> None:
-        winners = listed(self._match.view.names[seat] for seat in self._match.winners)
-        say("", f"Match won by {winners}.", "", style="bold")
+        winners = listed(self._match.views[0].names[seat] for seat in self._match.winners)
+        prize = "Play-off and match" if self._match.is_play_off else "Match"
+        say("", f"{prize} won by {winners}.", "", style="bold")
         with forgiving():
             if found := self._match.review(whole_match=True):
                 say(*review_text(found))

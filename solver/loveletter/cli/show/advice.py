@@ -7,15 +7,15 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from loveletter.cli.show.layout import grid, with_error
+from loveletter.coach.advice.warnings import warnings_of
 from loveletter.coach.wording import assuming, percent
-from loveletter.rules import Return, View
+from loveletter.rules import Play, View
 
 if TYPE_CHECKING:
     from loveletter.coach.advice.advising import Advice, AdvisedMove
 
 _MOVES_SHOWN = 8
-_OFF_PATH = "Someone has made a move that the table never makes, so the beliefs are less sure."
-_COARSE = "This is a close or uncertain call: the table is coarse here."
+_RIVALS_ABREAST = 4
 
 
 def advice_json(view: View, advice: "Advice") -> dict[str, Any]:
@@ -33,25 +33,21 @@ def advice_text(view: View, advice: "Advice", *, whole: bool = False) -> Iterato
     from loveletter.coach.advice.explanations import explain
 
     best = advice.recommended
-    verb = "Now " if isinstance(best.move, Return) else "Play "
+    verb = "Play " if isinstance(best.move, Play) else "Now "
     drawn = "" if best.probability > 0.995 else ", drawn from the mix below"
     yield Text.assemble(verb, (best.text, "bold"), drawn)
     yield from (explain(view, advice).text, "", moves_text(view, advice, whole=whole))
-    yield from ("", _beliefs(view, advice))
+    rivals = [*advice.beliefs]
+    for first in range(0, len(rivals), _RIVALS_ABREAST):
+        yield from ("", _beliefs(view, advice, rivals[first : first + _RIVALS_ABREAST]))
     yield from ("", assuming(advice.rivals) + _basis(advice))
-    yield from [_OFF_PATH] * (advice.off_path and advice.rivals == "solver")
-    yield from [_COARSE] * advice.coarse
-    yield from (f"Note: {note}." for note in advice.notes)
+    yield from warnings_of(advice)
 
 
 def _basis(advice: "Advice") -> str:
     if advice.certified:
-        basis = " The certificate covers the move."
-    else:
-        basis = " The move comes from search." if advice.searched else " The move is the table's."
-    if any(move.standard_error_pp for move in advice.moves):
-        basis += " Figures are sampled; ± is one standard error."
-    return basis
+        return " The certificate covers the move."
+    return " The move comes from search." if advice.searched else " The move is the table's."
 
 
 def moves_text(
@@ -85,15 +81,15 @@ def _move_json(move: "AdvisedMove") -> dict[str, Any]:
     return {name: value for name, value in fields if name != "move" and value is not None}
 
 
-def _beliefs(view: View, advice: "Advice") -> RenderableType:
+def _beliefs(view: View, advice: "Advice", names: list[str]) -> RenderableType:
     rows = [
         [
             f"{percent(belief[card])} ({percent(advice.counting_odds[name][card]):>3})"
-            if card in belief
+            if card in (belief := advice.beliefs[name])
             else ""
-            for name, belief in advice.beliefs.items()
+            for name in names
         ]
         for card in view.game.cards
     ]
     named = [(card, *row) for card, row in zip(view.game.cards, rows, strict=True) if any(row)]
-    return grid(("Belief (by counting)", *advice.beliefs), named)
+    return grid(("Belief (by counting)", *names), named)

@@ -7,7 +7,8 @@ from rich.text import Text
 
 from loveletter.cli.show.layout import grid
 from loveletter.coach.play.rulebook import rule_of
-from loveletter.coach.wording import counted, listed
+from loveletter.coach.play.scene import known_hand, states_of
+from loveletter.coach.wording import counted, listed, the
 from loveletter.records import event_text
 from loveletter.rules import Card, Game, Seat, View, Wins
 
@@ -41,7 +42,8 @@ def result_text(
     prize: str, names: Sequence[str], winners: Iterable[Seat], tokens: Sequence[int]
 ) -> str:
     score = ", ".join(f"{name} {count}" for name, count in zip(names, tokens, strict=True))
-    return f"{prize} won by {listed(names[seat] for seat in winners)}. Tokens: {score}."
+    won = listed([names[seat] for seat in winners] or ["nobody"])
+    return f"{prize} won by {won}. Tokens: {score}."
 
 
 def rules_text(game: Game) -> RenderableType:
@@ -58,8 +60,7 @@ def _numbered(game: Game, cards: Iterable[Card]) -> list[str]:
 
 
 def _state(view: View, seat: Seat) -> str:
-    if seat in view.out:
-        return "out"
-    cards = view.possible_cards(seat)
-    known = [f"holds the {cards[0]}"] if seat != view.seat and len(cards) == 1 else []
-    return ", ".join(["protected"] * (seat in view.protected) + known)
+    known = [f"holds {the(card)}" for card in known_hand(view, seat) if seat != view.seat]
+    earned = sum(token.seat == seat for token in view.awards)
+    paid = [f"{counted(earned, 'token')} earned"] if earned else []
+    return ", ".join([*states_of(view, seat, view.seat), *paid, *known])

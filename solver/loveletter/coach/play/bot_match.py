@@ -78,13 +78,19 @@ class BotMatch:
 
     @property
     def view(self) -> View:
-        """Of the round in play, or of the one that has just ended."""
-        return self._view_of(PERSON)
+        """Of the round in play, or else of the last one that the person was in."""
+        return self._view_of(PERSON) if self._is_seated else self.views[-1]
 
     @property
     def views(self) -> tuple[View, ...]:
-        """Of every round so far."""
-        return tuple(round.view(PERSON) for round in (*self._earlier.rounds, self._round))
+        """Of every round so far. A play-off is a game of its own, and is not among them."""
+        latest = () if self.is_play_off else (self._round,)
+        return tuple(round.view(PERSON) for round in (*self._earlier.rounds, *latest))
+
+    @property
+    def is_play_off(self) -> bool:
+        """Whether those who reached the goal together have been dealt their deciding round."""
+        return self._earlier.is_over
 
     @property
     def record(self) -> str:
@@ -98,8 +104,14 @@ class BotMatch:
 
     @property
     def winners(self) -> tuple[Seat, ...]:
-        """Of the match."""
-        return self._standing.winners
+        """Of the match. There are none until any play-off has been played."""
+        finalists = self._standing.winners
+        if not self.is_play_off:
+            is_undecided = len(finalists) > 1 and self._round.game.edition.has_play_off
+            return () if is_undecided else finalists
+        if not self._round.is_over:
+            return ()
+        return tuple(finalists[seat] for seat in self._round.winners) or finalists
 
     @property
     def is_over(self) -> bool:
@@ -147,10 +159,12 @@ class BotMatch:
 
     def review(self, *, whole_match: bool = False) -> Review | None:
         """Of the person's moves in this round, or in all. `None` if they have made none."""
-        skipped = 0 if whole_match else len(self._earlier.rounds)
-        if not any(turn.seat == PERSON for view in self.views[skipped:] for turn in view.turns):
+        is_apart = self.is_play_off and self._is_seated and not whole_match
+        views = (self.view,) if is_apart else self.views
+        skipped = 0 if whole_match else len(views) - 1
+        if not any(has_moved(view) for view in views[skipped:]):
             return None
-        return review(read_record(self.record), from_round=skipped + 1, **self._options)
+        return review(read_record(write_record(views)), from_round=skipped + 1, **self._options)
 
     @staticmethod
     def _dealt(
@@ -173,12 +187,22 @@ class BotMatch:
         return {"solutions": self._solutions, "rivals": self.assumed, "search": self._search}
 
     def _view_of(self, seat: Seat) -> View:
-        earlier = [round.view(seat) for round in self._earlier.rounds[-REMEMBERED:]]
-        return self._round.view(seat).after(earlier)
+        rounds = () if self.is_play_off else self._earlier.rounds[-REMEMBERED:]
+        return self._round.view(seat).after([round.view(seat) for round in rounds])
+
+    @property
+    def _is_seated(self) -> bool:
+        """Whether the person is in the latest round. A play-off may be among bots alone."""
+        return not self.is_play_off or PERSON in self._earlier.winners
+
+    @property
+    def _waits_for_a_bot(self) -> bool:
+        return not self._round.is_over and (self._round.to_move != PERSON or not self._is_seated)
 
     @property
     def _standing(self) -> Match:
-        return self._earlier.after(self._round) if self._round.is_over else self._earlier
+        is_counted = self._round.is_over and not self.is_play_off
+        return self._earlier.after(self._round) if is_counted else self._earlier
 
     def _redealt(self) -> "BotMatch":
         match = self._earlier.after(self._round)
@@ -189,7 +213,7 @@ class BotMatch:
 
     def _after_the_bots(self) -> "BotMatch":
         match, policy = self, self._policy()
-        while (seat := match._round.to_move) not in (PERSON, None):
+        while match._waits_for_a_bot and (seat := match._round.to_move) is not None:
             mix = ask(policy, match._view_of(seat))
             match = match._with(*match._chance("bot").choices(list(mix), list(mix.values())))
         return match
@@ -208,6 +232,10 @@ class BotMatch:
 def model_of(bot: str) -> str | None:
     """Whom advice assumes against a bot. The advisor is none of the models."""
     return _MODELS.get(bot)
+
+
+def has_moved(view: View) -> bool:
+    return any(seat == view.seat for turn in view.turns for seat, _ in turn.moves)
 
 
 def names_with(name: str, game: Game) -> tuple[str, ...]:
@@ -231,5 +259,8 @@ def _deal(match: Match, face_up: tuple[Card, ...], seed: int) -> Round:
     Round.shuffled(match.game, 0, face_up=face_up)  # It refuses a set-up that cannot be.
     rest = without(match.game.all_cards, *face_up)
     cards = [*face_up, *(rest[place] for place in sorted(range(len(rest)), key=lot))]
+    if play_off := match.play_off(0):
+        starter = min(range(len(play_off.names)), key=lambda seat: lot(f"starter {seat}"))
+        return Round.stacked(play_off.game, cards, names=play_off.names, starter=starter)
     starter = min(match.starters, key=lambda seat: lot(f"starter {seat}"))
     return Round.stacked(match.game, cards, names=match.names, starter=starter, tokens=match.tokens)

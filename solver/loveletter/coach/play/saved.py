@@ -14,7 +14,7 @@ from typing import Any
 
 from loveletter._files import read_at_most, remove, write_atomically
 from loveletter.coach.advice.verdicts import Grade
-from loveletter.coach.play.bot_match import PERSON, BotMatch
+from loveletter.coach.play.bot_match import BotMatch
 from loveletter.coach.storage import Value, checked, home, locked, reading_document, write_document
 from loveletter.errors import LoveLetterError
 from loveletter.policies.solutions import Solutions
@@ -120,14 +120,14 @@ class SavedMatches:
 
 
 def fields_of(match: BotMatch) -> dict[str, Any]:
-    game, rounds = match.view.game, (*match._earlier.rounds, match._round)
+    game, rounds = match._earlier.game, (*match._earlier.rounds, match._round)
     return {
         "edition": game.edition.name,
         "deck": game.deck,
         "face_up_count": game.face_up,
         **game.house_rules,
         "face_up": match.face_up,
-        "names": match.view.names,
+        "names": match._earlier.names,
         "rivals": match.rivals,
         "tutor": match.tutor,
         "seed": f"{match._seed:x}",
@@ -165,6 +165,6 @@ def match_from(fields: dict[str, Any], solutions: Solutions | None) -> BotMatch:
         match = match._redealt() if index else match
         for number in numbers:
             match = match._with(match._round.legal_moves[checked(int, number)])
-    if match._round.to_move not in (PERSON, None):
+    if match._waits_for_a_bot:
         raise ValueError("a match is saved only when it waits for the person")
     return match
