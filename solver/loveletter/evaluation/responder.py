@@ -28,10 +28,10 @@ _BUNDLED = Store((BUNDLED,))
 
 
 class LowerBound(NamedTuple):
-    """What one responder gains. A best response gains at least as much, and perhaps far more."""
+    """What one rival gains. A best response gains at least as much, and perhaps far more."""
 
     gain_pp: float
-    """Sampled on fresh deals, and averaged over the seats. A poor responder's is negative."""
+    """Sampled on fresh deals, and averaged over the seats. A poor rival's is negative."""
     standard_error_pp: float
     rounds: int
     """On which it was scored."""

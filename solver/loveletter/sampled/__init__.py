@@ -12,6 +12,7 @@ from loveletter.sampled.beliefs.inference import Inference
 from loveletter.sampled.beliefs.reading import is_off_path, lesson_of, priors_after
 from loveletter.sampled.beliefs.rivals import Model, Numbers, known, people
 from loveletter.sampled.game.state import SEATS, Ints
+from loveletter.sampled.play.deviations import best_deviation
 from loveletter.sampled.play.playout import play_rounds
 from loveletter.sampled.play.positions import CLASSIC, count_cards_at
 from loveletter.sampled.players.lineup import Bot, Lineup, Player, line_up
@@ -43,6 +44,7 @@ __all__ = [
     "Player",
     "Question",
     "Valuation",
+    "best_deviation",
     "count_cards_at",
     "is_off_path",
     "known",
