@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, Protocol, TypeAlias
 from loveletter.errors import LoveLetterError
 from loveletter.policies.rivals import Rivals
 from loveletter.rules import Card, Game, Move, Seat, View
-from loveletter.rules.errors import addressed
+from loveletter.rules.wording import who, whose
 
 Engine: TypeAlias = Literal["exact", "sampled"]
 Odds: TypeAlias = Mapping[Seat, Mapping[Card, float]]
@@ -18,9 +18,6 @@ Reputations: TypeAlias = Mapping[str, Mapping[str, float]]
 
 class NoDecisionError(LoveLetterError):
     """The view's player has no move to make."""
-
-    def __init__(self, message: str) -> None:
-        super().__init__(addressed(message))
 
 
 class MoveValue(NamedTuple):
@@ -125,5 +122,7 @@ def require_decision(view: View) -> None:
     if view.to_move is None:
         raise NoDecisionError("the round is over, so there is no move to advise on")
     if view.to_move != view.seat:
-        raise NoDecisionError(f"the turn is {view.names[view.to_move]}'s, not {view.name}'s")
-    raise NoDecisionError(f"{view.name} has yet to draw: add a line `{view.name} draws CARD`")
+        mover, viewer = (whose(name, alone=True) for name in (view.names[view.to_move], view.name))
+        raise NoDecisionError(f"the turn is {mover}, not {viewer}")
+    line = f"`{who(view.name, 'draws')} CARD`"
+    raise NoDecisionError(f"{who(view.name, 'has')} yet to draw: add a line {line}")

@@ -43,7 +43,7 @@ from loveletter.policies.exact_terms import (
 )
 from loveletter.policies.match_odds import MatchOdds, odds_from_share
 from loveletter.policies.rivals import chosen_rivals
-from loveletter.policies.sampled import stand_in
+from loveletter.policies.sampled import SampledSolution, stand_in
 from loveletter.policies.stakes import match_after
 from loveletter.rules import Card, Game, Move, Round, View
 from loveletter.tables.exact import SetUp, find, starters_share
@@ -67,6 +67,8 @@ class ExactSolution:
         self._coverage = coverage(game)
 
     def choose(self, view: View) -> Mapping[Move, float]:
+        if view.snapshot:
+            return self._without_history.choose(view)
         found, _ = _ask(self._loaded(view).values, view, with_returns=False)
         shares = zip(view.legal_moves, found.probabilities, strict=True)
         return {move: share for move, share in shares if share}
@@ -84,6 +86,17 @@ class ExactSolution:
         reputations: Reputations | None = None,
     ) -> Analysis:
         """With other rivals than `solver`, or another rule for ties, the figures are sampled."""
+        if view.snapshot:
+            return self._without_history.analyse(
+                view,
+                seed=seed,
+                seconds=seconds,
+                rivals=rivals,
+                search=search,
+                also=also,
+                effort=effort,
+                reputations=reputations,
+            )
         has_certificate = self._coverage.has_certificate
         model = chosen_rivals(rivals, has_certificate=has_certificate)
         exact = self._against_the_solver(view)
@@ -96,6 +109,11 @@ class ExactSolution:
         return replace(
             found, off_path=exact.off_path, certified=exact.certified and not query.search
         )
+
+    @property
+    def _without_history(self) -> SampledSolution:
+        """A position in the tables is reached by its history, which a snapshot lacks."""
+        return _stand_in_for(self.game)
 
     def _against_the_solver(self, view: View) -> Analysis:
         values, digest = self._loaded(view)
@@ -146,6 +164,11 @@ def warm_up() -> None:
     view = Round.shuffled(game, 0).view(0)
     _ask(values, view, with_returns=True)
     likely_guesses(values, moves_as_steps(view.legal_moves, 0, view.hand), viewer=0)
+
+
+@functools.lru_cache(maxsize=16)
+def _stand_in_for(game: Game) -> SampledSolution:
+    return SampledSolution(replace(stand_in().table, game=game))
 
 
 @functools.lru_cache(maxsize=64)

@@ -78,6 +78,8 @@ def position_of(view: View) -> Position:
             f"a PositionPolicy plays only two-player {CLASSIC.name} with at most 13 cards in play; "
             "for other games give the bot a method `choose(view)`"
         )
+    if view.snapshot:
+        raise LoveLetterError("a PositionPolicy needs the round's history, and this is a snapshot")
     if any(is_forgotten(turn.play) for turn in view.turns):
         raise LoveLetterError("a PositionPolicy needs every guess, and this view has `naming ?`")
     positions = positions_of(view.game)

@@ -1,7 +1,6 @@
 """What is wrong with a record, and where."""
 
 from loveletter.errors import LoveLetterError
-from loveletter.rules.errors import addressed
 
 
 class RecordError(LoveLetterError):
@@ -9,7 +8,7 @@ class RecordError(LoveLetterError):
 
     def __init__(self, cause: str, line: int | None = None) -> None:
         super().__init__(cause, line)
-        self.cause = addressed(cause)
+        self.cause = cause
         self.line = line
 
     def __str__(self) -> str:

@@ -18,7 +18,7 @@ from loveletter.records.titles import read_titles
 from loveletter.records.words import words_of
 from loveletter.rules import CLASSIC, Card, Game, RoundLog, Seat, Snapshot
 from loveletter.rules.game import checked_tokens
-from loveletter.rules.snapshot import TableError
+from loveletter.rules.snapshot import SnapshotError
 
 _game = functools.lru_cache(maxsize=64)(Game)
 
@@ -72,7 +72,7 @@ class Header:
                 return log
             try:
                 log = start(table.snapshot)
-            except TableError as error:
+            except SnapshotError as error:
                 raise table.refusal(error) from None
         snapshot = log.snapshot
         log = section.read("face down", lambda _: start(snapshot, face_down)) or log

@@ -12,7 +12,7 @@ from loveletter.records.phrase import Phrase
 from loveletter.records.record import RecordNote
 from loveletter.records.words import Cast
 from loveletter.rules import Card, Edition, Seat, Snapshot
-from loveletter.rules.snapshot import Part, TableError
+from loveletter.rules.snapshot import Part, SnapshotError
 from loveletter.rules.wording import whose
 
 _PILE = r"(?:discard )?pile|discards|discarded"
@@ -85,7 +85,7 @@ class Table:
             tuple(self._bets),
         )
 
-    def refusal(self, error: TableError) -> RecordError:
+    def refusal(self, error: SnapshotError) -> RecordError:
         """`error`, blamed on the line that gave the part at fault."""
         line = self._lines.get((error.part, error.seat)) or self._lines.get((error.part, None))
         return at_line(line or self._last, error)

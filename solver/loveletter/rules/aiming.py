@@ -70,7 +70,7 @@ def _targets(
     if not given and len(legal) <= 1:
         return legal[0] if legal else ()
     if not given and aim.sizes == (1,):
-        choices = " or ".join(names[target] for (target,) in legal)
+        choices = " or ".join(whom(names[target]) for (target,) in legal)
         raise RuleError(f"the {card} needs a target: {choices}")
     for target in given:
         _check_target(board, seat, card, aim, target, names)

@@ -23,7 +23,7 @@ class Part(StrEnum):
     BET = "bet"
 
 
-class TableError(RuleError):
+class SnapshotError(RuleError):
     """A table that cannot be. `part` is at fault, and `seat` is whom it is about, if anyone."""
 
     def __init__(self, message: str, part: Part = Part.PILE, seat: Seat | None = None) -> None:
@@ -84,11 +84,11 @@ class Snapshot:
             raise fault
         for seat, name in enumerate(names):
             for cause, part in self._faults_of(game, seat, name):
-                raise TableError(cause, part, seat)
+                raise SnapshotError(cause, part, seat)
         standing = (card for seat in self.survivors for card in self.piles[seat])
         if self.marked is not None and not _doing(game, Mark, standing):
             cause = "nobody can be marked: no player who is in has played a card that marks"
-            raise TableError(cause, Part.MARKED, self.marked)
+            raise SnapshotError(cause, Part.MARKED, self.marked)
 
     def assumptions(self, game: Game, names: Sequence[str], mover: Seat) -> tuple[str, ...]:
         """What advice has to take on trust, when `mover` takes the first turn from this table."""
@@ -117,18 +117,18 @@ class Snapshot:
         if self.marked is None and (marks := _doing(game, Mark, self.piles[last][-1:])):
             yield f"no mark is given for {whose(names[last])} {marks[0]}, so nobody is marked"
 
-    def _faults_of_the_deck(self, game: Game, face_up: Sequence[Card]) -> Iterator[TableError]:
+    def _faults_of_the_deck(self, game: Game, face_up: Sequence[Card]) -> Iterator[SnapshotError]:
         shown, seen = Counter((*face_up, *self.cards)), Counter(face_up)
         for seat, pile in enumerate(self.piles):
             seen.update(pile)
             for card in pile:
                 if seen[card] > (copies := game.deck[game.index[card]]):
                     cause = f"the table shows {shown[card]} of the {card}"
-                    yield TableError(f"{cause}, and the deck has {copies}", Part.PILE, seat)
+                    yield SnapshotError(f"{cause}, and the deck has {copies}", Part.PILE, seat)
         if len(self.survivors) < 2:
-            yield TableError("the round is over: fewer than two players are in", Part.OUT)
+            yield SnapshotError("the round is over: fewer than two players are in", Part.OUT)
         if self.deck_size(game) < 1:
-            yield TableError("the round is over: these piles leave no card to draw")
+            yield SnapshotError("the round is over: these piles leave no card to draw")
 
     def _faults_of(self, game: Game, seat: Seat, name: str) -> Iterator[tuple[str, Part]]:
         pile, is_out = self.piles[seat], seat in self.out

@@ -112,6 +112,7 @@ def advice_from(analysis: Analysis, view: View, draw: float) -> Advice:
         advised = AdvisedMove(move, move.text(names), share, win, _loss(mix - value), error)
         advised._prospect, advised._gain_pp = prospect, value - mix
         moves.append(advised)
+    assumed = view.snapshot.assumptions(view.game, names, view.starter) if view.snapshot else ()
     return Advice(
         _drawn(moves, draw),
         tuple(moves),
@@ -121,10 +122,10 @@ def advice_from(analysis: Analysis, view: View, draw: float) -> Advice:
         analysis.coarse,
         analysis.engine,
         analysis.table_digest,
-        coverage(view.game).notes + analysis.notes,
+        coverage(view.game).notes + assumed + analysis.notes,
         analysis.rivals,
         analysis.searched,
-        analysis.certified,
+        analysis.certified and not view.snapshot,
         analysis.cut_short,
     )
 
