@@ -8,8 +8,8 @@ import pytest
 from open_spiel.python.observation import make_observation
 
 from loveletter.openspiel import load
-from loveletter.openspiel.bots import from_openspiel
-from loveletter.rules import EDITIONS, Card, Game, Play, Round, RuleError, Snapshot
+from loveletter.openspiel.bots import from_openspiel, to_openspiel_bot
+from loveletter.rules import EDITIONS, Answer, Card, Game, Play, Round, RuleError, Snapshot
 from tests.rules.play import label, random_rounds
 
 PAIRS = Game("premium", 3, {"Cardinal": 3, "Baroness": 2, "Sycophant": 1, "Jester": 1, "King": 1})
@@ -141,3 +141,13 @@ def test_a_snapshot_is_refused():
         load(rules).state_of(round)
     with pytest.raises(RuleError, match="snapshot"):
         from_openspiel(pyspiel.UniformPolicy()).choose(round.view(0))
+
+
+def test_our_bot_may_give_its_answer_to_a_hit_as_a_bare_move():
+    class Last:
+        def choose(self, view):
+            return view.legal_moves[-1]
+
+    game, bot = load(HITS), to_openspiel_bot(Last())
+    hit = next(state for state in states_of(game, 60) if state.round.choice)
+    assert game.moves[bot.step(hit)] == Answer(discards=True)

@@ -70,7 +70,7 @@ def _draw(log: RoundLog, view: View | None) -> _Response.Draw | None:
     followed = {view.seat} if view and log.snapshot else log.followed
     waiting = [seat for seat in followed if is_in_mid_step(unsettled, seat)]
     coming = [event for seat in waiting for event in next(next_steps(unsettled, seat))]
-    if log.to_move in followed:
+    if log.to_move is not None and log.to_move in followed:
         coming += next_events(log.settled(), log.to_move)[:1]
     for event in coming:
         if isinstance(event, Draws):

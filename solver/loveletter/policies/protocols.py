@@ -11,7 +11,7 @@ from typing import Protocol, TypeAlias, cast, runtime_checkable
 from loveletter.errors import LoveLetterError
 from loveletter.policies.position import Position
 from loveletter.records import RecordError, write_record
-from loveletter.rules import Card, Game, Move, Play, Return, View
+from loveletter.rules import Card, Game, Move, Play, View
 
 Choice: TypeAlias = Move | Mapping[Move, float] | Mapping[Play, float]
 
@@ -105,7 +105,7 @@ def ask_at(
 
 def checked_mix(choice: Choice, legal: Collection[Move]) -> dict[Move, float]:
     """A bot's answer as positive probabilities of legal moves."""
-    if isinstance(choice, Play | Return):
+    if isinstance(choice, Move):
         choice = {choice: 1.0}
     if not isinstance(choice, Mapping):
         kind = type(choice).__name__
