@@ -191,7 +191,7 @@ def test_the_default_is_the_two_player_classic_game():
         ("deck=1_1", "needs 8 counts"),
         ("deck=big", "copies of each card"),
         ("face_up=13", "too small"),
-        ("deck=Guard_2_Guard_1", "listed twice"),
+        ("deck=Guard_2_Guard_1", "Guard twice"),
         ("ties=mine", "ties go to"),
         ("goal=0", "goal is from 1"),
     ],

@@ -8,7 +8,7 @@ import typer
 from loveletter.errors import LoveLetterError
 from loveletter.policies import rivals
 from loveletter.records import RecordError, parse_cards
-from loveletter.records.decks import parse_deck
+from loveletter.records.rule_lines import deck_in
 from loveletter.rules import EDITIONS, Card, Edition, Game, Ties
 from loveletter.rules.wording import listed
 
@@ -106,12 +106,9 @@ def read_game(
     """The game that the options describe, and its face-up cards if they name one set-up."""
     printing = Edition.named(edition)
     try:
-        counts = None if deck is None else parse_deck(deck, printing)
+        counts = None if deck is None else deck_in(deck.replace("=", " "), printing)
     except RecordError as error:
-        example = f"'{printing.table[0].card} 2, {printing.table[-1].card} 1'"
-        raise LoveLetterError(
-            f"--deck needs numbers between commas, or names like {example}: {error}"
-        ) from None
+        raise LoveLetterError(f"--deck needs numbers between commas, or names: {error}") from None
     players = printing.usual_players if players is None else players
     if face_up is None:
         return Game(edition, players, counts, None, ties, goal), None

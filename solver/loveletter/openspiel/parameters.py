@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from loveletter.records import RecordError, parse_cards
-from loveletter.records.decks import parse_deck
+from loveletter.records.rule_lines import deck_in
 from loveletter.rules import EDITIONS, SECOND, Card, Edition, Game, RuleError
 from loveletter.rules.wording import listed
 
@@ -57,10 +57,9 @@ def write_parameters(game: Game, set_up: Iterable[Card]) -> dict[str, Any]:
 
 def _deck(text: str, edition: Edition) -> tuple[int, ...]:
     try:
-        return parse_deck(_as_list(text, edition).replace(",", " "), edition)
+        return deck_in(re.sub(r"(?<=\D),", " ", _as_list(text, edition)), edition)
     except RecordError as error:
-        example = "like 2_1_1_0_1_0_0_1 or Guard_2_King_1"
-        raise RuleError(f"a deck is the copies of each card, {example}: {error}") from None
+        raise RuleError(f"{error} (written here like 2_1_1_0_1_0_0_1 or Guard_2_King_1)") from None
 
 
 def _set_up(text: str, edition: Edition) -> tuple[Card, ...]:
