@@ -13,8 +13,8 @@ from loveletter.coach.play.bot_match import BotMatch
 from loveletter.coach.play.saved import SavedMatches
 from loveletter.errors import LoveLetterError
 from loveletter.records import read_record
-from loveletter.rules import Card
-from tests.coach.games import CLASSIC, HEADER, SEEN_KING, SET_UP, THROWN_AWAY, view_of
+from loveletter.rules import Card, Game
+from tests.coach.games import CLASSIC, HEADER, SEEN_KING, SET_UP, THROWN_AWAY, dealt, view_of
 
 ONE_SET_UP = ("--face-up", ",".join(SET_UP))
 THREE_WAYS = "players: Ann, Bo, Cy Twombly\nAnn holds Guard\nAnn draws Prince\n"
@@ -145,6 +145,33 @@ def test_a_move_can_be_typed_in_short_or_in_parts(typing, lines, move):
     typing(*lines[1:])
     view = view_of(THREE_WAYS)
     assert choosing.read_move(lines[0], view).text(view.names) == move
+
+
+@pytest.mark.parametrize(
+    ("hand", "lines", "move"),
+    [
+        ("Guard", ["guard bo 5"], "Guard on Bo naming 5"),
+        ("Guard", ["1 dowager queen", "cy"], "Guard on Cy naming 7"),
+        ("Bishop", ["9 bo", "0"], "Bishop on Bo naming 0"),
+        ("Baroness", ["3 di bo"], "Baroness on Bo and Di"),
+        ("Baroness", ["bar", "cy"], "Baroness on Cy"),
+        ("Cardinal", ["car di bo di"], "Cardinal on Bo and Di looking at Di"),
+        ("Cardinal", ["2", "di", "bo", "bo"], "Cardinal on Bo and Di looking at Bo"),
+        ("Cardinal", ["cardinal ed me"], "Cardinal on Ann and Ed"),
+        ("Dowager Queen", ["dowager queen ed"], "Dowager Queen on Ed"),
+    ],
+)
+def test_premiums_moves_can_be_typed_in_short_or_in_parts(typing, hand, lines, move):
+    typing(*lines[1:])
+    view = dealt(Game("premium", 5), hand, *["Guard"] * 4, "Handmaid").view(0)
+    assert choosing.read_move(lines[0], view).text(view.names) == move
+
+
+def test_a_bishop_is_answered_with_a_letter():
+    round = dealt(Game("premium", 2), "Bishop", "King", "Guard")
+    view = round.apply(choosing.read_move("bishop 6", round.view(0))).view(1)
+    assert choosing.move_prompt(view) == "Your King was named: keep or discard? "
+    assert [choosing.read_move(text, view).discards for text in "kd"] == [False, True]
 
 
 @pytest.mark.parametrize(

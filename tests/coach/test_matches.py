@@ -33,12 +33,29 @@ def test_a_match_of_any_game_is_played_to_its_end_and_resumes_from_any_stop(game
         saved.save("match", match)
         assert saved.load("match") == match
         record = read_record(saved.record_path("match").read_bytes())
-        assert record.view() == match.view
+        assert record.view() == match.views[-1]
         assert all(log.followed == {0} for log in record.rounds)
     assert max(match.tokens) >= game.tokens_to_win
-    assert record.rounds[-1].match_winners == match.winners
+    finalists = record.rounds[-1].match_winners
+    assert set(match.winners) <= set(finalists) if match.is_play_off else match.winners == finalists
     with pytest.raises(LoveLetterError, match="the match is over"):
         match.next_round()
+
+
+@pytest.mark.parametrize("is_in", [True, False], ids=["with the person", "among bots"])
+def test_those_who_reach_premiums_goal_together_play_it_off(is_in):
+    game, saved = Game("premium", 5, goal=1), SavedMatches()
+    matches = ([*played_out(BotMatch.start(game, rivals="uniform", seed=n))] for n in range(200))
+    stops = next(m for m in matches if m[-1].is_play_off and is_in == (m[-1].tokens[0] > 0))
+    tied, *later = (stop for stop in stops if any(stop.tokens) and stop.views[-1].is_over)
+    finalists = [name for name, had in zip(tied.view.names, tied.tokens, strict=True) if had]
+    assert (tied.is_play_off, tied.is_over) == (False, False)
+    for stop in later:
+        saved.save("match", stop)
+        assert saved.load("match") == stop
+        assert stop.tokens == tied.tokens
+        assert stop.view.names == (tuple(finalists) if is_in else tied.view.names)
+    assert [tied.view.names[seat] for seat in stop.winners] == [finalists[stop._round.winners[0]]]
 
 
 def test_a_bot_is_shown_only_its_own_view(monkeypatch):

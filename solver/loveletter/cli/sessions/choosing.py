@@ -2,38 +2,71 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from loveletter.cli.sessions.dialogue import ask
+from loveletter.coach.play.questions import Question, move_question
 from loveletter.records import RecordError, parse_move
 from loveletter.records.lines import plain
-from loveletter.records.words import Cast, card_spellings, cards_in, words_of
-from loveletter.rules import Move, Play, View
+from loveletter.records.spellings import card_spellings, card_values, not_a_card
+from loveletter.records.words import FILLERS, Cast, words_of
+from loveletter.rules import Card, Move, Play, Seat, View
+from loveletter.rules.aiming import completed
+from loveletter.rules.moves import ANSWERS
+from loveletter.rules.steps import Naming
 
-_LINKS = frozenset({"play", "on", "naming"})
+_LINKS = FILLERS | {"play", "on", "naming", "looking", "look", "at"}
+_LONGEST_NAME = 2  # in words, of a card
+
+
+class _Wanted(NamedTuple):
+    """A play, as far as it has been typed."""
+
+    card: Card
+    seats: tuple[Seat, ...] = ()
+    """Up to two targets, and then the one to look at."""
+    named: Card | int | None = None
+
+    def fits(self, play: Play) -> bool:
+        return (
+            play.card == self.card
+            and set(self.seats[:2]) <= set(play.targets)
+            and (play.look is None or self.seats[2:] in ((), (play.look,)))
+            and self.named in (None, play.named)
+        )
+
+    def as_play(self) -> Play:
+        target, second, look, *_ = *self.seats, None, None, None
+        play = Play(self.card, target, second=second, look=look)
+        if isinstance(self.named, Card):
+            return replace(play, guess=self.named)
+        return replace(play, number=self.named)
 
 
 def read_move(text: str, view: View) -> Move:
-    """As a record has it, or like `guard bo king`. It asks for a missing target or guess."""
+    """As a record has it, or like `guard bo king`. It asks for whatever is missing."""
     try:
         return parse_move(text, view)
     except RecordError:
         words = _words(text)
-        if view.is_returning or not words:
+        for answer in ANSWERS if view.legal_moves == ANSWERS and words else ():
+            if answer.text().startswith(" ".join(words)):
+                return answer
+        if view.choice or not words:
             raise
-    # The start of a name need only tell the cards in hand apart.
-    held = {card for card in view.hand if card.casefold().startswith(words[0])}
-    if len(held) != 1 or words[0] in card_spellings(view.game.edition):
-        held = set(cards_in(words[:1], view.game.edition))
-    if not held:
-        raise RecordError("a move starts with the card to play")
-    wanted = _narrowed(Play(held.pop()), words[1:], view)
+    card, rest = _card_to_play(words, view)
+    wanted = _narrowed(_Wanted(card), rest, view)
     while len(plays := _fitting(wanted, view)) > 1:
-        targets = dict.fromkeys(view.names[p.target] for p in plays if p.target is not None)
-        question = f"On whom ({', '.join(targets)})? " if len(targets) > 1 else "Naming what? "
-        if not (words := _words(ask(question))):
+        if len({play.targets for play in plays}) == 1:
+            wanted = wanted._replace(seats=plays[0].targets)
+        if not (words := _words(ask(_prompt(move_question(view, plays), wanted)))):
             raise RecordError("no move was made")
         wanted = _narrowed(wanted, words, view)
-    return plays[0] if plays else parse_move(_text(wanted, view), view)  # It names the rule broken.
+    if plays:
+        return plays[0]
+    if card in view.hand:  # Each of these two names the rule that is broken.
+        completed(view.board, view.seat, wanted.as_play(), view.names)
+    return parse_move(wanted.as_play().text(view.names), view)
 
 
 def move_prompt(view: View) -> str:
@@ -41,42 +74,67 @@ def move_prompt(view: View) -> str:
         return (
             "Return which two, the very bottom last? " if len(view.hand) > 2 else "Return which? "
         )
-    return "Your move: "
+    return f"Your {view.hand[0]} was named: keep or discard? " if view.choice else "Your move: "
 
 
 def _words(text: str) -> list[str]:
     return [word for word in words_of(plain(text)) if word not in _LINKS]
 
 
-def _narrowed(play: Play, words: Sequence[str], view: View) -> Play:
-    """`play` with the target and the guess that `words` give."""
-    cast = Cast(view.names, view.seat)
-    while words:
-        target, rest = cast.leading(words)
-        if target is not None:
-            play, words = replace(play, target=target), rest
-            continue
-        try:
-            guesses = cards_in(words[:1], view.game.edition)
-        except RecordError:
-            if play.target is None and len({p.target for p in _fitting(play, view)}) > 1:
-                raise cast.unknown(words[0]) from None
+def _card_to_play(words: Sequence[str], view: View) -> tuple[Card, Sequence[str]]:
+    """The start of a name, or a number, need only tell the cards in hand apart."""
+    try:
+        return _leading_card(words, view)
+    except RecordError:
+        first, value = words[0], view.game.value
+        held = {c for c in view.hand if c.casefold().startswith(first) or str(value[c]) == first}
+        if len(held) != 1:
             raise
-        play, words = replace(play, guess=guesses[0]) if guesses else play, words[1:]
-    return play
+        return held.pop(), words[1:]
 
 
-def _fitting(wanted: Play, view: View) -> list[Play]:
-    return [
-        move
-        for move in view.legal_moves
-        if isinstance(move, Play)
-        and move.card == wanted.card
-        and wanted.target in (None, move.target)
-        and wanted.guess in (None, move.guess)
-    ]
+def _leading_card(words: Sequence[str], view: View) -> tuple[Card, Sequence[str]]:
+    spellings = card_spellings(view.game.edition)
+    for length in range(_LONGEST_NAME, 0, -1):
+        if card := spellings.get(" ".join(words[:length])):
+            return card, words[length:]
+    raise not_a_card(words, view.game.edition)
 
 
-def _text(play: Play, view: View) -> str:
-    target = "" if play.target is None else f" on {view.names[play.target]}"
-    return f"{play.card}{target}" + (f" naming {play.guess}" if play.guess else "")
+def _narrowed(wanted: _Wanted, words: Sequence[str], view: View) -> _Wanted:
+    """`wanted` with the players and the guess that `words` give."""
+    cast, game = Cast(view.names, view.seat), view.game
+    aim, numbers = game.action[wanted.card].aim, card_values(game.edition)
+    by_number = aim is not None and aim.names is Naming.NUMBER
+    while words:
+        seat, rest = cast.leading(words)
+        if seat is not None:
+            earlier = wanted.seats if aim and max(aim.sizes) > 1 else ()
+            wanted, words = wanted._replace(seats=(*earlier, seat)), rest
+        elif by_number and words[0] in numbers:
+            wanted, words = wanted._replace(named=numbers[words[0]]), words[1:]
+        else:
+            try:
+                card, words = _leading_card(words, view)
+            except RecordError:
+                if len({play.targets for play in _fitting(wanted, view)}) > 1:
+                    raise cast.unknown(words[0]) from None
+                raise
+            wanted = wanted._replace(named=game.value[card] if by_number else card)
+    return wanted
+
+
+def _fitting(wanted: _Wanted, view: View) -> list[Play]:
+    """Where a card takes one target or two, one player's name means that player alone."""
+    plays = [move for move in view.legal_moves if isinstance(move, Play) and wanted.fits(move)]
+    return [play for play in plays if set(play.targets) == set(wanted.seats)] or plays
+
+
+def _prompt(question: Question | None, wanted: _Wanted) -> str:
+    """The first question that the words so far have not answered."""
+    assert question
+    question = question.choices[0].next or question
+    for seat in wanted.seats:
+        question = next((c.next for c in question.choices if c.seat == seat and c.next), question)
+    players = [choice.label for choice in question.choices if choice.seat is not None]
+    return f"{question.text[:-1]} ({', '.join(players)})? " if players else f"{question.text} "

@@ -18,6 +18,7 @@ from loveletter.rules import Move
 _HELP = """\
 Type a card's name, first letters or number, then any target and guess, as in
 `baron`, `guard ann king`, `prince me` or `1 6`. What is missing is asked for.
+With two targets: `baroness ann bo`, or `cardinal ann bo bo` to look at Bo.
   hint      the advised move, with its values and beliefs
   rules     what each card does
   review    your moves in this round, graded

@@ -46,6 +46,8 @@ class Choice(NamedTuple):
     next: "Question | None" = None
     events: tuple[Event, ...] = ()
     """On a last choice: all that the answers have told."""
+    seat: Seat | None = None
+    """The player that it stands for, if any."""
 
 
 class Question(NamedTuple):
@@ -127,7 +129,7 @@ class _Asker(NamedTuple):
 
     def player(self, seat: Seat) -> Choice:
         name = self.names[seat]
-        return Choice(f"{name} (you)" if seat == self.viewer and name != YOU else name)
+        return Choice(f"{name} (you)" if seat == self.viewer and name != YOU else name, seat=seat)
 
     def _play(self, seat: Seat, play: Play) -> Iterator[_Taps]:
         aim, last = self.game.action[play.card].aim, []
