@@ -6,7 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from loveletter.errors import LoveLetterError
 from loveletter.kernels import cache
+from loveletter.kernels.decorators import kernel
 
 KERNEL = """
 from loveletter.kernels.cache import announcing_compilation
@@ -86,3 +88,36 @@ def test_an_edit_in_any_room_of_an_engine_or_in_kernels_renews_its_cache(
     with (package / edited).open("a") as source:
         source.write("\n")
     assert cache.cache_folder(package / "sampled/game/simulator.py") != before
+
+
+REHEARSAL = """
+import gc, importlib, pkgutil
+from numba.core.dispatcher import Dispatcher
+import loveletter
+from loveletter.cli.main import main
+from loveletter.kernels.cache import _Cache
+
+for module in pkgutil.walk_packages(loveletter.__path__, "loveletter."):
+    if module.name.startswith(("loveletter.exact", "loveletter.sampled")):
+        importlib.import_module(module.name)
+try:
+    main(["compile"])
+finally:
+    compiled = (each for each in gc.get_objects() if isinstance(each, Dispatcher))
+    kernels = [each for each in compiled if isinstance(each._cache, _Cache)]
+    print(len(kernels), *(each.__name__ for each in kernels if not each.signatures))
+"""
+
+
+def test_compiling_ahead_reaches_every_kernel():
+    told = subprocess.check_output([sys.executable, "-c", REHEARSAL], text=True).splitlines()
+    count, *missed = told[1].split()
+    assert told[0] == f"The compiled code is in {cache.cache_root()}"
+    assert (int(count) > 30, missed) == (True, [])
+
+
+def test_compiling_ahead_fails_if_the_code_cannot_be_kept(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("LOVELETTER_CACHE", str(tmp_path / "file" / "cache"))
+    with cache.insisting_on_saving(), pytest.raises(LoveLetterError, match="cannot write"):
+        kernel(lambda: 42)()

@@ -1,3 +1,7 @@
+import itertools
+import time
+from types import SimpleNamespace
+
 import pytest
 from grpc import StatusCode
 
@@ -7,6 +11,7 @@ from loveletter.errors import LoveLetterError
 from loveletter.policies.solutions import Solutions
 from loveletter.records import MAX_RECORD_BYTES, read_record, write_record
 from loveletter_server.client import Client
+from loveletter_server.runtime import pace
 from loveletter_server.runtime.caller import Caller
 from loveletter_server.solver.review import MAX_RECORDS, review_records
 from loveletter_server.v1 import solver_pb2 as pb
@@ -134,3 +139,12 @@ def test_the_limit_on_a_record_counts_bytes(client):
     comments = f"# {'é' * 99}\n" * 1400
     assert len(BLUNDER + comments) < MAX_RECORD_BYTES < len(comments.encode())
     assert "at most 256 KiB" in refusal(client.review_game, BLUNDER + comments).message
+
+
+def test_a_deadline_too_near_to_read_the_records_is_refused_early(small_tables, monkeypatch):
+    clock = itertools.count()  # Each record takes a second.
+    monkeypatch.setattr(pace, "time", SimpleNamespace(thread_time=lambda: next(clock)))
+    request = pb.ReviewGameRequest(records=[{"text": BLUNDER}] * 200)
+    caller = Caller(deadline=time.monotonic() + 100)
+    error = refusal(review_records, request, Solutions(small_tables), caller)
+    assert (error.code, next(clock)) == (StatusCode.DEADLINE_EXCEEDED, 2)

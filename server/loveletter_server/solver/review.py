@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from grpc import StatusCode
+
 from loveletter._cancelling import check_cancelled
 from loveletter.coach.advice.verdicts import Grade, Verdict
 from loveletter.coach.review.habits import Lean
@@ -10,8 +12,9 @@ from loveletter.policies.analysis import NoDecisionError
 from loveletter.policies.solutions import Solutions
 from loveletter.records import Record, RecordError, read_record
 from loveletter.rules import Plays, Returns
-from loveletter_server.errors import invalid
+from loveletter_server.errors import ServiceError, invalid
 from loveletter_server.runtime.caller import Caller
+from loveletter_server.runtime.pace import Pace
 from loveletter_server.solver.advice import SAMPLING_SHARE, write_advice, write_advised_move
 from loveletter_server.v1 import solver_pb2 as pb
 from loveletter_server.wire.histories import as_record
@@ -28,6 +31,7 @@ MAX_RECORDS = 200
 MAX_MOVES = 2000
 MAX_NAME_LENGTH = 200
 _SAMPLING_SECONDS = 80  # for a caller with no deadline. Past it, decisions say `cut_short`.
+_READING_SHARE = 0.55  # of the time left. Working out each player's views takes half as long again.
 _CLOSING_SHARE, _LONG_SECONDS = 0.2, 30  # of a deadline up to so long, for summing up and sending
 
 
@@ -49,7 +53,7 @@ def review_records(
         written[id(decision)] = _write_decision(decision, request.detailed)
         return caller.seconds_left < reserve
 
-    options, records = read_options(request), _read_records(request.records)
+    options, records = read_options(request), _read_records(request.records, caller)
     if request.from_round > (most := max(len(record.rounds) for record in records.values())):
         raise invalid("from_round", f"no record goes past round {most}")
     try:
@@ -96,11 +100,13 @@ def _write_summary(found: Review) -> pb.ReviewGameResponse:
     )
 
 
-def _read_records(messages: Sequence[pb.ReviewGameRequest.Record]) -> dict[str, Record]:
+def _read_records(
+    messages: Sequence[pb.ReviewGameRequest.Record], caller: Caller
+) -> dict[str, Record]:
     if not 0 < len(messages) <= MAX_RECORDS:
         raise invalid("records", f"a review has 1 to {MAX_RECORDS} records, not {len(messages)}")
     records: dict[str, Record] = {}
-    moves = 0
+    moves, pace = 0, Pace(sum(message.ByteSize() for message in messages))
     for index, message in enumerate(messages):
         check_cancelled()
         path = f"records[{index}]"
@@ -115,6 +121,9 @@ def _read_records(messages: Sequence[pb.ReviewGameRequest.Record]) -> dict[str, 
             raise invalid(
                 "records", f"a review has at most {MAX_MOVES:,} moves: send fewer records"
             )
+        if pace.seconds_left_after(message.ByteSize()) > _READING_SHARE * caller.seconds_left:
+            cause = "the deadline is too near to read so many records: allow more time"
+            raise ServiceError(StatusCode.DEADLINE_EXCEEDED, cause)
     return records
 
 

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from loveletter.evaluation.exploitability import exploitability
 from loveletter.policies import bots
+from loveletter.policies.position import Position
 from loveletter.policies.solutions import Solutions
-from loveletter.rules import Game, Move, View
+from loveletter.rules import Game, Move, Round, View
 from loveletter.solving.exact import solve
 
 _SMALL = Game(deck=(2, 1, 1, 0, 1, 0, 0, 1), face_up=0)
@@ -21,6 +22,7 @@ class _FirstMove:
 
 def _advise() -> None:
     Solutions().prepare()
+    Position.of(Round.shuffled(_SMALL, 0).view(0))
 
 
 def _solve() -> None:
