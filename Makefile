@@ -38,6 +38,7 @@ bench: install
 	$(BIN)/python benchmarks/sampled.py
 	$(BIN)/python benchmarks/advice.py speed
 	$(BIN)/python -m benchmarks.service
+	$(BIN)/python -m benchmarks.first_start
 	$(BIN)/python -m benchmarks.bots
 
 solve: install

@@ -1,7 +1,6 @@
 import json
 
 import pytest
-from open_spiel.python.algorithms import exploitability as openspiel
 
 from loveletter import Solutions, exploitability
 from loveletter.exact.certify.response import bracket_of
@@ -10,10 +9,9 @@ from loveletter.exact.game.positions import list_positions
 from loveletter.exact.graph.strategy import policy_of
 from loveletter.exact.train.refine import Split, refine
 from loveletter.exact.train.stages import Trainer, rounded, untrained
-from loveletter.openspiel import load
-from loveletter.openspiel.bots import to_openspiel_policy
 from loveletter.tables import exact
 from tests.exact.cases import SMALL_DECKS, small_game
+from tests.exact.second_opinion import openspiel_pp
 
 by_deck = pytest.mark.parametrize("case", SMALL_DECKS, ids=lambda case: case["deck"])
 
@@ -38,11 +36,6 @@ def test_uniform_play_has_the_listed_exploitability(case):
     assert found.exploitability_pp == pytest.approx(
         float(case["uniform_exploitability_pp"]), abs=2e-5
     )
-
-
-def openspiel_pp(policy, game):
-    registered = load(game)
-    return 50 * openspiel.exploitability(registered, to_openspiel_policy(policy, registered))
 
 
 def test_openspiel_finds_the_same_exploitability(small_tables):
