@@ -55,7 +55,7 @@ def test_a_missed_drill_returns_at_growing_gaps_until_it_is_learnt():
 def test_progress_saved_in_version_1_still_loads():
     progress = Progress.load(SAMPLES / "drills-1.json")
     assert progress.total == progress.tallies[Theme.BARON] == (1, 1, 100.0)
-    assert progress.missed == ((VIEW, 4, 0),)
+    assert progress.missed == ((VIEW, 4, 0, None),)
 
 
 @pytest.mark.parametrize("content", ["", "[]", '{"format": "loveletter drill progress"}'])

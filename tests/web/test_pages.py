@@ -126,7 +126,7 @@ def test_the_tutor_stops_a_blunder_and_a_review_is_one_tap_away(visit, width, sc
     assert app.text(".recommendation h2").endswith("Handmaid")
     app.check_access()
     app.tap("Princess", "Play it anyway")
-    assert "Ann won the round" in app.text()
+    assert "Ann won the round You went out through your own Princess" in app.text()
     app.tap("Review this round")
     assert app.text(".verdict h2") == "Blunder: Princess"
     app.tap("Back to the match", "Next round")
@@ -162,6 +162,7 @@ def test_a_hint_the_tutor_and_one_rounds_review_agree(visit):
     app.tap("Princess")
     assert "ordinary people" in app.text(".verdict + .note")
     app.tap("Play it anyway", "Review this round")
+    assert app.text("h2") == f"Round {len(match.views)}"
     assert "Move 1 of 1" in app.text()
     assert app.reload().text(".panel:has-text('What they hold')") == beliefs
     app.unfold("Advice settings")
@@ -172,14 +173,22 @@ def test_a_hint_the_tutor_and_one_rounds_review_agree(visit):
 def test_only_an_error_has_a_better_move_and_a_hurried_verdict_says_so(visit):
     draw = """async (decision) => document.querySelector("main")
         .replaceChildren((await import("./parts/advice.js")).verdict(decision))"""
-    decision = {"recommended": {"text": "Guard", "lossPp": 0}, "rivals": "RIVALS_PEOPLE"}
+    decision = {
+        "recommended": {"text": "Guard", "lossPp": 0, "win": 0.5},
+        "rivals": "RIVALS_PEOPLE",
+        "explanation": "",
+    }
     app = visit()
-    for grade, loss, told in [
-        ("GOOD", 0, "Good: Baron The advice: Guard"),
-        ("UNCLEAR", 3, "is 100. The advice: Guard"),
-        ("MISTAKE", 5, "is 100. Better: Guard"),
+    for grade, loss, win, told in [
+        ("GOOD", 0, 0.6, "Good: Baron The advice: Guard"),
+        ("UNCLEAR", 3, 0.47, "is 100. The advice: Guard"),
+        ("MISTAKE", 5, 0.45, "is 100. Better: Guard"),
+        ("MISTAKE", 5, 0.6, "is 100. Better for the match: Guard"),
     ]:
-        played = {"grade": f"GRADE_{grade}", "played": {"text": "Baron", "lossPp": loss}}
+        played = {
+            "grade": f"GRADE_{grade}",
+            "played": {"text": "Baron", "lossPp": loss, "win": win},
+        }
         app.page.evaluate(draw, decision | played | {"cutShort": grade == "UNCLEAR"})
         assert told in app.text()
         assert ("Cut short" in app.text()) == (grade == "UNCLEAR")
@@ -190,7 +199,7 @@ def test_a_match_outlasts_a_reload_and_a_restart_and_is_played_to_its_end(visit)
         app = visit("#play", server)
         app.check_access()
         app.choose("Game", "2019 (21 cards), 6 players")
-        app.choose("Against", "A card counter (medium)")
+        app.choose("Against", "Level 3: A card counter")
         app.choose("Tutor", "Off")
         app.tap("Deal")
         before = app.text()
@@ -203,7 +212,15 @@ def test_a_match_outlasts_a_reload_and_a_restart_and_is_played_to_its_end(visit)
         assert app.reload().text() == before
         while "won the match" not in app.text():
             app.tap_first_choice() if app.has(".question") else app.tap("Next round")
+        over = app.page.url
+        app.tap("Play again")
+        assert app.page.url != over
         app.tap("All matches")
+        assert app.text(".saved li").startswith("In round 1: You 0, Ann 0")
+        assert "Against a card counter · 2019 (21 cards), 6 players" in app.text(".saved li")
+        app.page.once("dialog", lambda dialog: dialog.accept())
+        app.press(app.page.get_by_role("button", name="Remove").first)
+        assert len(SavedMatches().names()) == 1
         assert read_record(exported(app)).rounds[-1].match_winners
 
 
@@ -221,26 +238,35 @@ def test_a_review_steps_through_a_record_and_tries_other_moves(visit, width, sch
     app.check_access()
     app.tap("Try another move", "Guard", "King")
     assert app.text(".verdict + div .verdict h2") == "Best: Guard on Bo naming King"
-    app.reload().tap("Previous")
+    app.tap("Previous")
     assert app.text(".verdict h2").endswith("Priest on Bo")
+    assert app.reload().text(".verdict h2").endswith("Priest on Bo")
     app.tap("Play on from here")
     assert app.text(".question") == "What do you play? 1 Guard 2 Priest"
 
 
-def test_dropped_files_are_reviewed_in_any_usual_encoding(visit):
+def test_of_dropped_files_the_good_are_reviewed_and_the_bad_are_noted(visit):
     app = visit("#review")
     drop = """(panel, files) => {
         const dataTransfer = new DataTransfer();
         for (const [name, bytes] of files)
             dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
-        panel.dispatchEvent(new DragEvent("drop", { dataTransfer }));
+        panel.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
     }"""
     text = BLUNDER.replace("Ann", "Zoë")
     files = [(f"{name}.txt", [*text.encode(name)]) for name in ("utf-8-sig", "utf-16", "cp1252")]
-    app.page.locator(".panel").evaluate(drop, [*files, ("bad.txt", [*b"face up: 1\n"])])
-    assert app.text(".error").startswith("bad.txt: Line 1")
-    app.page.locator(".panel").evaluate(drop, files)
-    assert re.search(r"Zoë [\d.]+ \d of 6", app.text())
+    bad = [("bad.txt", [*b"face up: 1\n"]), ("huge.txt", [32] * 300_000)]
+    app.page.locator("header").evaluate(drop, [bad[0], *files, files[0], bad[1]])
+    assert re.search(r"Zoë [\d.]+ \d of 8", app.text())
+    assert "utf-8-sig.txt (2), round 1, line 8" in app.text(".choices.list")
+    assert app.page.locator(".warning").count() == 2
+    assert "huge.txt is left out: a record has at most 256 KiB" in app.text()
+    assert "bad.txt is left out. Line 1" in app.reload().text()
+    app.tap("Another record")
+    app.unfold("bad.txt")
+    app.type("The text of bad.txt", text)
+    app.press(app.page.get_by_role("button", name="Review"))
+    assert re.search(r"Zoë [\d.]+ \d of 10", app.text())
 
 
 @LOOKS
@@ -295,13 +321,20 @@ def test_the_page_asks_for_the_servers_token(visit, small_tables):
 def test_what_version_1_stored_still_opens(visit):
     stored = json.loads((Path(__file__).parent / "samples/storage-1.json").read_text())
     app = visit()
-    store = (
-        "(all) => all.forEach(([key, value]) => localStorage.setItem(key, JSON.stringify(value)))"
-    )
+    store = """(all) => {
+        localStorage.clear();
+        all.forEach(([key, value]) => localStorage.setItem(key, JSON.stringify(value)));
+    }"""
     app.page.evaluate(store, [*stored.items()])
     assert app.reload().text(".question h2") == "What did Ann play?"
     assert app.open("#review").text(".verdict h2") == "Blunder: Princess"
     app.open("#play")
     assert app.text("option:checked") == "Classic (16 cards), 3 players"
     assert app.page.get_by_label("Tutor").input_value() == "GRADE_BLUNDER"
-    assert exported(app) == stored["loveletter.1.matches"][0]["record"]
+    app.open("#advisor?new=1")
+    saved = SavedMatches()
+    for game in stored["loveletter.1.matches"] + stored["loveletter.1.followed"]:
+        assert (
+            read_record(saved.read_record(game["id"])).view() == read_record(game["record"]).view()
+        )
+    assert app.page.locator(".saved li").count() == 2

@@ -114,7 +114,7 @@ const waiting = (stop, words = "Still working on it…") =>
 function showBeside(control, error, retry) {
   const message = failure(error, retry);
   if (!control.isConnected) document.querySelector("main")?.prepend(message);
-  else if (control.matches("div, section")) control.append(message);
+  else if (control.matches("div, section, main")) control.append(message);
   else (control.closest(".row, .choices, label, table") ?? control).after(message);
   message.scrollIntoView({ block: "nearest" });
   message.querySelector("input")?.focus();

@@ -6,14 +6,19 @@ import { fill, h, lead, note, panel } from "./dom.js";
 import { advisor } from "./pages/advisor.js";
 import { book } from "./pages/book.js";
 import { play } from "./pages/play.js";
+import { profiles } from "./pages/profile.js";
+import { progress } from "./pages/progress.js";
 import { review } from "./pages/review.js";
 import { train } from "./pages/train.js";
+import { whatif } from "./pages/whatif.js";
 import { showRules } from "./parts/cards.js";
-import { chosenGame, loadGames, useRules } from "./parts/games.js";
+import { chooseGame, chosenGame, loadGames, useRules } from "./parts/games.js";
+import { reviewFiles } from "./parts/intake.js";
 import { here, markDrawn } from "./place.js";
+import { enterProfile } from "./profile.js";
 
 /** @type {Record<string, (page: HTMLElement, detail: string) => unknown>} */
-const PAGES = { advisor, play, review, train, book };
+const PAGES = { advisor, play, review, whatif, train, book, progress, profile: profiles };
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 const rules = /** @type {HTMLElement} */ (document.querySelector("#rules"));
 
@@ -21,8 +26,10 @@ function show() {
   const name = Object.hasOwn(PAGES, here().page) ? here().page : "advisor";
   const page = h("div");
   for (const link of document.querySelectorAll("header a")) {
-    link.ariaCurrent = link.getAttribute("href") === `#${name}` ? "page" : null;
-    if (link.ariaCurrent) document.title = `${link.textContent} · Love Letter coach`;
+    link.ariaCurrent =
+      link.getAttribute("href") === `#${name === "whatif" ? "review" : name}` ? "page" : null;
+    if (link.ariaCurrent)
+      document.title = `${link.getAttribute("title") ?? link.textContent} · Love Letter coach`;
   }
   fill(main, page);
   markDrawn();
@@ -40,6 +47,8 @@ function show() {
       );
       return;
     }
+    await enterProfile();
+    chooseGame(here().marks.table);
     await useRules(chosenGame());
     rules.hidden = false;
     await PAGES[name](page, here().detail);
@@ -47,7 +56,17 @@ function show() {
   });
 }
 
+/** Records that are dropped anywhere are reviewed. @param {DragEvent} event */
+function takeDrop(event) {
+  if (!event.dataTransfer?.types.includes("Files") || here().page === "profile") return;
+  event.preventDefault();
+  const files = [...event.dataTransfer.files];
+  if (event.type === "drop") attempt(main, () => reviewFiles(files));
+}
+
 ignoreDoubleTaps();
+addEventListener("dragover", takeDrop);
+addEventListener("drop", takeDrop);
 rules.onclick = showRules;
 addEventListener("hashchange", show);
 show();

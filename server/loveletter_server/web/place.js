@@ -61,3 +61,9 @@ export function showDialog(title, ...children) {
   dialog.showModal();
   return dialog;
 }
+
+/** Twelve hexadecimal digits. */
+export const newId = () =>
+  Array.from(crypto.getRandomValues(new Uint8Array(6)), (byte) =>
+    byte.toString(16).padStart(2, "0"),
+  ).join("");

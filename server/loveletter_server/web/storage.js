@@ -13,9 +13,14 @@ const FRESH = {
   tutor: /** @type {pb.Grade} */ ("GRADE_MISTAKE"),
   rivals: /** @type {pb.Rivals} */ ("RIVALS_UNSPECIFIED"),
   search: true,
+  /** Whose games and drills this browser shows. */
+  profile: "",
+  /** The bot last played against. */
+  bot: /** @type {pb.Policy} */ ("POLICY_UNSPECIFIED"),
   /** The `id` of the game that the advisor has open. */
   following: "",
   followed: /** @type {Kept[]} */ ([]),
+  /** From before profiles. They are only read, to bring them into the first. */
   matches: /** @type {Kept[]} */ ([]),
   reviewed: /** @type {pb.ReviewGameRequest_Record[]} */ ([]),
   /** What the match that `reviewed` came from says of its review. */
@@ -52,10 +57,3 @@ export const isUnsaved = (key) => unsaved.has(key);
 /** Puts a game first in its list. @param {"followed" | "matches"} list @param {Kept} game */
 export const keep = (list, game) =>
   save(list, [game, ...load(list).filter(({ id }) => id !== game.id)]);
-
-/** @param {"followed" | "matches"} list @param {string} id */
-export const forget = (list, id) =>
-  save(
-    list,
-    load(list).filter((game) => game.id !== id),
-  );

@@ -18,3 +18,9 @@ export function nameOf(value) {
   const separator = value === "CARD_TWO_FACE" ? "-" : " ";
   return words.map((word) => word[0] + word.slice(1).toLowerCase()).join(separator);
 }
+
+/** @param {string[]} items */
+export const listed = (items) => new Intl.ListFormat("en-GB").format(items);
+
+/** The terminal's unit is called a point here. @param {string} text from the server */
+export const inPoints = (text) => text.replace(/(\d) pp\b/g, "$1 points");

@@ -19,7 +19,8 @@ import { followedGame, keepFollowed } from "../followed.js";
 import { faceUpPicker } from "../parts/cards.js";
 import { follower } from "../parts/follower.js";
 import { chosenGame, gameSelect, houseRules, useRules } from "../parts/games.js";
-import { savedGames, titleOf, unsavedWarning } from "../parts/records.js";
+import { titleOf, unsavedWarning } from "../parts/records.js";
+import { savedGames } from "../parts/saved.js";
 import { address, go, here, relabel } from "../place.js";
 import { load, save } from "../storage.js";
 

@@ -1,6 +1,6 @@
 // Opening hands, the odds of a match, and the certificate.
 
-import { attempt, button } from "../actions.js";
+import { attempt, button, later } from "../actions.js";
 import { call, given } from "../api.js";
 import {
   columns,
@@ -28,87 +28,118 @@ import {
   useRules,
 } from "../parts/games.js";
 import { basis, options, optionsControl } from "../parts/options.js";
-import { nameOf, percent, plusMinus } from "../words.js";
+import { here, remember } from "../place.js";
+import { idOf } from "../shelf.js";
+import { listed, nameOf, percent, plusMinus } from "../words.js";
+
+const NARROW_COLUMNS = 7;
 
 /** @param {HTMLElement} page */
 export async function book(page) {
   const picker = h("div"),
     contents = h("div");
 
-  async function chooseGame() {
+  async function draw() {
+    fill(picker);
+    fill(contents);
     const game = chosenGame(),
       count = given(game.faceUpCount);
     await useRules(game);
-    const first = cardsInPlay()
-      .slice(0, count)
-      .map(({ card }) => card);
+    const deck = cardsInPlay().map(({ card }) => card);
+    const named = here().marks.up?.split(".") ?? [];
+    const marked = named.flatMap((name) => deck.filter((card) => card === `CARD_${name}`));
+    const first = marked.length === count ? marked : deck.slice(0, count);
     /** @param {pb.Card[]} cards */
-    const turnTo = (cards) =>
-      cards.length === count ? show(contents, game, cards) : fill(contents);
+    async function turnTo(cards) {
+      fill(contents);
+      if (cards.length < count) return;
+      const up = cards.map((card) => card.replace("CARD_", "")).join(".");
+      remember({ up, line: "" }, { isStep: true });
+      await attempt(contents, () => show(contents, game, cards));
+    }
     fill(picker, count > 0 && faceUpPicker(count, turnTo, first));
-    fill(contents, note("Working out the book…"));
-    await turnTo(first);
+    remember({ table: menu.value });
+    await show(contents, game, first);
   }
 
-  const menu = gameSelect(() => attempt(menu, chooseGame));
+  const menu = gameSelect(() => {
+    remember({ table: menu.value, up: "", line: "" }, { isStep: true });
+    attempt(menu, draw);
+  });
   fill(
     page,
     h("h1", {}, "Opening book"),
-    panel(columns([field("Game", menu), houseRules(() => attempt(menu, chooseGame))], picker)),
+    panel(columns([field("Game", menu), houseRules(() => attempt(menu, draw))], picker)),
     contents,
   );
-  await chooseGame();
+  await draw();
 }
 
-/** @param {HTMLElement} element @param {pb.Game} game @param {pb.Card[]} faceUp */
+/** The grid, or the line that the address names. @param {HTMLElement} element @param {pb.Game} game @param {pb.Card[]} faceUp */
 async function show(element, game, faceUp) {
-  const found = await call("CoachService/GetBook", { game, faceUp, ...options() });
-  const { solution } = await call("SolverService/GetSolution", { game });
-  const line = h("div");
-  const refresh = async () => {
+  /** @param {string} line */
+  const turnTo = async (line) => {
+    remember({ line }, { isStep: true });
     await show(element, game, faceUp);
     lead(element);
   };
-
-  /** @param {pb.GetBookResponse_Opening} opening */
-  async function follow({ hand, recordText }) {
+  const { line } = here().marks;
+  if (line) {
     const steps = h("div");
-    await follower(
-      steps,
-      await call("CoachService/FollowGame", { recordText }),
-      Date.now().toString(16),
-    );
-    const back = button("Back to the grid", refresh);
-    overview.hidden = true;
-    const title = h("h2", {}, `Starting with ${hand.map(nameOf).join(" and ")}`);
-    lead(fill(line, titleRow(title, back), steps));
+    const state = await call("CoachService/FollowGame", { recordText: line });
+    await follower(steps, state, idOf(faceUp), async ({ recordText }) => {
+      remember({ line: recordText });
+      return {};
+    });
+    const back = button("Back to the grid", () => turnTo(""));
+    fill(element, titleRow(h("h2", {}, "One hand, move by move"), back), steps);
+    return;
   }
-
-  const shares = found.seats.map(percent).join(", ");
-  const errors = found.openings.map(({ standardError = 0 }) => 100 * standardError);
-  const overview = columns(
-    panel(
-      h("h2", {}, "The first move"),
-      note(
-        "Find your higher card at the side and your lower card below. Their square has the colour and number of the card to play, and your chance of the round. Tap it to follow the hand move by move.",
-      ),
-      grid(found.openings, follow),
-      h(
-        "p",
-        {},
-        cardsInPlay().map(({ card }) => chip(card)),
-      ),
-      note(
-        `From the starter on, the seats win ${shares} of these rounds if all play like the solver.`,
-      ),
-      errors.some(Boolean) &&
-        note(`Sampled, with standard errors of up to ${Math.max(...errors).toFixed(1)} points.`),
-      basis(found),
-      optionsControl(refresh),
-    ),
-    [found.matchOdds.length > 0 && matchOdds(found), certificate(given(solution))],
+  const stored = await call("CoachService/GetBook", { game, faceUp, movesOnly: true });
+  const { solution } = await call("SolverService/GetSolution", { game });
+  /** @param {pb.GetBookResponse_Opening} opening */
+  const follow = ({ recordText }) => turnTo(recordText);
+  const squares = h("div", {}, grid(stored.openings, follow)),
+    odds = h("div");
+  const figures = later(
+    "These are the solver's stored moves. The advice and its chances are on their way…",
+    async (signal) => {
+      const found = await call("CoachService/GetBook", { game, faceUp, ...options() }, signal);
+      if (!squares.isConnected) return null;
+      fill(squares, grid(found.openings, follow));
+      fill(odds, found.matchOdds.length > 0 && matchOdds(found));
+      return footnotes(found);
+    },
   );
-  fill(element, overview, line);
+  const moves = panel(
+    h("h2", {}, "The first move"),
+    note(
+      "Find your higher card at the side and your lower card below. Their square has the colour and number of the card to play, and your chance of the round. Two colours mean: play either, as often as its colour shows. Tap a square to follow the hand move by move.",
+    ),
+    squares,
+    h(
+      "p",
+      {},
+      cardsInPlay().map(({ card }) => chip(card)),
+    ),
+    figures,
+    optionsControl(() => turnTo("")),
+  );
+  fill(element, columns(moves, [odds, certificate(given(solution))]));
+}
+
+/** @param {pb.GetBookResponse} found */
+function footnotes(found) {
+  const shares = listed(found.seats.map(percent));
+  const errors = found.openings.map(({ standardError = 0 }) => 100 * standardError);
+  return [
+    note(
+      `From the starter on, the seats win ${shares} of these rounds if all play like the solver.`,
+    ),
+    errors.some(Boolean) &&
+      note(`Sampled, with standard errors of up to ${Math.max(...errors).toFixed(1)} points.`),
+    basis(found),
+  ];
 }
 
 /** @param {pb.GetBookResponse_Opening[]} openings @param {(opening: pb.GetBookResponse_Opening) => unknown} follow */
@@ -132,7 +163,13 @@ function grid(openings, follow) {
     h("td"),
     axis(0).map((rule) => heading(rule, "col")),
   );
-  return h("table", { class: "grid" }, h("tbody", {}, rows), h("tfoot", {}, foot));
+  const squares = h("table", { class: "grid" }, h("tbody", {}, rows), h("tfoot", {}, foot));
+  squares.style.setProperty("--columns", String(axis(0).length));
+  return [
+    h("div", { class: "sideways" }, squares),
+    axis(0).length > NARROW_COLUMNS &&
+      h("p", { class: "note narrow" }, "Slide the grid sideways for the higher cards."),
+  ];
 }
 
 /** @param {pb.GetBookResponse_Opening} opening @param {(opening: pb.GetBookResponse_Opening) => unknown} follow */
@@ -145,8 +182,9 @@ function square(opening, follow) {
     );
   const [most, least] = opening.hand.toSorted((a, b) => shareOf(b) - shareOf(a));
   const error = opening.standardError === undefined ? "" : plusMinus(100 * opening.standardError);
-  const label = `${opening.hand.map(nameOf).join(" and ")}: play ${nameOf(most)} ${percent(shareOf(most))} of the time, to win ${percent(opening.win)}${error}`;
-  const content = [h("b", {}, String(ruleOf(most).value)), percent(opening.win)];
+  const chance = opening.probability ? percent(opening.win) : "";
+  const label = `${opening.hand.map(nameOf).join(" and ")}: play ${nameOf(most)} ${percent(shareOf(most))} of the time${chance && `, to win ${chance}${error}`}`;
+  const content = [h("b", {}, String(ruleOf(most).value)), chance];
   const control = button(content, () => follow(opening), {
     "aria-label": label,
     title: label,

@@ -15,52 +15,92 @@ import {
   select,
   titleRow,
 } from "../dom.js";
-import { adviceOn, numbers, recommendation, verdict } from "../parts/advice.js";
+import { verdict, withHint } from "../parts/advice.js";
 import { chosenGame, gameSelect, houseRules, useRules } from "../parts/games.js";
 import { basis, options, optionsControl } from "../parts/options.js";
+import { drillThis } from "../parts/practice.js";
 import { question } from "../parts/question.js";
-import { openReview, recordPanel, savedGames, titleOf, unsavedWarning } from "../parts/records.js";
-import { handOf, story, tablePanel } from "../parts/scene.js";
-import { keep, load, save } from "../storage.js";
-import { nameOf } from "../words.js";
+import { openReview, recordPanel } from "../parts/records.js";
+import { savedGames } from "../parts/saved.js";
+import { story, tablePanel } from "../parts/scene.js";
+import { go } from "../place.js";
+import { profile } from "../profile.js";
+import { load, save } from "../storage.js";
+import { nameOf, percent } from "../words.js";
 
 /** @param {string} id */
-const open = (id) => void (location.hash = `#play/${id}`);
+const open = (id) => go(`play/${id}`);
+
+/** @param {pb.Game} game @param {pb.Policy} rivals */
+async function deal(game, rivals) {
+  const { match } = await call("CoachService/StartMatch", { game, rivals, profile: profile() });
+  open(given(match).id);
+}
 
 /** @param {HTMLElement} page @param {string} id */
 export async function play(page, id) {
   if (!id) return lobby(page);
   const game = h("div");
-  await show(game, given((await call("CoachService/GetMatch", { id })).match));
   const leave = h("a", { href: "#play", class: "button" }, "All matches");
-  return fill(page, titleRow(h("h1", {}, "Play"), leave), game);
+  fill(page, titleRow(h("h1", {}, "Play"), leave), game);
+  return show(game, given((await call("CoachService/GetMatch", { id, profile: profile() })).match));
 }
 
 /** @param {HTMLElement} page */
-function lobby(page) {
-  const menu = gameSelect(() => attempt(menu, () => useRules(chosenGame())));
-  const rivals = select([
-    ["POLICY_UNSPECIFIED", "The solver (hard)"],
-    ["POLICY_COUNTING", "A card counter (medium)"],
-    ["POLICY_UNIFORM", "Random play (easy)"],
-  ]);
-  const start = async () => {
-    const request = { game: chosenGame(), rivals: /** @type {pb.Policy} */ (rivals.value) };
-    open(given((await call("CoachService/StartMatch", request)).match).id);
-  };
-  const form = panel(
-    field("Game", menu),
-    houseRules(() => attempt(menu, () => useRules(chosenGame()))),
-    field("Against", rivals),
-    tutorField(),
-    row(button("Deal", start, { class: "primary" })),
-  );
+async function lobby(page) {
+  const details = h("div");
+  async function chooseGame() {
+    fill(details);
+    const game = chosenGame();
+    await useRules(game);
+    const { element, chosen } = botField(
+      game,
+      (await call("CoachService/ListBots", { game })).bots,
+    );
+    const start = button("Deal", () => deal(game, chosen()), { class: "primary" });
+    fill(details, element, tutorField(), row(start));
+  }
+  const menu = gameSelect(() => attempt(menu, chooseGame));
   fill(
     page,
     h("h1", {}, "Play a match"),
     note("The bots see only their own cards. Your match is saved after every move."),
-    columns(form, savedGames("matches", open)),
+    columns(
+      panel(
+        field("Game", menu),
+        houseRules(() => attempt(menu, chooseGame)),
+        details,
+      ),
+      savedGames("matches", open),
+    ),
   );
+  await chooseGame();
+}
+
+/** @param {pb.Game} game @param {pb.ListBotsResponse_Bot[]} bots weakest first */
+function botField(game, bots) {
+  const usual = bots.find(({ policy }) => policy === load("bot")) ?? given(bots.at(-1));
+  const menu = select(
+    bots.map(({ policy, label }, level) => [policy, `Level ${level + 1}: ${label}`]),
+    usual.policy,
+  );
+  const about = note();
+  const describe = () => {
+    const { description, win, standardError } = bots[menu.selectedIndex];
+    fill(
+      about,
+      `${description}.`,
+      win !== undefined &&
+        ` Among beginners it wins ${percent(win)}${standardError < 0.005 ? "" : ` ± ${Math.round(100 * standardError)}`} of rounds, where an even share is ${percent(1 / game.players)}.`,
+    );
+  };
+  const chosen = () => bots[menu.selectedIndex].policy;
+  menu.onchange = () => {
+    save("bot", chosen());
+    describe();
+  };
+  describe();
+  return { element: h("div", { class: "explained" }, field("Against", menu), about), chosen };
 }
 
 function tutorField() {
@@ -81,18 +121,17 @@ function tutorField() {
 async function show(element, match) {
   const { id, step, recordText, assumed } = match,
     scene = given(match.scene);
-  keep("matches", { id, title: titleOf(scene), record: recordText, assumed });
   await useRules(given(scene.game));
   const turn = h("div"),
     figures = h("div");
-  let hinted = "";
 
   /** @param {pb.Request<pb.AdvanceMatchRequest>} action */
   async function advance(action) {
-    const request = { id, step, ...options(assumed), ...action };
+    const mine = { id, profile: profile() };
+    const request = { ...mine, step, ...options(assumed), ...action };
     const answer = await call("CoachService/AdvanceMatch", request).catch(async (error) => {
       if (!isRefused(error, ABORTED)) throw error;
-      const latest = await call("CoachService/GetMatch", { id });
+      const latest = await call("CoachService/GetMatch", mine);
       notify("This match had already moved on, perhaps in another tab. Here it is as it stands.");
       return { objection: undefined, ...latest };
     });
@@ -107,14 +146,11 @@ async function show(element, match) {
   function object(objection) {
     const { move, text } = given(objection.played);
     const why = button("Why?", () => {
-      why.remove();
+      why.replaceWith(drillThis(recordText, objection.rivals));
       lead(fill(warning, verdict(objection)));
     });
-    const heading = h(
-      "h2",
-      {},
-      `Tutor: ${text} is a${objection.grade === "GRADE_INACCURACY" ? "n" : ""} ${nameOf(objection.grade).toLowerCase()}`,
-    );
+    const grade = `a${objection.grade === "GRADE_INACCURACY" ? "n" : ""} ${nameOf(objection.grade).toLowerCase()}`;
+    const heading = h("h2", {}, `Tutor: ${text} is ${grade}`);
     const warning = h(
       "div",
       {},
@@ -122,30 +158,16 @@ async function show(element, match) {
       basis(objection),
     );
     const back = button("Take it back", () => lead(ask()), { class: "primary" });
-    lead(
-      fill(
-        turn,
-        warning,
-        row(
-          back,
-          why,
-          button("Play it anyway", () => advance({ move })),
-        ),
-      ),
-    );
+    const insist = button("Play it anyway", () => advance({ move }));
+    lead(fill(turn, warning, row(back, why, insist)));
   }
 
   function ask() {
     const asking = question(given(scene.question), ({ move, moveText }) =>
-      advance({ move, tutor: moveText === hinted ? undefined : load("tutor") }),
+      advance({ move, tutor: moveText === hinted() ? undefined : load("tutor") }),
     );
-    const hint = button("Hint", async () => {
-      const advice = await adviceOn(recordText, id, assumed);
-      hinted = given(advice.recommended).text;
-      fill(figures, numbers(advice));
-      lead(fill(turn, recommendation(advice, asking.makeMove), asking.element));
-    });
-    return fill(turn, asking.element, handOf(scene), row(hint));
+    const hinted = withHint(turn, figures, asking, scene, match);
+    return turn;
   }
 
   if (scene.question) ask();
@@ -154,28 +176,34 @@ async function show(element, match) {
       turn,
       ending(match, () => advance({ nextRound: {} })),
     );
-  const first = panel(story(newsOf(scene)), turn, unsavedWarning("matches"));
+  const first = panel(story(newsOf(scene)), turn);
   const settings = panel(
     tutorField(),
     optionsControl(() => show(element, match)),
   );
-  fill(element, columns([first, figures], [tablePanel(scene), settings, recordPanel(recordText)]));
+  fill(
+    element,
+    columns([first, figures], [tablePanel(scene), settings, recordPanel(recordText, id)]),
+  );
 }
 
 /** @param {pb.Scene} scene */
 const newsOf = (scene) => scene.story.slice(scene.newsFrom);
 
 /** @param {pb.Match} match @param {() => unknown} nextRound */
-function ending({ id, scene, recordText, roundRecordText, assumed }, nextRound) {
-  const { players, result, round } = given(scene);
+function ending({ id, scene, recordText, roundRecordText, assumed, bot }, nextRound) {
+  const { game, players, result, ending, round } = given(scene);
   const isOver = players.some(({ wonMatch }) => wonMatch);
   /** Even one round's review gets the whole record, as its hints did. @param {string} label @param {number} fromRound */
   const reviewer = (label, fromRound) =>
     button(label, () => openReview(recordText, { assumed, fromRound }, id));
   return [
     h("h2", {}, result),
+    h("p", {}, ending),
     row(
-      !isOver && button("Next round", nextRound, { class: "primary" }),
+      isOver
+        ? button("Play again", () => deal(given(game), bot), { class: "primary" })
+        : button("Next round", nextRound, { class: "primary" }),
       roundRecordText && reviewer("Review this round", round),
       isOver && reviewer("Review the match", 1),
     ),

@@ -1,79 +1,121 @@
 // Drills, and the progress made in them.
 
 import { attempt, button } from "../actions.js";
-import { call, given } from "../api.js";
+import { NOT_FOUND, call, given, isRefused } from "../api.js";
 import { columns, field, fill, h, lead, note, panel, row, select, table } from "../dom.js";
 import { numbers, verdict } from "../parts/advice.js";
 import { chosenGame, gameSelect, houseRules, useRules } from "../parts/games.js";
 import { options, optionsControl } from "../parts/options.js";
 import { question } from "../parts/question.js";
 import { story, tablePanel } from "../parts/scene.js";
+import { here, newId, remember } from "../place.js";
+import { profile } from "../profile.js";
 import { counted } from "../words.js";
+
+/** @type {[string, string]} */
+const ANY = ["", "Any position"];
 
 /** @param {HTMLElement} page */
 export async function train(page) {
   const drill = h("div");
-  fill(page, h("h1", {}, "Train"), drill);
-  await pose(drill, "");
+  const themes = select([ANY, ["mine", "My mistakes"]], here().marks.theme);
+  const games = gameSelect(() =>
+    turnTo(games, themes.value.startsWith("mine") ? themes.value : ""),
+  );
+  themes.onchange = () => turnTo(themes, themes.value);
+
+  /** @param {Element} menu @param {string} theme */
+  function turnTo(menu, theme) {
+    remember({ table: games.value, theme, drill: "", receipt: "" }, { isStep: true });
+    fill(drill);
+    attempt(menu, () => pose());
+  }
+
+  /** The address names the drill, so that a reload asks the same one and counts it once. */
+  async function pose({ isNew = false, fresh = false } = {}) {
+    const { theme = "", drill: recordText, receipt } = here().marks;
+    const request = {
+      game: chosenGame(),
+      theme,
+      fresh,
+      rivals: options().rivals,
+      profile: profile(),
+    };
+    const posed = await call("CoachService/PoseDrill", {
+      ...request,
+      recordText: isNew ? "" : recordText,
+    }).catch((error) => {
+      if (!isRefused(error, NOT_FOUND) || error.field !== "theme") throw error;
+      const advice = "Play a match, or follow a game with the Advisor, and come back.";
+      fill(
+        drill,
+        panel(h("h2", {}, "Nothing to drill"), h("p", {}, `${error.message}. ${advice}`)),
+      );
+    });
+    if (!posed) return;
+    await useRules(given(posed.scene?.game));
+    const mine = (!isNew && receipt) || newId();
+    remember({ table: games.value, drill: posed.recordText, receipt: mine });
+    const topics = [...posed.ownThemes, ...given(posed.progress).themes];
+    const menu = select([ANY, ...topics.map((each) => pair(each))], theme);
+    fill(themes, [...menu.options]).value = theme;
+    /** @param {boolean} isSkipped */
+    const next = async (isSkipped) => {
+      await pose({ isNew: true, fresh: isSkipped });
+      scrollTo(0, 0);
+      lead(drill);
+    };
+    fill(drill, asked(posed, theme, mine, next));
+  }
+
+  const menus = h("div", { class: "pair" }, field("Game", games), field("Theme", themes));
+  fill(
+    page,
+    h("h1", {}, "Train"),
+    menus,
+    drill,
+    columns(
+      null,
+      panel(
+        houseRules(() => turnTo(games, "")),
+        optionsControl(),
+      ),
+    ),
+  );
+  await pose();
 }
 
-/** @param {HTMLElement} element @param {string} theme */
-async function pose(element, theme, fresh = false) {
-  const game = chosenGame();
-  const posed = await call("CoachService/PoseDrill", {
-    game,
-    theme,
-    fresh,
-    rivals: options().rivals,
-  });
-  await useRules(game);
-  const scene = given(posed.scene),
-    progress = given(posed.progress);
-  /** @param {string} about */
-  const next = async (about = theme, skipping = false) => {
-    await pose(element, about, skipping);
-    scrollTo(0, 0);
-    lead(element);
-  };
+/** @param {pb.DrillProgress_Tally} tally @returns {[string, string]} */
+const pair = ({ theme, label }) => [theme, label];
 
+/**
+ * @param {pb.PoseDrillResponse} posed @param {string} theme @param {string} receipt
+ * @param {(isSkipped: boolean) => unknown} next
+ */
+function asked({ recordText, assumed, missedBefore, ...posed }, theme, receipt, next) {
+  const scene = given(posed.scene);
   const turn = h("div"),
     figures = h("div"),
-    scores = panel(tallies(progress));
+    scores = panel(tallies(given(posed.progress)));
   const asking = question(given(scene.question), async ({ move }) => {
-    const request = { recordText: posed.recordText, move, ...options() };
+    const request = { recordText, move, receipt, profile: profile(), ...options(assumed) };
     const answer = await call("CoachService/AnswerDrill", request);
     const decision = given(answer.decision);
     fill(figures, numbers(given(decision.advice)));
     fill(scores, tallies(given(answer.progress)));
-    lead(fill(turn, verdict(decision), row(button("Next drill", next, { class: "primary" }))));
+    const onward = button("Next drill", () => next(false), { class: "primary" });
+    lead(fill(turn, verdict(decision), row(onward)));
   });
-  fill(turn, asking.element, row(button("Skip", () => next(theme, true))));
-
-  const games = gameSelect(() => attempt(games, () => next("")));
-  /** @type {[string, string][]} */
-  const topics = progress.themes.map((each) => [each.theme, each.label]);
-  const themes = select([["", "Any position"], ...topics], theme);
-  themes.onchange = () => attempt(themes, () => next(themes.value));
-  const intro = posed.missedBefore
-    ? "You missed this one before."
+  fill(turn, asking.element, row(button("Skip", () => next(true))));
+  const fresh = theme.startsWith("mine")
+    ? "You went wrong here in a game."
     : "One natural move here is a mistake.";
-  const who = `${intro} You are ${scene.players[scene.seat].name}.`;
-  fill(
-    element,
-    columns(
-      [panel(note(who), story(scene.story), turn), figures],
-      [
-        tablePanel(scene),
-        panel(
-          field("Game", games),
-          houseRules(() => attempt(games, () => next(""))),
-          field("Theme", themes),
-          optionsControl(),
-        ),
-        scores,
-      ],
-    ),
+  const { name } = scene.players[scene.seat];
+  const intro = note(
+    missedBefore ? "You missed this one before." : fresh,
+    name !== "You" && ` You are ${name}.`,
   );
+  return columns([panel(intro, story(scene.story), turn), figures], [tablePanel(scene), scores]);
 }
 
 /** @param {pb.DrillProgress} progress */
@@ -87,9 +129,12 @@ function tallies({ total, themes, missed }) {
     meanLossPp.toFixed(1),
   ]);
   return [
-    h("h2", {}, "Your progress"),
+    h("h2", {}, "Your drills"),
     total?.answered
-      ? table(["Theme", "Right", "Points lost"], rows)
+      ? [
+          table(["Theme", "Right", "Points lost a drill"], rows),
+          note("Points lost is an average. Winning a round is worth 100."),
+        ]
       : note("No drill answered yet."),
     missed > 0 && note(`${counted(missed, "missed drill")} will come back.`),
   ];

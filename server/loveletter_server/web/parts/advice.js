@@ -2,10 +2,11 @@
 
 import { button } from "../actions.js";
 import { call, given } from "../api.js";
-import { folded, h, note, panel, row, table } from "../dom.js";
-import { nameOf, percent, plusMinus } from "../words.js";
+import { fill, folded, h, lead, note, panel, row, table } from "../dom.js";
+import { inPoints, nameOf, percent, plusMinus } from "../words.js";
 import { chip } from "./cards.js";
 import { basis, options } from "./options.js";
+import { handOf } from "./scene.js";
 
 const MOVES_SHOWN = 6;
 const RIVALS_UNFOLDED = 3;
@@ -37,11 +38,30 @@ export function recommendation(advice, makeMove) {
     "div",
     { class: "recommendation" },
     h("h2", {}, h("small", {}, "The advice "), text),
-    h("p", {}, advice.explanation),
+    h("p", {}, inPoints(advice.explanation)),
     probability < 0.995 && note(drawn),
     row(button("Play it", () => makeMove(text), { class: "primary" })),
     basis(advice),
   );
+}
+
+/**
+ * Puts a question with the rules of the cards in hand, and offers a hint.
+ * @param {HTMLElement} turn @param {HTMLElement} figures for the hint's
+ * @param {ReturnType<typeof import("./question.js").question>} asking @param {pb.Scene} scene
+ * @param {{ recordText: string, id: string, assumed?: pb.Rivals }} game
+ * @returns {() => string} the move that has been hinted, if any
+ */
+export function withHint(turn, figures, asking, scene, { recordText, id, assumed }) {
+  let hinted = "";
+  const hint = button("Hint", async () => {
+    const advice = await adviceOn(recordText, id, assumed);
+    hinted = given(advice.recommended).text;
+    fill(figures, numbers(advice));
+    lead(fill(turn, recommendation(advice, asking.makeMove), asking.element));
+  });
+  fill(turn, asking.element, handOf(scene), row(hint));
+  return () => hinted;
 }
 
 /** @param {pb.ReviewedDecision} decision */
@@ -52,13 +72,15 @@ export function verdict(decision) {
   const loss = `${played.lossPp.toFixed(1)}${plusMinus(decision.lossErrorPp)}`;
   const cost = played.lossPp >= 0.05 && `It costs ${loss} points, where a round is 100. `;
   // Short of an error, the advised move may be worth no more than the one made.
-  const label = markOf(grade) && advised.lossPp < played.lossPp ? "Better: " : "The advice: ";
+  const isBetter = markOf(grade) && advised.lossPp < played.lossPp;
+  const gain = advised.win < played.win ? "Better for the match: " : "Better: ";
+  const label = isBetter ? gain : "The advice: ";
   return h(
     "div",
     { class: "verdict", "data-grade": grade },
     h("h2", {}, `${nameOf(grade)}: ${played.text}`),
     advised.text !== played.text && h("p", {}, cost, label, h("strong", {}, advised.text)),
-    h("p", {}, decision.explanation),
+    h("p", {}, inPoints(decision.explanation)),
     basis(decision),
   );
 }
@@ -77,7 +99,7 @@ export function numbers(advice) {
       h("h2", {}, "Every move"),
       moves(advice.moves.slice(0, MOVES_SHOWN), advice.scoreMatters),
       rest.length > 0 && folded(`${rest.length} more`, moves(rest, advice.scoreMatters)),
-      advice.warnings.map((text) => note(text)),
+      advice.warnings.map((text) => note(inPoints(text))),
     ),
     rivals.length > 0 &&
       panel(

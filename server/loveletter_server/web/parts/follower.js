@@ -79,6 +79,7 @@ function ending(scene, record, step) {
   const deal = (faceUp) => faceUp.length === count && step({ newRound: { faceUp } });
   return [
     h("h2", {}, scene.result),
+    h("p", {}, scene.ending),
     row(
       goesOn && !count && button("Next round", () => deal([]), { class: "primary" }),
       button("Review my moves", () => openReview(record)),

@@ -27,6 +27,8 @@ const served = new Map();
 const rulebooks = new Map();
 /** @type {pb.GetRulesResponse | undefined} */
 let shown;
+/** This tab's choice. Another tab's counts only once this one opens a page. */
+const choice = { key: "", ties: /** @type {pb.Ties} */ ("TIES_UNSPECIFIED"), goal: 0 };
 
 /** @param {pb.Game} game */
 const keyOf = ({ edition, players, deck, faceUpCount }) =>
@@ -63,11 +65,15 @@ export function gameName(game) {
   return `${edition} (${size(game)} cards), ${game.players} players${faceUp}`;
 }
 
+/** @param {string} key as a menu of games has it */
+export const chooseGame = (key = load("game")) =>
+  void Object.assign(choice, { key, ties: load("ties"), goal: load("goal") });
+
 /** With the chosen house rules. @returns {pb.Game} */
 export function chosenGame() {
-  const game = served.get(load("game")) ?? [...served.values()][0];
-  const goal = load("goal") >= 1 && load("goal") <= MOST_TOKENS ? load("goal") : undefined;
-  return { ...game, ties: TIES.has(load("ties")) ? load("ties") : game.ties, goal };
+  const game = served.get(choice.key) ?? [...served.values()][0];
+  const goal = choice.goal >= 1 && choice.goal <= MOST_TOKENS ? choice.goal : undefined;
+  return { ...game, ties: TIES.has(choice.ties) ? choice.ties : game.ties, goal };
 }
 
 /** It goes under every `gameSelect`, and is unfolded while any is in force. @param {() => unknown} changed */
@@ -81,8 +87,8 @@ export function houseRules(changed) {
   );
   for (const menu of [ties, goal])
     menu.onchange = () => {
-      save("ties", /** @type {pb.Ties} */ (ties.value));
-      save("goal", Number(goal.value));
+      save("ties", (choice.ties = /** @type {pb.Ties} */ (ties.value)));
+      save("goal", (choice.goal = Number(goal.value)));
       changed();
     };
   const control = folded(
@@ -102,7 +108,7 @@ export function gameSelect(changed) {
     keyOf(chosenGame()),
   );
   menu.onchange = () => {
-    save("game", menu.value);
+    save("game", (choice.key = menu.value));
     changed();
   };
   return menu;

@@ -1,8 +1,9 @@
-// Records on their way in and out: the clipboard, links, files and the lists of saved games.
+// Records on their way in and out: the clipboard, links and files.
 
 import { button } from "../actions.js";
-import { announce, field, folded, h, note, panel, row } from "../dom.js";
-import { forget, isUnsaved, load, save } from "../storage.js";
+import { announce, field, folded, h, panel, row } from "../dom.js";
+import { idOf } from "../shelf.js";
+import { isUnsaved, save } from "../storage.js";
 import { gameName } from "./games.js";
 
 const MAX_FILE_BYTES = 256 * 1024;
@@ -20,8 +21,8 @@ export function openReview(text, scope = {}, matchId) {
   location.hash = matchId ? `#review/${matchId}` : "#review";
 }
 
-/** @param {string} record */
-export function recordPanel(record) {
+/** @param {string} record @param {string} id of its game */
+export function recordPanel(record, id = idOf(record)) {
   const box = h("textarea", { readonly: true, rows: 8 }, record);
   const link = location.href.split("#")[0] + advisorLink(record);
 
@@ -37,7 +38,11 @@ export function recordPanel(record) {
     return control;
   }
 
-  const controls = row(copier("Copy record", record), copier("Copy link", link), exporter(record));
+  const controls = row(
+    copier("Copy record", record),
+    copier("Copy link", link),
+    exporter(record, id),
+  );
   return panel(folded("Record and sharing", field("This game as a record", box), controls));
 }
 
@@ -49,17 +54,20 @@ function copyBySelecting(box, text) {
   box.value = box.defaultValue;
 }
 
-/** @param {string} record */
-const exporter = (record) =>
-  button("Export", () => {
-    const href = URL.createObjectURL(new Blob([record], { type: "text/plain" }));
-    h("a", { href, download: "love-letter.txt" }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  });
+/** @param {string} record @param {string} id of its game */
+export const exporter = (record, id) =>
+  button("Export", () => download(record, `love-letter-${id}.txt`));
+
+/** @param {BlobPart} content @param {string} name */
+export function download(content, name) {
+  const href = URL.createObjectURL(new Blob([content]));
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
 
 /** In the encodings that the server reads from bytes. @param {File} file */
 export async function readRecord(file) {
-  if (file.size > MAX_FILE_BYTES) throw new Error(`${file.name}: a record has at most 256 KiB`);
+  if (file.size > MAX_FILE_BYTES) throw new RangeError("a record has at most 256 KiB");
   const bytes = new Uint8Array(await file.arrayBuffer());
   const marked = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.slice(0, 2).join()];
   try {
@@ -83,27 +91,3 @@ export const unsavedWarning = (list) =>
     { class: "error", role: "alert" },
     "This browser is not saving games. Export yours before you leave.",
   );
-
-/** @param {"followed" | "matches"} list @param {(id: string) => unknown} open */
-export function savedGames(list, open) {
-  const items = load(list).map(({ id, title, record, assumed }) => {
-    const remove = () => {
-      if (!confirm(`Remove this game from the list?\n${title}`)) return;
-      forget(list, id);
-      item.remove();
-    };
-    const item = h(
-      "li",
-      {},
-      note(title),
-      row(
-        button("Open", () => open(id)),
-        button("Review", () => openReview(record, { assumed })),
-        exporter(record),
-        button("Remove", remove),
-      ),
-    );
-    return item;
-  });
-  return items.length > 0 && panel(h("h2", {}, "Saved games"), h("ul", { class: "saved" }, items));
-}

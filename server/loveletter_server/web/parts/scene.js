@@ -7,7 +7,14 @@ import { rules } from "./games.js";
 
 /** @param {pb.Scene} scene */
 export function tablePanel(scene) {
-  const unseen = scene.unseen.map(({ card, copies }) => chip(card, copies));
+  const placed = [
+    ...scene.underDeck,
+    ...scene.players.flatMap(({ hand }, seat) => (seat === scene.seat ? [] : hand)),
+  ];
+  const unseen = scene.unseen.map(({ card, copies }) => {
+    const left = copies - placed.filter((each) => each === card).length;
+    return left > 0 && chip(card, left);
+  });
   return panel(
     h(
       "h2",
@@ -26,6 +33,14 @@ export function tablePanel(scene) {
         "p",
         {},
         scene.faceUp.map((card) => chip(card)),
+      ),
+    ],
+    scene.underDeck.length > 0 && [
+      h("h3", {}, "Under the deck, the very bottom first"),
+      h(
+        "p",
+        {},
+        scene.underDeck.map((card) => chip(card)),
       ),
     ],
     h("h3", {}, "Not seen yet"),

@@ -18,7 +18,7 @@ _WORDS = {
         "A card counter",
         "Counts cards, remembers what it sees, and looks a move ahead",
     ),
-    "table": ("The solver", "Plays the strategy that the solver has learnt"),
+    "table": ("The solver", "Beats the counter and is hard to outwit, but does not prey on errors"),
     "advisor": ("The advisor", "Plays the advice: reads your moves, and tries out each of its own"),
 }
 

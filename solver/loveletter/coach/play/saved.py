@@ -19,6 +19,7 @@ from loveletter.coach.storage import Value, checked, home, locked, reading_docum
 from loveletter.errors import LoveLetterError
 from loveletter.policies.solutions import Solutions
 from loveletter.records import MAX_RECORD_BYTES
+from loveletter.records.lines import decoded
 from loveletter.rules import Card, Game, Match, Round
 
 _KIND = "saved match"
@@ -96,9 +97,11 @@ class SavedMatches:
         with locked(path):
             if name in self:
                 raise LoveLetterError(f"{name} is a match against bots")
-            if path.exists() and self.read_record(name) not in (after.encode(), text.encode()):
+            kept = decoded(self.read_record(name)) if path.exists() else None
+            if kept not in (None, after, text):
                 raise MovedOnError(f"{name} has gone on elsewhere")
-            write_atomically(path, text.encode())
+            if kept != text:
+                write_atomically(path, text.encode())
 
     def delete(self, name: str) -> None:
         path = self.record_path(name)
