@@ -1,21 +1,38 @@
 """Whatever the input, the reader gives a record that can be used, or a `RecordError`."""
 
 import contextlib
+import random
+from pathlib import Path
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from loveletter._text import printable
 from loveletter.records import Draft, RecordError, read_record, write_record
 from loveletter.rules import Card, RoundLog, next_events, sample_rounds
+from tests.records.test_snapshots import taken_up
 from tests.rules.play import GAMES, random_rounds
 
 RECORDS = [
     write_record(source)
     for game in GAMES
-    for *_, round in random_rounds(game, 3)
+    for *_, round in random_rounds(game, 1)
     for source in (round, round.view(0))
 ]
+SNAPSHOTS = [
+    write_record(start.view(start.starter))
+    for game in GAMES
+    for rounds in random_rounds(game, 1)
+    for round in rounds[1::4]
+    if round.legal_moves and not round.choice
+    for start in [taken_up(round, random.Random(0))]
+]
+STYLED = [
+    path.read_text("utf-8").split("\n---\n")[0]
+    for path in sorted((Path(__file__).parent / "games").glob("*.txt"))
+]
+RECORDS += SNAPSHOTS + STYLED * 2
 WORDS = st.sampled_from(
     sorted({word for text in RECORDS for word in text.split()} | {*Card, "I", "?", "round", "²"})
 )
@@ -70,10 +87,17 @@ def test_arbitrary_input(source):
     check(source)
 
 
-@given(st.lists(LINES, max_size=12))
-def test_a_draft_keeps_only_the_lines_that_it_accepts(lines):
-    draft = Draft()
-    for line in lines:
-        with contextlib.suppress(RecordError):
-            draft = draft.then(line)
+@settings(max_examples=40)
+@given(st.sampled_from(RECORDS[: -2 * len(STYLED)]), st.data())
+def test_a_draft_keeps_only_the_lines_that_it_accepts(text, data):
+    draft, lines = Draft(), text.splitlines()[:20]
+    first_event = lines.index("") + 1
+    for number, line in enumerate(lines, 1):
+        if number > first_event + 1 and data.draw(st.booleans()):
+            wrong = data.draw(st.sampled_from(["Zed plays 1", "Ann holds a teapot", "Bo plays"]))
+            with pytest.raises(RecordError) as refusal:
+                draft.then(wrong)
+            assert refusal.value.line == number
+        draft = draft.then(line)
+    assert draft.text.splitlines() == lines
     check(draft.text)

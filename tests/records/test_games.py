@@ -1,4 +1,4 @@
-"""Model-written games in ten styles. Each file has the game, a line `---`, and its plain record."""
+"""Model-written games in many styles. Each file has one, a line `---`, and its plain record."""
 
 from pathlib import Path
 
@@ -10,7 +10,7 @@ GAMES = sorted((Path(__file__).parent / "games").glob("*.txt"))
 
 
 def test_the_games_are_found():
-    assert len(GAMES) >= 10
+    assert len(GAMES) >= 20
 
 
 @pytest.mark.parametrize("game", GAMES, ids=lambda path: path.stem)

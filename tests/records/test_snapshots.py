@@ -59,7 +59,7 @@ def test_a_view_from_a_snapshot_reads_back_as_play_goes_on(game):
         (THREE + "pile Ann: 1 1 1 1 1; pile Bo: 2 2 3 3; pile Cy: 4 4 5", "no card to draw"),
         (THREE + "pile Bo: Guard; protected: Bo", "no card in Bo's pile protects"),
         (THREE + "pile Bo: Guard; marked: Cy", "nobody can be marked"),
-        (THREE + "pile Bo: Guard; pile bo: King", "given already for Bo, in line 3"),
+        (THREE + "pile Bo: Guard; pile bo: King", "Bo's pile was given already, in line 3"),
         (THREE + "pile Bob: Guard", "did you mean 'Bo'"),
         (THREE + "pile Bo: Gaurd", "did you mean 'Guard'"),
         (THREE + "pile Bo: 2 Guard, King", "write each card's name"),
@@ -146,3 +146,8 @@ def test_a_snapshot_says_what_it_leaves_to_assume(text, assumed):
     history, *more = view.snapshot.assumptions(view.game, view.names, view.starter)
     assert "taken up from the table" in history
     assert [assumed in each for each in more] == ([True] if assumed else [])
+
+
+def test_a_number_beside_a_name_in_a_pile_gets_a_note():
+    (note,) = record(THREE + "pile Ann: 2 Priest; pile Bo: Guard (1); pile Cy: 2 Guards").notes
+    assert str(note) == "line 3: '2 Priest' is read as Priest"

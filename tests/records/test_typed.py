@@ -95,7 +95,11 @@ def test_a_line_takes_its_meaning_from_the_turn(header, loose, plain):
         (LATER, f"{CHANCELLOR}; I draw Spy (0)", "must draw two, not 1"),
         (LATER, f"{CHANCELLOR}; I draw 2 Guard", "could be 'Priest, Guard' or 'Guard, Guard'"),
         (LATER, f"{CHANCELLOR}; I draw 0 7; I keep 7 and return 7 0", "do not leave a King"),
-        ("face up: none\n", "Ann plays Handmaid; Nobody wins", "'Nobody' is not a player"),
+        (
+            "face up: none\n",
+            "Ann plays Handmaid; Nobody wins",
+            "give each turn and the cards shown",
+        ),
         ("face up: none\n", "Ann didn't play King", "cannot read"),
         (TWO, "~~Bo plays Handmaid~~", "is not a player"),
         (TWO, "Bo is baroned by Ann", "start with who plays the card"),

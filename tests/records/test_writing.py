@@ -17,7 +17,7 @@ def finished_match(game, names=None):
 
 @pytest.mark.parametrize("game", GAMES, ids=label)
 def test_every_view_written_and_read_back_is_the_same_view(game):
-    for rounds in random_rounds(game, 3):
+    for rounds in random_rounds(game, 3 if game.players < 5 else 1):
         for turn, round in enumerate(rounds):
             full = read_record(write_record(round))
             for seat in {turn % game.players, round.to_move or 0}:

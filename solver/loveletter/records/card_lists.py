@@ -8,16 +8,16 @@ from loveletter.records.errors import RecordError
 from loveletter.records.lines import plain
 from loveletter.records.phrase import Phrase
 from loveletter.records.spellings import card_spellings, card_values, not_a_card, row_of
-from loveletter.records.vocabulary import ASIDES
+from loveletter.records.vocabulary import ASIDES, NUMBERS
 from loveletter.records.words import FILLERS
 from loveletter.rules import CLASSIC, SECOND, Card, Edition
 from loveletter.rules.wording import a
 
 _MOST_DOUBTS = 8
-_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _COUNTS = {"both": 2} | {
     word: count
-    for count, name in enumerate(_NUMBERS, 1)
+    for name, count in NUMBERS.items()
+    if count
     for word in (name, f"{count}x", f"{count}×")
 }
 _TIMES = {f"{sign}{count}": count for count in range(1, 10) for sign in "x×"}
@@ -57,7 +57,9 @@ class CardList:
             self._items += [items[0]._replace(is_apart=is_apart or items[0].is_apart), *items[1:]]
         self._text = quoted(" ".join(phrase.spelled[start : phrase.at]))
         pairs = zip(self._items, self._items[1:], strict=False)
-        if sum(_are_neighbours(*pair) for pair in pairs) > _MOST_DOUBTS:
+        doubts = sum(_are_neighbours(*pair) for pair in pairs)
+        self.has_a_number_beside_a_name = bool(doubts)
+        if doubts > _MOST_DOUBTS:
             raise RecordError(f"part the cards in {self._text} with commas")
         self.readings = list(dict.fromkeys(self._readings()))
         if not self.readings:
@@ -221,7 +223,10 @@ def _bare_item(phrase: Phrase, edition: Edition) -> _Item | None:
         return None
     if word := phrase.take(card_values(edition)):
         return _Item(spellings.get(word), int(word), True, is_apart)
-    card = phrase.take_meaning(spellings)
+    name = phrase.term(spellings)
+    if any({*phrase.marks(ahead)} & {*",;"} for ahead in range(1, name.count(" ") + 1)):
+        name = phrase.word()  # `Kili, Fili` is two cards.
+    card = spellings.get(phrase.take([name] if name in spellings else []))
     return _named(card, edition)._replace(is_apart=is_apart) if card else None
 
 

@@ -21,7 +21,7 @@ _ABOUT_A_CARD = (Verb.WAS_DEALT, Verb.HOLDS, Verb.DRAWS, Verb.PLAYS)
 _TAKING_A_TURN = (Verb.DRAWS, Verb.PLAYS, Verb.GUESSES)
 _PLAIN_VERBS = terms.AUXILIARIES.union(terms.VERBS)
 _AFTER_A_PRONOUN = frozenset(card.casefold() for card in Card).union(terms.CARD_VERBS)
-_NO_NAME = ("nobody wins", "nobody won", "no one wins", "no one won", "it is", "it was", "it 's")
+_NO_NAME = terms.NOBODY_WINS | terms.IT_IS
 _ALSO_IN_NAMES = ("so", "first", "ok")
 _NO_TARGET = [term for term, said in terms.OUTCOMES.items() if said is Outcome.NO_TARGET]
 _AFTER_A_TARGET = terms.NAMING.union(terms.OUTCOMES, terms.JOINERS, terms.ASIDES)
@@ -49,6 +49,10 @@ def is_about_a_turn(line: str) -> bool:
     """Whether `line` may tell more than the cards in a hand."""
     verbs = {terms.VERBS[word] for word in Phrase(line).words if word in terms.VERBS}
     return not verbs or not verbs <= {Verb.HOLDS, Verb.DRAWS}
+
+
+def names_a_verb(text: str) -> bool:
+    return any(word in terms.VERBS for word in words_of(text))
 
 
 def _is_an_english_card(word: str) -> bool:
@@ -84,6 +88,7 @@ def mentions_in(line: str, names: Collection[str], is_chat: bool) -> Iterator[Me
     phrase = Phrase(line, names)
     if phrase.word().isdecimal() and is_verb(phrase, 1) and not is_verb(phrase, 2):
         return
+    phrase.take(terms.KNOWING)
     _skip_openers(phrase)
     if speaker := _take_speaker(phrase):
         _skip_openers(phrase)

@@ -56,6 +56,9 @@ class Players:
             # A record without a `players:` line may call the rival just He or She.
             called = cast.leading([_SUBJECT_FORMS.get(word, word)])[0]
             candidates = self._named - {actor, speaker} if called is None else {called}
+            writer = cast.me if speaker is None else speaker
+            if not self._named and not candidates and writer is not None:
+                candidates = set(range(len(cast.names))) - {writer, actor}
         elif speaker is None:
             return cast.seat_of(word)
         else:

@@ -8,7 +8,7 @@ from loveletter.records.card_lists import take_card, take_card_or_value
 from loveletter.records.clauses import Clause, Reader
 from loveletter.records.errors import RecordError
 from loveletter.records.phrase import ARROW
-from loveletter.records.spellings import cards_that, row_of
+from loveletter.records.spellings import card_spellings, cards_that, row_of
 from loveletter.records.vocabulary import Outcome, Verb
 from loveletter.rules import Card, Seat
 from loveletter.rules.steps import Aim, Compare, Guess, Look, Naming, Redraw, Step
@@ -25,13 +25,20 @@ _STEP_OF: dict[Outcome, type[Step]] = {
 def take_played_card(reader: Reader, seat: Seat, missing: str = "say which card is played") -> Card:
     phrase = reader.phrase
     last = reader.clauses[-1] if reader.clauses else None
-    if last and last.cards and last.seat == seat and phrase.take(["it"]):
+    if last and last.cards and last.seat == seat and _take_it(reader):
         return last.cards.cards(1)[0]
     phrase.take(terms.POSSESSIVES)
     phrase.take(["the other", "other"])
     if card := take_card(phrase, reader.edition):
         return card
     raise reader.no_card(missing)
+
+
+def _take_it(reader: Reader) -> bool:
+    """`her` and `him` may be a card too, as in `I draw the Countess and play her`."""
+    phrase = reader.phrase
+    is_owner = phrase.term(card_spellings(reader.edition), 1) or phrase.word(1) == "other"
+    return bool(phrase.take(["it"] if is_owner else ["it", "her", "him"]))
 
 
 def read_play(reader: Reader, seat: Seat, card: Card, target: Seat | None = None) -> None:
@@ -49,6 +56,8 @@ def read_play(reader: Reader, seat: Seat, card: Card, target: Seat | None = None
     steps = reader.action(card).steps
     if play.other is not None and play.second is None and steps in ((Look(),), (Redraw(),)):
         _card_turned_up(reader, play, play.other)
+    elif play.look is not None:
+        _card_turned_up(reader, play, play.look)
 
 
 def _with_a_detail(reader: Reader, play: Clause) -> Clause | None:
@@ -62,10 +71,8 @@ def _with_a_detail(reader: Reader, play: Clause) -> Clause | None:
     if play.other is None and (aimed := _with_targets(reader, play, aim)):
         return aimed
     if aim.looks and play.look is None and phrase.take(terms.LOOKING):
-        look = reader.players.take_owner(seat)
-        look = reader.take_target(seat) if look is None else look
-        phrase.take(terms.HAND)
-        return replace(play, look=look)
+        look = _take_hands_owner(reader, seat)
+        return replace(play, look=reader.take_target(seat) if look is None else look)
     if play.has_guess:
         return None
     start, width = phrase.at, reader.players.width()
@@ -92,7 +99,10 @@ def _with_targets(reader: Reader, play: Clause, aim: Aim) -> Clause | None:
     start = phrase.at
     if 2 in aim.sizes:
         phrase.take(terms.ALSO_ON)
-        if not reader.starts_clause() and (second := reader.players.take(seat)) is not None:
+        second = _take_hands_owner(reader, seat)
+        if second is None and not reader.starts_clause():
+            second = reader.players.take(seat)
+        if second is not None:
             return replace(play, other=target, second=second)
     phrase.at = start
     return replace(play, other=target)
@@ -102,8 +112,12 @@ def _aim(reader: Reader, seat: Seat) -> Seat | None:
     """The target, with `on` or without. A name that has a verb of its own is none."""
     phrase = reader.phrase
     start = phrase.at
-    if phrase.take(terms.ON) not in ("", ARROW):
+    if phrase.word() in terms.PICKING and reader.players.width(1):
+        phrase.at += 1
         return reader.take_target(seat)
+    if phrase.take(terms.ON) not in ("", ARROW):
+        owner = _take_hands_owner(reader, seat)
+        return reader.take_target(seat) if owner is None else owner
     is_guess_next = phrase.term(terms.NAMING, reader.players.width())
     is_parted = phrase.marks(reader.players.width())
     may_be_target = is_guess_next or is_parted or not reader.starts_clause()
@@ -111,6 +125,19 @@ def _aim(reader: Reader, seat: Seat) -> Seat | None:
         return target
     phrase.at = start
     return None
+
+
+def _take_hands_owner(reader: Reader, seat: Seat) -> Seat | None:
+    """The player in `Bo's card`, or the first in `Bo's and my cards`."""
+    phrase, width = reader.phrase, reader.players.width()
+    length = width + 1 if width and phrase.word(width) == "'s" else 0
+    length = length or int(phrase.word() in terms.POSSESSIVES and not width)
+    is_her_card = phrase.word() == "her" and phrase.word(1) in terms.HAND
+    if not (is_her_card or (length and phrase.word(length) in (*terms.HAND, "and", "&"))):
+        return None
+    owner = reader.players.take_owner(seat)
+    phrase.take(terms.HAND)
+    return owner
 
 
 def _with_a_guess(reader: Reader, play: Clause, aim: Aim) -> Clause:
@@ -135,10 +162,14 @@ def _with_a_guess(reader: Reader, play: Clause, aim: Aim) -> Clause:
 
 def _with_what_is_named(reader: Reader, play: Clause, aim: Aim) -> Clause | None:
     """Where a guess names a number, a card's name stands for its value."""
-    named = take_card_or_value(reader.phrase, reader.edition)
+    phrase = reader.phrase
+    named = take_card_or_value(phrase, reader.edition)
+    if named is None and aim.names is Naming.NUMBER:
+        phrase.at += phrase.word() in ("a", "an") and phrase.word(1) in terms.NUMBERS
+        named = phrase.take_meaning(terms.NUMBERS)
     if named is None:
         return None
-    reader.phrase.take(["?"])
+    phrase.take(["?"])
     if isinstance(named, int):
         return replace(play, number=named)
     if aim.names is Naming.NUMBER:

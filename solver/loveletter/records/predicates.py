@@ -9,11 +9,11 @@ from loveletter.records.clauses import Clause, Reader, is_verb
 from loveletter.records.errors import RecordError
 from loveletter.records.phrase import ARROW
 from loveletter.records.plays import read_play, take_played_card
-from loveletter.records.spellings import card_spellings, cards_that, not_a_card
+from loveletter.records.spellings import card_spellings, cards_that, not_a_card, row_of
 from loveletter.records.vocabulary import Verb
 from loveletter.records.words import hint
 from loveletter.rules import Card, Seat
-from loveletter.rules.steps import Compare, PutOut
+from loveletter.rules.steps import Busts, Compare, PutOut
 from loveletter.rules.wording import who
 
 _PASSIVES = {"shown": Verb.SEES, "given": Verb.GETS}
@@ -34,7 +34,11 @@ def read_predicate(reader: Reader, seats: list[Seat]) -> None:
     verb = _PASSIVES.get(word) if is_passive and word in _PASSIVES else terms.VERBS[word]
     if verb is Verb.IS_OUT and not is_passive and reader.is_object_next():
         verb = Verb.PUTS_OUT
+    if verb in (Verb.GETS, Verb.WINS, Verb.EARNS) and _token(reader, verb, seats):
+        return None
     match verb:
+        case Verb.EARNS:
+            raise RecordError(f"{quoted(word)} needs 'a token'")
         case Verb.PLAYS:
             read_play(reader, seat, take_played_card(reader, seat))
         case Verb.GUESSES:
@@ -59,6 +63,20 @@ def read_predicate(reader: Reader, seats: list[Seat]) -> None:
         case Verb.HOLDS | Verb.WAS_DEALT:
             reader.clauses.append(_one_card_or_two(reader, verb, seat, word))
     return None
+
+
+def _token(reader: Reader, verb: Verb, seats: list[Seat]) -> bool:
+    """`gets a token for the Spy`."""
+    phrase = reader.phrase
+    if not phrase.take(terms.TOKEN):
+        return False
+    is_for_a_card = not phrase.term(terms.ASIDES) and phrase.take(["for", "from"])
+    card = reader.take_one_card("token") if is_for_a_card or phrase.take(["with"]) else None
+    for seat in seats:
+        reader.add(
+            Verb.WINS_TOKEN if verb is Verb.WINS and not is_for_a_card else Verb.EARNS, seat, card
+        )
+    return True
 
 
 def _in_this_edition(reader: Reader, card: Card) -> Card:
@@ -116,16 +134,26 @@ def _several_cards(reader: Reader, verb: Verb, seat: Seat, word: str) -> None:
 
 
 def _sight(reader: Reader, seat: Seat, word: str) -> None:
-    """`I see King`, `I see Bo's King` or `I see that Bo has a King`."""
+    """`I see King`, `I see that Bo has a King` or `I see Bo's King and Cy's Guard`."""
     owner = reader.take_holder(seat)
     if owner is None:
         owner = reader.players.take_owner(seat)
     reader.add(Verb.SEES, seat, reader.take_one_card(word), owner)
+    phrase = reader.phrase
+    start = phrase.at
+    phrase.take(["and", "&"])
+    width = reader.players.width()
+    if width and phrase.word(width) == "'s" and not is_verb(phrase, width + 1):
+        _sight(reader, seat, word)
+    else:
+        phrase.at = start
 
 
 def _result(reader: Reader, verb: Verb, seats: list[Seat], word: str) -> None:
     phrase = reader.phrase
     is_bare = not phrase.skip(terms.PRIZES if verb is Verb.WINS else terms.ASIDES)
+    if verb is Verb.WINS and phrase.take(["match"]):
+        verb = Verb.WINS_MATCH
     is_with = bool(phrase.take(["with", "holding"]))
     clause = Clause(verb, seats[0])
     if is_with or (verb is Verb.IS_OUT and reader.is_more_said()):
@@ -145,10 +173,23 @@ def _card_between_two(reader: Reader, verb: Verb, seat: Seat, word: str) -> None
     other = players.take_owner(seat) if verb is Verb.GETS else None
     if other is None and reader.is_object_next():
         other = players.take(seat)
+    if verb is Verb.SHOWS and other is None and _is_a_whole_hand(reader):
+        reader.clauses.append(_one_card_or_two(reader, Verb.IS_OUT, seat, word))
+        return
     card = reader.take_one_card(word)
     if other is None and not phrase.term(terms.ASIDES) and phrase.take(["to", "from"]):
         other = reader.take_target(seat)
     reader.add(verb, seat, card, other)
+
+
+def _is_a_whole_hand(reader: Reader) -> bool:
+    """Whether two cards come next, and one is of those that put their holder out at the draw."""
+    start = reader.phrase.at
+    cards = reader.card_list().readings[0]
+    reader.phrase.at = start
+    return len(cards) == 2 and any(
+        isinstance(row_of(reader.edition, c).trait, Busts) for c in cards
+    )
 
 
 def _no_verb(reader: Reader, seat: Seat) -> RecordError:

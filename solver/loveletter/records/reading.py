@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from loveletter.records.errors import RecordError, at_line
 from loveletter.records.header import Header
 from loveletter.records.lines import lines_of
+from loveletter.records.meaning.telling import tell
+from loveletter.records.meaning.told import Told
 from loveletter.records.record import Record, RecordNote, WrittenRound
 from loveletter.records.scores import check_score
 from loveletter.records.sections import Section, sections_of
 from loveletter.records.sentences import clauses_in
-from loveletter.records.telling import Telling
 from loveletter.rules import RoundLog, RuleError
 from loveletter.rules.wording import whom
 
@@ -70,20 +71,20 @@ def _check_match_goes_on(previous: RoundLog, line: int) -> None:
 
 
 def _round(header: Header, section: Section, opening: RoundLog, is_open: bool) -> WrittenRound:
-    telling, lines = Telling(opening), list[int]()
+    told, lines = Told(opening), list[int]()
     try:
         for line in section.events:
             try:
-                telling.tell(clauses_in(line.text, header.cast, header.edition, header.is_chat))
+                tell(told, clauses_in(line.text, header.cast, header.edition, header.is_chat))
             except RecordError as error:
                 raise at_line(line.number, error) from None
             except RuleError as error:
                 if error.index is not None and error.index < len(lines):
                     raise
                 raise at_line(line.number, error) from None
-            lines += [line.number] * (len(telling.log.events) - len(lines))
-            header.notes += [RecordNote(line.number, note) for note in telling.notes]
-        log = telling.log if is_open else telling.log.settled()
+            lines += [line.number] * (len(told.log.events) - len(lines))
+            header.notes += [RecordNote(line.number, note) for note in told.notes]
+        log = told.log if is_open else told.log.settled()
         for line in section.scores:
             is_after = bool(lines) and line.number > lines[-1]
             check_score(line, log.tokens_after if is_after else log.tokens, header.cast)

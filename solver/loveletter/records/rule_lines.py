@@ -6,6 +6,7 @@ from loveletter._text import quoted
 from loveletter.records.errors import RecordError
 from loveletter.records.phrase import Phrase
 from loveletter.records.spellings import card_spellings, not_a_card
+from loveletter.records.vocabulary import NUMBERS
 from loveletter.records.words import hint, words_of
 from loveletter.rules import CLASSIC, EDITIONS, SECOND, Card, Edition, Ties
 from loveletter.rules.wording import listed
@@ -21,8 +22,7 @@ EDITION_NAMES: dict[str, Edition | None] = {
 }
 """`None` for an edition with rules of its own, which are not supported."""
 EDITION_WORDS = frozenset({"edition", "ed", "version", "rules", "deck", "printing", "variant"})
-_NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-DIGITS = {word: str(number) for number, word in enumerate(_NUMBER_WORDS, 1)}
+DIGITS = {word: str(number) for word, number in NUMBERS.items()}
 
 _AROUND_A_NAME = EDITION_WORDS | {"the", "love letter", "-", "–", "—"}
 _AROUND_A_GOAL = frozenset({"first", "to", "win", "wins", "token", "tokens", "points", "hearts"})

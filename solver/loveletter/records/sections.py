@@ -9,15 +9,18 @@ from loveletter._text import quoted
 from loveletter.errors import LoveLetterError
 from loveletter.records.errors import RecordError, at_line
 from loveletter.records.lines import Line
-from loveletter.records.mentions import is_about_a_card, is_about_a_turn
+from loveletter.records.mentions import is_about_a_card, is_about_a_turn, names_a_verb
 from loveletter.records.phrase import NICKNAME
 from loveletter.records.rule_lines import EDITION_NAMES, EDITION_WORDS, name_of_edition
-from loveletter.records.table_lines import TableLine, table_line
+from loveletter.records.table_lines import TableLine, state_said, table_line
 from loveletter.records.words import nearest, words_of
+from loveletter.rules.game import MAX_PLAYERS
+from loveletter.rules.snapshot import Part
 
 Value = TypeVar("Value")
 
 _MOST_LINES = 600
+_MOST_HAND_LINES = MAX_PLAYERS + 1
 _MATCH_KEYS = ("edition", "players", "me", "tokens", "deck", "goal", "ties")
 _ROUND_KEYS = ("face up", "face down", "starter")
 _KEYS = {key.replace(" ", ""): key for key in (*_MATCH_KEYS, *_ROUND_KEYS)}
@@ -42,6 +45,11 @@ _STARTER = re.compile(
     r"(.{1,40}?) (?:starts?|started|begins?|began|(?:goes|go|went|is|am|was) first)\.?",
     re.IGNORECASE,
 )
+_TURN = re.compile(
+    r"(?:it(?:'s| is) )?(?:(my)|(.{1,40}?)'s) turn\.?|(.{1,40}?) to (?:move|play)\.?", re.IGNORECASE
+)
+_I_AM = re.compile(r"I(?: am|'m) (.{1,40}?)\.?", re.IGNORECASE)
+_MY_HAND = re.compile(r"(?:my )?hand: ", re.IGNORECASE)
 _FACE_UP = re.compile(r"face[ -]?up(?: cards)?(?: (?:are|were|is|was))? (?=\S)", re.IGNORECASE)
 
 
@@ -57,6 +65,13 @@ class Section:
     events: list[Line] = field(default_factory=list)
     scores: list[Line] = field(default_factory=list)
     """Those that come after the first round's header, and so are to be checked."""
+
+    @property
+    def has_a_turn(self) -> bool:
+        """Whether the events tell more than what is in the players' hands."""
+        return len(self.events) > _MOST_HAND_LINES or any(
+            is_about_a_turn(line.text) for line in self.events
+        )
 
     def read(self, key: str, parse: Callable[[str], Value]) -> Value | None:
         """The value of a header line, which is blamed for any refusal."""
@@ -76,17 +91,22 @@ def sections_of(lines: list[Line]) -> list[Section]:
             raise RecordError(f"a round has at most {_MOST_LINES} lines", line.number)
         is_above_header = is_first and not (section.header or section.table)
         key, value = _header(line.text, _KEYS) or ("", "")
-        of_the_table = None if key else table_line(line)
+        is_at_the_table = bool(section.table) and not section.has_a_turn
+        of_the_table = (
+            None if key else _of_the_table(line, section, is_above_header, is_at_the_table)
+        )
+        if not key and not of_the_table:
+            key, value = _said_of_the_header(line.text, section, is_at_the_table) or ("", "")
         if is_above_header and (key or of_the_table or _ROUND.fullmatch(line.text)):
             _set_titles_apart(section)
         is_begun = not is_first or bool(section.header and section.events)
         if is_begun and (score := _score(line)):
             section.scores.append(score)
         elif key:
-            _check_place(key, line, section, is_first)
+            _check_place(key, line, section, is_first, is_at_the_table)
             section.header[key] = Line(line.number, value)
         elif of_the_table:
-            if any(is_about_a_turn(event.text) for event in section.events):
+            if section.has_a_turn:
                 raise RecordError("the table belongs above the turns that follow it", line.number)
             section.table.append(of_the_table)
         elif _ROUND.fullmatch(line.text):
@@ -116,6 +136,31 @@ def starter_in(text: str) -> str | None:
     return speaker if name in ("", "I", "i") else name
 
 
+def _of_the_table(
+    line: Line, section: Section, is_above_header: bool, is_at_the_table: bool
+) -> TableLine | None:
+    if found := table_line(line):
+        is_a_title = is_above_header and found.part is Part.BET
+        return None if is_a_title or _is_listed(line.text.partition(":")[0], section) else found
+    return state_said(line) if is_at_the_table else None
+
+
+def _is_listed(name: str, section: Section) -> bool:
+    players = section.header.get("players")
+    return players is not None and {*words_of(name)} <= {*words_of(players.text)}
+
+
+def _said_of_the_header(
+    text: str, section: Section, is_at_the_table: bool
+) -> tuple[str, str] | None:
+    """The key and the value of `I am Ann` below the players, or `Bo's turn` below the piles."""
+    if is_at_the_table and (turn := _TURN.fullmatch(text)):
+        return "starter", "me" if turn[1] else turn[2] or turn[3]
+    if not section.events and (named := _I_AM.fullmatch(text)) and not names_a_verb(named[1]):
+        return ("me", named[1]) if _is_listed(named[1], section) else None
+    return None
+
+
 def _parted(lines: list[Line], titles: list[Line]) -> Iterator[Line]:
     """Without dividers, and with a line that says two things made into two.
 
@@ -136,6 +181,10 @@ def _parted(lines: list[Line], titles: list[Line]) -> Iterator[Line]:
             text = f"score: {text}" if re.fullmatch(r"[^,:]+ \d(?:, [^,:]+ \d)+", text) else text
         if (face_up := _FACE_UP.match(text)) and ":" not in text and not is_about_a_card(text):
             text = f"face up: {text[face_up.end() :]}"
+        if (hand := _MY_HAND.match(text)) and is_about_a_card(
+            held := f"I hold {text[hand.end() :]}"
+        ):
+            text = held
         yield Line(number, text)
 
 
@@ -176,10 +225,12 @@ def _set_titles_apart(section: Section) -> None:
         section.events.clear()
 
 
-def _check_place(key: str, line: Line, section: Section, is_first: bool) -> None:
+def _check_place(
+    key: str, line: Line, section: Section, is_first: bool, is_at_the_table: bool
+) -> None:
     if key in _MATCH_KEYS and not is_first:
         raise RecordError(f"'{key}:' belongs at the top: a record holds one match", line.number)
-    if section.events:
+    if section.events and not is_at_the_table:
         advice = ", or after a line 'round'" if key in _ROUND_KEYS else ""
         first = section.events[0]
         if not is_about_a_card(first.text):

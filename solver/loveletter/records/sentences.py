@@ -11,13 +11,23 @@ from loveletter.records.errors import RecordError
 from loveletter.records.phrase import ARROW, Phrase
 from loveletter.records.plays import read_play, take_outcome, take_played_card
 from loveletter.records.predicates import MAIN_VERBS, read_predicate
-from loveletter.records.spellings import not_a_card
+from loveletter.records.spellings import card_spellings, not_a_card
 from loveletter.records.vocabulary import Outcome, Verb
 from loveletter.records.words import FILLERS, Cast, hint, nearest
 from loveletter.rules import Edition, Seat
+from loveletter.rules.wording import who
 
 _TURN_NUMBER = re.compile(r"t?\d+")
-_ONLY_THE_ACTOR = {Verb.SEES, Verb.GETS, Verb.GIVES, Verb.LOSES, Verb.WINS, Verb.WINS_COMPARISON}
+_ONLY_THE_ACTOR = {
+    Verb.SEES,
+    Verb.GETS,
+    Verb.GIVES,
+    Verb.LOSES,
+    Verb.WINS,
+    Verb.WINS_COMPARISON,
+    Verb.EARNS,
+    Verb.WINS_TOKEN,
+}
 _FORCING = ("makes", "make", "made", "making", "forces", "forced", "forcing")
 
 
@@ -26,9 +36,10 @@ _FORCING = ("makes", "make", "made", "making", "forces", "forced", "forcing")
 def clauses_in(line: str, cast: Cast, edition: Edition, is_chat: bool = False) -> Sequence[Clause]:
     """In a chat, a name and a colon at the start of a line say who wrote it."""
     reader = Reader(Phrase(line, cast.words), cast, edition)
+    reader.phrase.take(terms.KNOWING)
     while not reader.players.width() and take_opener(reader.phrase):
         pass
-    if not reader.players.width() and _outcome_alone(reader, 0):
+    if not reader.players.width() and (_outcome_alone(reader, 0) or _about_nobody(reader)):
         return _further_clauses(reader, None)
     return _further_clauses(reader, _first_clause(reader, is_chat))
 
@@ -89,7 +100,7 @@ def _further_clauses(reader: Reader, subject: Seat | None) -> list[Clause]:
             subject = _subject_and_verb(reader)
         elif last.other is not None and phrase.take(["who"]):
             read_predicate(reader, [subject := last.other])
-        elif _outcome_alone(reader, last.seat):
+        elif _outcome_alone(reader, last.seat) or _about_nobody(reader):
             pass
         elif phrase.take(_FORCING):
             subject = reader.take_target(last.seat)
@@ -154,6 +165,19 @@ def _outcome_alone(reader: Reader, seat: Seat) -> bool:
     return outcome is not None
 
 
+def _about_nobody(reader: Reader) -> bool:
+    """`Nobody wins` or `It is a King`. Such a clause's seat means nothing."""
+    phrase = reader.phrase
+    if phrase.take(terms.NOBODY_WINS):
+        phrase.skip(terms.PRIZES)
+        reader.add(Verb.NOBODY_WINS, 0)
+    elif words := phrase.take(terms.IT_IS):
+        reader.add(Verb.TURNS_UP, 0, reader.take_one_card(words))
+    else:
+        return False
+    return True
+
+
 def _no_subject(reader: Reader) -> RecordError:
     phrase, names = reader.phrase, reader.cast.names
     line, words = quoted(phrase.text), phrase.spelled[phrase.at :]
@@ -164,7 +188,8 @@ def _no_subject(reader: Reader) -> RecordError:
     if likely := next(filter(None, near), None):
         return RecordError(f"cannot read {line}: did you mean {quoted(likely)}?")
     advice = hint(words[0], ["round", *names]) if words else ""
-    example = f": a line starts with a player, like '{names[0]} holds Baron'"
+    card = reader.edition.table[2].card
+    example = f": a line starts with a player, like '{who(names[0], 'holds')} {card}'"
     return RecordError(f"cannot read {line}{advice or example}")
 
 
@@ -175,6 +200,8 @@ def _out_of_place(reader: Reader) -> RecordError:
     if reader.clauses[-1].cards and not (is_verb(phrase) or reader.players.width()):
         return not_a_card(phrase.rest, reader.edition)
     keywords = ("on", "against", "naming", "guessing", "miss", "tie")
-    advice = "" if word in keywords else hint(word, keywords)
+    advice = (
+        "" if word in keywords or word in card_spellings(reader.edition) else hint(word, keywords)
+    )
     example = ": a full line is like 'Ann plays Guard on Bo naming Priest'"
     return RecordError(f"{quoted(word)} is out of place{advice or example}")

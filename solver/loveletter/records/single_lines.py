@@ -6,9 +6,11 @@ from loveletter.records.card_lists import list_to_the_end
 from loveletter.records.clauses import Clause
 from loveletter.records.errors import RecordError
 from loveletter.records.lines import bare_line
+from loveletter.records.meaning.plain import plain_event
+from loveletter.records.meaning.telling import tell
+from loveletter.records.meaning.told import Told
 from loveletter.records.phrase import Phrase
 from loveletter.records.sentences import clauses_in, play_in
-from loveletter.records.telling import Telling, plain_event
 from loveletter.records.vocabulary import HAND, VERBS, Verb
 from loveletter.records.words import Cast
 from loveletter.rules import (
@@ -88,9 +90,9 @@ def _answer(phrase: Phrase, view: View) -> Answer:
 
 
 def _told(log: RoundLog, clauses: Sequence[Clause]) -> tuple[Event, ...]:
-    telling = Telling(log)
+    told = Told(log)
     try:
-        telling.tell(clauses)
+        tell(told, clauses)
     except RuleError as error:
         raise RecordError(str(error)) from None
-    return telling.log.events[len(log.events) :]
+    return told.log.events[len(log.events) :]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from loveletter._text import quoted
 from loveletter.records.card_lists import list_to_the_end
 from loveletter.records.errors import RecordError, at_line
 from loveletter.records.lines import Line
@@ -15,18 +16,22 @@ from loveletter.rules import Card, Edition, Seat, Snapshot
 from loveletter.rules.snapshot import Part, SnapshotError
 from loveletter.rules.wording import whose
 
+_ANY_CASE = re.IGNORECASE | re.ASCII
 _PILE = r"(?:discard )?pile|discards|discarded"
 _OWNED = (
-    re.compile(rf"(?P<key>{_PILE}|bet) (?:(?:of|for) )?(?P<owner>.+)", re.IGNORECASE),
-    re.compile(rf"(?P<owner>.+?)'s? (?P<key>{_PILE}|bet)", re.IGNORECASE),
-    re.compile(rf"(?P<owner>my|your) (?P<key>{_PILE}|bet)", re.IGNORECASE),
-    re.compile(r"(?P<owner>.+?) (?P<key>pile|bet)", re.IGNORECASE),
+    re.compile(rf"(?P<key>{_PILE}|bet) (?:(?:of|for) )?(?P<owner>.+)", _ANY_CASE),
+    re.compile(rf"(?P<owner>.+?)'s? (?P<key>{_PILE}|bet)", _ANY_CASE),
+    re.compile(rf"(?P<owner>my|your) (?P<key>{_PILE}|bet)", _ANY_CASE),
+    re.compile(r"(?P<owner>.+?) (?P<key>pile|bet)", _ANY_CASE),
 )
 _SHARED = {
     **dict.fromkeys(("out", "eliminated", "knocked out"), Part.OUT),
-    **dict.fromkeys(("protected", "safe"), Part.PROTECTED),
-    **dict.fromkeys(("marked", "mark"), Part.MARKED),
+    "protected": Part.PROTECTED,
+    "marked": Part.MARKED,
 }
+_STATE = r"(?P<state>out|eliminated|knocked out|protected|marked)"
+_SAID = re.compile(rf"(?P<names>.+?)(?: is| are| am|'s|'m) {_STATE}\.?", _ANY_CASE)
+_AFTER_A_PILE = re.compile(rf"(?:[(,;–—-] ?|^){_STATE}\)?\.?$", _ANY_CASE)
 _NOBODY = ([], ["none"], ["nobody"], ["no", "one"], ["-"])
 
 
@@ -53,15 +58,20 @@ def table_line(line: Line) -> TableLine | None:
     )
 
 
+def state_said(line: Line) -> TableLine | None:
+    """`Cy is out`, which is part of the table if it comes right below the piles."""
+    if not (found := _SAID.fullmatch(line.text)):
+        return None
+    return TableLine(line.number, _SHARED[found["state"].lower()], "", found["names"])
+
+
 class Table:
     """A snapshot, with the line that gave each part of it."""
 
     def __init__(self, lines: Sequence[TableLine], cast: Cast, edition: Edition) -> None:
         self._cast, self._edition = cast, edition
-        self._last = lines[-1].number
-        self._lines: dict[tuple[Part, Seat | None], int] = {}
+        self._lines: dict[tuple[Part, Seat], int] = {}
         self._piles: dict[Seat, tuple[Card, ...]] = {}
-        self._seats: dict[Part, list[Seat]] = {part: [] for part in _SHARED.values()}
         self._bets: list[tuple[Seat, Seat]] = []
         self.notes: list[RecordNote] = []
         for line in lines:
@@ -79,38 +89,50 @@ class Table:
     def snapshot(self) -> Snapshot:
         return Snapshot(
             tuple(self._piles.get(seat, ()) for seat in range(len(self._cast.names))),
-            frozenset(self._seats[Part.OUT]),
-            frozenset(self._seats[Part.PROTECTED]),
-            next(iter(self._seats[Part.MARKED]), None),
+            self._those(Part.OUT),
+            self._those(Part.PROTECTED),
+            min(self._those(Part.MARKED), default=None),
             tuple(self._bets),
         )
 
     def refusal(self, error: SnapshotError) -> RecordError:
         """`error`, blamed on the line that gave the part at fault."""
-        line = self._lines.get((error.part, error.seat)) or self._lines.get((error.part, None))
-        return at_line(line or self._last, error)
+        lines = {seat: line for (part, seat), line in self._lines.items() if part is error.part}
+        last = max(lines.values() or self._lines.values(), default=None)
+        return at_line(last if error.seat is None else lines.get(error.seat, last), error)
+
+    def _those(self, part: Part) -> frozenset[Seat]:
+        return frozenset(seat for given, seat in self._lines if given is part)
 
     def _read(self, line: TableLine) -> None:
-        owner = self._cast.seat_of(line.owner) if line.owner else None
-        if earlier := self._lines.get((line.part, owner)):
-            whose_own = "" if owner is None else f" for {self._cast.names[owner]}"
-            raise RecordError(f"'{line.part}:' was given already{whose_own}, in line {earlier}")
-        self._lines[line.part, owner] = line.number
-        phrase = Phrase(line.text, self._cast.words)
-        if owner is None:
-            self._seats[line.part] = list(dict.fromkeys(self._players(phrase)))
-            if line.part is Part.MARKED and len(self._seats[line.part]) > 1:
-                raise RecordError("only one player can be marked")
-        elif line.part is Part.BET:
-            self._bets += [(owner, backed) for backed in self._players(phrase)]
+        if not line.owner:
+            self._lines |= {(line.part, seat): line.number for seat in self._players(line.text)}
         else:
-            written = list_to_the_end(Phrase(line.text), self._edition)
-            self._piles[owner] = written.cards()
-            if note := written.note(self._piles[owner]):
-                self.notes.append(RecordNote(line.number, note))
+            owner = self._cast.seat_of(line.owner)
+            if earlier := self._lines.get((line.part, owner)):
+                name = whose(self._cast.names[owner])
+                raise RecordError(f"{name} {line.part} was given already, in line {earlier}")
+            self._lines[line.part, owner] = line.number
+            if line.part is Part.BET:
+                self._bets += [(owner, backed) for backed in self._players(line.text)]
+            else:
+                self._read_pile(owner, line)
+        if len(self._those(Part.MARKED)) > 1:
+            raise RecordError("only one player can be marked")
 
-    def _players(self, phrase: Phrase) -> Iterator[Seat]:
-        cast = self._cast
+    def _read_pile(self, owner: Seat, line: TableLine) -> None:
+        text = line.text
+        if state := _AFTER_A_PILE.search(text):
+            self._lines[_SHARED[state["state"].lower()], owner] = line.number
+            text = text[: state.start()]
+        written = list_to_the_end(Phrase(text), self._edition)
+        self._piles[owner] = written.cards()
+        if written.has_a_number_beside_a_name:  # No number of cards is there to settle it.
+            note = f"{quoted(text)} is read as {', '.join(self._piles[owner])}"
+            self.notes.append(RecordNote(line.number, note))
+
+    def _players(self, text: str) -> Iterator[Seat]:
+        cast, phrase = self._cast, Phrase(text, self._cast.words)
         words: Sequence[str] = phrase.words
         if words in _NOBODY and cast.leading(words)[0] is None:
             return

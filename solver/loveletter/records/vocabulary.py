@@ -28,6 +28,13 @@ class Verb(Enum):
     KEEPS = auto()
     WINS = auto()
     WINS_COMPARISON = auto()
+    WINS_MATCH = auto()
+    WINS_TOKEN = auto()
+    """The round's, unless a card has paid one."""
+    EARNS = auto()
+    NOBODY_WINS = auto()
+    TURNS_UP = auto()
+    """`It is a King`, of the card that the last play looked at or took."""
     UNSAID = auto()
     """A name and a card, with nothing between them."""
     TURNS_OUT = auto()
@@ -66,9 +73,10 @@ VERBS = _meanings(
         Verb.GIVES: "gives, give, gave, given, giving",
         Verb.DISCARDS: "discards, discard, discarded, discarding",
         Verb.IS_OUT: "out, eliminated, drops out, drop out, dropped out, dies, died, dead, "
-        "busts, bust, busted",
+        "busts, bust, busted, is assassinated, am assassinated, was assassinated",
         Verb.PUTS_OUT: "eliminates, eliminate, eliminating, knocks, knock, knocked, knocking",
         Verb.IS_PROTECTED: "protected, safe, immune",
+        Verb.EARNS: "earns, earn, earned, gains, gain, gained, scores, score, scored",
         Verb.LOSES: "loses, lose, lost",
         Verb.RETURNS: "returns, return, returned, returning, puts back, put back, putting back",
         Verb.KEEPS: "keeps, keep, kept, keeping",
@@ -83,11 +91,13 @@ CARD_VERBS = {
 BEING = _terms("is, am, are, was, were, be, been, 's, gets, get, got")
 AUXILIARIES = BEING | _terms(
     "has, have, had, will, then, goes, go, went, knocked, now, also, just, still, both, "
-    "has to, have to, had to, must, forced to"
+    "has to, have to, had to, must, forced to, "
+    "decides to, decide to, decided to, chooses to, choose to, chose to, "
+    "goes first and, go first and, went first and"
 )
 OUTCOMES = _meanings(
     {
-        Outcome.HIT: "hit, hits, correct, correctly, right, yes, yep",
+        Outcome.HIT: "hit, hits, correct, correctly, right, yes, yep, got it, bingo",
         Outcome.MISS: "miss, misses, missed, wrong, wrongly, incorrect, no, nope, no luck",
         Outcome.TIE: "tie, ties, tied, a tie, we tie, we tied, they tie, they tied",
         Outcome.NOTHING: "no effect, to no effect, with no effect, nothing happens, "
@@ -110,9 +120,17 @@ ON = (
     | LOOKING
     | TRADING_WITH
 )
+PICKING = _terms("picks, pick, picked, picking, chooses, choose, chose, choosing")
+"""Like `ON`, but only where a player follows."""
 ALSO_ON = _terms("and, &, +, with, and on")
 """Between two targets."""
 NAMING = _terms(f"{_GUESSING}, for, says, said, saying, asks, asked")
+NUMBERS = {
+    word: number
+    for number, word in enumerate(
+        ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+    )
+}
 FORGOTTEN = _terms("?, something")
 SELF = _terms("self, myself, yourself, himself, herself, themselves, themself")
 THIRD_PERSON = _terms("he, she, they, him, her, them")
@@ -127,5 +145,11 @@ ASIDES = _terms(
 """Words that add nothing to what a sentence has said."""
 LINKS = JOINERS | ASIDES
 UNSEEN_CARD = _terms("a card, a new card, a new one, two cards, 2 cards")
-HAND = _terms("it, card, hand, the card, my card, his card, her card, their card, your card")
-PRIZES = _terms("the, this, round, game, hand, showdown, it, a token, token")
+HAND = _terms(
+    "it, card, cards, hand, hands, the card, my card, his card, her card, their card, your card"
+)
+KNOWING = _terms("i know, i know that")
+IT_IS = _terms("it is, it 's, it was")
+NOBODY_WINS = _terms("nobody wins, nobody won, no one wins, no one won, nobody scores, no winner")
+TOKEN = _terms("a token, one token, 1 token, token, a point, another token")
+PRIZES = _terms("the, this, round, game, hand, showdown, it")

@@ -7,9 +7,9 @@ from loveletter._text import quoted
 from loveletter.records.casting import listed_names
 from loveletter.records.errors import RecordError
 from loveletter.records.lines import Line, bare_line
+from loveletter.records.meaning.plain import plain_event
 from loveletter.records.sentences import clauses_in
 from loveletter.records.table_lines import lines_of_table, table_line
-from loveletter.records.telling import plain_event
 from loveletter.records.words import PRONOUNS, YOU, Cast
 from loveletter.rules import (
     CLASSIC,
