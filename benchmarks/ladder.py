@@ -12,11 +12,11 @@ from loveletter.evaluation import arena
 from loveletter.policies import bots
 from loveletter.policies.advisor import Advisor
 from loveletter.policies.compiled import CompiledPolicy
+from loveletter.policies.coverage import coverage
 from loveletter.policies.protocols import Policy
 from loveletter.policies.solutions import default_solutions
 from loveletter.rules import Game
 from loveletter.sampled import Bot
-from loveletter.tables.exact import is_exact
 
 COMPILED_ROUNDS, EXACT_ROUNDS = 100_000, 10_000
 
@@ -24,7 +24,8 @@ COMPILED_ROUNDS, EXACT_ROUNDS = 100_000, 10_000
 def _measure(game: Game, bot: str, advisor_rounds: int) -> list[float]:
     table = default_solutions().for_game(game)
     policies: dict[str, Policy] = {**bots.BY_NAME, "table": table, "advisor": Advisor(table)}
-    slow = {"advisor": advisor_rounds, "table": EXACT_ROUNDS if is_exact(game) else COMPILED_ROUNDS}
+    table_rounds = EXACT_ROUNDS if coverage(game).engine == "exact" else COMPILED_ROUNDS
+    slow = {"advisor": advisor_rounds, "table": table_rounds}
     seats = [policies[bot], *[CompiledPolicy(Bot.NOVICE)] * (game.players - 1)]
     score = arena.play(game, seats, slow.get(bot, COMPILED_ROUNDS), seed=0).scores[0]
     return [round(score.win, 4), round(score.standard_error, 4)]

@@ -1212,7 +1212,8 @@ class GetBookResponse(_message.Message):
     @_builtins.property
     def match_odds(self) -> _containers.RepeatedCompositeFieldContainer[Global___GetBookResponse.Standing]:
         """Every score, over all set-ups. Where there is a certificate, they follow from the middle of its
-        bracket. Empty if some of the game's tables are missing.
+        bracket. Empty if some of the game's tables are missing. Where there are very many scores, it
+        has only those at which all but the starter are level.
         """
 
     def __init__(

@@ -3,15 +3,18 @@
 import itertools
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from loveletter.policies.long_matches import Chances, Counts, SampledShares, Score
 from loveletter.rules import Game, Seat
 
-Score: TypeAlias = tuple[int, ...]
-Chances: TypeAlias = NDArray[np.float64]
+_MOST_WORK = 8_000_000  # scores × ways × players: about a second, and 100 MB
+
+
+__all__ = ["Chances", "Ending", "MatchOdds", "Score", "endings_of", "match_odds", "odds_from_share"]
 
 
 class Ending(NamedTuple):
@@ -23,13 +26,17 @@ class Ending(NamedTuple):
 
 class MatchOdds(NamedTuple):
     shares: Mapping[Score, tuple[float, ...]]
-    """Each player's share of the match. Scores and shares run from the next round's starter on."""
+    """Each player's share of the match. Scores and shares run from the next round's starter on.
+
+    Any score can be looked up. Where there are very many, not all are listed.
+    """
     standard_error: float | None
     """The greatest of any share, where they are sampled."""
+    goal: int
 
     def of(self, seat: Seat, score: Score, starters: Sequence[Seat]) -> float:
         """A seat's share, at a score by seat, if any of `starters` may begin the next round."""
-        goal: int = round(len(self.shares) ** (1 / len(score)))
+        goal = self.goal
         if champions := sum(tokens >= goal for tokens in score):
             return (score[seat] >= goal) / champions
         shares = (self.shares[score[first:] + score[:first]][seat - first] for first in starters)
@@ -59,15 +66,31 @@ def match_odds(game: Game, endings: Mapping[Ending, Chances]) -> MatchOdds:
     """Each ending has one chance, or else one from each of several batches of equal size."""
     goal, players = game.tokens_to_win, game.players
     # A way on is an ending and its next starter. Its estimates: from all batches, then from each.
-    ways = [(ending, starter) for ending in endings for starter in ending.winners]
-    chances = np.array([[endings[e].mean(), *endings[e]] for e, _ in ways])
-    chances /= np.array([[len(ending.winners)] for ending, _ in ways])
-    gains, starters = np.array([e.tokens for e, _ in ways]), np.array([[s] for _, s in ways])
-    each_way, seats = np.arange(len(ways))[:, None], np.arange(players)
+    # After a round that nobody won, anyone may start.
+    paying = {ending: ending.winners or range(players) for ending in endings if any(ending.tokens)}
+    ways = [(ending, starter) for ending, firsts in paying.items() for starter in firsts]
+    estimates = {ending: np.array([each.mean(), *each]) for ending, each in endings.items()}
+    batches = len(next(iter(endings.values())))
+    chances = np.array([estimates[e] / len(paying[e]) for e, _ in ways]).reshape(-1, batches + 1)
+    unpaid = sum((estimates[e] for e in endings if e not in paying), np.zeros(batches + 1))
+    gains = np.array([e.tokens for e, _ in ways], np.int64).reshape(-1, players)
+    starters = np.array([starter for _, starter in ways], np.int64)
+    if goal**players * max(1, len(ways)) * players > _MOST_WORK or unpaid.max() > 1 - 1e-9:
+        sampled = SampledShares(goal, chances[:, 1:], gains, starters, unpaid[1:])
+        return MatchOdds(sampled, sampled.standard_error, goal)
+    return _worked_out(goal, chances, gains, starters[:, None], unpaid)
+
+
+def _worked_out(
+    goal: int, chances: Chances, gains: Counts, starters: Counts, unpaid: Chances
+) -> MatchOdds:
+    """From the highest scores down. `unpaid` is the chance of a round that pays nobody."""
+    players = gains.shape[1]
+    each_way, seats = np.arange(len(gains))[:, None], np.arange(players)
 
     scores = np.array(list(itertools.product(range(goal), repeat=players)))
     shares = np.zeros((len(scores), players, chances.shape[1]))
-    for total in range(players * (goal - 1), -1, -1):  # Every round adds to the total.
+    for total in range(players * (goal - 1), -1, -1):  # Every way adds to the total.
         here = np.flatnonzero(scores.sum(1) == total)
         after = scores[here, None] + gains
         champions = after >= goal
@@ -77,8 +100,13 @@ def match_odds(game: Game, endings: Mapping[Ending, Chances]) -> MatchOdds:
         ended = champions / np.maximum(1, champions.sum(-1, keepdims=True))
         later = np.where(champions.any(-1)[..., None, None], ended[..., None], later)
         shares[here] = np.einsum("we,hwse->hse", chances, later)
+        # An unpaid round leaves the score, and then each player is as likely to start.
+        turns = (seats + seats[:, None]) % players
+        places = scores[here][:, turns] @ goal ** seats[::-1]
+        by_starter = shares[places[..., None], (seats - seats[:, None]) % players]
+        shares[here] += by_starter.mean(1) * unpaid / (1 - unpaid)
 
     batches = chances.shape[1] - 1
     error = float(shares[..., 1:].std(-1, ddof=1).max() / batches**0.5) if batches > 1 else None
     rows = zip(scores.tolist(), shares[..., 0].tolist(), strict=True)
-    return MatchOdds({tuple(score): tuple(row) for score, row in rows}, error)
+    return MatchOdds({tuple(score): tuple(row) for score, row in rows}, error, goal)

@@ -202,6 +202,7 @@ function matchOdds({ matchOdds, matchStandardError }) {
     given(matchOdds.find(({ tokens }) => tokens.join() === score.join())).win;
   const menus = matchOdds[0].tokens.map(() => select(scores.map((tokens) => [tokens, tokens])));
   const outputs = menus.map(() => h("output"));
+  const areRivalsLevel = matchOdds.length < scores.length ** menus.length;
   const update = () =>
     oddsAt(menus.map(({ value }) => value)).forEach((win, seat) =>
       fill(outputs[seat], percent(win)),
@@ -209,7 +210,10 @@ function matchOdds({ matchOdds, matchStandardError }) {
   const rows = menus.map((menu, seat) => {
     const name = seat ? `Seat ${seat + 1}` : "Next to start";
     menu.ariaLabel = `${name}: tokens`;
-    menu.onchange = update;
+    menu.onchange = () => {
+      if (seat && areRivalsLevel) for (const other of menus.slice(1)) other.value = menu.value;
+      update();
+    };
     return [name, menu, outputs[seat]];
   });
   update();
@@ -221,6 +225,7 @@ function matchOdds({ matchOdds, matchStandardError }) {
   return panel(
     h("h2", {}, "Odds of the match"),
     table(["Player", "Tokens", "Wins the match"], rows),
+    areRivalsLevel && note("This match has too many scores to list, so the rivals stay level."),
     menus.length === 2 &&
       folded(
         "Every score",
