@@ -1,5 +1,6 @@
 """What can be told of a line before the players are known."""
 
+import functools
 from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import pairwise
@@ -45,6 +46,7 @@ def is_about_a_card(line: str) -> bool:
     )
 
 
+@functools.lru_cache(maxsize=64)  # It is asked again at each line of a table.
 def is_about_a_turn(line: str) -> bool:
     """Whether `line` may tell more than the cards in a hand."""
     verbs = {terms.VERBS[word] for word in Phrase(line).words if word in terms.VERBS}

@@ -87,7 +87,10 @@ def sections_of(lines: list[Line]) -> list[Section]:
     titles = sections[0].titles
     for line in _parted(lines, titles):
         section, is_first = sections[-1], len(sections) == 1
-        if sum(map(len, (section.events, section.scores, section.table, titles))) >= _MOST_LINES:
+        if (
+            len(section.events) + len(section.scores) + len(section.table) + len(titles)
+            >= _MOST_LINES
+        ):
             raise RecordError(f"a round has at most {_MOST_LINES} lines", line.number)
         is_above_header = is_first and not (section.header or section.table)
         key, value = _header(line.text, _KEYS) or ("", "")

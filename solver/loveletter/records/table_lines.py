@@ -32,7 +32,7 @@ _SHARED = {
 _STATE = r"(?P<state>out|eliminated|knocked out|protected|marked)"
 _SAID = re.compile(rf"(?P<names>.+?)(?: is| are| am|'s|'m) {_STATE}\.?", _ANY_CASE)
 _AFTER_A_PILE = re.compile(rf"(?:[(,;–—-] ?|^){_STATE}\)?\.?$", _ANY_CASE)
-_NOBODY = ([], ["none"], ["nobody"], ["no", "one"], ["-"])
+_NOBODY: tuple[list[str], ...] = ([], ["none"], ["nobody"], ["no", "one"], ["-"])
 
 
 class TableLine(NamedTuple):
