@@ -4,6 +4,7 @@ import re
 
 from loveletter._text import quoted
 from loveletter.records.errors import RecordError, at_line
+from loveletter.records.line_kinds import other_header, starter_in
 from loveletter.records.lines import Line
 from loveletter.records.phrase import Phrase
 from loveletter.records.record import RecordNote
@@ -16,7 +17,7 @@ from loveletter.records.rule_lines import (
     ties_in,
 )
 from loveletter.records.scores import score_in
-from loveletter.records.sections import Section, other_header, starter_in
+from loveletter.records.sections import Section
 from loveletter.records.words import Cast
 from loveletter.rules import CLASSIC, SECOND
 
