@@ -21,6 +21,13 @@ GAMES = [
     Game("classic", 3, (2, 3, 4, 0, 1, 3, 1, 1)),
     Game("2019", 3, (1, 2, 1, 1, 0, 2, 5, 1, 1, 1)),
 ]
+# Decks in which the rarer cards meet often.
+CROWDED = [
+    Game("premium", 4, (2, 2, 4, 0, 2, 0, 1, 1, 3, 1, 2, 0, 3, 0, 1, 1, 4)),
+    Game("premium", 3, (1, 1, 2, 1, 2, 2, 2, 0, 1, 1, 1, 1, 1, 1, 2, 1, 1)),
+    Game("hobbit", 3, (2, 2, 1, 2, 2, 0, 1, 1, 1, 1)),
+    Game("kanai", 4, (2, 1, 1, 1, 3, 2, 3, 1)),
+]
 
 
 def name_of(game):

@@ -1,58 +1,91 @@
 import random
 from collections import Counter
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pytest
 
-from loveletter.kernels.compact import kernel
-from loveletter.rules import Card, Game, Round
+from loveletter.rules import Card, Edition, Game, Round
+from loveletter.rules.steps import Action
 from loveletter.sampled.game import simulator
 from loveletter.sampled.game.moves import list_moves
 from loveletter.sampled.game.translation import encode_move
 from loveletter.sampled.play.rollouts import workspace
-from tests.sampled.games import GAMES, name_of
+from tests.rules.play import GAMES, label, positions
+from tests.sampled.games import CROWDED
+
+HOUSE_GAMES = [
+    Game("classic", 3, (4, 4, 0, 4, 0, 0, 0, 0), ties="nobody"),
+    Game("classic", 3, (4, 4, 0, 4, 0, 0, 0, 0), ties="all"),
+    Game("2019", 3, (4, 4, 0, 0, 4, 0, 0, 0, 0, 0), ties="discards"),
+]
 
 
-@kernel
-def result(state, seat):
-    return simulator.result(state, seat)
-
-
-def begun(game, cards, starter):
-    work = workspace(game)
+def begun(game, cards, starter, tokens):
+    work = workspace(game, tokens=tokens)
     *deck, work.state.face_down = [game.index[card] for card in cards[game.face_up :]]
     work.state.deck[: len(deck)] = deck
     work.state.bottom = len(deck)
-    simulator.begin(work.state, starter)
+    simulator.take_up(work.state, starter)
     return work.state, work.decision
 
 
-@pytest.mark.parametrize("game", GAMES, ids=name_of)
+def members(flags):
+    return {seat for seat, flag in enumerate(flags) if flag}
+
+
+@pytest.mark.parametrize("game", [*GAMES, *CROWDED, *HOUSE_GAMES], ids=label)
 def test_the_simulator_follows_the_rules_move_for_move(game):
-    rng = random.Random(0)
-    for _ in range(150):
-        cards, starter = rng.sample(game.all_cards, sum(game.deck)), rng.randrange(game.players)
-        round = Round.stacked(game, cards, starter=starter)
-        state, decision = begun(game, cards, starter)
-        while not round.is_over:
+    rng, seats = random.Random(0), range(game.players)
+    for _ in range(60):
+        cards, starter = rng.sample(game.all_cards, sum(game.deck)), rng.choice(seats)
+        tokens = [rng.choice((0, 0, game.goal - 1)) for _ in seats]
+        rounds = list(positions(Round.stacked(game, cards, starter=starter, tokens=tokens), rng))
+        state, decision = begun(game, cards, starter, tokens)
+        for round, move in zip(rounds, rounds[-1].moves, strict=False):
             hand = round.hands[round.to_move]
             codes = {move: encode_move(game, move, hand) for move in round.legal_moves}
             list_moves(state, decision)
             assert not state.over
             assert state.mover == round.to_move
+            assert (members(state.out), state.tokens.sum()) == (round.out, len(round.awards))
             assert sorted(decision.moves[: decision.count]) == sorted(codes.values())
-            for seat in set(range(game.players)) - round.out - {round.to_move}:
+            for seat in set(seats) - round.out - {round.to_move}:
                 held = game.index[round.hands[seat][0]]
                 assert state.hand[seat] == held
                 assert (np.delete(state.can_be[seat], seat) >> held & 1).all()
-            move = rng.choice(round.legal_moves)
-            round = round.apply(move)
             simulator.play(state, codes[move])
         assert state.over
-        scale = (game.players - 1) / game.players
-        for seat in range(game.players):
-            expected = round.win_shares[seat], round.returns[seat] * scale
-            assert result(state, seat) == pytest.approx(expected)
+        assert state.winners == sum(1 << seat for seat in rounds[-1].winners)
+        assert tuple(state.tokens[: game.players]) == rounds[-1].tokens_won
+
+
+@pytest.mark.parametrize("game", CROWDED, ids=label)
+def test_a_player_is_never_taken_to_know_more_than_their_view_proves(game):
+    rng = random.Random(1)
+    for _ in range(12):
+        cards = rng.sample(game.all_cards, sum(game.deck))
+        rounds = list(positions(Round.stacked(game, cards), rng))
+        state, _ = begun(game, cards, 0, ())
+        for round, move in zip(rounds, rounds[-1].moves, strict=False):
+            view = round.view(round.to_move)
+            for seat in set(range(game.players)) - round.out - {view.seat}:
+                for card in view.possible_cards(seat):
+                    assert state.can_be[seat, view.seat] >> game.index[card] & 1
+            simulator.play(state, encode_move(game, move, view.hand))
+
+
+@dataclass(frozen=True)
+class Unheard:
+    pass
+
+
+@pytest.mark.parametrize("change", [{"action": Action(None, (Unheard(),))}, {"trait": Unheard()}])
+def test_an_unknown_step_or_trait_is_an_error(change):
+    classic = Edition.named("classic")
+    table = (*classic.table[:-1], classic.table[-1]._replace(**change))
+    with pytest.raises(AssertionError, match="Unheard"):
+        workspace(Game(replace(classic, name="new", table=table)))
 
 
 def test_every_card_is_equally_likely_in_every_place_and_a_set_up_can_be_fixed():

@@ -14,15 +14,16 @@ from loveletter.policies.analysis import Analysis, MoveValue, Odds, Prospect, Qu
 from loveletter.policies.match_odds import MatchOdds
 from loveletter.policies.rivals import Rivals
 from loveletter.policies.stakes import (
+    BONUS,
     MATCH,
     OUT_SOON,
-    SPY,
     VALUE,
     WIN,
     score_matters,
-    worth_of_outcomes,
+    worth_of,
 )
 from loveletter.rules import Card, Move, View
+from loveletter.rules.steps import Guess
 from loveletter.sampled import (
     Bot,
     Model,
@@ -74,7 +75,7 @@ class Sampler:
             model,
             priors,
             self._network,
-            worth_of_outcomes(view, odds),
+            functools.partial(worth_of, view, odds),
             search.anchors(view, table) - search.penalties(view),
             # One rival who knows the table reads much into a guess. People do not.
             shares_misses=query.rivals != "solver" or view.game.players - len(view.out) > 2,
@@ -103,7 +104,7 @@ class Sampler:
             rivals=query.rivals,
             searched=query.search,
             cut_short=found.cut_short,
-            prospects=tuple(map(Prospect, means[MATCH], means[SPY], means[OUT_SOON])),
+            prospects=tuple(map(Prospect, means[MATCH], means[BONUS], means[OUT_SOON])),
         )
 
     def _priors(self, view: View, model: Model, reputations: Reputations) -> Numbers:
@@ -163,7 +164,7 @@ def _forgotten_guesses(view: View) -> list[str]:
     return [
         f"{view.names[seat]}'s forgotten guess is taken as any that would have missed"
         for seat, play, *_ in view.turns
-        if play.card is Card.GUARD and play.target is not None and play.guess is None
+        if view.game.action[play.card].has(Guess) and play.targets and play.named is None
     ]
 
 

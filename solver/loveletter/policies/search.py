@@ -3,7 +3,7 @@
 import numpy as np
 
 from loveletter.policies.deductions import is_fatal
-from loveletter.policies.stakes import SPY, WIN, score_matters
+from loveletter.policies.stakes import BONUS, WIN, score_matters
 from loveletter.rules import Move, View
 from loveletter.sampled import Numbers, Valuation
 
@@ -29,7 +29,7 @@ def penalties(view: View) -> Numbers:
 
 def searched_mix(view: View, table: dict[Move, float], found: Valuation) -> dict[Move, float]:
     """The best move, and those that cannot be told from it, in the table's proportions."""
-    is_hopeless = found.first_means[WIN] + found.first_means[SPY] == 0
+    is_hopeless = found.first_means[WIN] + found.first_means[BONUS] == 0
     values = found.first_means[0] - penalties(view) - _price_of_giving_up(view) * is_hopeless
     anchor = anchors(view, table) * (1 if found.errors.any() else _SURE_ANCHOR)
     best = int((values + anchor).argmax())

@@ -3,45 +3,59 @@
 import numpy as np
 
 from loveletter.policies.match_odds import MatchOdds
-from loveletter.rules import Card, Seat, View
-from loveletter.sampled import IS_OUT_SOON, NO_SPY, OUTCOMES, SPY_WINNER, WINNERS, Numbers
+from loveletter.rules import Seat, View
+from loveletter.rules.steps import Bet, SoleBonus
+from loveletter.sampled import Endings, Numbers
 
-VALUE, WIN, MATCH, SPY, OUT_SOON = range(5)
+VALUE, WIN, MATCH, BONUS, OUT_SOON = range(5)
 
 
 def score_matters(view: View) -> bool:
     """With two players and one token a round, winning the round is all that there is."""
-    return any(view.tokens) and (view.game.players > 2 or Card.SPY in view.game.all_cards)
+    game = view.game
+    pays_more = game.pays_in_mid_round or any(
+        isinstance(game.trait[card], SoleBonus) or game.action[card].has(Bet)
+        for card in set(game.all_cards)
+    )
+    # With so short a match, a token in mid-round can end it from the very start.
+    is_sudden = game.pays_in_mid_round and game.goal <= 2
+    return (any(view.tokens) or is_sudden) and (game.players > 2 or pays_more)
 
 
-def match_after(view: View, odds: MatchOdds, winners: list[Seat], spy: Seat | None = None) -> float:
-    """The player's share of the match, once the round has ended so."""
-    score = [tokens + (seat in winners) + (seat == spy) for seat, tokens in enumerate(view.tokens)]
-    return odds.of(view.seat, tuple(score), winners)
+def match_after(view: View, odds: MatchOdds, winners: list[Seat]) -> float:
+    """The player's share of the match, if the round pays a token to each winner and no more."""
+    paid = [earned + (seat in winners) for seat, earned in enumerate(_earned(view))]
+    return _match_share(view, odds, winners, paid)
 
 
-def worth_of_outcomes(view: View, odds: MatchOdds) -> Numbers:
-    """By measure and outcome.
+def worth_of(view: View, odds: MatchOdds, endings: Endings) -> Numbers:
+    """By measure and ending. `BONUS` is the tokens still to come for anything but the win.
 
     `VALUE` is the player's tokens less the table's mean, or where the score matters their share of
     the match. That is scaled so that winning the round is still worth 1 more than losing it.
     """
-    players, seat = view.game.players, view.seat
-    winners, has_spy = WINNERS.sum(1), SPY_WINNER != NO_SPY
-    worth = np.zeros((5, OUTCOMES))
-    worth[WIN], worth[SPY] = WINNERS[:, seat] / np.maximum(1, winners), seat == SPY_WINNER
-    worth[OUT_SOON] = IS_OUT_SOON
-    worth[VALUE] = WINNERS[:, seat] + worth[SPY] - (winners + has_spy) / players
-
-    is_possible = (winners > 0) & ~WINNERS[:, players:].any(1) & (~has_spy | (players > SPY_WINNER))
-    for outcome in np.flatnonzero(is_possible & (IS_OUT_SOON == 0)):
-        seats = np.flatnonzero(WINNERS[outcome]).tolist()
-        worth[MATCH, outcome] = match_after(view, odds, seats, int(SPY_WINNER[outcome]))
-    worth[MATCH, IS_OUT_SOON == 1] = worth[MATCH, IS_OUT_SOON == 0]
-
+    (won, tokens, is_out_soon), seat = endings, view.seat
+    worth = np.zeros((5, len(won)))
+    worth[WIN], worth[OUT_SOON] = won[:, seat] / np.maximum(1, won.sum(1)), is_out_soon
+    worth[BONUS] = tokens[:, seat] - won[:, seat] - _earned(view)[seat]
+    worth[VALUE] = tokens[:, seat] - tokens.mean(1)
+    worth[MATCH] = [
+        _match_share(view, odds, [each for each, flag in enumerate(flags) if flag], paid)
+        for flags, paid in zip(won.tolist(), tokens.tolist(), strict=True)
+    ]
     if score_matters(view):
-        alone = np.array([match_after(view, odds, [winner]) for winner in range(players)])
+        alone = np.array([match_after(view, odds, [winner]) for winner in range(view.game.players)])
         swing = alone[seat] - np.delete(alone, seat).mean()
         if swing > 0:  # With an odd deck, some seat may never win a round.
             worth[VALUE] = (worth[MATCH] - alone.mean()) / swing
     return worth
+
+
+def _earned(view: View) -> list[int]:
+    earners = [token.seat for token in view.awards]
+    return [earners.count(seat) for seat in range(view.game.players)]
+
+
+def _match_share(view: View, odds: MatchOdds, winners: list[Seat], paid: list[int]) -> float:
+    score = tuple(map(sum, zip(view.tokens, paid, strict=True)))
+    return odds.of(view.seat, score, winners or range(view.game.players))

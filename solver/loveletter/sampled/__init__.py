@@ -11,7 +11,7 @@ callers hand them structs to work in.
 from loveletter.sampled.beliefs.inference import Inference
 from loveletter.sampled.beliefs.reading import is_off_path, lesson_of, priors_after
 from loveletter.sampled.beliefs.rivals import Model, Numbers, known, people
-from loveletter.sampled.game.state import SEATS, Ints
+from loveletter.sampled.game.cards import SEATS, Ints
 from loveletter.sampled.play.deviations import best_deviation
 from loveletter.sampled.play.playout import play_rounds
 from loveletter.sampled.play.positions import CLASSIC, count_cards_at
@@ -20,20 +20,16 @@ from loveletter.sampled.players.network import ROWS
 from loveletter.sampled.train.imitation import Examples
 from loveletter.sampled.train.learning import Learner, practise, rounds_per_step
 from loveletter.sampled.train.optimiser import MOMENTS
-from loveletter.sampled.values.futures import IS_OUT_SOON, NO_SPY, OUTCOMES, SPY_WINNER, WINNERS
+from loveletter.sampled.values.endings import Endings
 from loveletter.sampled.values.valuation import Question, Valuation, value_moves
 
 __all__ = [
     "CLASSIC",
-    "IS_OUT_SOON",
     "MOMENTS",
-    "NO_SPY",
-    "OUTCOMES",
     "ROWS",
     "SEATS",
-    "SPY_WINNER",
-    "WINNERS",
     "Bot",
+    "Endings",
     "Examples",
     "Inference",
     "Ints",

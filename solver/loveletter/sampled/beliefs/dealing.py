@@ -1,4 +1,4 @@
-"""Drawing a deal that fits a history, by dealing its end and undoing its turns.
+"""Drawing a deal that fits a history, by dealing its end and undoing its facts.
 
 `trace` first goes forwards, and gives each place a *range*: a weight for each card, which is zero
 only where the card cannot be there. `draw_deal` then chooses in proportion to the ranges, and
@@ -11,26 +11,15 @@ A dealer that `lists` takes each choice in turn instead, and so goes through eve
 import numpy as np
 
 from loveletter.kernels.compact import inline
+from loveletter.kernels.linking import shared
 from loveletter.kernels.rows import Floats
 from loveletter.kernels.structs import Struct, array
-from loveletter.sampled.beliefs.past import HAND, PLACES, History, Turn
-from loveletter.sampled.game.chance import roll
-from loveletter.sampled.game.moves import card_of, move_of, named_of, target_of
-from loveletter.sampled.game.simulator import cards_above
-from loveletter.sampled.game.state import (
-    BARON,
-    CHANCELLOR,
-    GUARD,
-    KINDS,
-    KING,
-    NONE,
-    PRINCE,
-    Ints,
-    Rules,
-    State,
-    forces_countess,
-    has,
-)
+from loveletter.sampled.beliefs import past
+from loveletter.sampled.beliefs.past import PLACES, Fact, History
+from loveletter.sampled.game.cards import KINDS, NONE, Ints, Rules, has
+from loveletter.sampled.game.chance import pick, roll
+from loveletter.sampled.game.moves import move_of
+from loveletter.sampled.game.state import State
 
 MOST_TURNS = 32
 _MOST_CHOICES = PLACES + 2 * MOST_TURNS
@@ -46,7 +35,7 @@ class Dealer(Struct):
     hints: Floats = array(np.float32, MOST_TURNS, ROLES, KINDS)  # positive weights to lean by
     ranges: Floats = array(np.float32, PLACES, KINDS)
     held: Floats = array(np.float32, MOST_TURNS, KINDS)  # the mover's range before the turn
-    kept: Floats = array(np.float32, MOST_TURNS, KINDS)  # and before the card has its effect
+    kept: Floats = array(np.float32, MOST_TURNS, KINDS)  # and before an exchange
 
     card: Ints = array(np.int64, PLACES)  # the deal
     returns: Ints = array(np.int64, MOST_TURNS)  # the Chancellors' moves in it
@@ -54,10 +43,23 @@ class Dealer(Struct):
     trio: Ints = array(np.int64, 3)
     weights: Floats = array(np.float32, KINDS)
 
+    chosen: int
     lists: bool
     choices: int  # made so far in this deal
     path: Ints = array(np.int8, _MOST_CHOICES)  # the option to take at each
     has_more: Ints = array(np.int8, _MOST_CHOICES)  # whether a later option is open
+
+
+@shared
+def _choose(state: State, dealer: Dealer, count: int) -> float:
+    """Draws `chosen` by `weights`. Gives one over its probability: zero if there is none."""
+    if dealer.lists:
+        return _take_in_turn(dealer, count)
+    total = 0.0
+    for index in range(count):
+        total += dealer.weights[index]
+    dealer.chosen = pick(dealer.weights, count, roll(state) * total)
+    return total / dealer.weights[dealer.chosen] if total > 0 else 0.0
 
 
 @inline
@@ -66,37 +68,41 @@ def trace(rules: Rules, history: History, dealer: Dealer) -> None:
     for place in range(PLACES):
         for card in range(KINDS):
             ranges[place, card] = 1
-    _pin(ranges[HAND + history.viewer], history.dealt)
-    for index in range(len(history.turns)):
-        turn = history.turns[index]
-        _trace_play(rules, turn, index, dealer)
-        if rules.effect[card_of(turn.move)] == CHANCELLOR and turn.extras:
-            _trace_chancellor(turn, index, dealer)
-        elif target_of(turn.move) != NONE:
-            _trace_attack(rules, turn, ranges)
-    _pin(ranges[history.next_place], history.drawn)
+    for fact in history.facts:
+        here, there = ranges[fact.place], ranges[fact.other]
+        if fact.kind == past.PLAYED:
+            _trace_play(rules, fact, dealer)
+        elif fact.kind == past.EXCHANGED:
+            _trace_exchange(rules, fact, dealer)
+        elif fact.kind in (past.BELOW, past.TIED):
+            _trace_comparison(rules, fact, dealer)
+        for card in range(rules.kinds):
+            if fact.kind == past.AMONG:
+                here[card] *= has(fact.cards, card)
+            elif fact.kind == past.SWAPPED:
+                here[card], there[card] = there[card], here[card]
+            elif fact.kind == past.DREW:
+                here[card] = there[card]
 
 
 @inline
 def draw_deal(state: State, history: History, dealer: Dealer) -> float:
     """Fills in `card` and `returns`, and gives their weight: zero if they do not fit."""
-    weight, dealer.choices = 1.0, 0
-    for card in range(KINDS):
+    weight, dealer.choices, kinds = 1.0, 0, state.rules.kinds
+    for card in range(kinds):
         dealer.left[card] = history.cards[card]
     for place in history.places:
-        for card in range(KINDS):
+        for card in range(kinds):
             fits = history.known[place] in (NONE, card)
             dealer.weights[card] = dealer.left[card] * dealer.ranges[place, card] * fits
-        card, rarity = _choose(state, dealer, KINDS)
-        weight *= dealer.left[card] * rarity
+        weight *= _choose(state, dealer, kinds)
+        weight *= dealer.left[dealer.chosen]
         if weight == 0:
             return 0.0
-        dealer.card[place] = card
-        dealer.left[card] -= 1
-    for index in range(len(history.turns) - 1, -1, -1):
-        turn = history.turns[index]
-        weight *= _undo_effect(state, turn, index, dealer)
-        weight *= _undo_play(state, turn, index, dealer)
+        dealer.card[place] = dealer.chosen
+        dealer.left[dealer.chosen] -= 1
+    for index in range(len(history.facts) - 1, -1, -1):
+        weight *= _undo(state, history.facts[index], dealer)
         if weight == 0:
             break
     return weight
@@ -114,149 +120,115 @@ def turn_to_next_deal(dealer: Dealer) -> bool:
 
 
 @inline
-def _trace_play(rules: Rules, turn: Turn, index: int, dealer: Dealer) -> None:
-    hand, drawn = dealer.ranges[HAND + turn.seat], dealer.ranges[turn.draw_place]
-    held, kept, played = dealer.held[index], dealer.kept[index], card_of(turn.move)
-    _pin(drawn, turn.drew)
-    for card in range(KINDS):
+def _trace_play(rules: Rules, fact: Fact, dealer: Dealer) -> None:
+    hand, drawn = dealer.ranges[fact.place], dealer.ranges[fact.other]
+    held, played, largest = dealer.held[fact.turn], fact.card, np.float32(1e-30)
+    for card in range(rules.kinds):
         held[card] = hand[card]
-    for card in range(KINDS):
+    for card in range(rules.kinds):
         either = held[played] * drawn[card] + (card != played) * held[card] * drawn[played]
-        allowed = not forces_countess(rules, played, card) and turn.kept in (NONE, card)
-        hand[card] = kept[card] = either * allowed * dealer.hints[index, KEPT, card]
-    _rescale(hand)
+        hand[card] = either * dealer.hints[fact.turn, KEPT, card]
+        largest = max(largest, hand[card])
+    for card in range(rules.kinds):
+        hand[card] /= largest
 
 
 @inline
-def _trace_chancellor(turn: Turn, index: int, dealer: Dealer) -> None:
+def _trace_exchange(rules: Rules, fact: Fact, dealer: Dealer) -> None:
     """Any of the cards can end in any of the places."""
-    ranges, hints = dealer.ranges, dealer.hints[index]
-    hand, last = ranges[HAND + turn.seat], turn.extras - 1
-    for card in range(KINDS):
-        for draw in range(turn.extras):
-            ranges[turn.extra_place + draw, card] *= has(turn.extra_cards, card)
-        drawn = max(ranges[turn.extra_place, card], ranges[turn.extra_place + last, card])
-        any_of = max(hand[card], drawn)
-        hand[card] = any_of * hints[HOLDS, card]
-        ranges[turn.return_place + last, card] = any_of * hints[LAST_RETURNED, card]
-        ranges[turn.return_place, card] = any_of * hints[FIRST_RETURNED, card]
-    _pin(hand, turn.holds)
-    _pin(ranges[turn.return_place], turn.first_returned)
-    _pin(ranges[turn.return_place + last], turn.last_returned)
+    ranges, hints, last = dealer.ranges, dealer.hints[fact.turn], fact.card - 1
+    for card in range(rules.kinds):
+        held = dealer.kept[fact.turn, card] = ranges[fact.place, card]
+        any_of = max(held, ranges[fact.other, card], ranges[fact.other + last, card])
+        ranges[fact.place, card] = any_of * hints[HOLDS, card]
+        ranges[fact.cards + last, card] = any_of * hints[LAST_RETURNED, card]
+        ranges[fact.cards, card] = any_of * hints[FIRST_RETURNED, card]
 
 
 @inline
-def _trace_attack(rules: Rules, turn: Turn, ranges: Floats) -> None:
-    effect = rules.effect[card_of(turn.move)]
-    mine, theirs = ranges[HAND + turn.seat], ranges[HAND + target_of(turn.move)]
-    _pin(theirs, turn.seen)
-    for card in range(KINDS):
-        if effect == GUARD and card == named_of(turn.move):
-            theirs[card] = 0
-        elif effect == BARON and turn.out != NONE:
-            winner = theirs if turn.out == turn.seat else mine
-            winner[card] *= has(cards_above(rules, turn.revealed), card)
-        elif effect == BARON:
-            mine[card] = theirs[card] = np.sqrt(mine[card] * theirs[card])
-        elif effect == KING:
-            mine[card], theirs[card] = theirs[card], mine[card]
-        elif effect == PRINCE and turn.extras:
-            theirs[card] = ranges[turn.extra_place, card] * has(turn.extra_cards, card)
+def _trace_comparison(rules: Rules, fact: Fact, dealer: Dealer) -> None:
+    """Each card needs a partner in the other hand. After a tie, the two hands weigh alike."""
+    first, second, before = dealer.ranges[fact.place], dealer.ranges[fact.other], dealer.weights
+    for card in range(rules.kinds):
+        before[card] = first[card]
+    for side in range(2):
+        mine, theirs = (second, before) if side else (first, second)
+        for card in range(rules.kinds):
+            partners = rules.equal[card]
+            if fact.kind == past.BELOW:
+                partners = ~(partners | rules.above[card]) if side else rules.above[card]
+            best = np.float32(0)
+            for other in range(rules.kinds):
+                best = max(best, theirs[other] * np.float32(has(partners, other)))
+            tied = np.sqrt(mine[card] * best)
+            mine[card] = tied if fact.kind == past.TIED else mine[card] * np.float32(best > 0)
 
 
 @inline
-def _undo_effect(state: State, turn: Turn, index: int, dealer: Dealer) -> float:
-    card, effect = dealer.card, state.rules.effect[card_of(turn.move)]
-    mine, theirs = HAND + turn.seat, HAND + target_of(turn.move)
-    if turn.revealed != NONE:
-        card[HAND + turn.out] = turn.revealed
-    elif effect == CHANCELLOR and turn.extras:
-        return _undo_chancellor(state, turn, index, dealer)
-    elif effect == PRINCE:
-        if turn.extras:
-            card[turn.extra_place] = card[theirs]
-        card[theirs] = turn.discarded
-    elif effect == KING and target_of(turn.move) != NONE:
-        card[mine], card[theirs] = card[theirs], card[mine]
-    elif effect == BARON and target_of(turn.move) != NONE and card[mine] != card[theirs]:
-        return 0.0
+def _undo(state: State, fact: Fact, dealer: Dealer) -> float:
+    """The ranges have seen to it that no `AMONG` is broken."""
+    card, here, there = dealer.card, fact.place, fact.other
+    if fact.kind == past.PLAYED:
+        return _undo_play(state, fact, dealer)
+    if fact.kind == past.EXCHANGED:
+        return _undo_exchange(state, fact, dealer)
+    if fact.kind == past.TIED:
+        return float(has(state.rules.equal[card[here]], card[there]))
+    if fact.kind == past.BELOW:
+        return float(has(state.rules.above[card[here]], card[there]))
+    if fact.kind == past.SWAPPED:
+        card[here], card[there] = card[there], card[here]
+    elif fact.kind == past.SHED:
+        card[here] = fact.card
+    elif fact.kind == past.DREW:
+        card[there] = card[here]
     return 1.0
 
 
 @inline
-def _undo_chancellor(state: State, turn: Turn, index: int, dealer: Dealer) -> float:
+def _undo_exchange(state: State, fact: Fact, dealer: Dealer) -> float:
     """Chooses which of the cards was held, and the order in which the others were drawn."""
-    trio, hand, last = dealer.trio, HAND + turn.seat, turn.extras - 1
-    trio[0] = dealer.card[hand]
-    trio[1], trio[2] = dealer.card[turn.return_place], dealer.card[turn.return_place + last]
-    dealer.returns[index] = move_of(trio[0], NONE, trio[1])
-    orders = 6 if turn.extras == 2 else 2
+    trio, count = dealer.trio, fact.card
+    trio[0] = dealer.card[fact.place]
+    trio[1], trio[2] = dealer.card[fact.cards], dealer.card[fact.cards + count - 1]
+    dealer.returns[fact.turn] = move_of(trio[0], NONE, trio[1])
+    orders = 6 if count == 2 else 2
     for order in range(orders):
-        weight = dealer.kept[index, trio[_ORDERS[order, 0]]]
-        for draw in range(turn.extras):
+        weight = dealer.kept[fact.turn, trio[_ORDERS[order, 0]]]
+        for draw in range(count):
             position = _ORDERS[order, draw + 1]
-            weight *= dealer.ranges[turn.extra_place + draw, trio[position]]
+            weight *= dealer.ranges[fact.other + draw, trio[position]]
             for before in range(draw + 1):  # orders that only swap equal cards are one deal
                 other = _ORDERS[order, before]
                 weight *= trio[other] != trio[position] or other < position
         dealer.weights[order] = weight
-    order, rarity = _choose(state, dealer, orders)
-    dealer.card[hand] = trio[_ORDERS[order, 0]]
-    for draw in range(turn.extras):
-        dealer.card[turn.extra_place + draw] = trio[_ORDERS[order, draw + 1]]
+    rarity = _choose(state, dealer, orders)
+    dealer.card[fact.place] = trio[_ORDERS[dealer.chosen, 0]]
+    for draw in range(count):
+        dealer.card[fact.other + draw] = trio[_ORDERS[dealer.chosen, draw + 1]]
     return rarity
 
 
 @inline
-def _undo_play(state: State, turn: Turn, index: int, dealer: Dealer) -> float:
+def _undo_play(state: State, fact: Fact, dealer: Dealer) -> float:
     """Chooses whether the card played was the one held or the one drawn."""
-    hand, held, drawn = HAND + turn.seat, dealer.held[index], dealer.ranges[turn.draw_place]
-    played, kept = card_of(turn.move), dealer.card[hand]
+    held, drawn = dealer.held[fact.turn], dealer.ranges[fact.other]
+    played, kept = fact.card, dealer.card[fact.place]
     dealer.weights[0] = held[played] * drawn[kept]
     dealer.weights[1] = held[kept] * drawn[played] * (kept != played)
-    drew_it, rarity = _choose(state, dealer, 2)
-    dealer.card[hand], dealer.card[turn.draw_place] = (kept, played) if drew_it else (played, kept)
+    rarity = _choose(state, dealer, 2)
+    before = (kept, played) if dealer.chosen else (played, kept)
+    dealer.card[fact.place], dealer.card[fact.other] = before
     return rarity
 
 
 @inline
-def _choose(state: State, dealer: Dealer, count: int) -> tuple[int, float]:
-    """An index drawn by `weights`, and one over its probability: zero if there is none."""
-    if dealer.lists:
-        return _take_in_turn(dealer, count)
-    weights, total, chosen = dealer.weights, 0.0, 0
-    for index in range(count):
-        total += weights[index]
-    left = roll(state) * total
-    for index in range(count):
-        if weights[index] > 0 and left >= 0:
-            chosen = index
-            left -= weights[index]
-    return chosen, total / weights[chosen] if total > 0 else 0.0
-
-
-@inline
-def _take_in_turn(dealer: Dealer, count: int) -> tuple[int, float]:
+def _take_in_turn(dealer: Dealer, count: int) -> float:
     choice, chosen, open_options = dealer.choices, 0, 0
     for index in range(count - 1, dealer.path[choice] - 1, -1):
         if dealer.weights[index] > 0:
             chosen, open_options = index, open_options + 1
-    dealer.path[choice], dealer.has_more[choice] = chosen, open_options > 1
+    dealer.path[choice] = dealer.chosen = chosen
+    dealer.has_more[choice] = open_options > 1
     dealer.choices += 1
-    return chosen, 1.0 if open_options else 0.0
-
-
-@inline
-def _pin(weights: Floats, known: int) -> None:
-    if known != NONE:
-        for card in range(KINDS):
-            weights[card] = card == known
-
-
-@inline
-def _rescale(weights: Floats) -> None:
-    largest = np.float32(1e-30)
-    for card in range(KINDS):
-        largest = max(largest, weights[card])
-    for card in range(KINDS):
-        weights[card] /= largest
+    return 1.0 if open_options else 0.0

@@ -22,10 +22,12 @@ from loveletter.sampled.beliefs.dealing import (
     trace,
     turn_to_next_deal,
 )
-from loveletter.sampled.beliefs.past import History, history_of, with_cards_placed
+from loveletter.sampled.beliefs.past import PLAY, RETURN, History, history_of, with_cards_placed
 from loveletter.sampled.beliefs.replay import Memo, replay
+from loveletter.sampled.game.cards import KINDS, NONE, Ints
 from loveletter.sampled.game.chance import reseed
-from loveletter.sampled.game.state import KINDS, NONE, Ints, State
+from loveletter.sampled.game.state import State
+from loveletter.sampled.game.table import discard
 from loveletter.sampled.game.translation import encode_move
 from loveletter.sampled.play.rollouts import Workspace, workspace
 from loveletter.sampled.players.lineup import Lineup, decide
@@ -33,14 +35,6 @@ from loveletter.sampled.players.lineup import Lineup, decide
 _TRIES_EACH = 50  # for a deal, on average
 _FIRST_TRIES = 30_000  # for the first, before the rules are asked where the cards can be
 _PLACINGS, _TRIES_A_PLACING, _MOST_PLACINGS = 40, 1000, 4000
-
-
-class Step(NamedTuple):
-    """One decision of the round: a card played, or a Chancellor's return."""
-
-    turn: int
-    seat: int
-    is_return: bool
 
 
 class Sample(NamedTuple):
@@ -63,12 +57,15 @@ class Inference:
     """
 
     def __init__(self, view: View, lineup: Lineup, seed: int, unread: int = NONE) -> None:
-        self.work = workspace(view.game)
-        self.steps = _steps_of(view)
+        self.work = workspace(view.game, tokens=view.tokens)
+        _lay_table(self.work.state, view)
+        self.work.future = self.work.state
         self._view, self._lineup = view, lineup
         self._memo = Memo.empty(len(lineup.players), unread)
         self._random = random.Random(seed)
         self._history = history_of(view)
+        self.steps = self._history.decisions
+        """The round's decisions so far."""
         self._dealer = Dealer.zeros()
         self._dealer.hints[:] = 1
         self._is_rare = False
@@ -108,9 +105,9 @@ class Inference:
 
     def lean(self, sample: Sample, likelihoods: NDArray[np.float64]) -> None:
         """Favours the cards that explain each step, by deal and step, so that weights vary less."""
-        for index, (turn, _, is_return) in enumerate(self.steps):
+        for index, (kind, turn, _, _) in enumerate(self.steps.tolist()):
             likelihood = likelihoods[:, index] / likelihoods[:, index].mean()
-            roles = (HOLDS, FIRST_RETURNED, LAST_RETURNED) if is_return else (KEPT,)
+            roles = {PLAY: (KEPT,), RETURN: (HOLDS, FIRST_RETURNED, LAST_RETURNED)}.get(kind, ())
             for role, cards in zip(roles, sample.cards[:, index].T, strict=False):
                 deals, total = (np.bincount(cards, by, KINDS) for by in (None, likelihood))
                 self._dealer.hints[turn, role] = (total + 2) / (deals + 2) + 0.05
@@ -144,13 +141,17 @@ class Inference:
         return room.first(found), tried
 
 
-def _steps_of(view: View) -> list[Step]:
-    steps = [
-        Step(index, turn.seat, is_return)
-        for index, turn in enumerate(view.turns)
-        for is_return in (False, True)[: 1 + bool(turn.returned)]
-    ]
-    return steps[:-1] if view.is_returning else steps
+def _lay_table(state: State, view: View) -> None:
+    """What lay on the table before the view's first turn."""
+    if not (snapshot := view.snapshot):
+        return
+    for seat, pile in enumerate(snapshot.piles):
+        state.out[seat], state.protected[seat] = seat in snapshot.out, seat in snapshot.protected
+        for card in pile:
+            discard(state, seat, view.game.index[card])
+    state.marked = 0 if snapshot.marked is None else 1 << snapshot.marked
+    for seat, other in snapshot.bets:
+        state.bets[seat, other] += 1
 
 
 @kernel

@@ -12,7 +12,7 @@ from loveletter.rules import View
 from loveletter.sampled.beliefs.inference import Inference, Sample
 from loveletter.sampled.beliefs.replay import OF_MOVE
 from loveletter.sampled.beliefs.rivals import Model, Numbers
-from loveletter.sampled.game.state import KINDS
+from loveletter.sampled.game.cards import KINDS
 from loveletter.sampled.players.lineup import line_up
 
 _PILOT = 250
@@ -51,7 +51,7 @@ class Reader:
     def __init__(self, view: View, model: Model, priors: Numbers, seed: int) -> None:
         self._model, self._priors = model, priors
         self._inference = Inference(view, model.lineup, seed, unread=view.seat)
-        self._movers = np.array([step.seat for step in self._inference.steps], np.int64)
+        self._movers = self._inference.steps["seat"]
 
     def read(self, count: int) -> Reading:
         check_cancelled()

@@ -6,19 +6,23 @@ import numpy as np
 
 from loveletter.kernels.compact import inline
 from loveletter.kernels.rows import Floats
+from loveletter.kernels.structs import copy_struct
 from loveletter.sampled.beliefs.dealing import Dealer
-from loveletter.sampled.beliefs.past import FACE_DOWN, HAND, History
+from loveletter.sampled.beliefs.past import FACE_DOWN, RETURN, History
+from loveletter.sampled.game.cards import NONE, Ints, has
 from loveletter.sampled.game.decision import Decision
+from loveletter.sampled.game.knowledge import notice_look
 from loveletter.sampled.game.moves import (
     card_of,
+    is_hit,
     kept_after,
     list_moves,
     move_of,
     named_of,
     target_of,
 )
-from loveletter.sampled.game.simulator import begin, play
-from loveletter.sampled.game.state import GUARD, NONE, SHOWN_TO, Ints, State
+from loveletter.sampled.game.simulator import play, take_up
+from loveletter.sampled.game.state import SHOWN_TO, State
 from loveletter.sampled.play.rollouts import Workspace
 from loveletter.sampled.players.lineup import Lineup, weigh_moves
 
@@ -51,16 +55,15 @@ def replay(
     cards: Ints,
 ) -> None:
     """Leaves the dealer's deal in `work.state`. Fills in one deal's row of a `Sample`."""
-    state, index = work.state, 0
-    _set_out(state, history, dealer)
+    state = work.state
+    _set_out(work, history, dealer)
     for step in range(len(cards)):
-        turn = history.turns[index]
-        move = dealer.returns[index] if state.returning else turn.move
+        decided = history.decisions[step]
+        move = dealer.returns[decided.turn] if decided.kind == RETURN else decided.move
         cards[step, 0] = kept_after(state, move)
-        if state.returning:
-            cards[step, 1] = named_of(move)
-            cards[step, 2] = dealer.card[turn.return_place + turn.extras - 1]
-        if turn.seat != memo.unread and chances.shape[1]:
+        if decided.kind == RETURN:
+            cards[step, 1], cards[step, 2] = named_of(move), dealer.card[decided.move]
+        if decided.seat != memo.unread and chances.shape[1]:
             key = _situation(state, step, move)
             slot = key >> 40 & len(memo.keys) - 1
             if memo.keys[slot] != key:
@@ -70,30 +73,36 @@ def replay(
                 for part in range(2):
                     chances[step, player, part] = memo.chances[slot, player, part]
         play(state, move)
-        index += not state.returning
     work.moves += 1 + len(cards) // 8  # It is deciding that makes a move costly.
 
 
 @inline
-def _set_out(state: State, history: History, dealer: Dealer) -> None:
-    players = state.rules.players
+def _set_out(work: Workspace, history: History, dealer: Dealer) -> None:
+    """From the table as it was at the start, which `work.future` holds."""
+    state = work.state
+    copy_struct(state, work.future)
     for slot in range(history.deck_size):
-        place = HAND + (history.starter + slot) % players if slot < players else slot
-        state.deck[slot] = dealer.card[place]
+        state.deck[slot] = dealer.card[history.dealt[slot] if slot < len(history.dealt) else slot]
     state.top, state.bottom, state.face_down = 0, history.deck_size, dealer.card[FACE_DOWN]
-    begin(state, history.starter)
+    take_up(state, history.starter)
+    for seat in history.shown:
+        notice_look(state, history.viewer, seat)
+
+
+@inline
+def _is_forgotten(state: State, move: int) -> bool:
+    is_aimed_guess = target_of(move) != NONE and has(state.rules.names, card_of(move))
+    return is_aimed_guess and named_of(move) == NONE
 
 
 @inline
 def _situation(state: State, step: int, move: int) -> int:
     """A hash of all that the mover knows and the table does not, with the move that they make."""
-    seat, target = state.mover, target_of(move)
-    is_guard = state.rules.effect[card_of(move)] == GUARD
-    is_forgotten = is_guard and target != NONE and named_of(move) == NONE
-    key = _hashed(_hashed(step + 1, move), state.hand[target] if is_forgotten else NONE)
-    key = _hashed(key, state.hand[seat] | state.drawn[0] << 4 | state.drawn[state.draws - 1] << 8)
+    seat, missed = state.mover, state.hand[target_of(move)] if _is_forgotten(state, move) else NONE
+    key = _hashed(_hashed(step + 1, move), missed)
+    key = _hashed(key, state.hand[seat] | state.drawn[0] << 5 | state.drawn[1] << 10)
     for other in range(state.rules.players):
-        key = _hashed(key, state.can_be[other, seat] << 16 | state.can_be[seat, SHOWN_TO + other])
+        key = _hashed(key, state.can_be[other, seat] << 32 | state.can_be[seat, SHOWN_TO + other])
     for slot in range(state.top, state.bottom):
         if state.deck_known_to[slot] == seat:
             key = _hashed(key, state.deck[slot])
@@ -122,10 +131,8 @@ def _chances(state: State, decision: Decision, move: int) -> tuple[float, float]
     of_card = of_move = 0.0
     for option in range(decision.count):
         other = decision.moves[option]
-        forgotten = move == move_of(card_of(other), target_of(other), NONE)
-        if other == move or (
-            forgotten and target_of(move) != NONE and named_of(other) != state.hand[target_of(move)]
-        ):
+        is_alike = move == move_of(card_of(other), target_of(other), NONE)
+        if other == move or (is_alike and _is_forgotten(state, move) and not is_hit(state, other)):
             of_move += decision.policy[option]
         if card_of(other) == card_of(move):
             of_card += decision.policy[option]

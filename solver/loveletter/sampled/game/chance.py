@@ -3,6 +3,7 @@
 import numpy as np
 
 from loveletter.kernels.compact import inline
+from loveletter.kernels.rows import Floats
 from loveletter.sampled.game.state import State
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)
@@ -32,3 +33,14 @@ def roll(state: State) -> float:
 @inline
 def below(state: State, count: int) -> int:
     return int(roll(state) * count)
+
+
+@inline
+def pick(weights: Floats, count: int, point: float) -> int:
+    """With the weights laid end to end, the one at this point. It is never one of zero."""
+    chosen = 0
+    for index in range(count):
+        if weights[index] > 0 and point >= 0:
+            chosen = index
+            point -= weights[index]
+    return chosen

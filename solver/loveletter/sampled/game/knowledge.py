@@ -1,4 +1,4 @@
-"""What each player can tell of each hand, kept up as the round goes on.
+"""What each player can tell of each hand, kept up from the facts of each play.
 
 `can_be[holder, witness]` is a set that always has the true card. It follows each hand by itself,
 so it may keep a card that only a longer argument rules out; beliefs do not rely on it. `range`
@@ -8,31 +8,29 @@ and `clues` are public hints for the network: what a hand has played says what i
 import numpy as np
 
 from loveletter.kernels.compact import inline
-from loveletter.sampled.game.state import (
-    ANY_CARD,
-    KINDS,
-    NONE,
-    PUBLIC,
-    SEATS,
-    SHOWN_TO,
-    WITNESSES,
-    State,
-    forces_countess,
-    has,
-)
+from loveletter.sampled.game import roles
+from loveletter.sampled.game.cards import NONE, any_card, has
+from loveletter.sampled.game.state import PUBLIC, SHOWN_TO, WITNESSES, State
 
-# A rough guess at how readily each effect is played, which the network learns to correct.
-_EAGERNESS = np.array([4, 6, 4, 2, 8, 1.5, 2, 0.4, 0.3, 0.01], np.float32)
+# A rough guess at how readily each card is played, which the network learns to correct.
+_EAGERNESS = roles.by_role(
+    {roles.SOLE_BONUS: 4, roles.GUESS: 6, roles.LOOK: 4, roles.COMPARE: 2, roles.PROTECT: 8}
+    | {roles.REDRAW: 1.5, roles.EXCHANGE: 2, roles.TRADE: 0.4, roles.FORCED: 0.3}
+    | {roles.FATAL: 0.01, roles.MILD_GUESS: 1, roles.COMPARE_LOW: 1.5, roles.SWAP: 3}
+    | {roles.MARK: 3, roles.BET: 5, roles.AMBUSH: 0.7, roles.CONSOLATION: 8, roles.POINTS: 2}
+    | {roles.BUSTS: 3, roles.IDLE: 0.5},
+    np.float32,
+)
 _PLAYED_BEFORE = _EAGERNESS[:, None] / (_EAGERNESS[:, None] + _EAGERNESS)
 
 
 @inline
 def notice_new_hand(state: State, holder: int, known_to: int) -> None:
     for witness in range(WITNESSES):
-        state.can_be[holder, witness] = ANY_CARD
+        state.can_be[holder, witness] = any_card(state.rules)
     if known_to != NONE:
         state.can_be[holder, known_to] = 1 << state.hand[holder]
-    for card in range(KINDS):
+    for card in range(state.rules.kinds):
         state.range[holder, card] = 1
     for clue in range(3):
         state.clues[holder, clue] = NONE
@@ -41,17 +39,14 @@ def notice_new_hand(state: State, holder: int, known_to: int) -> None:
 @inline
 def notice_play(state: State, card: int, named: int) -> None:
     """The card played was the one held, and then the one drawn is kept; or the reverse."""
-    holder, rules = state.mover, state.rules
+    holder = state.mover
     _spread_range(state, card)
     state.clues[holder, 1] = state.clues[holder, 0]
     state.clues[holder, 0], state.clues[holder, 2] = card, named
 
-    allowed = ANY_CARD
-    for other in range(rules.kinds):
-        if forces_countess(rules, card, other):
-            allowed &= ~(1 << other)
+    allowed = any_card(state.rules) & ~state.rules.barred_by[card]
     knower, drawn = state.drawn_known_to[0], state.drawn[0]
-    before = state.can_be[holder, knower]
+    before = state.can_be[holder, min(knower, PUBLIC)]
     for witness in range(WITNESSES):
         held = state.can_be[holder, witness]
         state.can_be[holder, witness] = allowed if has(held, card) else held & allowed
@@ -63,16 +58,16 @@ def notice_play(state: State, card: int, named: int) -> None:
 @inline
 def _spread_range(state: State, card: int) -> None:
     """range(k) = P(play card | hold card, k) × (range(card) + range(k)), scaled to at most 1."""
-    holder, effect = state.mover, state.rules.effect
+    holder, role = state.mover, state.rules.role
     weights, public = state.range[holder], state.can_be[holder, PUBLIC]
     played = weights[card] * np.float32(has(public, card))
     largest = np.float32(1e-20)
-    for kept in range(KINDS):
+    for kept in range(state.rules.kinds):
         either = played + weights[kept] * np.float32(has(public, kept))
-        weights[kept] = either * _PLAYED_BEFORE[effect[card], effect[kept]]
+        weights[kept] = either * _PLAYED_BEFORE[role[card], role[kept]]
         largest = max(largest, weights[kept])
     scale = np.float32(1) / largest
-    for kept in range(KINDS):
+    for kept in range(state.rules.kinds):
         weights[kept] *= scale
 
 
@@ -80,9 +75,9 @@ def _spread_range(state: State, card: int) -> None:
 def notice_return(state: State) -> None:
     """Only a player who knew all the cards that a Chancellor drew can still narrow the hand."""
     holder, knower = state.mover, state.drawn_known_to[0]
-    cards = state.can_be[holder, knower] | 1 << state.drawn[0]
+    cards = state.can_be[holder, min(knower, PUBLIC)] | 1 << state.drawn[0]
     if state.draws == 2:
-        cards |= 1 << state.drawn[1] if state.drawn_known_to[1] == knower else ANY_CARD
+        cards |= 1 << state.drawn[1] if state.drawn_known_to[1] == knower else any_card(state.rules)
     chancellor = state.clues[holder, 0]
     notice_new_hand(state, holder, NONE)
     state.clues[holder, 0] = chancellor
@@ -105,14 +100,13 @@ def notice_look(state: State, seat: int, holder: int) -> None:
 @inline
 def notice_tie(state: State, seat: int, other: int) -> None:
     """Each learns the other's card. The rest learn that the two are equal in value."""
-    for holder, equal in ((seat, other), (other, seat)):
+    for _ in range(2):
         cards = 0
         for card in range(state.rules.kinds):
-            for twin in range(state.rules.kinds):
-                tied = state.rules.value[card] == state.rules.value[twin]
-                cards |= (tied and has(state.can_be[equal, PUBLIC], twin)) << card
-        notice_among(state, holder, cards)
-        notice_look(state, equal, holder)
+            cards |= (state.rules.equal[card] & state.can_be[other, PUBLIC] != 0) << card
+        notice_among(state, seat, cards)
+        notice_look(state, other, seat)
+        seat, other = other, seat
 
 
 @inline
@@ -124,11 +118,12 @@ def notice_trade(state: State, seat: int, other: int) -> None:
             can_be[other, witness],
             can_be[seat, witness],
         )
-    for card in range(KINDS):
+    for card in range(state.rules.kinds):
         weights[seat, card], weights[other, card] = weights[other, card], weights[seat, card]
     for clue in range(3):
         clues[seat, clue], clues[other, clue] = clues[other, clue], clues[seat, clue]
-    for holder, giver in ((seat, other), (other, seat)):
-        for witness in range(SEATS):
-            can_be[holder, SHOWN_TO + witness] = can_be[holder, PUBLIC]
-        notice_look(state, giver, holder)
+    for _ in range(2):
+        for witness in range(SHOWN_TO, PUBLIC):
+            can_be[seat, witness] = can_be[seat, PUBLIC]
+        notice_look(state, other, seat)
+        seat, other = other, seat

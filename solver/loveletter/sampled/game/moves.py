@@ -2,43 +2,56 @@
 
 from loveletter.kernels.compact import inline
 from loveletter.kernels.linking import shared
+from loveletter.sampled.game.cards import NONE, cards_hit, has
 from loveletter.sampled.game.decision import Decision
-from loveletter.sampled.game.state import (
-    BARON,
-    GUARD,
-    KINDS,
-    KING,
-    NONE,
-    PRIEST,
-    PRINCE,
-    State,
-    copies_in_hand,
-    forces_countess,
-    has,
-)
+from loveletter.sampled.game.state import State, copies_in_hand
 
-_TARGETED = sum(1 << effect for effect in (GUARD, PRIEST, BARON, PRINCE, KING))
+_BARE = NONE << 5 | NONE << 10 | NONE << 15
+KEEP, DISCARD = _BARE, _BARE | 1  # the answers, which have 0 and 1 in place of a card
 
 
 @inline
 def move_of(card: int, target: int, named: int) -> int:
     """A Chancellor's return has the card kept as `card`, and the first placed as `named`."""
-    return card | target << 4 | named << 8
+    return card | target << 5 | named << 10 | NONE << 15
+
+
+@inline
+def aimed_at_two(move: int, second: int) -> int:
+    """Of two targets, the first is the one chosen for a look, or else the one in the lower seat."""
+    return move & 0x7FFF | second << 15
 
 
 @inline
 def card_of(move: int) -> int:
-    return move & 15
+    return move & 31
 
 
 @inline
 def target_of(move: int) -> int:
-    return move >> 4 & 15
+    return move >> 5 & 31
 
 
 @inline
 def named_of(move: int) -> int:
-    return move >> 8
+    return move >> 10 & 31
+
+
+@inline
+def second_of(move: int) -> int:
+    return move >> 15
+
+
+@inline
+def is_guess(move: int) -> bool:
+    return target_of(move) != NONE and named_of(move) != NONE
+
+
+@inline
+def is_hit(state: State, move: int) -> bool:
+    """Whether a guess names its target's card."""
+    hits = cards_hit(state.rules, card_of(move), named_of(move))
+    return has(hits, state.hand[target_of(move)])
 
 
 @inline
@@ -46,28 +59,31 @@ def kept_after(state: State, move: int) -> int:
     """The card that the mover is left with, before the move has its effect."""
     if state.returning:
         return card_of(move)
-    return int(state.hand[state.mover] + state.drawn[0] - card_of(move))
+    held = int(state.hand[state.mover])
+    return held if state.answering else int(held + state.drawn[0] - card_of(move))
 
 
 @shared
 def list_moves(state: State, decision: Decision) -> None:
     """Lists the legal moves, in an order that ignores which card was drawn."""
     decision.count = 0
-    held, drawn = state.hand[state.mover], state.drawn[0]
-    low, high = min(held, drawn), max(held, drawn)
     if state.returning:
         _list_returns(state, decision)
-        return
-    if not forces_countess(state.rules, low, high):
-        _list_plays(state, low, decision)
-    if high != low and not forces_countess(state.rules, high, low):
-        _list_plays(state, high, decision)
+    elif state.answering:
+        decision.moves[0], decision.moves[1], decision.count = KEEP, DISCARD, 2
+    else:
+        held, drawn = state.hand[state.mover], state.drawn[0]
+        card, other = min(held, drawn), max(held, drawn)
+        for _ in range(1 + (held != drawn)):
+            if not has(state.rules.barred_by[card], other):
+                _list_plays(state, card, decision)
+            card, other = other, card
 
 
 @inline
-def count_ways(decision: Decision) -> None:
+def count_ways(state: State, decision: Decision) -> None:
     """Fills in how many of the listed moves play each card, or keep it after a Chancellor."""
-    for card in range(KINDS):
+    for card in range(state.rules.kinds):
         decision.ways[card] = 0
     for option in range(decision.count):
         decision.ways[card_of(decision.moves[option])] += 1
@@ -81,17 +97,27 @@ def _list(decision: Decision, move: int) -> None:
 
 @inline
 def _list_plays(state: State, card: int, decision: Decision) -> None:
-    rules, start = state.rules, decision.count
-    effect = rules.effect[card]
-    for target in range(rules.players if has(_TARGETED, effect) else 0):
-        if state.out[target] or state.protected[target]:
+    rules, start, seats = state.rules, decision.count, 0
+    for seat in range(rules.players if rules.sizes[card] else 0):
+        is_open = not (state.out[seat] or state.protected[seat])
+        seats |= (is_open and (seat != state.mover or has(rules.includes_me, card))) << seat
+    for target in range(rules.players):
+        if not has(seats, target):
             continue
-        if effect == PRINCE or (effect != GUARD and target != state.mover):
-            _list(decision, move_of(card, target, NONE))
-        elif target != state.mover:
-            for named in range(rules.kinds):
-                if named != card:
+        move, unmet = move_of(card, target, NONE), state.marked & ~(1 << target)
+        if has(rules.names, card):
+            for named in range(0 if unmet else rules.kinds):
+                has_twin_below = rules.equal[named] & (1 << named) - 1
+                is_new = not (has(rules.names_number, card) and has_twin_below)
+                if is_new and has(rules.nameable, named):
                     _list(decision, move_of(card, target, named))
+        elif has(rules.sizes[card], 1) and not unmet:
+            _list(decision, move)
+        for second in range(rules.players if has(rules.sizes[card], 2) else 0):
+            looks = has(rules.looks, card) and target != state.mover and second != state.mover
+            is_new = second > target or (looks and second < target)
+            if is_new and has(seats, second) and not unmet & ~(1 << second):
+                _list(decision, aimed_at_two(move, second))
     if decision.count == start:
         _list(decision, move_of(card, NONE, NONE))
 

@@ -11,8 +11,9 @@ from loveletter.kernels.structs import copy_struct
 from loveletter.rules import Move, View
 from loveletter.sampled.beliefs.inference import Inference, Sample
 from loveletter.sampled.beliefs.replay import OF_MOVE
+from loveletter.sampled.game.cards import NONE, Ints
 from loveletter.sampled.game.chance import below, reseed
-from loveletter.sampled.game.state import NONE, Ints, State
+from loveletter.sampled.game.state import State
 from loveletter.sampled.play.rollouts import Workspace, roll_out
 from loveletter.sampled.players.lineup import Lineup, Player, line_up
 

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from loveletter.kernels.compact import kernel
 from loveletter.rules import Game, Play
+from loveletter.sampled.game.cards import NONE, has
 from loveletter.sampled.game.moves import card_of, list_moves, named_of, target_of
-from loveletter.sampled.game.state import NONE, SHOWN_TO, has
+from loveletter.sampled.game.state import SHOWN_TO
 from loveletter.sampled.play.rollouts import workspace
 from loveletter.sampled.players.counting import count_cards
 
@@ -45,6 +46,7 @@ def _best_moves(
     state, decision = works[0].state, works[0].decision
     kinds = state.rules.kinds
     state.alive, state.draws, state.top, state.bottom = 2, 1, 4, 0
+    state.drawn[1] = NONE
     for card in range(kinds):
         state.unseen[card] = unseen >> 4 * card & 15
         state.bottom += state.unseen[card]

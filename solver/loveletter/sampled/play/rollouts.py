@@ -9,15 +9,18 @@ from loveletter.kernels.linking import link
 from loveletter.kernels.rows import Floats
 from loveletter.kernels.structs import Struct, array, copy_struct
 from loveletter.rules import Card, Game
+from loveletter.sampled.game.cards import SEATS, Ints
 from loveletter.sampled.game.chance import roll
 from loveletter.sampled.game.decision import MOST_MOVES, Decision, draw_move
-from loveletter.sampled.game.moves import named_of, target_of
+from loveletter.sampled.game.moves import card_of, is_guess, is_hit, target_of
 from loveletter.sampled.game.simulator import play, result
-from loveletter.sampled.game.state import NONE, SEATS, SPY, Ints, State
-from loveletter.sampled.game.translation import describe
+from loveletter.sampled.game.state import State
+from loveletter.sampled.game.translation import rules_of
 from loveletter.sampled.players.lineup import Lineup, decide
 
 _FOLLOWED = 0.2  # the share of rounds that are played on once the mover is out
+_SPY_TOKENS = 0.6  # about how often a Spy pays, in a deck that has one
+MISSES = 2 * SEATS
 
 
 class Workspace(Struct):
@@ -28,61 +31,82 @@ class Workspace(Struct):
     win: Floats = array(np.float32, MOST_MOVES)
     payoff: Floats = array(np.float32, MOST_MOVES)
     pull: Floats = array(np.float32, MOST_MOVES)
-    missed: Ints = array(np.int64, SEATS)  # by target, where to find the result of a missed guess
+    missed: Ints = array(np.int64, MISSES)  # by `miss_of`, the option that was played out for it
     shares_misses: bool
     moves: int  # played so far, in all
 
 
-def workspace(game: Game, face_up: Sequence[Card] = ()) -> Workspace:
-    """A workspace for rounds of this game. `face_up` fixes the set-up."""
+def workspace(game: Game, face_up: Sequence[Card] = (), tokens: Sequence[int] = ()) -> Workspace:
+    """A workspace for rounds of this game. `face_up` fixes the set-up, and `tokens` the score."""
     link()
     work = Workspace.zeros()
-    describe(work.state.rules, game, face_up)
+    work.state.rules = rules_of(game)
+    for card in face_up:
+        work.state.rules.fixed_face_up[game.index[card]] += 1
+    work.state.rules.needs[: len(tokens)] -= np.array(tokens, np.int8)
     return work
 
 
 @inline
 def forget_misses(work: Workspace) -> None:
-    for seat in range(SEATS):
-        work.missed[seat] = -1
+    for miss in range(MISSES):
+        work.missed[miss] = -1
+
+
+@inline
+def miss_of(state: State, move: int) -> int:
+    """A number for all the guesses that miss with one card at one target, or -1 for another move.
+
+    They differ only in what the table learns, so that one can be played out for all.
+    """
+    if not is_guess(move) or is_hit(state, move):
+        return -1
+    is_higher = 2 * card_of(move) > state.hand[state.mover] + state.drawn[0]
+    return int(2 * target_of(move) + is_higher)
+
+
+@inline
+def earlier_alike(work: Workspace, move: int, option: int) -> int:
+    """The first option, since `forget_misses`, that is the same miss as this. It may be itself."""
+    miss = miss_of(work.state, move) if work.shares_misses else -1
+    if miss < 0:
+        return option
+    if work.missed[miss] < 0:
+        work.missed[miss] = option
+    return int(work.missed[miss])
 
 
 @inline
 def roll_out(lineup: Lineup, work: Workspace, option: int) -> None:
     """Fills in the option's `win` and `payoff`. All options meet the same cards and rolls."""
-    state, future, move = work.state, work.future, work.decision.moves[option]
-    target, named = target_of(move), named_of(move)
-    misses = work.shares_misses and target != NONE and named != NONE and named != state.hand[target]
-    if misses and work.missed[target] >= 0:
-        work.win[option] = work.win[work.missed[target]]
-        work.payoff[option] = work.payoff[work.missed[target]]
+    move = work.decision.moves[option]
+    alike = earlier_alike(work, move, option)
+    if alike != option:
+        work.win[option], work.payoff[option] = work.win[alike], work.payoff[alike]
         return
-    copy_struct(future, state)
-    play(future, move)
-    work.win[option], work.payoff[option] = _finish(lineup, work, state.mover)
-    if misses:
-        work.missed[target] = option
+    copy_struct(work.future, work.state)
+    play(work.future, move)
+    work.win[option], work.payoff[option] = _finish(lineup, work, work.state.mover)
 
 
 @inline
 def _finish(lineup: Lineup, work: Workspace, seat: int) -> tuple[float, float]:
     """Unbiased estimates of the seat's result.
 
-    To a player who is out, it matters only how many tokens the others get. That is guessed, and
+    To a player who is out, little is left but the tokens that the others get. That is guessed, and
     the few rounds that are played on correct the guess for the rest.
     """
     state, rules, follows = work.future, work.future.rules, roll(work.future) < _FOLLOWED
-    cut_short = False
+    cut_short, guess = False, 0.0
     work.moves += 1
     while not state.over:
-        cut_short = state.out[seat] != 0
-        if cut_short and not follows:
-            break
+        if state.out[seat] and not cut_short:
+            to_come = 1 + _SPY_TOKENS * (rules.sole_bonus != 0)
+            cut_short, guess = True, result(state, seat)[1] - to_come / rules.players
+            if not follows:
+                return 0.0, guess
         decide(lineup, state, work.future_decision)
         play(state, draw_move(state, work.future_decision))
         work.moves += 1
     win, payoff = result(state, seat)
-    if not cut_short:
-        return win, payoff
-    guess = -(1.6 if rules.effect[0] == SPY and rules.copies[0] else 1.0) / rules.players
-    return 0.0, guess + follows * (payoff - guess) / _FOLLOWED
+    return (0.0, guess + (payoff - guess) / _FOLLOWED) if cut_short else (win, payoff)

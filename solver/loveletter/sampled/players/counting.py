@@ -1,70 +1,76 @@
-"""The card-counting bot: it looks one move ahead, and plays for the best chance of winning.
+"""The card-counting bot: it looks one move ahead, and plays for the most tokens.
 
-It goes by the unseen cards, the cards that each hand can be, protection and the Spies, and draws
-no conclusion from what a rival chose. Its constants were tuned by play against trained tables.
+It goes by the unseen cards, the cards that each hand can be, protection and the discards, and
+draws no conclusion from what a rival chose.
 """
-
-import numpy as np
 
 from loveletter.kernels.compact import inline
 from loveletter.kernels.linking import shared
-from loveletter.sampled.game.decision import Decision, count_hidden, count_odds, is_rival
-from loveletter.sampled.game.moves import card_of, kept_after, named_of, target_of
-from loveletter.sampled.game.state import (
-    BARON,
-    CHANCELLOR,
-    GUARD,
-    HANDMAID,
-    KINDS,
-    KING,
-    NONE,
-    PRIEST,
-    PRINCE,
-    PRINCESS,
-    SHOWN_TO,
-    SPY,
-    State,
-    deck_size,
-    has,
-    next_seat,
+from loveletter.sampled.game import cards, roles
+from loveletter.sampled.game.cards import NONE, has
+from loveletter.sampled.game.decision import Decision
+from loveletter.sampled.game.moves import (
+    DISCARD,
+    card_of,
+    is_guess,
+    kept_after,
+    named_of,
+    second_of,
+    target_of,
+)
+from loveletter.sampled.game.state import SHOWN_TO, State, deck_size, is_rival, next_seat
+from loveletter.sampled.players.casual import gives_up
+from loveletter.sampled.players.odds import chance_of, chance_to_hit
+from loveletter.sampled.players.prospects import (
+    OUT_LATER,
+    estimate_cards,
+    lateness,
+    prospect,
+    rank,
+    standing,
 )
 
-_SHOWDOWN_DECAY = 2.3  # how fast a high card's worth falls with the turns still to play
-_LEAN_HIGH = 2.0  # rivals keep high cards, more so as the showdown nears
-# Weights on the chance that a rival has the card to strike with.
-_SEEN_DANGER = 1.5  # a Guard, when they know the hand
-_GUESS_DANGER = 2.2  # a Guard, times the chance of a blind guess
-_BARON_DANGER = 1.25
-_PRINCE_DANGER = 0.5
 # Gains, as shares of the chance of winning.
 _LOOK = 0.01
 _LOOK_WITH_GUARD = 0.75
 _LOOK_WITH_BARON = 0.15
+_SECOND_LOOK = 0.5  # of the first
 _SPY_TOKEN = 0.55
 _CHANCELLOR_CHOICE = 0.06
-_USEFULNESS = np.array([-0.11, 0.38, 0.05, -0.05, -0.07, 0.24, 0.08, -0.05, 0, 0])  # by effect held
+_MARKED_PREY = 0.02
+_MARKED_SELF = -0.1
+_PAID_GUESS = 2.0  # how much more a hit is wanted if it earns a token
+_EVERYONE = -1
 
 
 @shared
-def _prospect(state: State, decision: Decision, kept: int, gone: int, watchers: int) -> float:
-    """The chance of winning with `kept`, unprotected, once `gone` is out and `watchers` know it."""
-    survives, turns, rival = 1.0, deck_size(state), next_seat(state, state.mover)
-    while rival != state.mover and turns > 0:
-        if rival != gone:
-            targets = state.alive - 1 - (gone != NONE)
-            survives *= 1 - _danger(state, decision, kept, rival, has(watchers, rival), targets)
-            turns -= 1
-        rival = next_seat(state, rival)
-    return survives * _standing(state, decision, kept, gone)
+def _after_redraw(state: State, decision: Decision, at_least: float) -> float:
+    chance, fresh = 0.0, decision.odds[state.mover]
+    for card in range(state.rules.kinds):
+        if fresh[card] > 0:
+            chance += fresh[card] * max(at_least, prospect(state, decision, card, NONE, 0))
+    return chance
 
 
 @shared
 def count_cards(state: State, decision: Decision) -> None:
     """Fills in the policy: an even mix of the moves that look best."""
-    _estimate_cards(state, decision)
-    scores, best = decision.score, -1.0
+    estimate_cards(state, decision)
+    scores, best, card = decision.score, -1.0, NONE
+    watchers, stays = 0, 0.0
+    _rule_out_poor_guesses(state, decision)
     for option in range(decision.count):
-        scores[option] = _score(state, decision, decision.moves[option])
+        move = decision.moves[option]
+        if card_of(move) != card:
+            card = card_of(move)
+            watchers = 0 if state.returning else _watchers(state, card)
+            stays = prospect(state, decision, kept_after(state, move), NONE, watchers)
+        if scores[option] >= 0:
+            is_aimed = target_of(move) != NONE
+            if is_aimed:
+                scores[option] = _score_aimed(state, decision, move, watchers, stays)
+            else:
+                scores[option] = _score_plain(state, decision, move, watchers, stays)
         best = max(best, scores[option])
     equals = 0
     for option in range(decision.count):
@@ -75,97 +81,120 @@ def count_cards(state: State, decision: Decision) -> None:
 
 
 @inline
-def _estimate_cards(state: State, decision: Decision) -> None:
-    """The odds of each rival's card and, in the mover's own row, of a card from the deck."""
-    count_hidden(state, decision)
-    fresh, lean = decision.odds[state.mover], _LEAN_HIGH * _lateness(state, state.alive)
-    for card in range(KINDS):
-        fresh[card] = 1 + lean * card
+def _rule_out_poor_guesses(state: State, decision: Decision) -> None:
+    """Gives a score of -1 to each guess that another at the same target is better than."""
+    scores, first = decision.score, 0
+    while first < decision.count:
+        stop, best, lead = first, 0.0, decision.moves[first]
+        while stop < decision.count and is_guess(decision.moves[stop]):
+            move = decision.moves[stop]
+            if card_of(move) != card_of(lead) or target_of(move) != target_of(lead):
+                break
+            wanted = 1 + _PAID_GUESS * _tokens_for(state, move)
+            scores[stop] = chance_to_hit(state, decision, move) * wanted
+            best, stop = max(best, scores[stop]), stop + 1
+        for option in range(first, stop):
+            scores[option] = -1 if scores[option] < best else 0
+        if stop == first:
+            scores[stop], stop = 0, stop + 1
+        first = stop
+
+
+@inline
+def _tokens_for(state: State, guess: int) -> int:
+    """What a hit earns at once."""
+    rules, card, tokens = state.rules, card_of(guess), 0
+    for place in range(rules.steps[card]):
+        is_void = rules.argument[card, place] == named_of(guess)
+        tokens += rules.step[card, place] == cards.EARN and not is_void
+    return tokens
+
+
+@inline
+def _score_plain(state: State, decision: Decision, move: int, watchers: int, stays: float) -> float:
+    """`stays` is the prospect if the move changes nothing."""
+    me, kept, role = state.mover, kept_after(state, move), state.rules.role[card_of(move)]
+    if state.returning:
+        return stays + 1e-4 * named_of(move)
+    if gives_up(state, move):
+        return float(state.consolations[me]) if state.consolations[me] else -1.0
+    if state.answering:
+        return _after_redraw(state, decision, 0.0) if move == DISCARD else stays
+    if role == roles.PROTECT:
+        return standing(state, decision, kept, NONE)
+    if role == roles.SOLE_BONUS and not state.spied[me]:
+        return stays * (1 + _SPY_TOKEN)
+    if role == roles.EXCHANGE and deck_size(state) > 0:
+        return _after_redraw(state, decision, stays) * (1 + _CHANCELLOR_CHOICE)
+    if role == roles.CONSOLATION:
+        return stays + OUT_LATER * (1 - lateness(state, state.alive)) * (1 - stays)
+    if role == roles.POINTS:
+        _rank_rivals(state, decision, state.rules.points[card_of(move)])
+        stays = prospect(state, decision, kept, NONE, watchers)
+        _rank_rivals(state, decision, 0)
+    return stays
+
+
+@inline
+def _score_aimed(state: State, decision: Decision, move: int, watchers: int, stays: float) -> float:
+    rules, me, card, kept = state.rules, state.mover, card_of(move), kept_after(state, move)
+    role, target, second = rules.role[card], target_of(move), second_of(move)
+    if role == roles.TRADE or (role == roles.SWAP and me in (target, second)):
+        return _after_trade(state, decision, kept, second if target == me else target)
+    if role in (roles.SWAP, roles.LOOK):
+        first = _worth_of_a_look(state, decision, kept, second if role == roles.SWAP else target)
+        is_two = role == roles.LOOK and second != NONE
+        other = _worth_of_a_look(state, decision, kept, second) if is_two else 0.0
+        return stays * (1 + max(first, other) + _SECOND_LOOK * min(first, other))
+    if role == roles.MARK:
+        if target == me:
+            return stays * (1 + _MARKED_SELF)
+        spared = (standing(state, decision, kept, NONE) - stays) / (state.alive - 1)
+        return stays * (1 + _MARKED_PREY * (target != next_seat(state, me))) + spared
+    if role == roles.BET:
+        return stays + (1 - min(stays, 1.0)) * _favour(state, decision, target)
+    consoled = float(state.consolations[me])
+    if target == me:
+        return consoled if has(rules.fatal, kept) else _after_redraw(state, decision, 0.0)
+    goes = stays if role == roles.MILD_GUESS else prospect(state, decision, kept, target, watchers)
+    if role in (roles.GUESS, roles.MILD_GUESS):
+        gain = chance_to_hit(state, decision, move) * (goes - stays + _tokens_for(state, move))
+        ambush = chance_of(decision, target, rules.ambushed_by[card], 0)
+        return stays + gain + ambush * (consoled - stays)
+    if role in (roles.COMPARE, roles.COMPARE_LOW):
+        ties = chance_of(decision, target, rules.equal[kept], 0)
+        lower = decision.beaten[target, kept] - ties / 2
+        wins = lower if role == roles.COMPARE else max(0.0, 1 - ties - lower)
+        tied = prospect(state, decision, kept, NONE, watchers | 1 << target)
+        return float(wins * goes + ties * tied + (1 - wins - ties) * consoled)
+    if role != roles.REDRAW:
+        raise NotImplementedError("the card counter does not know how to aim this card")
+    fatal = chance_of(decision, target, rules.fatal, 0)
+    before, after = decision.outshone[target, kept], decision.outshone[me, kept]
+    gain = lateness(state, state.alive) * (after * (1 - fatal) - before) / (state.alive - 1)
+    return float(fatal * goes + (1 - fatal) * stays + gain)
+
+
+@inline
+def _rank_rivals(state: State, decision: Decision, extra_points: int) -> None:
     for rival in range(state.rules.players):
         if is_rival(state, rival):
-            count_odds(state, decision, rival, fresh)
-            _rank(decision, rival)
-    total = 1e-9
-    for card in range(KINDS):
-        fresh[card] = decision.hidden[card]
-        for rival in range(state.rules.players):
-            if is_rival(state, rival) and state.can_be[rival, state.mover] != 1 << card:
-                fresh[card] = max(0, fresh[card] - decision.odds[rival, card])
-        total += fresh[card]
-    for card in range(KINDS):
-        fresh[card] /= total
-    _rank(decision, state.mover)
-
-
-@inline
-def _score(state: State, decision: Decision, move: int) -> float:
-    kept, target = kept_after(state, move), target_of(move)
-    effect = state.rules.effect[card_of(move)]
-    if state.returning:
-        return _prospect(state, decision, kept, NONE, 0) + 1e-4 * named_of(move)
-    if effect == PRINCESS:
-        return -1.0
-    if effect == GUARD and target != NONE and not _is_best_guess(state, decision, move):
-        return -1.0
-    watchers = _watchers(state, card_of(move))
-    if target != NONE:
-        return _score_attack(state, decision, move, watchers)
-    if effect == HANDMAID:
-        return _standing(state, decision, kept, NONE)
-    chance = _prospect(state, decision, kept, NONE, watchers)
-    if effect == SPY and not state.spied[state.mover]:
-        return chance * (1 + _SPY_TOKEN)
-    if effect == CHANCELLOR and deck_size(state) > 0:
-        return _after_redraw(state, decision, chance) * (1 + _CHANCELLOR_CHOICE)
-    return chance
-
-
-@inline
-def _score_attack(state: State, decision: Decision, move: int, watchers: int) -> float:
-    rules, kept, target = state.rules, kept_after(state, move), target_of(move)
-    effect, odds = rules.effect[card_of(move)], decision.odds[target]
-    if target == state.mover:
-        return 0.0 if rules.effect[kept] == PRINCESS else _after_redraw(state, decision, 0.0)
-    if effect == KING:
-        return _after_trade(state, decision, kept, target)
-    stays = _prospect(state, decision, kept, NONE, watchers)
-    if effect == PRIEST:
-        return stays * (1 + _worth_of_a_look(state, decision, kept, target))
-    goes = _prospect(state, decision, kept, target, watchers)
-    if effect == GUARD:
-        return float(stays + odds[named_of(move)] * (goes - stays))
-    if effect == BARON:
-        lower = decision.beaten[target, kept] - odds[kept] / 2
-        tied = _prospect(state, decision, kept, NONE, watchers | 1 << target)
-        return float(lower * goes + odds[kept] * tied)
-    princess = odds[rules.card_with[PRINCESS]]
-    before, after = decision.beaten[target, kept], decision.beaten[state.mover, kept]
-    gain = _lateness(state, state.alive) * (after * (1 - princess) - before) / (state.alive - 1)
-    return float(princess * goes + (1 - princess) * stays + gain)
-
-
-@inline
-def _after_redraw(state: State, decision: Decision, at_least: float) -> float:
-    chance, fresh = 0.0, decision.odds[state.mover]
-    for card in range(KINDS):
-        if fresh[card] > 0:
-            chance += fresh[card] * max(at_least, _prospect(state, decision, card, NONE, 0))
-    return chance
+            rank(state, decision, rival, extra_points)
 
 
 @inline
 def _after_trade(state: State, decision: Decision, given: int, target: int) -> float:
-    odds, theirs = decision.odds[target], decision.saved_odds
-    for card in range(KINDS):
+    odds, theirs, kinds = decision.odds[target], decision.saved_odds, state.rules.kinds
+    for card in range(kinds):
         theirs[card], odds[card] = odds[card], card == given
-    _rank(decision, target)
+    rank(state, decision, target, 0)
     chance = 0.0
-    for card in range(KINDS):
+    for card in range(kinds):
         if theirs[card] > 0:
-            chance += theirs[card] * _prospect(state, decision, card, NONE, 1 << target)
-    for card in range(KINDS):
+            chance += theirs[card] * prospect(state, decision, card, NONE, 1 << target)
+    for card in range(kinds):
         odds[card] = theirs[card]
-    _rank(decision, target)
+    rank(state, decision, target, 0)
     return chance
 
 
@@ -173,76 +202,37 @@ def _after_trade(state: State, decision: Decision, given: int, target: int) -> f
 def _worth_of_a_look(state: State, decision: Decision, kept: int, target: int) -> float:
     if deck_size(state) < state.alive:
         return 0.0
-    doubt, effect = 1.0, state.rules.effect[kept]
-    for card in range(KINDS):
+    doubt, role = 1.0, state.rules.role[kept]
+    for card in range(state.rules.kinds):
         doubt -= decision.odds[target, card] ** 2
-    use = _LOOK + _LOOK_WITH_GUARD * (effect == GUARD) + _LOOK_WITH_BARON * (effect == BARON)
+    compares = role in (roles.COMPARE, roles.COMPARE_LOW)
+    use = _LOOK + _LOOK_WITH_GUARD * has(state.rules.names, kept) + _LOOK_WITH_BARON * compares
     return float(doubt * use)
 
 
 @inline
-def _danger(
-    state: State, decision: Decision, kept: int, rival: int, knows: bool, targets: int
-) -> float:
-    """The chance of being knocked out by this rival, who has so many targets to choose from."""
-    rules, fresh, odds = state.rules, decision.odds[state.mover], decision.odds[rival]
-    guard, baron, prince = rules.card_with[GUARD], rules.card_with[BARON], rules.card_with[PRINCE]
-    blind = _GUESS_DANGER * state.unseen[kept] / (deck_size(state) + state.alive) / targets
-    guessed = (kept != guard) * (_SEEN_DANGER if knows else blind)
-    outranked = _BARON_DANGER * (1 - decision.beaten[state.mover, kept]) / targets
-    dropped = (rules.effect[kept] == PRINCESS) * (1 if knows else _PRINCE_DANGER / targets)
-    danger = 0.0
-    for card, deadly in ((guard, guessed), (baron, outranked), (prince, dropped)):
-        danger += deadly * (odds[card] + fresh[card] * (1 - odds[card]))
-    return min(danger, 0.99)
-
-
-@inline
-def _standing(state: State, decision: Decision, kept: int, gone: int) -> float:
-    """The chance of winning with `kept`, for a player who is safe until their next turn."""
-    players, showdown = 1, 1.0
+def _favour(state: State, decision: Decision, target: int) -> float:
+    """The target's share of the rounds that rivals win."""
+    late, theirs, total = lateness(state, state.alive), 0.0, 0.0
     for rival in range(state.rules.players):
-        if is_rival(state, rival) and rival != gone:
-            players += 1
-            showdown *= decision.beaten[rival, kept]
-    if players == 1:
-        return 1.0
-    late = _lateness(state, players)
-    even = (1 + _USEFULNESS[state.rules.effect[kept]]) / players
-    return float(late * showdown + (1 - late) * even)
-
-
-@inline
-def _lateness(state: State, players: int) -> float:
-    return 1 / (1 + _SHOWDOWN_DECAY * deck_size(state) / players)
+        if is_rival(state, rival):
+            strength = float(state.points[rival])
+            for card in range(state.rules.kinds):
+                strength += decision.odds[rival, card] * state.rules.worth[card]
+            weight = 1 - late + late * (strength / 4) ** 3 + 1e-6
+            theirs, total = weight if rival == target else theirs, total + weight
+    return theirs / total
 
 
 @inline
 def _watchers(state: State, played: int) -> int:
     """The rivals who know the card that is kept: they knew the one held, and it stays."""
+    if state.answering:
+        return _EVERYONE
     seat, watchers = state.mover, 0
-    for rival in range(state.rules.players):
-        others = 0
-        for card in range(KINDS):
-            if has(state.can_be[seat, SHOWN_TO + rival], card) and card != state.hand[seat]:
-                others += state.unseen[card]
-        if others == 0 and played != state.hand[seat]:
-            watchers |= 1 << rival
+    for rival in range(state.rules.players if played != state.hand[seat] else 0):
+        others, known = 0, state.can_be[seat, SHOWN_TO + rival]
+        for card in range(state.rules.kinds):
+            others += state.unseen[card] * (has(known, card) and card != state.hand[seat])
+        watchers |= (others == 0) << rival
     return watchers
-
-
-@inline
-def _is_best_guess(state: State, decision: Decision, move: int) -> bool:
-    odds = decision.odds[target_of(move)]
-    for card in range(KINDS):
-        if odds[card] > odds[named_of(move)] and card != card_of(move):
-            return False
-    return True
-
-
-@inline
-def _rank(decision: Decision, seat: int) -> None:
-    lower = np.float32(0)
-    for card in range(KINDS):
-        decision.beaten[seat, card] = lower + decision.odds[seat, card] / 2
-        lower += decision.odds[seat, card]

@@ -5,21 +5,13 @@ Stored tables depend on this layout, so a change to it needs a new version of th
 """
 
 from loveletter.kernels.compact import inline
-from loveletter.sampled.game.decision import Decision, count_hidden, count_odds, is_rival
-from loveletter.sampled.game.state import (
-    GUARD,
-    KINDS,
-    NONE,
-    PUBLIC,
-    SEATS,
-    SHOWN_TO,
-    State,
-    deck_size,
-    has,
-    is_single,
-    next_seat,
-)
+from loveletter.sampled.game import roles
+from loveletter.sampled.game.cards import NONE, has, is_single
+from loveletter.sampled.game.decision import Decision
+from loveletter.sampled.game.state import PUBLIC, SHOWN_TO, State, deck_size, is_rival, next_seat
+from loveletter.sampled.players.odds import count_hidden, count_odds
 
+KINDS, SEATS = 10, 6  # the most that this layout has room for
 _COPIES, _DEPTH, _DECK = 5, 4, 18  # greater counts are not told apart
 
 # The first row of each group of features. These are of the mover:
@@ -108,7 +100,7 @@ def _describe_table(state: State, decision: Decision) -> None:
 
 @inline
 def _describe_card(state: State, decision: Decision, rival: int) -> None:
-    odds, guard = decision.odds[rival], state.rules.card_with[GUARD]
+    odds, guard = decision.odds[rival], state.rules.card_with[roles.GUESS]
     low, high = _pair(state)
     best_guess = so_far = under_low = under_high = 0.0
     for card in range(state.rules.kinds):

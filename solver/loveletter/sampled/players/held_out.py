@@ -3,80 +3,96 @@
 Advice is measured against them. They are compiled so that a move can be valued among them.
 """
 
-import numpy as np
-
 from loveletter.kernels.compact import inline
 from loveletter.kernels.linking import shared
+from loveletter.sampled.game import roles
+from loveletter.sampled.game.cards import NONE, cards_hit, has, is_single
 from loveletter.sampled.game.decision import Decision, share_out
-from loveletter.sampled.game.moves import card_of, count_ways, kept_after, named_of, target_of
-from loveletter.sampled.game.state import (
-    NONE,
-    PRINCESS,
-    State,
-    copies_in_hand,
-    is_single,
-    next_seat,
+from loveletter.sampled.game.moves import (
+    DISCARD,
+    card_of,
+    count_ways,
+    is_guess,
+    is_hit,
+    kept_after,
+    named_of,
+    second_of,
+    target_of,
 )
+from loveletter.sampled.game.state import State, copies_in_hand, next_seat
+from loveletter.sampled.players.casual import gives_up
 
 _OFF_HABIT = 0.15  # the weight of a choice that goes against the bot's habit
-_AGGRESSION = np.array([3, 9, 5, 8, 2, 7, 4, 6, 1, 0])  # by effect
+_WORTH_KEEPING = 5  # for the novice, after a hit
+_AGGRESSION = roles.by_role(
+    {roles.SOLE_BONUS: 3, roles.GUESS: 9, roles.LOOK: 5, roles.COMPARE: 8, roles.PROTECT: 2}
+    | {roles.REDRAW: 7, roles.EXCHANGE: 4, roles.TRADE: 6, roles.FORCED: 1, roles.FATAL: 0}
+    | {roles.MILD_GUESS: 8.5, roles.COMPARE_LOW: 8, roles.SWAP: 6, roles.MARK: 4, roles.BET: 3}
+    | {roles.AMBUSH: 1, roles.CONSOLATION: 3, roles.POINTS: 2, roles.BUSTS: 3, roles.IDLE: 1}
+)
 
 
 @shared
-def play_as_novice(state: State, decision: Decision) -> None:
-    """Keeps the higher card, aims at anyone, names any card that is not all face up, and forgets
-    what it is shown."""
+def play_by_habit(state: State, decision: Decision, is_attacker: int) -> None:
+    """The novice keeps the higher card, aims at anyone, names any card that is not all face up,
+    and forgets what it is shown.
+
+    The attacker plays its more aggressive card, mostly at the next player, and names the highest
+    card that is left, or one that it knows. It gives up a card that has been hit.
+    """
+    count_ways(state, decision)
     for option in range(decision.count):
         move = decision.moves[option]
-        decision.score[option] = _is_sane(state, move) + 1e-6
-    _weigh_cards(state, decision, False)
+        weight = _attackers_aim(state, move) if is_attacker else 1.0
+        decision.score[option] = weight * _is_sane(state, move) + (1e-9 if is_attacker else 1e-6)
+    first = 0
+    while first < decision.count:  # The ways to play a card are listed together.
+        stop, total = first + decision.ways[card_of(decision.moves[first])], 0.0
+        for option in range(first, stop):
+            total += decision.score[option]
+        habit = _habit(state, decision, decision.moves[first], is_attacker)
+        for option in range(first, stop):
+            decision.policy[option] = habit * decision.score[option] / total
+        first = stop
+    share_out(decision)
 
 
-@shared
-def play_as_attacker(state: State, decision: Decision) -> None:
-    """Plays its more aggressive card, mostly at the next player, and names the highest card that
-    is left, or one that it knows."""
-    for option in range(decision.count):
-        move, weight = decision.moves[option], 1.0
-        target, named = target_of(move), named_of(move)
-        if target != NONE and target != next_seat(state, state.mover):
-            weight *= _OFF_HABIT
-        if target != NONE and named != NONE:
-            if is_single(state.can_be[target, state.mover]):
-                weight = 50.0 * (named == state.hand[target])
-            else:
-                weight *= 2.0 ** (named - state.rules.kinds)
-        decision.score[option] = weight * _is_sane(state, move) + 1e-9
-    _weigh_cards(state, decision, True)
+@inline
+def _attackers_aim(state: State, move: int) -> float:
+    rules, target, prey = state.rules, target_of(move), next_seat(state, state.mover)
+    weight = 1.0 if target in (NONE, prey) or second_of(move) == prey else _OFF_HABIT
+    if not is_guess(move):
+        return weight
+    if is_single(state.can_be[target, state.mover]):
+        return 50.0 * is_hit(state, move)
+    return float(weight * 2.0 ** (rules.value[named_of(move)] - rules.value[rules.kinds - 1] - 1))
 
 
 @inline
 def _is_sane(state: State, move: int) -> bool:
-    target, named = target_of(move), named_of(move)
-    if target == NONE or named == NONE:
-        return target != state.mover
-    return bool(state.unseen[named] > copies_in_hand(state, named))
+    if not is_guess(move):
+        return target_of(move) != state.mover and second_of(move) != state.mover
+    hits = cards_hit(state.rules, card_of(move), named_of(move))
+    for card in range(state.rules.kinds):
+        if has(hits, card) and state.unseen[card] > copies_in_hand(state, card):
+            return True
+    return False
 
 
 @inline
-def _weigh_cards(state: State, decision: Decision, is_aggressive: bool) -> None:
-    """Chooses the card by habit, and then the way to play it in proportion to `score`."""
-    effect = state.rules.effect
-    count_ways(decision)
-    for option in range(decision.count):
-        move = decision.moves[option]
-        card, kept, total = card_of(move), kept_after(state, move), 0.0
-        for other in range(decision.count):
-            total += decision.score[other] * (card_of(decision.moves[other]) == card)
-        if state.returning:
-            weight = 1.0 if card == card_of(decision.moves[decision.count - 1]) else 0.0
-        elif effect[card] == PRINCESS:
-            weight = 1e-9
-        elif target_of(move) == state.mover and decision.ways[card] == 1:
-            weight = 1e-6 if effect[kept] == PRINCESS else _OFF_HABIT
-        elif is_aggressive:
-            weight = 1.0 if _AGGRESSION[effect[card]] >= _AGGRESSION[effect[kept]] else _OFF_HABIT
-        else:
-            weight = 1.0 if card <= kept else _OFF_HABIT
-        decision.policy[option] = weight * decision.score[option] / total
-    share_out(decision)
+def _habit(state: State, decision: Decision, move: int, is_attacker: int) -> float:
+    """The weight of the move's card, however it is played."""
+    rules, card, kept = state.rules, card_of(move), kept_after(state, move)
+    if state.returning:
+        return 1.0 if card == card_of(decision.moves[decision.count - 1]) else 0.0
+    if gives_up(state, move):
+        return 1e-9
+    if state.answering:
+        is_usual = (move == DISCARD) == (is_attacker != 0 or rules.worth[kept] < _WORTH_KEEPING)
+    elif target_of(move) == state.mover and decision.ways[card] == 1:
+        return 1e-6 if has(rules.fatal, kept) and rules.role[card] == roles.REDRAW else _OFF_HABIT
+    elif is_attacker:
+        is_usual = _AGGRESSION[rules.role[card]] >= _AGGRESSION[rules.role[kept]]
+    else:
+        is_usual = rules.worth[card] <= rules.worth[kept]
+    return 1.0 if is_usual else _OFF_HABIT

@@ -8,12 +8,13 @@ import numpy as np
 
 from loveletter.kernels.compact import inline
 from loveletter.kernels.rows import WIDTH, Floats, aligned
+from loveletter.sampled.game.cards import Ints
 from loveletter.sampled.game.decision import Decision
 from loveletter.sampled.game.moves import list_moves
-from loveletter.sampled.game.state import Ints, State
+from loveletter.sampled.game.state import State
 from loveletter.sampled.players.casual import play_carelessly, play_casually
 from loveletter.sampled.players.counting import count_cards
-from loveletter.sampled.players.held_out import play_as_attacker, play_as_novice
+from loveletter.sampled.players.held_out import play_by_habit
 from loveletter.sampled.players.network import ROWS, follow_network
 
 _UNIFORM, _COUNTING, _CARELESS, _CASUAL, _NOVICE, _ATTACKER = range(-1, -7, -1)
@@ -68,7 +69,5 @@ def weigh_moves(lineup: Lineup, index: int, state: State, decision: Decision) ->
         play_casually(state, decision)
     elif player == _CARELESS:
         play_carelessly(state, decision)
-    elif player == _NOVICE:
-        play_as_novice(state, decision)
     else:
-        play_as_attacker(state, decision)
+        play_by_habit(state, decision, int(player == _ATTACKER))

@@ -15,10 +15,11 @@ import numpy as np
 from loveletter.kernels.compact import inline
 from loveletter.kernels.linking import shared
 from loveletter.kernels.rows import WIDTH, Floats, Vector, load, splat, store, total, where_positive
-from loveletter.sampled.game.decision import Decision, is_rival
+from loveletter.sampled.game.cards import NONE, has
+from loveletter.sampled.game.decision import Decision
 from loveletter.sampled.game.moves import card_of, named_of, target_of
-from loveletter.sampled.game.state import GUARD, KINDS, NONE, PRINCESS, State
-from loveletter.sampled.players.features import FEATURES, describe
+from loveletter.sampled.game.state import State, is_rival
+from loveletter.sampled.players.features import FEATURES, KINDS, SEATS, describe
 
 _POOLED = FEATURES
 _SINGLE = _POOLED + WIDTH
@@ -51,6 +52,8 @@ def sharpened(weights: Floats, factor: float) -> Floats:
 @shared
 def follow_network(weights: Floats, state: State, decision: Decision) -> None:
     """Fills in the policy over the decision's moves."""
+    if state.rules.kinds > KINDS or state.rules.players > SEATS:
+        raise ValueError("this network has no room for so many cards or players")
     describe(state, decision)
     _first_layer(weights, state, decision)
     _second_layer(weights, state, decision)
@@ -141,11 +144,11 @@ def _soften(decision: Decision, best: np.float32) -> None:
 @inline
 def _is_sensible(state: State, decision: Decision, move: int) -> bool:
     """Playing the Princess is not, nor is a guess that cannot hit, unless none can."""
-    effect, target = state.rules.effect[card_of(move)], target_of(move)
-    if effect == GUARD and target != NONE:
+    target = target_of(move)
+    if has(state.rules.names, card_of(move)) and target != NONE:
         odds = decision.odds[target]
         return bool(odds[named_of(move)] > 0 or odds[card_of(move)] == 1)
-    return bool(state.returning or effect != PRINCESS)
+    return state.returning or not has(state.rules.fatal, card_of(move))
 
 
 @inline

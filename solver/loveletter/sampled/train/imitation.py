@@ -10,9 +10,10 @@ from loveletter.kernels.compact import kernel
 from loveletter.kernels.rows import Floats
 from loveletter.rules import Game, Move, View
 from loveletter.sampled.beliefs.inference import Inference
+from loveletter.sampled.game.cards import Ints
 from loveletter.sampled.game.decision import MOST_MOVES
 from loveletter.sampled.game.moves import list_moves
-from loveletter.sampled.game.state import Ints, State
+from loveletter.sampled.game.state import State
 from loveletter.sampled.play.rollouts import Workspace, workspace
 from loveletter.sampled.players.lineup import Bot, line_up
 from loveletter.sampled.players.network import NEVER, add_gradient, follow_network

@@ -1,8 +1,4 @@
-"""How a round ends after each of the viewer's moves: played out in a deal, or listed in full.
-
-An *outcome* is one number: the set of winners, who gets the Spy's token, and whether the viewer
-was knocked out before their next turn.
-"""
+"""How a round ends after each of the viewer's moves: played out in a deal, or listed in full."""
 
 from typing import Any, NamedTuple
 
@@ -12,23 +8,18 @@ from numpy.typing import NDArray
 from loveletter.kernels.compact import inline, kernel
 from loveletter.kernels.structs import copy_struct
 from loveletter.sampled.beliefs.rivals import Numbers
+from loveletter.sampled.game.cards import NONE, Ints
 from loveletter.sampled.game.chance import below, reseed
 from loveletter.sampled.game.decision import Decision, draw_move
-from loveletter.sampled.game.moves import card_of, list_moves, move_of, named_of, target_of
-from loveletter.sampled.game.simulator import play, spy_winner, winners
-from loveletter.sampled.game.state import NONE, SEATS, Ints, State
-from loveletter.sampled.play.rollouts import Workspace, forget_misses
+from loveletter.sampled.game.moves import is_hit, list_moves
+from loveletter.sampled.game.simulator import play
+from loveletter.sampled.game.state import State
+from loveletter.sampled.play.rollouts import Workspace, earlier_alike, forget_misses, miss_of
 from loveletter.sampled.players.lineup import Lineup, decide, weigh_moves
+from loveletter.sampled.values.endings import ending_of
 
-NO_SPY = 7
-_SPY_SHIFT, _OUT_SOON_SHIFT = SEATS, SEATS + 3
-OUTCOMES = 2 << _OUT_SOON_SHIFT
-WINNERS = (np.arange(OUTCOMES)[:, None] >> np.arange(SEATS) & 1).astype(bool)
-"""By outcome and seat."""
-SPY_WINNER = np.arange(OUTCOMES) >> _SPY_SHIFT & 7
-IS_OUT_SOON = np.arange(OUTCOMES) >> _OUT_SOON_SHIFT
-
-_DEPTH = 3  # the viewer's move, their Chancellor's return, and the last turn
+LISTED_ENDINGS = 1021  # a prime, since it is the size of a hash table
+_DEPTH = 4  # the viewer's move and the last turn, each with a return or an answer
 
 
 class Draws(NamedTuple):
@@ -41,7 +32,7 @@ class Draws(NamedTuple):
     """By draw and seat, as in a lineup."""
     seed: int
     stand_ins: Ints
-    """By target, two guesses. The first that misses is played for all that do, unless `NONE`."""
+    """By move, two guesses like it. The first that misses is played for all that do."""
 
 
 @kernel
@@ -52,9 +43,9 @@ def play_out(
     moves: Ints,
     starts: Ints,
     stop: int,
-    outcomes: NDArray[np.int16],
+    endings: Ints,
 ) -> None:
-    """Fills in `outcomes`, by move and draw, from each move's start. All meet the same luck."""
+    """Fills in `endings`, by move and draw, from each move's start. All meet the same luck."""
     state, first = work.state, stop
     for start in starts:
         first = min(first, start)
@@ -66,20 +57,21 @@ def play_out(
             lineup.players[seat] = draws.players[draw, seat]
         forget_misses(work)
         for option in range(len(moves)):
-            if starts[option] <= draw:
-                outcomes[option, draw] = _outcome_after(lineup, work, draws, moves[option])
+            if starts[option] > draw:
+                continue
+            move = moves[option]
+            alike = earlier_alike(work, move, option)
+            if alike != option:
+                endings[option, draw] = endings[alike, draw]
+                continue
+            if work.shares_misses and miss_of(state, move) >= 0:
+                move = draws.stand_ins[option, int(is_hit(state, draws.stand_ins[option, 0]))]
+            endings[option, draw] = _ending_after(lineup, work, move)
 
 
 @inline
-def _outcome_after(lineup: Lineup, work: Workspace, draws: Draws, move: int) -> int:
-    state, target, named = work.state, target_of(move), named_of(move)
-    is_guess = target != NONE and named != NONE
-    shared = is_guess and named != state.hand[target] and draws.stand_ins[target, 0] != NONE
-    if shared:
-        if work.missed[target] >= 0:
-            return int(work.missed[target])
-        stand_in = draws.stand_ins[target, int(draws.stand_ins[target, 0] == state.hand[target])]
-        move = move_of(card_of(move), target, stand_in)
+def _ending_after(lineup: Lineup, work: Workspace, move: int) -> int:
+    state = work.state
     future, viewer, has_waited, out_soon = work.future, state.mover, False, False
     copy_struct(future, state)
     while True:
@@ -88,12 +80,10 @@ def _outcome_after(lineup: Lineup, work: Workspace, draws: Draws, move: int) -> 
         out_soon |= future.out[viewer] != 0 and not has_waited
         if future.over:
             break
-        has_waited |= future.mover == viewer and not future.returning
+        has_waited |= future.mover == viewer and not (future.returning or future.answering)
         decide(lineup, future, work.future_decision)
         move = draw_move(future, work.future_decision)
-    if shared:
-        work.missed[target] = _outcome(future, out_soon)
-    return _outcome(future, out_soon)
+    return ending_of(future, out_soon)
 
 
 @inline
@@ -107,12 +97,6 @@ def _shuffle_unknown(state: State) -> None:
             state.deck[slot], state.face_down = state.face_down, state.deck[slot]
         else:
             state.deck[slot], state.deck[other] = state.deck[other], state.deck[slot]
-
-
-@inline
-def _outcome(state: State, out_soon: bool) -> int:
-    spy = min(spy_winner(state), NO_SPY)
-    return winners(state) | spy << _SPY_SHIFT | out_soon << _OUT_SOON_SHIFT
 
 
 class Stack(NamedTuple):
@@ -131,16 +115,19 @@ class Stack(NamedTuple):
 
 
 @kernel
-def list_outcomes(
+def list_endings(
     lineup: Lineup,
     states: NDArray[Any],
     weights: Numbers,
     types: Numbers,
     moves: Ints,
     stack: Stack,
+    endings: Ints,
     chances: Numbers,
-) -> None:
-    """Adds to `chances`, by move and outcome, where at most one card is left to draw.
+) -> bool:
+    """Adds to `chances`, by move and place in `endings`, where at most one card is left to draw.
+
+    `endings` starts as all -1. Says whether they fitted in it.
 
     `types` is by deal, seat and player of the lineup. A rival has one decision left at most, so
     their types' policies can simply be averaged.
@@ -162,10 +149,24 @@ def list_outcomes(
                     copy_struct(after, stack.states[depth])
                     play(after, decision.moves[decision.count])
                     if after.over:
-                        chances[option, _outcome(after, after.out[viewer] != 0)] += reach
+                        slot = _slot_for(endings, ending_of(after, after.out[viewer] != 0))
+                        if slot < 0:
+                            return False
+                        chances[option, slot] += reach
                     else:
                         depth += 1
                         _spread(lineup, types[deal, after.mover], stack, depth, reach)
+    return True
+
+
+@inline
+def _slot_for(endings: Ints, ending: int) -> int:
+    for probe in range(LISTED_ENDINGS):
+        slot = (ending + probe) % LISTED_ENDINGS
+        if endings[slot] in (ending, -1):
+            endings[slot] = ending
+            return slot
+    return -1
 
 
 @inline

@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 
 from loveletter._cancelling import check_cancelled
 from loveletter.sampled.beliefs.rivals import Numbers
-from loveletter.sampled.game.state import Ints
+from loveletter.sampled.game.cards import Ints
 from loveletter.sampled.play.rollouts import Workspace
 from loveletter.sampled.players.lineup import Lineup
+from loveletter.sampled.values.endings import Endings, Worth
 from loveletter.sampled.values.futures import Draws, play_out
 
 _FEW_DEALS = 30
@@ -25,7 +26,7 @@ class Errors(NamedTuple):
 
 
 class Race:
-    """`worth` is by outcome. A move's `handicap` is added to its value in choosing the leader."""
+    """A move's `handicap` is added to its value in choosing the leader."""
 
     def __init__(
         self,
@@ -33,12 +34,16 @@ class Race:
         work: Workspace,
         draws: Draws,
         moves: Ints,
-        worth: Numbers,
+        worth: Worth,
         handicap: Numbers,
     ) -> None:
         self._lineup, self._work, self._draws, self._moves = lineup, work, draws, moves
-        self._worth, self._handicap = worth, handicap
-        self._outcomes = np.zeros((len(moves), len(draws.deal)), np.int16)
+        self._worth_of, self._handicap = worth, handicap
+        self._places: dict[int, int] = {}
+        self.worth = worth(Endings.of(np.zeros(0, np.int64), work.state.rules.players))
+        """By measure, and by each ending that has been met."""
+        self._endings = np.zeros((len(moves), len(draws.deal)), np.int64)
+        self._outcomes = np.zeros((len(moves), len(draws.deal)), np.int32)  # places in `worth`
         self.lengths = np.zeros(len(moves), np.int64)
         """The draws in which each move has been tried."""
         self.leader = 0
@@ -53,17 +58,19 @@ class Race:
         """Tries these moves until they have met so many draws."""
         check_cancelled()
         starts = np.where(options, self.lengths, length)
-        play_out(self._lineup, self._work, self._draws, self._moves, starts, length, self._outcomes)
+        play_out(self._lineup, self._work, self._draws, self._moves, starts, length, self._endings)
+        is_new = np.arange(length) >= starts[:, None]
+        self._outcomes[:, :length][is_new] = self._placed(self._endings[:, :length][is_new])
         self.lengths[options] = np.maximum(self.lengths[options], length)
 
     def choose_leader(self) -> None:
         longest = np.flatnonzero(self.lengths == self.lengths.max())
-        values = self._worth[self._outcomes[longest, : self.lengths.max()]].mean(1)
+        values = self.worth[0][self._outcomes[longest, : self.lengths.max()]].mean(1)
         self.leader = int(longest[(values + self._handicap[longest]).argmax()])
 
     def scores(self) -> Numbers:
         """By move, its value and handicap less the leader's."""
-        scores = self.means(self._worth) + self._handicap
+        scores = self.means(self.worth[0]) + self._handicap
         return np.asarray(scores - scores[self.leader])
 
     def means(self, worth: Numbers) -> Numbers:
@@ -78,12 +85,21 @@ class Race:
         return means
 
     def errors(self) -> Errors:
-        errors, led = np.zeros((2, len(self._moves))), self._led(self._worth)
+        errors, led = np.zeros((2, len(self._moves))), self._led(self.worth[0])
         (lead_error,) = self._errors(led[None])
-        for options, results, slopes in self._by_length(self._worth):
+        for options, results, slopes in self._by_length(self.worth[0]):
             own = self._errors(results - slopes[:, None] * led[: results.shape[1]])
             errors[:, options] = np.hypot(own, np.array([slopes, 1 - slopes]) * lead_error)
         return Errors(*errors)
+
+    def _placed(self, endings: Ints) -> Ints:
+        """The place of each in `worth`, which grows to hold them."""
+        kinds, which = np.unique(endings, return_inverse=True)
+        if new := [ending for ending in kinds.tolist() if ending not in self._places]:
+            self._places |= {ending: place for place, ending in enumerate(new, len(self._places))}
+            met = Endings.of(np.array(new), self._work.state.rules.players)
+            self.worth = np.hstack([self.worth, self._worth_of(met)])
+        return np.array([self._places[ending] for ending in kinds.tolist()], np.int64)[which]
 
     def _led(self, worth: Numbers) -> Numbers:
         return np.asarray(worth[self._outcomes[self.leader, : self.lengths[self.leader]]])

@@ -5,21 +5,24 @@ The work is counted in moves played and not in seconds, so a busy machine gives 
 
 import math
 import time
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from loveletter.kernels.rows import Floats
-from loveletter.rules import Game, Move, Play, View
+from loveletter.rules import Card, Game, Move, Play, Seat, View
+from loveletter.rules.moves import cards_named
+from loveletter.rules.steps import Guess, Redraw
 from loveletter.sampled.beliefs.reading import Reader, Reading
 from loveletter.sampled.beliefs.rivals import Model, Numbers
-from loveletter.sampled.game.state import NONE, SEATS, Ints
+from loveletter.sampled.game.cards import SEATS, Ints
 from loveletter.sampled.game.translation import encode_move
 from loveletter.sampled.play.rollouts import workspace
-from loveletter.sampled.players.lineup import Lineup, line_up
-from loveletter.sampled.values.futures import OUTCOMES, Draws, Stack, list_outcomes
+from loveletter.sampled.players.lineup import Lineup, Player, line_up
+from loveletter.sampled.values.endings import Endings, Worth
+from loveletter.sampled.values.futures import LISTED_ENDINGS, Draws, Stack, list_endings
 from loveletter.sampled.values.race import Race
 
 _RACING_EFFORT = 46_000  # moves played
@@ -35,10 +38,9 @@ class Question(NamedTuple):
     model: Model
     priors: Numbers
     """By seat and type."""
-    table: Floats
-    """The network by which the viewer plays on."""
-    worth: Numbers
-    """By measure and outcome. The first measure is the one to play for."""
+    table: Player
+    """How the viewer plays on."""
+    worth: Worth
     handicap: Numbers
     """By move: added to its value in deciding which moves deserve the work."""
     shares_misses: bool
@@ -91,19 +93,30 @@ def value_moves(
     moves = np.array([encode_move(view.game, move, view.hand) for move in question.moves])
     lineup = line_up([*(each.player for each in question.model.types), question.table])
     cards_left = view.deck_size + (len(view.hand) - 1) * view.is_returning
-    reading = reader.read_all() if cards_left <= 1 else None
-    if reading and len(reading.weights) * len(moves) * cards_left <= _MOST_LISTED_LINES:
-        return _listed(question, reading, lineup, moves)
+    reading = reader.read_all() if cards_left <= 1 - _may_answer(view) else None
+    is_short = reading and len(reading.weights) * len(moves) * cards_left <= _MOST_LISTED_LINES
+    if reading and is_short and (listed := _listed(question, reading, lineup, moves)):
+        return listed
     reading = reading or reader.read_enough(effort, lambda: clock.allows_more(0.5))
     return _raced(question, reading, lineup, moves, seed, clock, effort * _RACING_EFFORT)
 
 
-def _listed(question: Question, reading: Reading, lineup: Lineup, moves: Ints) -> Valuation:
+def _may_answer(view: View) -> bool:
+    """Whether this turn can have a decision out of turn, so that someone may yet decide twice."""
+    guesses = (s for c in view.hand for s in view.game.action[c].steps if isinstance(s, Guess))
+    is_answering = view.choice is not None and not view.is_returning
+    return is_answering or any(Redraw(optional=True) in guess.hit for guess in guesses)
+
+
+def _listed(question: Question, reading: Reading, lineup: Lineup, moves: Ints) -> Valuation | None:
     types = np.pad(reading.types, ((0, 0), (0, 0), (0, 1)))
     types[:, question.view.seat] = np.arange(types.shape[2]) == types.shape[2] - 1
-    chances = np.zeros((len(moves), OUTCOMES))
-    list_outcomes(lineup, reading.states, reading.weights, types, moves, Stack.new(), chances)
-    means = np.einsum("wo,mo->wm", question.worth, chances / chances.sum(1, keepdims=True))
+    endings, chances = np.full(LISTED_ENDINGS, -1), np.zeros((len(moves), LISTED_ENDINGS))
+    states, weights = reading.states, reading.weights
+    if not list_endings(lineup, states, weights, types, moves, Stack.new(), endings, chances):
+        return None
+    worth = question.worth(Endings.of(endings[endings >= 0], question.view.game.players))
+    means = np.einsum("wo,mo->wm", worth, chances[:, endings >= 0] / chances.sum(1, keepdims=True))
     no_error = np.zeros(len(moves))
     return Valuation(means, no_error, means, no_error, reading.beliefs())
 
@@ -117,17 +130,22 @@ def _raced(
     clock: _Clock,
     effort: float,
 ) -> Valuation:
-    view, worth, beliefs = question.view, question.worth, reading.beliefs()
-    draws = _draws(question, reading, lineup, _stand_ins(question, beliefs), seed)
+    view, beliefs = question.view, reading.beliefs()
+    draws = _draws(question, reading, lineup, _stand_ins(question, moves, beliefs), seed)
     seats = Lineup(np.zeros(SEATS, np.int64), lineup.networks)
-    race = Race(seats, workspace(view.game), draws, moves, worth[0], question.handicap)
+    work = workspace(view.game)
+    work.shares_misses = question.shares_misses
+    race = Race(seats, work, draws, moves, question.worth, question.handicap)
     _run(race, clock, effort)
-    means = first_means = np.array([race.means(measure) for measure in worth])
+    means = first_means = np.array([race.means(measure) for measure in race.worth])
     errors, gap_errors = race.errors()
     again = np.array([move in question.also for move in question.moves])
     if (race.lengths[again] < race.lengths.max()).any() and clock.allows_more():
         race.run(again, race.lengths.max())
-        means, errors = np.array([race.means(measure) for measure in worth]), race.errors().of_value
+        means, errors = (
+            np.array([race.means(measure) for measure in race.worth]),
+            race.errors().of_value,
+        )
     return Valuation(means, errors, first_means, gap_errors, beliefs, clock.cut_short)
 
 
@@ -164,12 +182,14 @@ def _draws(question: Question, reading: Reading, lineup: Lineup, misses: Ints, s
     return Draws(reading.states, deal, lineup.players[types], luck, misses)
 
 
-def _stand_ins(question: Question, beliefs: Numbers) -> Ints:
-    """The two likeliest guesses at each target."""
-    stand_ins, index = np.full((SEATS, 2), NONE), question.view.game.index
-    plays = [move for move in question.moves if isinstance(move, Play)]
-    for seat, belief in enumerate(beliefs if question.shares_misses else ()):
-        guesses = [index[play.guess] for play in plays if play.guess and play.target == seat]
-        if guesses:
-            stand_ins[seat] = sorted(guesses, key=lambda card: -belief[card])[:2]
+def _stand_ins(question: Question, moves: Ints, beliefs: Numbers) -> Ints:
+    """For each guess, the two likeliest with its card at its target."""
+    game, stand_ins = question.view.game, np.stack([moves, moves], 1)
+    alike: defaultdict[tuple[Card, Seat], dict[int, float]] = defaultdict(dict)
+    for option, move in enumerate(question.moves):
+        if isinstance(move, Play) and move.target is not None and move.named is not None:
+            named = [game.index[card] for card in cards_named(game, move)]
+            alike[move.card, move.target][option] = beliefs[move.target, named].sum()
+    for chances in alike.values():
+        stand_ins[list(chances)] = moves[sorted(chances, key=chances.__getitem__, reverse=True)[:2]]
     return stand_ins
