@@ -32,7 +32,7 @@ from loveletter.rules import Game, Move, Round, View, sample_rounds
 from loveletter.sampled.beliefs.reading import Reader
 from loveletter.sampled.beliefs.rivals import Model, RivalType
 from loveletter.sampled.players.lineup import Bot
-from loveletter.sampled.values.futures import NO_SPY, SPY_WINNER, WINNERS
+from loveletter.sampled.values.endings import Endings
 from loveletter.sampled.values.valuation import Question, usual_effort, value_moves
 
 RELEASE = "6632465"
@@ -99,8 +99,10 @@ def true_values(
     """In fresh rounds against the real rivals, with the network playing on."""
     model = Model(RivalType("", rival.player_in(view.game), slip=1e-4, whim=1e-4))
     players, seat = view.game.players, view.seat
-    tokens = WINNERS.sum(1) + (SPY_WINNER != NO_SPY)
-    worth = np.array([1.0 * WINNERS[:, seat] + (seat == SPY_WINNER) - tokens / players])
+
+    def worth(endings: Endings) -> np.ndarray:
+        return np.array([endings.tokens[:, seat] - endings.tokens.mean(1)])
+
     priors, level = np.ones((players, 1)), np.zeros(len(moves))
     question = Question(
         view, moves, model, priors, network.table.weights, worth, level, False, moves
