@@ -147,21 +147,21 @@ def _trace_exchange(rules: Rules, fact: Fact, dealer: Dealer) -> None:
 
 @inline
 def _trace_comparison(rules: Rules, fact: Fact, dealer: Dealer) -> None:
-    """Each card needs a partner in the other hand. After a tie, the two hands weigh alike."""
-    first, second, before = dealer.ranges[fact.place], dealer.ranges[fact.other], dealer.weights
-    for card in range(rules.kinds):
-        before[card] = first[card]
+    """Each card needs a partner in the other hand. A tie also brings their weights together."""
+    mine, theirs = fact.place, fact.other
     for side in range(2):
-        mine, theirs = (second, before) if side else (first, second)
         for card in range(rules.kinds):
             partners = rules.equal[card]
             if fact.kind == past.BELOW:
                 partners = ~(partners | rules.above[card]) if side else rules.above[card]
             best = np.float32(0)
             for other in range(rules.kinds):
-                best = max(best, theirs[other] * np.float32(has(partners, other)))
-            tied = np.sqrt(mine[card] * best)
-            mine[card] = tied if fact.kind == past.TIED else mine[card] * np.float32(best > 0)
+                best = max(best, dealer.ranges[theirs, other] * np.float32(has(partners, other)))
+            if fact.kind == past.TIED:
+                dealer.ranges[mine, card] = np.sqrt(dealer.ranges[mine, card] * best)
+            elif best == 0:
+                dealer.ranges[mine, card] = 0
+        mine, theirs = theirs, mine
 
 
 @inline
