@@ -173,9 +173,9 @@ def _undo(state: State, fact: Fact, dealer: Dealer) -> float:
     if fact.kind == past.EXCHANGED:
         return _undo_exchange(state, fact, dealer)
     if fact.kind == past.TIED:
-        return float(has(state.rules.equal[card[here]], card[there]))
+        return 1.0 * has(state.rules.equal[card[here]], card[there])
     if fact.kind == past.BELOW:
-        return float(has(state.rules.above[card[here]], card[there]))
+        return 1.0 * has(state.rules.above[card[here]], card[there])
     if fact.kind == past.SWAPPED:
         card[here], card[there] = card[there], card[here]
     elif fact.kind == past.SHED:

@@ -27,7 +27,6 @@ from loveletter.sampled.beliefs.replay import Memo, replay
 from loveletter.sampled.game.cards import KINDS, NONE, Ints
 from loveletter.sampled.game.chance import reseed
 from loveletter.sampled.game.state import State
-from loveletter.sampled.game.table import discard
 from loveletter.sampled.game.translation import encode_move
 from loveletter.sampled.play.rollouts import Workspace, workspace
 from loveletter.sampled.players.lineup import Lineup, decide
@@ -58,12 +57,10 @@ class Inference:
 
     def __init__(self, view: View, lineup: Lineup, seed: int, unread: int = NONE) -> None:
         self.work = workspace(view.game, tokens=view.tokens)
-        _lay_table(self.work.state, view)
-        self.work.future = self.work.state
         self._view, self._lineup = view, lineup
         self._memo = Memo.empty(len(lineup.players), unread)
         self._random = random.Random(seed)
-        self._history = history_of(view)
+        self._history = history_of(view, self.work.state)
         self.steps = self._history.decisions
         """The round's decisions so far."""
         self._dealer = Dealer.zeros()
@@ -139,19 +136,6 @@ class Inference:
             self._lineup, self.work, history, self._dealer, seed, tries, self._memo, room
         )
         return room.first(found), tried
-
-
-def _lay_table(state: State, view: View) -> None:
-    """What lay on the table before the view's first turn."""
-    if not (snapshot := view.snapshot):
-        return
-    for seat, pile in enumerate(snapshot.piles):
-        state.out[seat], state.protected[seat] = seat in snapshot.out, seat in snapshot.protected
-        for card in pile:
-            discard(state, seat, view.game.index[card])
-    state.marked = 0 if snapshot.marked is None else 1 << snapshot.marked
-    for seat, other in snapshot.bets:
-        state.bets[seat, other] += 1
 
 
 @kernel

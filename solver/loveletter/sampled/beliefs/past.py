@@ -18,7 +18,8 @@ from loveletter.rules.fitting import cards_told
 from loveletter.rules.moves import Answer, without
 from loveletter.rules.turn import Turn, known
 from loveletter.sampled.game.cards import KINDS, NONE, SEATS, Ints
-from loveletter.sampled.game.state import DECK_SLOTS
+from loveletter.sampled.game.state import DECK_SLOTS, State
+from loveletter.sampled.game.table import discard
 from loveletter.sampled.game.translation import encode_card, encode_cards, encode_move
 
 FACE_DOWN = DECK_SLOTS
@@ -56,6 +57,7 @@ class Decided(Struct):
 
 
 class History(NamedTuple):
+    table: NDArray[Any]  # one state, with all that lay on the table before the first turn
     viewer: int
     starter: int
     deck_size: int  # before the deal, without the face-down card
@@ -68,7 +70,8 @@ class History(NamedTuple):
     known: Ints  # by place: the card that is there after the last turn, or `NONE`
 
 
-def history_of(view: View) -> History:
+def history_of(view: View, empty: State) -> History:
+    """`empty` is a state with the game's rules and nothing else."""
     game, start = view.game, view.board_at_start
     dealt = sorted(start.survivors, key=lambda seat: (seat - view.starter) % game.players)
     deck_size = len(dealt) + start.deck_size + 1
@@ -86,6 +89,7 @@ def history_of(view: View) -> History:
     at_end = np.full(PLACES, NONE)
     at_end[HAND : HAND + len(view.showdown)] = [encode_card(game, card) for card in view.showdown]
     return History(
+        table=_table_of(view, empty),
         viewer=view.seat,
         starter=view.starter,
         deck_size=deck_size,
@@ -97,6 +101,20 @@ def history_of(view: View) -> History:
         cards=copies,
         known=at_end,
     )
+
+
+def _table_of(view: View, empty: State) -> NDArray[Any]:
+    table = np.frombuffer(bytearray(np.asarray(empty).tobytes()), State.dtype())
+    if snapshot := view.snapshot:
+        state = table[0]
+        state.out[list(snapshot.out)] = state.protected[list(snapshot.protected)] = True
+        state.marked = 0 if snapshot.marked is None else 1 << snapshot.marked
+        for seat, pile in enumerate(snapshot.piles):
+            for card in pile:
+                discard(state, seat, view.game.index[card])
+        for seat, other in snapshot.bets:
+            state.bets[seat, other] += 1
+    return table
 
 
 _Row = tuple[int, int, int, int, int, int]

@@ -56,7 +56,7 @@ def replay(
 ) -> None:
     """Leaves the dealer's deal in `work.state`. Fills in one deal's row of a `Sample`."""
     state = work.state
-    _set_out(work, history, dealer)
+    _set_out(state, history, dealer)
     for step in range(len(cards)):
         decided = history.decisions[step]
         move = dealer.returns[decided.turn] if decided.kind == RETURN else decided.move
@@ -77,10 +77,8 @@ def replay(
 
 
 @inline
-def _set_out(work: Workspace, history: History, dealer: Dealer) -> None:
-    """From the table as it was at the start, which `work.future` holds."""
-    state = work.state
-    copy_struct(state, work.future)
+def _set_out(state: State, history: History, dealer: Dealer) -> None:
+    copy_struct(state, history.table[0])
     for slot in range(history.deck_size):
         state.deck[slot] = dealer.card[history.dealt[slot] if slot < len(history.dealt) else slot]
     state.top, state.bottom, state.face_down = 0, history.deck_size, dealer.card[FACE_DOWN]
