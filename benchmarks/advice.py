@@ -29,8 +29,8 @@ from loveletter.policies.sampler import beliefs_of, counting_odds
 from loveletter.policies.solutions import default_solutions
 from loveletter.records import write_record
 from loveletter.rules import Game, Move, Round, View, sample_rounds
-from loveletter.sampled.beliefs.reading import Reader
-from loveletter.sampled.beliefs.rivals import Model, RivalType
+from loveletter.sampled.beliefs.models import Model, RivalType
+from loveletter.sampled.beliefs.posterior import Reader
 from loveletter.sampled.players.lineup import Bot
 from loveletter.sampled.values.endings import Endings
 from loveletter.sampled.values.valuation import Question, usual_effort, value_moves

@@ -9,8 +9,8 @@ callers hand them structs to work in.
 """
 
 from loveletter.sampled.beliefs.inference import Inference
-from loveletter.sampled.beliefs.reading import is_off_path, lesson_of, priors_after
-from loveletter.sampled.beliefs.rivals import Model, Numbers, known, people
+from loveletter.sampled.beliefs.models import Model, Numbers, known, people
+from loveletter.sampled.beliefs.posterior import is_off_path, lesson_of, priors_after
 from loveletter.sampled.game.cards import SEATS, Ints
 from loveletter.sampled.play.deviations import best_deviation
 from loveletter.sampled.play.playout import play_rounds

@@ -22,8 +22,8 @@ from loveletter.sampled.beliefs.dealing import (
     trace,
     turn_to_next_deal,
 )
+from loveletter.sampled.beliefs.likelihoods import Memo, replay
 from loveletter.sampled.beliefs.past import PLAY, RETURN, History, history_of, with_cards_placed
-from loveletter.sampled.beliefs.replay import Memo, replay
 from loveletter.sampled.game.cards import KINDS, NONE, Ints
 from loveletter.sampled.game.chance import reseed
 from loveletter.sampled.game.state import State

@@ -18,8 +18,8 @@ from loveletter.rules.fitting import cards_told
 from loveletter.rules.moves import Answer, without
 from loveletter.rules.turn import Turn, known
 from loveletter.sampled.game.cards import KINDS, NONE, SEATS, Ints
+from loveletter.sampled.game.handling import discard
 from loveletter.sampled.game.state import DECK_SLOTS, State
-from loveletter.sampled.game.table import discard
 from loveletter.sampled.game.translation import encode_card, encode_cards, encode_move
 
 FACE_DOWN = DECK_SLOTS

@@ -5,10 +5,10 @@ from loveletter.kernels.linking import shared
 from loveletter.sampled.game import knowledge
 from loveletter.sampled.game.cards import NONE, has
 from loveletter.sampled.game.chance import below
+from loveletter.sampled.game.handling import discard, draw_for_mover, draw_new_hand, put_out, redraw
 from loveletter.sampled.game.moves import DISCARD, card_of, kept_after, named_of
 from loveletter.sampled.game.state import State, deck_size, next_seat
 from loveletter.sampled.game.steps import take_steps
-from loveletter.sampled.game.table import discard, draw_for_mover, draw_new_hand, put_out, redraw
 
 
 @shared

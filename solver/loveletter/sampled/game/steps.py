@@ -3,9 +3,9 @@
 from loveletter.kernels.compact import inline
 from loveletter.sampled.game import cards, knowledge
 from loveletter.sampled.game.cards import NONE, cards_hit, has
+from loveletter.sampled.game.handling import draw_for_mover, earn, put_out, redraw
 from loveletter.sampled.game.moves import card_of, named_of, second_of, target_of
 from loveletter.sampled.game.state import State, deck_size
-from loveletter.sampled.game.table import draw_for_mover, earn, put_out, redraw
 
 
 @inline

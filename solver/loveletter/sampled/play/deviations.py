@@ -10,7 +10,7 @@ from loveletter.kernels.rows import Floats
 from loveletter.kernels.structs import copy_struct
 from loveletter.rules import Move, View
 from loveletter.sampled.beliefs.inference import Inference, Sample
-from loveletter.sampled.beliefs.replay import OF_MOVE
+from loveletter.sampled.beliefs.likelihoods import OF_MOVE
 from loveletter.sampled.game.cards import NONE, Ints
 from loveletter.sampled.game.chance import below, reseed
 from loveletter.sampled.game.state import State

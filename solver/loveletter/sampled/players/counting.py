@@ -20,8 +20,7 @@ from loveletter.sampled.game.moves import (
 )
 from loveletter.sampled.game.state import SHOWN_TO, State, deck_size, is_rival, next_seat
 from loveletter.sampled.players.casual import gives_up
-from loveletter.sampled.players.odds import chance_of, chance_to_hit
-from loveletter.sampled.players.prospects import (
+from loveletter.sampled.players.judgement import (
     OUT_LATER,
     estimate_cards,
     lateness,
@@ -29,6 +28,7 @@ from loveletter.sampled.players.prospects import (
     rank,
     standing,
 )
+from loveletter.sampled.players.odds import chance_of, chance_to_hit
 
 # Gains, as shares of the chance of winning.
 _LOOK = 0.01

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from loveletter.kernels.compact import inline
-from loveletter.sampled.beliefs.rivals import Numbers
+from loveletter.sampled.beliefs.models import Numbers
 from loveletter.sampled.game.cards import SEATS, Ints
 from loveletter.sampled.game.state import State
 

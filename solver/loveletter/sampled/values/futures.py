@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from loveletter.kernels.compact import inline, kernel
 from loveletter.kernels.structs import copy_struct
-from loveletter.sampled.beliefs.rivals import Numbers
+from loveletter.sampled.beliefs.models import Numbers
 from loveletter.sampled.game.cards import NONE, Ints
 from loveletter.sampled.game.chance import below, reseed
 from loveletter.sampled.game.decision import Decision, draw_move

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from loveletter._cancelling import check_cancelled
-from loveletter.sampled.beliefs.rivals import Numbers
+from loveletter.sampled.beliefs.models import Numbers
 from loveletter.sampled.game.cards import Ints
 from loveletter.sampled.play.rollouts import Workspace
 from loveletter.sampled.players.lineup import Lineup

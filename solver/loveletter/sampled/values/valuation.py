@@ -15,8 +15,8 @@ import numpy as np
 from loveletter.rules import Card, Game, Move, Play, Seat, View
 from loveletter.rules.moves import cards_named
 from loveletter.rules.steps import Guess, Redraw
-from loveletter.sampled.beliefs.reading import Reader, Reading
-from loveletter.sampled.beliefs.rivals import Model, Numbers
+from loveletter.sampled.beliefs.models import Model, Numbers
+from loveletter.sampled.beliefs.posterior import Reader, Reading
 from loveletter.sampled.game.cards import SEATS, Ints
 from loveletter.sampled.game.translation import encode_move
 from loveletter.sampled.play.rollouts import workspace

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from loveletter.kernels.rows import Floats
-from loveletter.sampled.beliefs.replay import OF_CARD, OF_MOVE
+from loveletter.sampled.beliefs.likelihoods import OF_CARD, OF_MOVE
 from loveletter.sampled.players.lineup import Bot, Lineup, Player, line_up
 from loveletter.sampled.players.network import sharpened
 

@@ -10,8 +10,8 @@ from loveletter._cancelling import check_cancelled
 from loveletter.kernels.rows import Floats
 from loveletter.rules import View
 from loveletter.sampled.beliefs.inference import Inference, Sample
-from loveletter.sampled.beliefs.replay import OF_MOVE
-from loveletter.sampled.beliefs.rivals import Model, Numbers
+from loveletter.sampled.beliefs.likelihoods import OF_MOVE
+from loveletter.sampled.beliefs.models import Model, Numbers
 from loveletter.sampled.game.cards import KINDS
 from loveletter.sampled.players.lineup import line_up
 
