@@ -38,7 +38,12 @@ def visit(browser, web):
     apps = []
 
     def visit(page="", server=web, width=360, scheme="light"):
-        apps.append(App(browser, server.url, width, scheme))
+        context = browser.new_context(
+            viewport={"width": width, "height": 740},
+            color_scheme=scheme,
+            permissions=["clipboard-read", "clipboard-write"],
+        )
+        apps.append(App(context, server.url, []))
         return apps[-1].open(page)
 
     yield visit

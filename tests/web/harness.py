@@ -5,6 +5,7 @@ import json
 
 from tests.server.harness import ANY_PORT, PATIENCE, serving
 
+PATIENCE_MS = 120_000
 # `main` names the address that it has drawn, which changes a task before the page does.
 SETTLED = """() => document.querySelector("main").dataset.place === location.hash
     && !document.querySelector("[aria-busy]")"""
@@ -42,14 +43,11 @@ def coach(server, name, **request):
 
 
 class App:
-    def __init__(self, browser, url, width, scheme):
-        context = browser.new_context(
-            viewport={"width": width, "height": 740},
-            color_scheme=scheme,
-            permissions=["clipboard-read", "clipboard-write"],
-        )
-        self.url, self.page, self.faults = url, context.new_page(), []
-        self.page.set_default_timeout(60_000)
+    """One tab. Whatever reads it first waits until no answer is on its way."""
+
+    def __init__(self, context, url, faults):
+        self.url, self.page, self.faults = url, context.new_page(), faults
+        self.page.set_default_timeout(PATIENCE_MS)
         self.page.on("pageerror", self.faults.append)
         self.page.on("console", self._on_console)
         self.page.on("request", self._on_request)
@@ -57,6 +55,12 @@ class App:
     def open(self, page=""):
         self.page.goto(self.url + page)
         return self.settled()
+
+    def tab(self):
+        """Another, at the same place."""
+        return App(self.page.context, self.url, self.faults).open(
+            self.page.url.removeprefix(self.url)
+        )
 
     def reload(self):
         self.page.reload()
@@ -99,7 +103,7 @@ class App:
         """Nothing that axe can find, and nothing off the side of the screen."""
         from axe_playwright_python.sync_playwright import Axe
 
-        results = Axe().run(self.page)
+        results = Axe().run(self.settled().page)
         assert not results.violations_count, results.generate_report()
         assert self.page.evaluate("() => document.documentElement.scrollWidth <= innerWidth")
 

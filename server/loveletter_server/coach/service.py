@@ -35,7 +35,9 @@ class Coach:
     def get_rules(self, request: pb.GetRulesRequest, _: Caller) -> pb.GetRulesResponse:
         game = read_game(request.game, "game")
         response = pb.GetRulesResponse(
-            summary=rulebook.summary(game), tokens_to_win=game.tokens_to_win
+            summary=rulebook.summary(game),
+            fine_print=rulebook.fine_print(game),
+            tokens_to_win=game.tokens_to_win,
         )
         for card, copies in zip(game.cards, game.deck, strict=True):
             value, rule = game.value[card], f"{rulebook.rule_of(game, card)}."

@@ -86,6 +86,7 @@ class GetRulesResponse(_message.Message):
     SUMMARY_FIELD_NUMBER: _builtins.int
     CARDS_FIELD_NUMBER: _builtins.int
     TOKENS_TO_WIN_FIELD_NUMBER: _builtins.int
+    FINE_PRINT_FIELD_NUMBER: _builtins.int
     summary: _builtins.str
     """How a round and a match go."""
     tokens_to_win: _builtins.int
@@ -93,16 +94,21 @@ class GetRulesResponse(_message.Message):
     def cards(self) -> _containers.RepeatedCompositeFieldContainer[Global___GetRulesResponse.CardRule]:
         """The edition's cards, lowest first."""
 
+    @_builtins.property
+    def fine_print(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The rules that neither the summary nor a card gives."""
+
     def __init__(
         self,
         *,
         summary: _builtins.str = ...,
         cards: _abc.Iterable[Global___GetRulesResponse.CardRule] | None = ...,
         tokens_to_win: _builtins.int = ...,
+        fine_print: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "summary", b"summary", "tokens_to_win", b"tokens_to_win"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "fine_print", b"fine_print", "summary", b"summary", "tokens_to_win", b"tokens_to_win"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

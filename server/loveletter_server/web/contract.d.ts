@@ -60,7 +60,7 @@ declare namespace pb {
   interface GetSolutionRequest { game?: Game; }
   interface GetSolutionResponse { solution?: Solution; tables: Table[]; }
   interface GetRulesRequest { game?: Game; }
-  interface GetRulesResponse { summary: string; cards: GetRulesResponse_CardRule[]; tokensToWin: number; }
+  interface GetRulesResponse { summary: string; cards: GetRulesResponse_CardRule[]; tokensToWin: number; finePrint: string[]; }
   interface GetRulesResponse_CardRule { card: Card; name: string; value: number; copies: number; rule: string; }
   interface Question { text: string; choices: Question_Choice[]; }
   interface Question_Choice { label: string; card: Card; group: string; move?: Move; moveText: string; next?: Question; events: Event[]; }

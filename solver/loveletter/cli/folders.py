@@ -7,13 +7,16 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from loveletter.cli.output import printable
+from loveletter.cli.output import printable, tell
 from loveletter.cli.progress_bar import progress_bar
 from loveletter.cli.reading import load_record
 from loveletter.errors import LoveLetterError
 from loveletter.records import Record, RecordError
 
 if TYPE_CHECKING:
+    from loveletter.coach.profiles.findings import Gathered
+    from loveletter.coach.profiles.folders import Profile
+    from loveletter.coach.profiles.reviews import Judged
     from loveletter.coach.review.reviewing import Review
     from loveletter.policies.solutions import Solutions
 
@@ -56,6 +59,18 @@ def review_of(
             progress=lambda done, total: update(done, total, ""),
         )
     return replace(found, notes=(*notes, *found.notes))
+
+
+def kept_reviews(profile: "Profile", solutions: "Solutions") -> "Gathered[list[Judged]]":
+    """Of all a profile's games. Only rounds that are new to it take any time."""
+    from loveletter.coach.profiles.reviews import reviews_of
+
+    if (reviews := reviews_of(profile, solutions, seconds=0)).pending:
+        with progress_bar("Reviewing") as update:
+            reviews = reviews_of(profile, solutions, progress=lambda n, of: update(n, of, ""))
+    for name, cause in reviews.faults.items():
+        tell(f"note: {name}: left out: {cause}")
+    return reviews
 
 
 def _paths(arguments: list[str]) -> dict[str, bool]:

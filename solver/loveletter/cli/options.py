@@ -21,6 +21,15 @@ Tables = Annotated[
         help="Use only the tables in this folder, not your own and the bundled ones.",
     ),
 ]
+Profile = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        envvar="LOVELETTER_PROFILE",
+        help="Whose saved games and drills to use.",
+        show_default="the first profile",
+    ),
+]
 Seed = Annotated[
     int | None, typer.Option(min=0, max=2**63 - 1, metavar="N", help="Make the run repeatable.")
 ]

@@ -38,7 +38,13 @@ export function showRules() {
   const items = cardsInPlay().map(({ card, copies, rule }) =>
     h("li", {}, face(card), h("p", {}, rule, h("small", {}, ` ${copies} in the deck`))),
   );
-  showDialog("The rules", note(rules().summary), h("ul", {}, items));
+  showDialog(
+    "The rules",
+    note(rules().summary),
+    h("ul", {}, items),
+    h("h3", {}, "The fine print"),
+    rules().finePrint.map((line) => note(line)),
+  );
 }
 
 /**

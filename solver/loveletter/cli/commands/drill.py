@@ -1,6 +1,5 @@
 """`loveletter drill`."""
 
-import functools
 import itertools
 import random
 from typing import Annotated
@@ -8,12 +7,12 @@ from typing import Annotated
 import typer
 
 from loveletter.cli import options
-from loveletter.cli.folders import review_of
+from loveletter.cli.folders import kept_reviews, review_of
 from loveletter.cli.output import print_json
 from loveletter.cli.sessions.dialogue import say
 from loveletter.coach.advice.themes import Theme, themes_of
 from loveletter.errors import LoveLetterError
-from loveletter.rules import View
+from loveletter.rules import Move, View
 
 
 def command(
@@ -26,6 +25,10 @@ def command(
     mine: Annotated[
         bool, typer.Option("--mine", help="Drill the errors of your saved games.")
     ] = False,
+    leak: Annotated[
+        int | None,
+        typer.Option(min=1, max=3, metavar="N", help="Drill a leak that `progress` lists."),
+    ] = None,
     theme: Annotated[
         Theme | None,
         typer.Option(
@@ -39,6 +42,7 @@ def command(
         str | None, typer.Option("--as", metavar="NAME", help="Whose errors to drill.")
     ] = None,
     stats: Annotated[bool, typer.Option("--stats", help="Show your progress instead.")] = False,
+    profile: options.Profile = None,
     rivals: options.Rivals = None,
     search: options.Search = True,
     seed: options.Seed = None,
@@ -55,13 +59,16 @@ def command(
     game, set_up = options.read_game(edition, players, deck, face_up, ties, goal)
 
     from loveletter.cli.sessions.drilling import progress_json, progress_text, run_drills
-    from loveletter.coach.advice.verdicts import judge
+    from loveletter.coach.advice.verdicts import Verdict, judge
     from loveletter.coach.drills.posing import is_error_against_all, pose
     from loveletter.coach.drills.progress import Progress
-    from loveletter.coach.play.saved import SavedMatches
+    from loveletter.coach.profiles.folders import find_profile
+    from loveletter.coach.profiles.practice import MINE, own_drills, own_themes
     from loveletter.policies.solutions import Solutions
 
-    progress, solutions, rng = Progress.load(), Solutions(tables), random.Random(seed)
+    owner = find_profile(profile)
+    path = owner.drills_path
+    progress, solutions, rng = Progress.load(path), Solutions(tables), random.Random(seed)
     if as_json:
         return print_json(progress_json(progress))
     if stats:
@@ -70,8 +77,20 @@ def command(
     def fits(view: View) -> bool:
         return (not theme or theme in themes_of(view)) and (not set_up or view.face_up == set_up)
 
-    mark = functools.partial(judge, solutions=solutions, rivals=rivals, search=search)
-    if sources := (records or []) + [str(SavedMatches().folder)] * mine:
+    def mark(view: View, move: Move, usual: str | None) -> Verdict:
+        return judge(view, move, solutions=solutions, rivals=rivals or usual, search=search)
+
+    if leak or (mine and not (records or player or rivals) and search):
+        reviews = kept_reviews(owner, solutions)
+        if (leak or 0) >= len(themes := list(own_themes(reviews))):
+            raise LoveLetterError(f"your saved games show no leak number {leak}")
+        drills = own_drills(reviews, themes[leak] if leak else MINE, progress)
+        returning = [] if leak else [view for view in progress.due if fits(view)]
+        fitting = (each for each in drills if fits(each.view) and each.view not in returning)
+        if not (own := [*itertools.islice(fitting, count)]) and not returning:
+            raise LoveLetterError("your saved games have no such error to drill")
+        return run_drills(iter(own), lambda view: not leak and fits(view), count, mark, path)
+    if sources := (records or []) + [str(owner.games.folder)] * mine:
         mistakes = review_of(sources, player, solutions, rivals, search).mistakes
         errors = {each.verdict.view: each.verdict for each in mistakes if fits(each.verdict.view)}
         due = set(progress.due)  # They come by themselves.
@@ -80,7 +99,7 @@ def command(
         chosen = list(itertools.islice(clear, count))
         if not chosen and not due & errors.keys():
             raise LoveLetterError("those records have no such error to drill")
-        return run_drills(iter(chosen), errors.__contains__, count, mark)
+        return run_drills(((v, None) for v in chosen), errors.__contains__, count, mark, path)
     posed = (
         pose(
             game,
@@ -92,4 +111,5 @@ def command(
         )
         for _ in itertools.count()
     )
-    return run_drills(posed, lambda view: view.game == game and fits(view), count, mark)
+    fresh = ((view, None) for view in posed)
+    return run_drills(fresh, lambda view: view.game == game and fits(view), count, mark, path)

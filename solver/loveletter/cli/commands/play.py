@@ -7,6 +7,8 @@ import typer
 
 from loveletter.cli import options
 from loveletter.cli.progress_bar import say_compiling
+from loveletter.cli.sessions.dialogue import say
+from loveletter.cli.show.insights import ladder_text
 from loveletter.errors import LoveLetterError
 from loveletter.policies.rivals import Rivals
 from loveletter.records.words import YOU
@@ -25,12 +27,15 @@ def command(
         bool, typer.Option("--resume", help="Go on with your last unfinished match.")
     ] = False,
     against: Annotated[
-        Literal["advisor", "table", "counting", "uniform"] | None,
+        Literal["advisor", "table", "counting", "casual", "uniform"] | None,
         typer.Option(
-            help="The advice, the bare table, a card counter or random play.",
+            help="The bot, from strongest to weakest.",
             show_default="table in two-player classic, or else advisor",
         ),
     ] = None,
+    bots: Annotated[
+        bool, typer.Option("--bots", help="List the bots with their win rates instead.")
+    ] = False,
     tutor: Annotated[bool, typer.Option("--tutor", help="Be stopped before a mistake.")] = False,
     stop_at: Annotated[
         Literal["inaccuracy", "mistake", "blunder"] | None,
@@ -39,6 +44,7 @@ def command(
     player: Annotated[
         str | None, typer.Option("--as", metavar="NAME", help="Your name in the record.")
     ] = None,
+    profile: options.Profile = None,
     rivals: Annotated[
         Rivals | None,
         typer.Option(help="Whom hints, the tutor and review assume.", show_default="the bot"),
@@ -59,17 +65,24 @@ def command(
     from loveletter.cli.sessions.playing import Sitting
     from loveletter.coach.advice.verdicts import Grade
     from loveletter.coach.play.bot_match import BotMatch
-    from loveletter.coach.play.saved import SavedMatches
+    from loveletter.coach.play.ladder import ladder
+    from loveletter.coach.profiles.folders import find_profile
+    from loveletter.coach.profiles.games import require_room
     from loveletter.kernels.cache import announcing_compilation
     from loveletter.policies.solutions import Solutions
 
-    games, solutions = SavedMatches(), Solutions(tables)
+    if bots:
+        say(*ladder_text(ladder(game), game.players))
+        return
+    owner = find_profile(profile)
+    games, solutions = owner.games, Solutions(tables)
     name = match or (_last_unfinished(games) if resume else games.new_name())
     if resume or games.record_path(name).exists() or name in games:
         if against or player or set_up or seed is not None or game != Game():
             raise LoveLetterError(f"{name} has begun, so its game, players and seed are fixed")
         playing = games.load(name, solutions)
     else:
+        require_room(owner)
         with announcing_compilation(say_compiling):
             playing = BotMatch.start(
                 game,
@@ -81,7 +94,7 @@ def command(
             )
     if tutor or stop_at:
         playing = playing.with_tutor(Grade(stop_at or Grade.MISTAKE))
-    Sitting(playing.assuming(rivals, search), games, name).run()
+    Sitting(playing.assuming(rivals, search), owner, name).run()
 
 
 def _last_unfinished(games: "SavedMatches") -> str:

@@ -32,6 +32,10 @@ def command(
     whole: Annotated[
         bool, typer.Option("--all", help="Explain every error, and list every decision.")
     ] = False,
+    step: Annotated[
+        bool, typer.Option("--step", help="Go through the decisions, and play on from any.")
+    ] = False,
+    profile: options.Profile = None,
     rivals: options.Rivals = None,
     search: options.Search = True,
     tables: options.Tables = None,
@@ -41,20 +45,26 @@ def command(
     if html and html.suffix.lower() not in (".html", ".htm"):
         # Or else `review --html *.txt` would write over the first record.
         raise LoveLetterError(f"--html needs a file name that ends in .html, not {html}")
+    if step and (as_json or "-" in (records or ())):
+        raise LoveLetterError("--step asks what to do next, so it takes neither - nor --json")
 
-    from loveletter.coach.play.saved import SavedMatches
+    from loveletter.cli.sessions.stepping import Stepper
+    from loveletter.coach.profiles.folders import find_profile
     from loveletter.coach.review.report import html_report
     from loveletter.policies.solutions import Solutions
 
-    games = SavedMatches().folder
+    owner, solutions = find_profile(profile), Solutions(tables)
+    games = owner.games.folder
     if not records and not games.is_dir():
         raise LoveLetterError("you have no saved games yet: name a record, or `loveletter play`")
-    found = review_of(records or [str(games)], player, Solutions(tables), rivals, search)
+    found = review_of(records or [str(games)], player, solutions, rivals, search)
     if html:
         write_atomically(html, html_report(found).encode())
     for note in found.notes:
         tell(f"note: {note}")
     if as_json:
         print_json(review_json(found))
+    elif step:
+        Stepper(found, solutions, search, owner.drills_path).run()
     else:
         say(*review_text(found, whole=whole))

@@ -1,6 +1,8 @@
 """Drills on the terminal, and the progress made in them."""
 
+import functools
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any
 
 from rich.console import RenderableType
@@ -21,18 +23,24 @@ _HELP = "Type a move, like `baron` or `guard bo king`; or rules, skip or quit."
 
 
 def run_drills(
-    fresh: Iterator[View],
+    fresh: Iterator[tuple[View, str | None]],
     may_return: Callable[[View], bool],
     count: int,
-    judge: Callable[[View, Move], Verdict],
+    judge: Callable[[View, Move, str | None], Verdict],
+    path: Path,
 ) -> None:
-    """A missed drill that is due comes before a `fresh` one, if it `may_return`."""
+    """A missed drill that is due comes before a `fresh` one, if it `may_return`.
+
+    Each comes with the rivals to assume, if it has any of its own. `path` holds the progress.
+    """
     tally, skipped = Tally(), list[View]()
     with dialogue():
         for number in range(1, count + 1):
-            due = [view for view in Progress.load().due if may_return(view) and view not in skipped]
-            if not (view := due[0] if due else next(fresh, None)):
+            progress = Progress.load(path)
+            due = [view for view in progress.due if may_return(view) and view not in skipped]
+            if not (drill := (due[0], progress.rivals_for(due[0])) if due else next(fresh, None)):
                 break
+            view, rivals = drill
             if number == 1:
                 say(_HELP)
             again = ", which you missed before" if due else ""
@@ -42,9 +50,8 @@ def run_drills(
             if not (move := _answer(view)):
                 skipped.append(view)
                 continue
-            verdict = judge(view, move)
-            # It is read again, since the web app or another terminal may have added to it.
-            Progress.load().after(verdict).save()
+            verdict = judge(view, move, rivals)
+            Progress.update(path, functools.partial(Progress.after, verdict=verdict))
             tally = tally.after(verdict)
             say(Text.assemble(grade_text(verdict), ". ", verdict.explanation.text), "")
             say(
@@ -57,7 +64,7 @@ def run_drills(
         say(
             "",
             f"{counted(tally.answered, 'answer')}, {counted(tally.errors, 'error')}, and "
-            f"{tally.mean_loss_pp:.1f} pp lost on average. {_waiting(Progress.load())}",
+            f"{tally.mean_loss_pp:.1f} pp lost on average. {_waiting(Progress.load(path))}",
         )
 
 

@@ -1,5 +1,7 @@
 """A match against bots, on the terminal."""
 
+import shlex
+
 from rich.text import Text
 
 from loveletter.cli.sessions.choosing import move_prompt, read_move
@@ -10,7 +12,8 @@ from loveletter.cli.show.layout import grade_text
 from loveletter.cli.show.review import mistake_text, review_text
 from loveletter.coach.advice.verdicts import THRESHOLDS_PP, Grade
 from loveletter.coach.play.bot_match import BotMatch
-from loveletter.coach.play.saved import SavedMatches
+from loveletter.coach.play.story import ending_of
+from loveletter.coach.profiles.folders import Profile
 from loveletter.coach.wording import counted, listed
 from loveletter.errors import LoveLetterError
 from loveletter.rules import Move
@@ -29,8 +32,9 @@ _TUTORS = {"on": Grade.MISTAKE, "off": None} | {str(grade): grade for grade in T
 
 
 class Sitting:
-    def __init__(self, match: BotMatch, games: SavedMatches, name: str) -> None:
-        self._match, self._games, self._name = match, games, name
+    def __init__(self, match: BotMatch, profile: Profile, name: str) -> None:
+        self._match, self._games, self._name = match, profile.games, name
+        self._whose = f" --profile {shlex.quote(profile.name)}" if profile.key else ""
         self._lines_told = 0
 
     def run(self) -> None:
@@ -48,7 +52,7 @@ class Sitting:
             self._sum_up()
         say("", f"The record is in {self._games.record_path(self._name)}")
         if not self._match.is_over:
-            say(f"To go on: loveletter play {self._name}")
+            say(f"To go on: loveletter play {self._name}{self._whose}")
 
     def _play_round(self) -> bool:
         """Says whether another follows."""
@@ -63,9 +67,8 @@ class Sitting:
             say()
         view = self._match.view
         if not self._match.is_play_off:
-            say(
-                "", result_text("Round", view.names, view.winners, self._match.tokens), style="bold"
-            )
+            say("", ending_of(view))
+            say(result_text("Round", view.names, view.winners, self._match.tokens), style="bold")
         with forgiving():
             if (found := self._match.review()) and found.mistakes:
                 errors = counted(len(found.mistakes), "error")
@@ -141,5 +144,7 @@ class Sitting:
                 say(*review_text(found))
 
     def _keep(self, match: BotMatch) -> None:
-        self._games.save(self._name, match)
+        self._games.save(
+            self._name, match, after=self._match if self._name in self._games else None
+        )
         self._match = match

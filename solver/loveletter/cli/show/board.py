@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from rich.console import RenderableType
+from rich.console import Group, RenderableType
 from rich.text import Text
 
 from loveletter.cli.show.layout import grid
-from loveletter.coach.play.rulebook import rule_of
+from loveletter.coach.play.rulebook import fine_print, rule_of
 from loveletter.coach.play.scene import known_hand, states_of
 from loveletter.coach.wording import counted, listed, the
 from loveletter.records import event_text
@@ -52,7 +52,8 @@ def rules_text(game: Game) -> RenderableType:
         (name, str(game.all_cards.count(card)), rule_of(game, card))
         for card, name in zip(cards, _numbered(game, cards), strict=True)
     )
-    return grid(("Card", "Copies", "Rule"), rows, words="Rule")
+    table = grid(("Card", "Copies", "Rule"), rows, words="Rule")
+    return Group(table, *map(Text, ("", *fine_print(game))))
 
 
 def _numbered(game: Game, cards: Iterable[Card]) -> list[str]:

@@ -29,6 +29,28 @@ def summary(game: Game) -> str:
     )
 
 
+def fine_print(game: Game) -> list[str]:
+    """What the summary and the cards' own rules leave out."""
+    face_up = f", and {game.face_up} more are set aside face up" if game.face_up else ""
+    actions = {game.action[card] for card in game.all_cards}
+    tie = " If that is equal too, they all win." if game.ties is Ties.DISCARDS else ""
+    lines = {
+        f"Before the deal one card is set aside face down, unseen{face_up}.": True,
+        "Cards played and discarded stay face up. A player who is out shows their card.": True,
+        "If everyone that a card could aim at is protected, it is played with no effect. But a "
+        "card that may aim at its own player must then do so.": True,
+        "When two players compare cards and the values are equal, nobody is out.": any(
+            action.has(steps.Compare) for action in actions
+        ),
+        "A player who must draw when the deck is empty takes the face-down card.": any(
+            action.has(steps.Redraw) for action in actions
+        ),
+        f"A round ends after the turn that empties the deck. {_TIES[game.ties]}{tie}": True,
+        "A round's winner starts the next. If there is not just one, draw lots.": True,
+    }
+    return [line for line, applies in lines.items() if applies]
+
+
 def rule_of(game: Game, card: Card) -> str:
     """What the card does, without the last full stop."""
     trait = game.trait[card]

@@ -25,8 +25,8 @@ class Gathered(NamedTuple, Generic[Found]):
     """Oldest first."""
     pending: int
     """The games that have rounds still to be worked out."""
-    faults: list[str]
-    """The games that could not be, by name."""
+    faults: dict[str, str]
+    """Why a game could not be, by its name."""
 
 
 class _Kept(NamedTuple):
@@ -56,7 +56,7 @@ class Findings(Generic[Found]):
         """All that is kept of `games`, given newest first, and what `seconds` of work can add."""
         deadline, games = time.monotonic() + seconds, list(games)
         rounds: list[tuple[SavedGame, Found]] = []
-        pending, faults = 0, []
+        pending, faults = 0, {}
         for done, game in enumerate(games, 1):
             try:
                 kept = self._load(game)
@@ -65,8 +65,8 @@ class Findings(Generic[Found]):
                     progress(done, len(games))
                 pending += kept.source != _digest(game.content)
                 rounds += [(game, self.read(found)) for _, found in reversed(kept.rounds)]
-            except LoveLetterError:
-                faults.append(game.name)
+            except LoveLetterError as error:
+                faults[game.name] = str(error)
         return Gathered(rounds[::-1], pending, faults)
 
     def _caught_up(

@@ -1,0 +1,213 @@
+"""What can go wrong on any page: double taps, late answers, failed calls, reloads and two tabs."""
+
+import time
+from typing import NamedTuple
+from urllib.parse import quote
+
+import pytest
+from playwright.sync_api import expect
+
+from loveletter.coach.drills.progress import Progress
+from loveletter.coach.play.bot_match import BotMatch
+from loveletter.coach.play.saved import SavedMatches
+from loveletter.rules import Card, Game
+from loveletter_server.runtime.security import Security
+from tests.coach.games import SEEN_KING, SET_UP, THROWN_AWAY
+from tests.server.harness import TOKEN
+from tests.web.harness import PATIENCE_MS, web_server
+
+CALLS = "**/loveletter.v1.*/*"
+OPENING = "face up: Guard, Priest, Handmaid\nI hold Handmaid\nI draw Princess\n"
+
+
+class Page(NamedTuple):
+    address: str
+    control: str
+    """The name of a button that asks the server, and moves to another place."""
+    is_shared: bool = False
+    """Whether two tabs show one game."""
+
+
+PAGES = {
+    "advisor": Page("#advisor?game=monday", "Handmaid", is_shared=True),
+    "play": Page("#play/duel", "Handmaid", is_shared=True),
+    "review": Page("#review", "Previous"),
+    "whatif": Page(f"#whatif?record={quote(OPENING)}&deal=1", "Handmaid"),
+    "train": Page("#train?theme=mine", "Skip"),
+    "book": Page("#book", "Baron and Princess"),
+}
+
+
+@pytest.fixture(autouse=True)
+def games():
+    matches = (BotMatch.start(Game(), face_up=SET_UP, seed=seed) for seed in range(1000))
+    saved = SavedMatches()
+    saved.save("duel", next(m for m in matches if m.view.hand == (Card.HANDMAID, Card.PRINCESS)))
+    saved.save_record("monday", OPENING, after="")
+    saved.save_record("tuesday", THROWN_AWAY, after="")
+    saved.save_record("friday", OPENING + "I play Princess\n", after="")
+
+
+def opened(visit, name):
+    app = visit(PAGES[name].address)
+    if name == "review":
+        app.type("Paste a record", THROWN_AWAY)
+        app.press(app.page.get_by_role("button", name="Review"))
+    return app
+
+
+def control_of(app, name):
+    return app.page.get_by_role("button", name=PAGES[name].control).first
+
+
+def tap_at(app, point, seconds):
+    """With the mouse, at a time that is given, so that a busy machine changes nothing."""
+    devtools = app.page.context.new_cdp_session(app.page)
+    event = {**point, "button": "left", "clickCount": 1, "timestamp": seconds}
+    for kind in ("mousePressed", "mouseReleased"):
+        devtools.send("Input.dispatchMouseEvent", {"type": kind, **event})
+    app.settled()
+
+
+def assert_in_view(locator):
+    expect(locator).to_be_in_viewport(timeout=PATIENCE_MS)
+
+
+def reload_with_a_cut_link(app):
+    before = app.text()
+    app.page.route(CALLS, lambda route: route.abort())
+    app.reload()
+    assert_in_view(app.page.get_by_text("cannot be reached"))
+    app.page.unroute(CALLS)
+    app.tap("Try again")
+    assert app.text() == before
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_comes_through_every_kind_of_mishap(visit, name):
+    app = opened(visit, name)
+    older, start = app.tab(), app.text()
+    assert older.text() == start
+
+    held = []
+    app.page.route(CALLS, lambda route: held.append(route))
+    control_of(app, name).press("Enter")
+    assert_in_view(app.page.get_by_text("Still working on it"))
+    app.tap("Cancel")
+    assert "You stopped this" in app.text(".failure")
+    assert len(held) == 1
+    held[0].abort()
+    app.page.route(CALLS, lambda route: route.abort())
+    app.tap("Try again")
+    assert_in_view(app.page.get_by_text("cannot be reached"))
+    app.page.unroute(CALLS)
+    if name == "book":  # Its address has gone ahead.
+        app.page.go_back()
+        assert app.text() == start
+
+    (control := control_of(app, name)).scroll_into_view_if_needed()
+    box, now = control.bounding_box(), time.time()
+    point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+    app.page.evaluate("() => { self.taps = 0; addEventListener('click', () => self.taps++); }")
+    tap_at(app, point, now)
+    after = app.text()
+    assert after != start
+    tap_at(app, point, now + 0.25)
+    # Stepping through a review as fast as one likes is no mishap.
+    assert (app.text(), app.page.evaluate("self.taps")) == (after, 1) or name == "review"
+
+    reload_with_a_cut_link(app)
+
+    if PAGES[name].is_shared:
+        older.tap("Princess")
+        assert "another tab" in older.text(".notice")
+        assert older.text().endswith(after)
+    else:
+        older.press(control_of(older, name))
+    assert app.reload().text() == after
+
+
+@pytest.mark.parametrize("address", ["#progress", "#profile", "#play", "#advisor?new=1"])
+def test_a_page_of_lists_is_tried_again_after_a_cut_link(visit, address):
+    app = visit(address)
+    reload_with_a_cut_link(app)
+    app.check_access()
+
+
+@pytest.mark.parametrize(
+    ("address", "method", "first", "second", "sign"),
+    [
+        (
+            "#book",
+            "GetBook",
+            "2019 (21 cards), 3 players",
+            "Classic (16 cards), 2 players",
+            "proof",
+        ),
+        ("#play", "ListBots", "2019 (21 cards), 3 players", "Classic (16 cards), 4 players", "25%"),
+        ("#train?theme=mine", "PoseDrill", "With the King in hand", "My mistakes", "went wrong"),
+    ],
+    ids=["book", "play", "train"],
+)
+def test_only_the_last_choice_in_a_menu_is_answered(visit, address, method, first, second, sign):
+    app, held = visit(address), []
+    menu = "Theme" if method == "PoseDrill" else "Game"
+    app.page.route(f"**/{method}", lambda route: held.append(route), times=1)
+    with app.page.expect_event("requestfailed", lambda request: method in request.url):
+        with app.page.expect_request(f"**/{method}"):
+            app.page.get_by_label(menu).select_option(label=first)
+        app.choose(menu, second)
+    assert sign in app.text()
+    assert not app.has(".failure")
+
+
+def test_back_closes_the_rules_and_returns_to_the_books_set_up(visit):
+    app = visit("#book")
+    app.tap("Remove Baron", "Handmaid")
+    grid = app.text()
+    app.press(control_of(app, "book"))
+    app.tap("Rules")
+    assert "values are equal, nobody is out" in app.text("dialog")
+    app.page.get_by_text("draw lots").scroll_into_view_if_needed()
+    assert_in_view(app.page.get_by_role("button", name="Close"))
+    app.page.go_back()
+    expect(app.page.locator("dialog")).to_have_count(0, timeout=PATIENCE_MS)
+    assert "move by move" in app.text("h2")
+    app.page.go_back()
+    assert app.text() == grid
+
+
+def test_a_drill_whose_reply_is_lost_counts_once(visit):
+    app = visit(f"#train?drill={quote(SEEN_KING)}")
+
+    def lose_the_reply(route):
+        route.fetch()
+        route.abort()
+
+    app.page.route("**/AnswerDrill", lose_the_reply, times=1)
+    app.tap("Baron", "Try again")
+    assert app.text(".verdict h2") == "Blunder: Baron on Bo"
+    app.reload().tap("Baron")
+    assert Progress.load().total.answered == 1
+
+
+def test_a_reloaded_review_is_not_graded_again(visit):
+    app = opened(visit, "review")
+    before = app.text()
+    app.page.route("**/ReviewGame", lambda route: route.abort())
+    assert app.reload().text() == before
+    app.tap("Another record")
+    assert app.page.get_by_label("Paste a record").input_value() == THROWN_AWAY
+    app.tap("Last review")
+    assert app.text() == before
+
+
+def test_a_token_that_changes_is_asked_for_where_it_is_needed(visit):
+    with web_server() as server:
+        app = visit("#review", server)
+        app.tap("Use an example")
+    with web_server(http=server.addresses["http"], security=Security(token=TOKEN)):
+        app.press(app.page.get_by_role("button", name="Review"))
+        app.type("Token", TOKEN)
+        app.tap("Open")
+        assert app.text(".verdict h2") == "Blunder: Baron on Bo"
