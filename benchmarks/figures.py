@@ -7,28 +7,48 @@ A figure is whatever stands between a page's `<!-- figure: NAME -->` and `<!-- e
 
 import argparse
 import re
+import statistics
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 
 from benchmarks.coach import Mean, arena_loss_pp, planted_blunders, review_of_bot
+from benchmarks.strategy import Rate, aiming_at_the_leader, habits_of
 from loveletter._files import write_atomically
 from loveletter.cli.show import book as pages
 from loveletter.cli.show.certificates import bounds, set_up_name
 from loveletter.coach.advice.verdicts import Grade
-from loveletter.coach.book.openings import opening_book
+from loveletter.coach.book.openings import Book
+from loveletter.coach.book.shelf import book_for
 from loveletter.coach.book.tells import measure_tells
 from loveletter.policies import bots
 from loveletter.policies.solutions import default_solutions
-from loveletter.rules import Game
+from loveletter.rules import EDITIONS, Edition, Game
 from loveletter.tables.catalogue import ExactEntry
 
 DOCS = Path(__file__).parent.parent / "docs"
 TWO, THREE, FOUR = (Game(players=players) for players in (2, 3, 4))
 
+_ROUNDS, _POSITIONS = 400, 60
+_STUDIED = (
+    THREE,
+    FOUR,
+    *(Game("2019", players) for players in (2, 4, 6)),
+    *(Game("premium", players) for players in (5, 8)),
+    *(Game(edition, players) for edition in ("hobbit", "batman", "kanai") for players in (2, 4)),
+)
+_AIMS = {
+    "known": "Their card is known",
+    "has seen yours": "They have seen yours",
+    "has played": "They have played",
+    "next": "They play next",
+}
+
 
 def solution_figures() -> dict[str, str]:
     entry = _standard_entry()
     whole, set_ups = entry.certificate, entry.set_ups
+    assert whole
     worst = max(set_ups, key=lambda each: each.certificate.exploitability_pp)
     nodes = sum(each.nodes for each in set_ups)
     headline = [
@@ -59,23 +79,85 @@ def solution_figures() -> dict[str, str]:
 
 
 def strategy_figures() -> dict[str, str]:
-    books = [opening_book(game, rivals="solver", search=False) for game in (TWO, THREE, FOUR)]
-    two, sizes = books[0], [f"{book.game.players} players" for book in books]
+    books = {name: [*map(book_for, _sizes(edition))] for name, edition in EDITIONS.items()}
+    two = books["classic"][0]
     assert two.match_odds
-    cards = [dict(pages.cards_chapter(book).rows) for book in books]
-    seats = [dict(pages.seats_chapter(book).rows) for book in books]
+    seats = [
+        (*_named(book.game), f"{1 / book.game.players:.1%}", *map(pages.share_text, ends))
+        for book in chain(*books.values())
+        for ends in [(book.seats[0], book.seats[-1])]
+    ]
     tells = [
         (str(game.players), *row)
-        for game, rounds in ((TWO, 10_000), (FOUR, 2000))
+        for game, rounds in ((TWO, 4000), (FOUR, 1000))
         for row in pages.tells_chapter(measure_tells(game, rounds)).rows
     ]
     return {
-        "seats": _table(("Seat", *sizes), ((s, *(t.get(s, "") for t in seats)) for s in seats[-1])),
-        "cards": _table(("Card", *sizes), ((c, *(t[c] for t in cards)) for c in cards[0])),
+        "seats": _table(("Edition", "Players", "Even share", "Starter", "Last seat"), seats),
+        **{f"cards_{name}": _cards_table(shelf) for name, shelf in books.items()},
         "openings": _table(*pages.openings_chapter(two)[1:]),
         "tells": _table(("Players", "Tell", "Plays", "True", "By counting"), tells),
         "match": _table(*pages.odds_chapter(two, two.match_odds)[1:]),
+        **_habit_figures(),
     }
+
+
+def _cards_table(books: Sequence[Book]) -> str:
+    """The starter's share by the card dealt, and how often the advice opens with that card."""
+    rows = []
+    for card in books[0].cards:
+        cells = []
+        for book in books:
+            pairs = [o for o in book.openings if o.hand.count(card) == 1 and o.moves]
+            played = [
+                sum(p for m, _, p in o.moves if getattr(m, "card", None) == card) for o in pairs
+            ]
+            often = statistics.fmean(played, [opening.chance for opening in pairs])
+            cells.append(f"{pages.share_text(book.cards[card])} ({often:.0%})")
+        rows.append((card, *cells))
+    return _table(("Card", *(f"{book.game.players} players" for book in books)), rows)
+
+
+def _habit_figures() -> dict[str, str]:
+    habits = {game: habits_of(game, _ROUNDS) for game in _STUDIED}
+    aims = [
+        (*_named(game), *(_rate(found[name], against_chance=True) for name in _AIMS))
+        for game, found in habits.items()
+        if game.players > 2
+    ]
+    leaders = [
+        (*_named(game), *map(_rate, aiming_at_the_leader(game, _POSITIONS)))
+        for game in (FOUR, Game("2019", 4), Game("premium", 5))
+    ]
+    ends = [
+        (
+            *_named(game),
+            _rate(found["showdown"]),
+            *(_mean(Mean(*found[name][:2])) for name in ("shown", "winning value", "other tokens")),
+            *(_rate(found[name]) for name in ("higher, earlier", "higher, last turn")),
+        )
+        for game, found in habits.items()
+    ]
+    showdowns = ("Showdowns", "Players in them", "Winning value", "Tokens from cards")
+    keeps = ("Keeps the higher card: earlier", "On the last turn")
+    return {
+        "aims": _table(("Edition", "Players", *_AIMS.values()), aims),
+        "leader": _table(("Edition", "Players", "At no score", "One token short"), leaders),
+        "endgame": _table(("Edition", "Players", *showdowns, *keeps), ends),
+    }
+
+
+def _sizes(edition: Edition) -> list[Game]:
+    return [Game(edition, size) for size in edition.tokens_to_win if size >= edition.usual_players]
+
+
+def _named(game: Game) -> tuple[str, str]:
+    return f"`{game.edition.name}`", str(game.players)
+
+
+def _rate(found: Rate, *, against_chance: bool = False) -> str:
+    chance = f" ({found.by_chance:.0%})" * against_chance
+    return f"{found.value:.0%} ± {100 * found.standard_error:.0f}{chance}"
 
 
 def coach_figures() -> dict[str, str]:

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from loveletter.coach.advice.advising import advise
+from loveletter.coach.book import shelf
 from loveletter.coach.book.openings import opening_book
 from loveletter.policies.match_odds import Ending, match_odds
 from loveletter.rules import Game
@@ -26,6 +27,28 @@ def test_the_worth_of_moving_first_is_within_the_certificate_and_the_mean_of_the
     assert lower - 1e-4 <= book.seats[0].win <= upper + 1e-4
     mean = sum(book.cards[card].win for card in game.all_cards) / len(game.all_cards)
     assert mean == pytest.approx(book.seats[0].win)
+
+
+@pytest.fixture
+def empty_shelf(tmp_path, monkeypatch):
+    monkeypatch.setattr(shelf, "SHELF", tmp_path)
+
+
+def test_a_stored_book_is_used_only_with_its_own_tables_and_options(small, empty_shelf):
+    book = opening_book(SMALL, solutions=small)
+    path = shelf.store(book, small)
+    stored = shelf.stored_book(SMALL, (), small)
+    assert [each.hand for each in stored.openings] == [each.hand for each in book.openings]
+    assert stored.match_odds.of(0, (3, 1), [0]) == pytest.approx(
+        book.match_odds.of(0, (3, 1), [0]), abs=1e-5
+    )
+    assert shelf.stored_book(SMALL, (), small, rivals="uniform") is None
+    assert shelf.stored_book(Game(deck=SMALL.deck, face_up=0, goal=3), (), small) is None
+    whole = path.read_text()
+    for text in (whole.replace('"tables": "', '"tables": "0'), whole[:-50]):
+        path.write_text(text)
+        assert shelf.stored_book(SMALL, (), small) is None
+        assert shelf.book_for(SMALL, solutions=small) == book
 
 
 def test_with_even_rounds_a_match_is_a_race_of_coin_tosses():

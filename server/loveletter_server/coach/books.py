@@ -1,5 +1,6 @@
-"""`GetBook`. A sampled book takes seconds, so few are worked out at once, and each is kept."""
+"""`GetBook`. A book that is not on the shelf takes seconds, so few are worked out at once."""
 
+import contextlib
 import threading
 from collections.abc import Callable, Iterator
 from itertools import combinations
@@ -14,24 +15,28 @@ from loveletter.coach.book.openings import (
     opening_view,
     sampled_match_odds,
 )
+from loveletter.coach.book.shelf import stored_book
 from loveletter.coach.play.bot_match import names_with
 from loveletter.policies.cache import Cache
 from loveletter.policies.coverage import coverage
-from loveletter.policies.match_odds import MatchOdds, odds_from_share
+from loveletter.policies.match_odds import MatchOdds, Score, odds_from_share
 from loveletter.policies.rivals import Rivals
 from loveletter.policies.solutions import Solutions
 from loveletter.records import write_record
 from loveletter.records.words import YOU
 from loveletter.rules import Card, Game, View
+from loveletter.rules.game import checked_tokens
 from loveletter.rules.moves import without
 from loveletter_server.errors import ServiceError
 from loveletter_server.v1 import coach_pb2 as pb
 from loveletter_server.v1.solver_pb2 import Certificate
+from loveletter_server.wire.blame import blaming
 from loveletter_server.wire.messages import read_game, read_set_up, write_cards, write_move
 from loveletter_server.wire.options import RIVALS_NUMBERS, read_options
 
 _AT_ONCE = 2
 _CACHE_BYTES = 8_000_000
+_ODDS_BYTES = 1_000_000  # roughly, in a game with many scores
 
 
 class Books:
@@ -44,6 +49,10 @@ class Books:
     def get(self, request: pb.GetBookRequest) -> pb.GetBookResponse:
         game = read_game(request.game, "game")
         face_up = read_set_up(game, request.face_up, "face_up")
+        if request.tokens:
+            with blaming("tokens"):
+                score = checked_tokens(game, request.tokens)
+            return _with_odds(pb.GetBookResponse(), self._match_odds(game), score)
         if request.moves_only:
             return pb.GetBookResponse(openings=self._stored_openings(game, face_up))
         options = read_options(request)
@@ -51,13 +60,7 @@ class Books:
         key = game, face_up, rivals, options["search"] is not False
 
         def work_out() -> tuple[pb.GetBookResponse, int]:
-            if not self._working.acquire(blocking=False):
-                message = "other books are being worked out: try again in a moment"
-                raise ServiceError(StatusCode.RESOURCE_EXHAUSTED, message)
-            try:
-                book = self._book(*key)
-            finally:
-                self._working.release()
+            book = self._book(*key)
             return book, book.ByteSize()
 
         return self._cache.get(key, work_out)
@@ -76,31 +79,58 @@ class Books:
     def _book(
         self, game: Game, face_up: tuple[Card, ...], rivals: Rivals, search: bool
     ) -> pb.GetBookResponse:
-        book = opening_book(game, face_up, solutions=self._solutions, rivals=rivals, search=search)
-        names = names_with(YOU, game)
-        has_certificate = coverage(game).has_certificate
-        odds = (None if has_certificate else book.match_odds) or self._match_odds(game)
-        return pb.GetBookResponse(
+        solutions, names = self._solutions, names_with(YOU, game)
+        if not (book := stored_book(game, face_up, solutions, rivals, search)):
+            with self._turn():
+                book = opening_book(
+                    game, face_up, solutions=solutions, rivals=rivals, search=search
+                )
+        response = pb.GetBookResponse(
             openings=[
                 _write_opening(each, opening_view(game, face_up, each.hand, names))
                 for each in book.openings
             ],
             seats=[share.win for share in book.seats],
-            match_odds=[
-                pb.GetBookResponse.Standing(tokens=tokens, win=shares)
-                for tokens, shares in (odds.shares.items() if odds else ())
-            ],
-            match_standard_error=odds.standard_error if odds else None,
             rivals=RIVALS_NUMBERS[book.rivals],
             searched=book.searched,
-            certified=has_certificate and not book.searched,
+            certified=coverage(game).has_certificate and not book.searched,
         )
+        return _with_odds(response, self._match_odds(game, book.match_odds))
 
-    def _match_odds(self, game: Game) -> MatchOdds | None:
-        if not coverage(game).has_certificate:
-            return sampled_match_odds(self._solutions.for_game(game))
-        bracket = self._certificate(game)
-        return odds_from_share(game, (bracket.lower + bracket.upper) / 2) if bracket else None
+    def _match_odds(self, game: Game, found: MatchOdds | None = None) -> MatchOdds | None:
+        if coverage(game).has_certificate:
+            bracket = self._certificate(game)
+            return odds_from_share(game, (bracket.lower + bracket.upper) / 2) if bracket else None
+
+        def work_out() -> tuple[MatchOdds, int]:
+            book = None if found else stored_book(game, (), self._solutions)
+            if odds := found or (book and book.match_odds):
+                return odds, _ODDS_BYTES
+            with self._turn():
+                return sampled_match_odds(self._solutions.for_game(game)), _ODDS_BYTES
+
+        return self._cache.get(game, work_out)
+
+    @contextlib.contextmanager
+    def _turn(self) -> Iterator[None]:
+        if not self._working.acquire(blocking=False):
+            message = "other books are being worked out: try again in a moment"
+            raise ServiceError(StatusCode.RESOURCE_EXHAUSTED, message)
+        try:
+            yield
+        finally:
+            self._working.release()
+
+
+def _with_odds(
+    response: pb.GetBookResponse, odds: MatchOdds | None, score: Score | None = None
+) -> pb.GetBookResponse:
+    if odds:
+        for each in odds.shares if score is None else [score]:
+            response.match_odds.add(tokens=each, win=odds.shares[each])
+        if odds.standard_error is not None:
+            response.match_standard_error = odds.standard_error
+    return response
 
 
 def _write_opening(opening: Opening, view: View) -> pb.GetBookResponse.Opening:

@@ -1060,6 +1060,7 @@ class GetBookRequest(_message.Message):
     RIVALS_FIELD_NUMBER: _builtins.int
     SEARCH_FIELD_NUMBER: _builtins.int
     MOVES_ONLY_FIELD_NUMBER: _builtins.int
+    TOKENS_FIELD_NUMBER: _builtins.int
     rivals: _solver_pb2.Rivals.ValueType
     search: _builtins.bool
     """Whether the moves may depart from the stored table. Left out, they may."""
@@ -1071,6 +1072,10 @@ class GetBookRequest(_message.Message):
     def face_up(self) -> _containers.RepeatedScalarFieldContainer[_solver_pb2.Card.ValueType]:
         """As many as the game sets aside."""
 
+    @_builtins.property
+    def tokens(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """A score, from the next round's starter on. With it, the answer has only that score's odds."""
+
     def __init__(
         self,
         *,
@@ -1079,10 +1084,11 @@ class GetBookRequest(_message.Message):
         rivals: _solver_pb2.Rivals.ValueType = ...,
         search: _builtins.bool | None = ...,
         moves_only: _builtins.bool = ...,
+        tokens: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_search", b"_search", "game", b"game", "search", b"search"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_search", b"_search", "face_up", b"face_up", "game", b"game", "moves_only", b"moves_only", "rivals", b"rivals", "search", b"search"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_search", b"_search", "face_up", b"face_up", "game", b"game", "moves_only", b"moves_only", "rivals", b"rivals", "search", b"search", "tokens", b"tokens"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__search: _TypeAlias = _typing.Literal["search"]  # noqa: Y015
     _WhichOneofArgType__search: _TypeAlias = _typing.Literal["_search", b"_search"]  # noqa: Y015
@@ -1148,7 +1154,7 @@ class GetBookResponse(_message.Message):
 
         @_builtins.property
         def moves(self) -> _containers.RepeatedCompositeFieldContainer[Global___GetBookResponse.BookMove]:
-            """The likeliest first."""
+            """The likeliest first. Empty if the hand puts the starter out."""
 
         def __init__(
             self,

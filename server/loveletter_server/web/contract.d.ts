@@ -88,7 +88,7 @@ declare namespace pb {
   interface PoseDrillResponse { recordText: string; scene?: Scene; missedBefore: boolean; progress?: DrillProgress; assumed: Rivals; ownThemes: DrillProgress_Tally[]; }
   interface AnswerDrillRequest { recordText: string; move?: Move; rivals: Rivals; search?: boolean; profile: string; receipt: string; }
   interface AnswerDrillResponse { decision?: ReviewedDecision; progress?: DrillProgress; }
-  interface GetBookRequest { game?: Game; faceUp: Card[]; rivals: Rivals; search?: boolean; movesOnly: boolean; }
+  interface GetBookRequest { game?: Game; faceUp: Card[]; rivals: Rivals; search?: boolean; movesOnly: boolean; tokens: number[]; }
   interface GetBookResponse { openings: GetBookResponse_Opening[]; seats: number[]; matchOdds: GetBookResponse_Standing[]; matchStandardError?: number; rivals: Rivals; searched: boolean; certified: boolean; }
   interface GetBookResponse_BookMove { move?: Move; text: string; probability: number; }
   interface GetBookResponse_Opening { hand: Card[]; probability: number; win: number; standardError?: number; moves: GetBookResponse_BookMove[]; recordText: string; }

@@ -33,6 +33,7 @@ import { idOf } from "../shelf.js";
 import { listed, nameOf, percent, plusMinus } from "../words.js";
 
 const NARROW_COLUMNS = 7;
+const MOST_IN_A_GRID = 10;
 
 /** @param {HTMLElement} page */
 export async function book(page) {
@@ -91,7 +92,7 @@ async function show(element, game, faceUp) {
       remember({ line: recordText });
       return {};
     });
-    const back = button("Back to the grid", () => turnTo(""));
+    const back = button("Back to the book", () => turnTo(""));
     fill(element, titleRow(h("h2", {}, "One hand, move by move"), back), steps);
     return;
   }
@@ -99,29 +100,22 @@ async function show(element, game, faceUp) {
   const { solution } = await call("SolverService/GetSolution", { game });
   /** @param {pb.GetBookResponse_Opening} opening */
   const follow = ({ recordText }) => turnTo(recordText);
-  const squares = h("div", {}, grid(stored.openings, follow)),
+  const layout = cardsInPlay().length > MOST_IN_A_GRID ? handList : grid;
+  const squares = h("div", {}, layout(stored.openings, follow)),
     odds = h("div");
   const figures = later(
     "These are the solver's stored moves. The advice and its chances are on their way…",
     async (signal) => {
       const found = await call("CoachService/GetBook", { game, faceUp, ...options() }, signal);
       if (!squares.isConnected) return null;
-      fill(squares, grid(found.openings, follow));
-      fill(odds, found.matchOdds.length > 0 && matchOdds(found));
+      fill(squares, layout(found.openings, follow));
+      fill(odds, found.matchOdds.length > 0 && matchOdds(found, game, faceUp));
       return footnotes(found);
     },
   );
   const moves = panel(
     h("h2", {}, "The first move"),
-    note(
-      "Find your higher card at the side and your lower card below. Their square has the colour and number of the card to play, and your chance of the round. Two colours mean: play either, as often as its colour shows. Tap a square to follow the hand move by move.",
-    ),
     squares,
-    h(
-      "p",
-      {},
-      cardsInPlay().map(({ card }) => chip(card)),
-    ),
     figures,
     optionsControl(() => turnTo("")),
   );
@@ -166,14 +160,57 @@ function grid(openings, follow) {
   const squares = h("table", { class: "grid" }, h("tbody", {}, rows), h("tfoot", {}, foot));
   squares.style.setProperty("--columns", String(axis(0).length));
   return [
+    note(
+      "Find your higher card at the side and your lower card below. Their square has the colour and number of the card to play, and your chance of the round. Two colours mean: play either, as often as its colour shows. Tap a square to follow the hand move by move.",
+    ),
     h("div", { class: "sideways" }, squares),
     axis(0).length > NARROW_COLUMNS &&
       h("p", { class: "note narrow" }, "Slide the grid sideways for the higher cards."),
+    h(
+      "p",
+      {},
+      cardsInPlay().map(({ card }) => chip(card)),
+    ),
   ];
 }
 
-/** @param {pb.GetBookResponse_Opening} opening @param {(opening: pb.GetBookResponse_Opening) => unknown} follow */
-function square(opening, follow) {
+/**
+ * For a deck of too many kinds to fit a grid on a phone.
+ * @param {pb.GetBookResponse_Opening[]} openings @param {(opening: pb.GetBookResponse_Opening) => unknown} follow
+ */
+function handList(openings, follow) {
+  const list = h("div", { class: "choices list hands" });
+  const menu = select(
+    cardsInPlay().map(({ card, name, value }) => [card, `${name} (${value})`]),
+    here().marks.held,
+  );
+  const draw = () =>
+    fill(
+      list,
+      openings
+        .filter(({ hand }) => hand.some((card) => card === menu.value))
+        .map((opening) => {
+          const { most, chance, label } = summaryOf(opening);
+          const other = opening.hand.find((card) => card !== menu.value) ?? opening.hand[0];
+          const content = [chip(other), `play ${nameOf(most)}`, h("b", {}, chance)];
+          return button(content, () => follow(opening), { title: label });
+        }),
+    );
+  menu.onchange = () => {
+    remember({ held: menu.value });
+    draw();
+  };
+  return [
+    field("One of your cards", menu),
+    note(
+      "Find your other card, with the one to play and your chance of the round. Tap it to follow the hand move by move.",
+    ),
+    draw(),
+  ];
+}
+
+/** The card played more often, and the other. @param {pb.GetBookResponse_Opening} opening */
+function summaryOf(opening) {
   /** @param {pb.Card} card */
   const shareOf = (card) =>
     opening.moves.reduce(
@@ -184,36 +221,44 @@ function square(opening, follow) {
   const error = opening.standardError === undefined ? "" : plusMinus(100 * opening.standardError);
   const chance = opening.probability ? percent(opening.win) : "";
   const label = `${opening.hand.map(nameOf).join(" and ")}: play ${nameOf(most)} ${percent(shareOf(most))} of the time${chance && `, to win ${chance}${error}`}`;
+  return { most, least, share: shareOf(most), chance, label };
+}
+
+/** @param {pb.GetBookResponse_Opening} opening @param {(opening: pb.GetBookResponse_Opening) => unknown} follow */
+function square(opening, follow) {
+  if (!opening.moves.length) return h("td", { class: "note" }, "out");
+  const { most, least, share, chance, label } = summaryOf(opening);
   const content = [h("b", {}, String(ruleOf(most).value)), chance];
   const control = button(content, () => follow(opening), {
     "aria-label": label,
     title: label,
     "data-card": most,
   });
-  control.style.setProperty("--share", `${100 * shareOf(most)}%`);
+  control.style.setProperty("--share", `${100 * share}%`);
   return h("td", { "data-card": least }, control);
 }
 
-/** @param {pb.GetBookResponse} found */
-function matchOdds({ matchOdds, matchStandardError }) {
+/** @param {pb.GetBookResponse} found @param {pb.Game} game @param {pb.Card[]} faceUp */
+function matchOdds({ matchOdds, matchStandardError }, game, faceUp) {
   const scores = Array.from({ length: rules().tokensToWin }, (_, tokens) => String(tokens));
   /** @param {string[]} score */
-  const oddsAt = (score) =>
-    given(matchOdds.find(({ tokens }) => tokens.join() === score.join())).win;
+  const standing = (score) => matchOdds.find(({ tokens }) => tokens.join() === score.join());
+  /** @param {string[]} score */
+  const oddsAt = (score) => given(standing(score)).win;
   const menus = matchOdds[0].tokens.map(() => select(scores.map((tokens) => [tokens, tokens])));
   const outputs = menus.map(() => h("output"));
-  const areRivalsLevel = matchOdds.length < scores.length ** menus.length;
-  const update = () =>
-    oddsAt(menus.map(({ value }) => value)).forEach((win, seat) =>
-      fill(outputs[seat], percent(win)),
-    );
+  const chosen = () => menus.map(({ value }) => value);
+  /** A game with very many scores sends each when it is asked for. */
+  async function update() {
+    const tokens = chosen().map(Number);
+    if (!standing(chosen()))
+      matchOdds.push(...(await call("CoachService/GetBook", { game, faceUp, tokens })).matchOdds);
+    standing(chosen())?.win.forEach((win, seat) => fill(outputs[seat], percent(win)));
+  }
   const rows = menus.map((menu, seat) => {
     const name = seat ? `Seat ${seat + 1}` : "Next to start";
     menu.ariaLabel = `${name}: tokens`;
-    menu.onchange = () => {
-      if (seat && areRivalsLevel) for (const other of menus.slice(1)) other.value = menu.value;
-      update();
-    };
+    menu.onchange = () => attempt(menu, update);
     return [name, menu, outputs[seat]];
   });
   update();

@@ -52,7 +52,7 @@ def command(
         raise LoveLetterError("--score is about a whole match: leave out --face-up and --tells")
 
     from loveletter.cli.show import book as pages
-    from loveletter.coach.book.openings import opening_book
+    from loveletter.coach.book.shelf import book_for
     from loveletter.coach.book.tells import measure_tells
     from loveletter.policies.solutions import Solutions
 
@@ -67,7 +67,7 @@ def command(
                 game, tells, face_up=set_up or (), solutions=solutions, progress=progress
             )
         else:
-            book = opening_book(
+            book = book_for(
                 game, set_up, solutions=solutions, progress=progress, rivals=rivals, search=search
             )
     if tells:

@@ -1,15 +1,15 @@
 """The opening book as text and as JSON."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from loveletter.cli.show.layout import with_error
-from loveletter.coach.book.openings import Book, Opening, Share
+from loveletter.coach.book.openings import Book, Opening, Share, seat_names
 from loveletter.coach.book.tells import Tell
 from loveletter.coach.wording import percent
 from loveletter.policies.match_odds import MatchOdds, Score
-from loveletter.rules import Card, Play
+from loveletter.rules import Game, Play
 
 _WORTH_SHOWING = 0.05
 _DETAILS_SHOWN = 3
@@ -51,7 +51,7 @@ def book_json(book: Book) -> dict[str, Any]:
 
 def openings_chapter(book: Book) -> Chapter:
     rows: list[tuple[str, ...]] = [
-        (", ".join(each.hand), f"{each.chance:.1%}", _share(each.share), _mix(each, book))
+        (", ".join(each.hand), f"{each.chance:.1%}", share_text(each.share), _mix(each, book))
         for each in book.openings
     ]
     where = f" with {', '.join(book.face_up)} face up" if book.face_up else ""
@@ -61,12 +61,12 @@ def openings_chapter(book: Book) -> Chapter:
 
 def cards_chapter(book: Book) -> Chapter:
     ranked = sorted(book.cards.items(), key=lambda item: -item[1].win)
-    rows: list[tuple[str, ...]] = [(card, _share(share)) for card, share in ranked]
+    rows: list[tuple[str, ...]] = [(card, share_text(share)) for card, share in ranked]
     return Chapter("The starter's chance, by the card dealt", ("Card", "Win"), rows)
 
 
 def seats_chapter(book: Book) -> Chapter:
-    rows: list[tuple[str, ...]] = [(str(n), _share(s)) for n, s in enumerate(book.seats, 1)]
+    rows: list[tuple[str, ...]] = [(str(n), share_text(s)) for n, s in enumerate(book.seats, 1)]
     return Chapter("Each seat's chance, from the starter on", ("Seat", "Win"), rows)
 
 
@@ -107,28 +107,38 @@ def _at_most(odds: MatchOdds) -> str:
     return "" if odds.standard_error is None else f" (± {100 * odds.standard_error:.1f} at most)"
 
 
-def _share(share: Share) -> str:
+def share_text(share: Share) -> str:
     error = share.standard_error
     return with_error(f"{share.win:.1%}", None if error is None else 100 * error)
 
 
 def _mix(opening: Opening, book: Book) -> str:
-    """Each card's share, then its commonest guesses or targets."""
-    details: defaultdict[Card, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
-    for move, text, probability in opening.moves:
-        if isinstance(move, Play):
-            is_choice = book.game.players > 2 or move.card is Card.PRINCE
-            target = text.partition(" ")[2] if is_choice else ""
-            details[move.card][move.guess or target] += probability
-    ranked = sorted(details.items(), key=lambda item: -sum(item[1].values()))
-    return "; ".join(text for card, shares in ranked for text in _card_text(card, shares))
+    """Each card's share, then its commonest guesses and targets."""
+    plays = [(move, often) for move, _, often in opening.moves if isinstance(move, Play)]
+    texts = []
+    for card, total in _ranked((play.card, often) for play, often in plays):
+        own = [(play, often) for play, often in plays if play.card == card]
+        guesses = _ranked((str(p.named), often) for p, often in own if p.named is not None)
+        targets = _ranked((_whom(book.game, p), often) for p, often in own)
+        common = (*guesses[:_DETAILS_SHOWN], *targets[: 1 if guesses else _DETAILS_SHOWN])
+        details = [
+            f"{what}{':' * what.isdigit()} {percent(often)}" for what, often in common if what
+        ]
+        texts.append(f"{card} {percent(total)}" + (f" ({', '.join(details)})" if details else ""))
+    return "; ".join(texts) if plays else "Out at once"
 
 
-def _card_text(card: Card, shares: Mapping[str, float]) -> Iterator[str]:
-    if (total := sum(shares.values())) < _WORTH_SHOWING:
-        return
-    common = sorted(shares.items(), key=lambda item: -item[1])[:_DETAILS_SHOWN]
-    parts = [
-        f"{what} {percent(share)}" for what, share in common if what and share >= _WORTH_SHOWING
-    ]
-    yield f"{card} {percent(total)}" + (f" ({', '.join(parts)})" if parts else "")
+def _ranked(shares: Iterable[tuple[str, float]]) -> list[tuple[str, float]]:
+    """The sum for each thing that is worth showing, the greatest first."""
+    sums: defaultdict[str, float] = defaultdict(float)
+    for thing, share in shares:
+        sums[thing] += share
+    return sorted((it for it in sums.items() if it[1] >= _WORTH_SHOWING), key=lambda it: -it[1])
+
+
+def _whom(game: Game, play: Play) -> str:
+    """Empty where there is no choice."""
+    aim = game.action[play.card].aim
+    if aim is None or (game.players == 2 and not aim.includes_me):
+        return ""
+    return f"on {' and '.join(seat_names(game)[seat] for seat in play.targets)}"

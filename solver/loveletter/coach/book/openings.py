@@ -6,18 +6,18 @@ import random
 import statistics
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import combinations_with_replacement
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from loveletter._cancelling import check_cancelled
 from loveletter.evaluation.rounds import check_set_up, play_rounds
 from loveletter.policies.analysis import Analysis, Engine, Solution
 from loveletter.policies.coverage import coverage
 from loveletter.policies.match_odds import (
-    Chances,
     Ending,
     MatchOdds,
     endings_of,
@@ -27,7 +27,7 @@ from loveletter.policies.match_odds import (
 from loveletter.policies.rivals import Rivals, chosen_rivals
 from loveletter.policies.solutions import Solutions, default_solutions
 from loveletter.rules import Card, Game, Move, Round, View
-from loveletter.rules.moves import without
+from loveletter.rules.moves import busting, without
 from loveletter.tables.exact import SetUp, set_ups
 
 Hand: TypeAlias = tuple[Card, Card]
@@ -57,8 +57,22 @@ class Opening(NamedTuple):
     chance: float
     """Of holding them."""
     moves: tuple[BookMove, ...]
-    """Those that are advised, likeliest first. Over several set-ups, their mean."""
+    """Those that are advised, likeliest first. Over several set-ups, their mean.
+
+    There are none if the hand puts the starter out.
+    """
     share: Share
+
+
+Tallies: TypeAlias = Mapping[Ending, NDArray[np.int64]]
+"""How many rounds ended in each way, in each of several batches."""
+
+
+class Results(NamedTuple):
+    """How rounds end when everyone follows the table."""
+
+    seats: tuple[Share, ...]
+    endings: Tallies
 
 
 @dataclass(frozen=True)
@@ -77,6 +91,7 @@ class Book:
     rivals: Rivals = "solver"
     """Whom `openings` and `cards` assume. For the seats and the match, all follow the table."""
     searched: bool = False
+    _endings: Tallies = field(default_factory=dict, repr=False, compare=False)
 
 
 def opening_book(
@@ -104,30 +119,48 @@ def opening_book(
     if has_certificate:
         openings = _exact_openings(solution, deals, report)
         first = sum(opening.chance * opening.share.win for opening in openings)
-        seats: tuple[Share, ...] = (Share(first), Share(1 - first))
-        odds = None if face_up else odds_from_share(game, first)
+        results = Results((Share(first), Share(1 - first)), {})
     else:
-        seats, endings = _sampled_rounds(solution, face_up or ())
-        odds = None if face_up else match_odds(game, endings)
+        results = _sampled_rounds(solution, face_up or ())
     if is_sampled:
         analyse = functools.partial(solution.analyse, rivals=model, search=search)
         openings = _sampled_openings(game, analyse, deals, report)
-    return Book(
-        game,
-        chosen[0].face_up if face_up else None,
-        "sampled" if is_sampled else "exact",
-        openings,
-        _cards(game, openings),
-        seats,
-        odds,
-        model,
-        is_sampled and search is not False,
+    return book_of(
+        game, face_up or (), openings, results, model, is_sampled and search is not False
     )
+
+
+def book_of(
+    game: Game,
+    face_up: Sequence[Card],
+    openings: tuple[Opening, ...],
+    results: Results,
+    rivals: Rivals,
+    searched: bool,
+) -> Book:
+    """A book from the figures that take work to find."""
+    has_certificate, endings = coverage(game).has_certificate, {} if face_up else results.endings
+    odds = None
+    if not face_up:
+        first = results.seats[0].win
+        odds = odds_from_share(game, first) if has_certificate else _match_odds(game, endings)
+    engine: Engine = "exact" if has_certificate and rivals == "solver" else "sampled"
+    figures = openings, _cards(game, openings), results.seats, odds
+    return Book(game, game.sorted(face_up) or None, engine, *figures, rivals, searched, endings)
+
+
+def book_move(game: Game, move: Move, probability: float) -> BookMove:
+    return BookMove(move, move.text(seat_names(game)), probability)
+
+
+def seat_names(game: Game) -> list[str]:
+    rivals = ["rival"] if game.players == 2 else [f"seat {n}" for n in range(2, game.players + 1)]
+    return ["self", *rivals]
 
 
 def sampled_match_odds(solution: Solution) -> MatchOdds:
     """As in the book of every set-up, without the work of its openings."""
-    return match_odds(solution.game, _sampled_rounds(solution, ())[1])
+    return _match_odds(solution.game, _sampled_rounds(solution, ()).endings)
 
 
 def opening_view(
@@ -189,7 +222,13 @@ def _sampled_openings(
 ) -> tuple[Opening, ...]:
     """A hand's advice, or its mean over a few set-ups drawn at random if there are several."""
     openings, rng, groups = [], random.Random(0), _by_hand(game, deals)
+    whole = sum(deal.chance for deal in deals)
     for group in groups:
+        check_cancelled()
+        if busting(game, group[0].hand):
+            chance = sum(deal.chance for deal in group) / whole
+            openings.append(Opening(group[0].hand, chance, (), Share(0.0, 0.0)))
+            continue
         if len(group) == 1:
             drawn, found = group, [analyse(group[0].view())]
             error = sum(m.probability * (m.standard_error_pp or 0) / 100 for m in found[0].moves)
@@ -201,7 +240,7 @@ def _sampled_openings(
         each = sum(deal.chance for deal in group) / len(drawn)
         evenly = [deal._replace(chance=each) for deal in drawn]
         share = Share(statistics.fmean(map(_win, found)), error)
-        openings.append(_opening(evenly, found, share, sum(deal.chance for deal in deals)))
+        openings.append(_opening(evenly, found, share, whole))
         report(len(openings), len(groups))
     return tuple(openings)
 
@@ -211,13 +250,12 @@ def _win(analysis: Analysis) -> float:
 
 
 def _opening(group: list[_Deal], analyses: list[Analysis], share: Share, whole: float) -> Opening:
-    chance, players = sum(deal.chance for deal in group), group[0].set_up.game.players
+    chance, game = sum(deal.chance for deal in group), group[0].set_up.game
     mean: defaultdict[Move, float] = defaultdict(float)
     for deal, analysis in zip(group, analyses, strict=True):
         for move, probability, *_ in analysis.moves:
             mean[move] += probability * deal.chance / chance
-    rivals = ["rival"] if players == 2 else [f"seat {seat + 1}" for seat in range(1, players)]
-    moves = [BookMove(move, move.text(["self", *rivals]), p) for move, p in mean.items() if p]
+    moves = [book_move(game, move, p) for move, p in mean.items() if p]
     moves.sort(key=lambda move: -move.probability)
     return Opening(group[0].hand, chance / whole, tuple(moves), share)
 
@@ -234,9 +272,11 @@ def _cards(game: Game, openings: tuple[Opening, ...]) -> dict[Card, Share]:
     return cards
 
 
-def _sampled_rounds(
-    solution: Solution, face_up: Sequence[Card]
-) -> tuple[tuple[Share, ...], dict[Ending, Chances]]:
+def _match_odds(game: Game, endings: Tallies) -> MatchOdds:
+    return match_odds(game, {ending: n / _ROUNDS_A_BATCH for ending, n in endings.items()})
+
+
+def _sampled_rounds(solution: Solution, face_up: Sequence[Card]) -> Results:
     game, count = solution.game, _BATCHES * _ROUNDS_A_BATCH
     seeds, parts = np.random.default_rng(0).integers(2**63, size=count), []
     for some in seeds.reshape(-1, _ROUNDS_AT_ONCE):
@@ -245,4 +285,6 @@ def _sampled_rounds(
     won, tokens = np.concatenate(parts, axis=1)
     shares = won / np.maximum(1, won.sum(1, keepdims=True))
     seats = map(Share, shares.mean(0).tolist(), (shares.std(0) / count**0.5).tolist())
-    return tuple(seats), endings_of(won, tokens, _BATCHES)
+    chances = endings_of(won, tokens, _BATCHES).items()
+    tallies = {ending: np.rint(each * _ROUNDS_A_BATCH).astype(np.int64) for ending, each in chances}
+    return Results(tuple(seats), tallies)

@@ -8,11 +8,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from loveletter.coach.selfplay import deals, self_play
+from loveletter.coach.wording import one, the
 from loveletter.policies.solutions import Solutions, default_solutions
-from loveletter.rules import Card, Game, Round
+from loveletter.rules import Card, Game, Play
 from loveletter.rules.moves import without
-
-_COURT = (Card.PRINCE, Card.KING, Card.PRINCESS)
+from loveletter.rules.steps import Fatal, Forced, Swap
+from loveletter.rules.wording import listed
 
 
 class Tell(NamedTuple):
@@ -38,8 +39,8 @@ def measure_tells(
     trials: defaultdict[str, list[tuple[bool, float]]] = defaultdict(list)
     for done, dealt in enumerate(deals(game, rounds, rng, face_up), 1):
         for before, after in pairwise(self_play(solution, dealt, rng)):
-            for words, cards in () if before.is_returning else _tells_of(after):
-                turn = after.turns[-1]
+            turn = after.turns[len(before.turns) - (before.choice is not None)]
+            for words, cards in () if before.choice else _tells_of(game, turn.play):
                 hands = (card for hand in before.hands for card in hand)
                 hidden = without((*hands, *before.undrawn), turn.play.card)
                 counting = sum(card in cards for card in hidden) / len(hidden)
@@ -49,14 +50,16 @@ def measure_tells(
     return {words: _tell(trials[words]) for words in sorted(trials)}
 
 
-def _tells_of(round: Round) -> Iterator[tuple[str, tuple[Card, ...]]]:
-    """Those that the last play sets off, each with the cards that would make it true."""
-    play = round.turns[-1].play
-    if play.card is Card.COUNTESS:
-        yield "Countess: keeps a Prince, King or Princess", _COURT
-        yield "Countess: keeps the Princess", (Card.PRINCESS,)
-    elif play.card is Card.KING and play.target is not None:
-        yield "King: hands over the Princess", (Card.PRINCESS,)
+def _tells_of(game: Game, play: Play) -> Iterator[tuple[str, tuple[Card, ...]]]:
+    """Those that a play sets off, each with the cards that would make it true."""
+    trait, action = game.trait[play.card], game.action[play.card]
+    for top in game.traits(Fatal):
+        if isinstance(trait, Forced):
+            first, *rest = court = (*trait.by, top)
+            yield f"{play.card}: keeps {listed([one(first), *rest], 'or')}", court
+            yield f"{play.card}: keeps {the(top)}", (top,)
+        elif action.has(Swap) and len(play.targets) == 1:
+            yield f"{play.card}: hands over {the(top)}", (top,)
 
 
 def _tell(trials: list[tuple[bool, float]]) -> Tell:
