@@ -131,7 +131,7 @@ def premium(first, second, rival="Guard", **more):
 @pytest.mark.parametrize(
     ("hand", "move", "text"),
     [
-        (("Guard", "King"), Play(Card.GUARD, 1, number=5), "loses you the round to the Assassin"),
+        (("Guard", "King"), Play(Card.GUARD, 1, number=5), "puts you out through the Assassin"),
         (("Bishop", "King"), Play(Card.BISHOP, 1, number=5), "earns you a token 13% of the time"),
         (("Jester", "King"), Play(Card.JESTER, 2), "earns you a token if Cy wins the round"),
         (("Sycophant", "King"), Play(Card.SYCOPHANT, 2), "turns Bo's card on Cy"),
@@ -162,7 +162,7 @@ def test_keeping_the_minister_risks_the_next_draw():
     round = dealt(Game("kanai", 3), "Minister", "Soldier", "Soldier", "Priestess")
     # 4 of the 14 unseen cards are too high, and each rival is as likely to hold any of 7 kinds.
     chance = percent((4 - 2 * 3 / 7) / 12)
-    assert f"too high for your Minister ({chance})" in said(round, Play(Card.PRIESTESS))[0]
+    assert f"too high for your Minister ({chance})" in said(round, Play(Card.PRIESTESS))[1]
 
 
 def test_an_explanation_quotes_the_advices_own_numbers():

@@ -30,6 +30,7 @@ Topic: TypeAlias = Literal[
 ]
 
 _NEARLY_CERTAIN = 0.9999
+_WORTH_SAYING = 0.02  # of a risk that comes with a move and is not its point
 
 
 class Claim(NamedTuple):
@@ -95,11 +96,10 @@ class _Claims:
         yield from self._among_the_discards(play.card)
         yield from self._influence(play, action)
         if not self.is_last_turn:
-            yield from self._next_draw()
-            if action.has(steps.Protect):
+            if is_safe := action.has(steps.Protect):
                 yield Claim("effect", "protects you until your next turn")
-            else:
-                yield from self._secrecy(play, action)
+            yield from self._next_draw()
+            yield from () if is_safe else self._secrecy(play, action)
         is_late = self.view.deck_size <= ENDGAME_CARDS
         gone = [claim.seat for claim in risks if claim.topic == "knock out" and claim.chance == 1]
         showdown = [] if risks and action.has(steps.Compare) else [*self._showdown(gone)]
@@ -130,7 +130,7 @@ class _Claims:
                 text = f"makes {name} change a card that cannot be {the(fatal)}"
             yield Claim("knock out", text, seat=target, card=fatal, chance=won)
         elif won:
-            prize = f", which {self._prize(me)}," if paid else ""
+            prize = (" for the match" if self._is_one_short(me) else " for a token") if paid else ""
             text = f"knocks {name} out{prize} {_how_often(won)}"
             yield Claim("knock out", text, seat=target, card=play.guess, chance=won)
         elif paid:
@@ -143,19 +143,22 @@ class _Claims:
                 yield Claim("hides", text, card=self.kept)
         elif not lost:
             yield Claim("knock out", "can only tie", seat=target, chance=0.0)
+        traps = [card for card, way in ways.items() if has_reason(way, Reason.AMBUSH)]
+        if traps and lost < _WORTH_SAYING:
+            lost = 0
         if lost:
-            traps = (card for card, way in ways.items() if has_reason(way, Reason.AMBUSH))
-            does = next((f"loses you the round to {the(trap)}" for trap in traps), "puts you out")
-            yield Claim("knocked out", f"{does} {_how_often(lost)}", seat=target, chance=lost)
+            text = f"puts you out{f' through {the(traps[0])}' if traps else ''} {_how_often(lost)}"
+            yield Claim("knocked out", text, seat=target, chance=lost)
         for seat, chance in (target, won), (me, lost):
             yield from self._consolation(seat) if chance else ()
 
     def _prize(self, seat: Seat) -> str:
         """What one more token does for `seat`."""
-        view = self.view
-        had = view.tokens[seat] + tokens_in(view.awards, seat)
-        whom = "you" if seat == view.seat else view.names[seat]
-        return f"wins {whom} the match" if had + 1 >= self.game.goal else f"earns {whom} a token"
+        whom = "you" if seat == self.view.seat else self.view.names[seat]
+        return f"wins {whom} the match" if self._is_one_short(seat) else f"earns {whom} a token"
+
+    def _is_one_short(self, seat: Seat) -> bool:
+        return self.view.tokens[seat] + tokens_in(self.view.awards, seat) + 1 >= self.game.goal
 
     def _consolation(self, seat: Seat) -> Iterator[Claim]:
         for token in self.view.board.consolations(seat)[:1]:
@@ -239,7 +242,7 @@ class _Claims:
             return
         held = sum(belief.get(card, 0) for belief in self.beliefs.values() for card in too_high)
         left = sum(view.unseen[game.index[card]] for card in too_high) - held
-        if (chance := left / (sum(view.unseen) - len(self.beliefs))) >= 0.005:
+        if (chance := left / (sum(view.unseen) - len(self.beliefs))) >= _WORTH_SAYING:
             text = f"risks a next draw too high for your {self.kept} ({percent(chance)})"
             yield Claim("danger", text, card=self.kept, chance=chance)
 

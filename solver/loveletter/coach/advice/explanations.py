@@ -43,7 +43,7 @@ def explain(view: View, advice: Advice, move: Move | None = None) -> Explanation
         moves, cases = moves[:1], cases[:1]
     reason = separation(view, moves, cases) if len(moves) == 2 else None
     if len(moves) == 2 and not _is_showdown_a_reason(view, moves, cases):
-        cases = [[*map(_without_odds, case)] for case in cases]
+        cases = [[*_without_odds(case)] for case in cases]
     shared = set.intersection(*map(_texts, cases))
     if len(moves) == 1:  # Far from the showdown, the card kept matters only by comparison.
         is_early = view.deck_size > ENDGAME_CARDS
@@ -69,10 +69,14 @@ def _is_showdown_a_reason(view: View, moves: list[AdvisedMove], cases: list[list
     return not view.deck_size or (is_near and chances[better] > chances[1 - better])
 
 
-def _without_odds(claim: Claim) -> Claim:
-    if claim.topic != "showdown" or not claim.card:
-        return claim
-    return Claim("showdown", f"keeps {the(claim.card)}", claim.move, card=claim.card)
+def _without_odds(case: list[Claim]) -> Iterator[Claim]:
+    """The showdown's claim just names the card kept, unless another has done that."""
+    named = {claim.card for claim in case if claim.text.startswith("leaves ")}
+    for claim in case:
+        if claim.topic != "showdown":
+            yield claim
+        elif claim.card and claim.card not in named:
+            yield Claim("showdown", f"keeps {the(claim.card)}", claim.move, card=claim.card)
 
 
 def _opening(sentence: str, view: View) -> str:

@@ -52,7 +52,7 @@ def separation(
 def _gained_at_once(
     view: View, moves: Sequence[AdvisedMove], cases: Sequence[Sequence[Claim]]
 ) -> float:
-    """Roughly what the first move gains on the second by this turn's knock-outs, either way."""
+    """Roughly what the first move gains on the second by this turn's knock-outs and tokens."""
     hits = [_chance(case, "knock out") for case in cases]
     risks = [_chance(case, "knocked out") for case in cases]
     rivals = view.game.players - len(view.out) - 1
@@ -62,7 +62,15 @@ def _gained_at_once(
         quiet = int(hits[1] + risks[1] < hits[0] + risks[0])
         a_risk = (moves[quiet].win - hits[quiet]) / max(0.01, 1 - hits[quiet] - risks[quiet])
         a_hit = 1 - a_risk
-    return a_hit * (hits[0] - hits[1]) - a_risk * (risks[0] - risks[1])
+    earned = [
+        (hit + _chance(case, "tokens")) * _can_earn(view, move)
+        for move, case, hit in zip(moves, cases, hits, strict=True)
+    ]
+    return a_hit * (hits[0] - hits[1]) - a_risk * (risks[0] - risks[1]) + earned[0] - earned[1]
+
+
+def _can_earn(view: View, advised: AdvisedMove) -> bool:
+    return isinstance(advised.move, Play) and view.game.action[advised.move.card].has(steps.Earn)
 
 
 def _is_safer(
@@ -86,11 +94,15 @@ def _closeness(view: View, better: AdvisedMove, worse: AdvisedMove, gap_pp: floa
     return f"For {prize}, the two are {close}"
 
 
-def _after(better: AdvisedMove, worse: AdvisedMove, more: str, less: str) -> str:
-    first, second = (
-        re.sub(r"^(return|keep|discard)\b", r"\1ing", move.text) for move in (better, worse)
-    )
-    return f"{more} of the time after {first}, and {less} after {second}"
+def _after(
+    better: AdvisedMove, worse: AdvisedMove, more: str, less: str, unit: str = "of the time"
+) -> str:
+    return f"{more} {unit} after {_doing(better)}, and {less} after {_doing(worse)}"
+
+
+def _doing(move: AdvisedMove) -> str:
+    """A move as the subject of a sentence."""
+    return re.sub(r"^(return|keep|discard)\b", r"\1ing", move.text)
 
 
 def _soon(view: View) -> str:
@@ -109,8 +121,11 @@ def _beyond_the_round(
     token = _other_token(view)
     more, less = better._prospect.spy_token or 0, worse._prospect.spy_token or 0
     if token and 100 * (more - less) >= extra_pp / 2:
-        odds = _after(better, worse, percent(more), percent(less))
-        return Claim("tokens", f"You get {token} {odds}")
+        if view.game.traits(steps.SoleBonus):  # It is paid once at most, so the mean is a chance.
+            odds = _after(better, worse, percent(more), percent(less))
+            return Claim("tokens", f"You get {token} {odds}")
+        means = _after(better, worse, f"{more:.2f}", f"{less:.2f}", "tokens on average")
+        return Claim("tokens", f"Besides any for the round, you earn {means}")
     if score_matters(view) and better.match_win is not None and worse.match_win is not None:
         rivals = {seat: had for seat, had in enumerate(view.tokens) if seat != view.seat}
         most = max(rivals.values())
@@ -144,9 +159,9 @@ def _later(view: View, better: AdvisedMove, worse: AdvisedMove) -> Claim:
     cause = "" if good == bad else f", with {good} in place of {bad}"
     more, less = (percent(_win_if_spared(move)) for move in (better, worse))
     if better._prospect.out_soon is None or _win_if_spared(better) < _win_if_spared(worse) + 0.02:
-        return Claim("later", f"{better.text} gains in the turns that follow{cause}")
+        return Claim("later", f"{_doing(better)} gains in the turns that follow{cause}")
     odds = f"unless you are knocked out{_soon(view)}, you win {more} against {less}"
-    return Claim("later", f"{better.text} gains later{cause}: {odds}")
+    return Claim("later", f"{_doing(better)} gains later{cause}: {odds}")
 
 
 def _win_if_spared(move: AdvisedMove) -> float:
