@@ -116,6 +116,18 @@ def test_a_match_saved_in_version_1_still_resumes():
     assert (match.rivals, match.tutor) == ("uniform", Grade.MISTAKE)
 
 
+def test_a_match_saved_in_version_2_keeps_its_house_rules_and_new_moves(tmp_path):
+    match = SavedMatches(SAMPLES).load("match-2")
+    assert match.view.game.house_rules == {"ties": "nobody", "goal": 3}
+    moves = [move for view in match.views for turn in view.turns for _, move in turn.moves]
+    assert {"keep", "discard", "Cardinal on You and Bo"} <= {
+        m.text(match.view.names) for m in moves
+    }
+    assert match.record == (SAMPLES / "match-2.txt").read_text()
+    SavedMatches(tmp_path).save("again", match)
+    assert (tmp_path / "again.json").read_text() == (SAMPLES / "match-2.json").read_text()
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [

@@ -1,0 +1,95 @@
+"""A house rule uses its edition's tables, and the figures follow the house rule."""
+
+import json
+import pickle
+
+import pytest
+
+from loveletter import Card, Game, Round, Solutions, advise, exploitability
+from loveletter.cli.options import read_game
+from loveletter.policies.coverage import coverage
+from loveletter.rules import EDITIONS
+
+DECK = (2, 1, 1, 0, 1, 0, 0, 1)
+SMALL = "--deck", "Guard=2,Priest=1,Baron=1,Prince=1,Princess=1", "--face-up", "none"
+
+
+def opening(**house_rules):
+    return Round.shuffled(Game(deck=DECK, face_up=0, **house_rules), 1).view(0)
+
+
+@pytest.mark.parametrize(
+    ("game", "engine", "has_certificate"),
+    [
+        (Game(), "exact", True),
+        (Game(goal=3), "exact", True),
+        (Game(ties="all"), "exact", False),
+        (Game(players=3, goal=3), "sampled", False),
+        (Game("batman"), "sampled", False),
+    ],
+)
+def test_only_a_rule_that_changes_a_round_costs_the_certificate(game, engine, has_certificate):
+    found = coverage(game)
+    assert (found.engine, found.has_certificate) == (engine, has_certificate)
+    assert not found.solved.house_rules
+    assert bool(found.notes) == bool(game.house_rules)
+
+
+def test_another_goal_changes_only_the_chances_of_the_match(small_tables):
+    solutions = Solutions(small_tables)
+    usual, short = (advise(opening(goal=goal), solutions=solutions) for goal in (None, 1))
+    assert short.moves == usual.moves
+    assert (short.certified, usual.notes) == (True, ())
+    assert "'goal: 1'" in short.notes[0]
+    assert [move.match_win for move in short.moves] == pytest.approx([m.win for m in short.moves])
+    assert solutions.cache_stats().misses == 1
+
+
+@pytest.mark.parametrize("rivals", [None, "solver"])
+@pytest.mark.parametrize(("ties", "win"), [("all", 0.5), ("nobody", 0)])
+def test_a_certain_tie_is_worth_what_the_house_rule_says(tmp_path, ties, win, rivals):
+    from loveletter.solving.exact import solve
+
+    game = Game(deck={"Handmaid": 5}, face_up=0, ties=ties)
+    solve(game, tmp_path, 1)
+    view = Round.shuffled(game, 0).view(0)
+    advice = advise(view, solutions=Solutions(tmp_path), rivals=rivals)
+    assert (advice.recommended.win, advice.certified) == (pytest.approx(win), False)
+    assert f"'ties: {ties}'" in advice.notes[0]
+
+
+def test_a_sampled_table_serves_a_house_rule_and_keeps_it_in_a_pickle():
+    game = Game(players=3, ties="nobody", goal=1)
+    solution = pickle.loads(pickle.dumps(Solutions().for_game(game)))
+    assert solution.game == game
+    assert solution.table.digest == Solutions().for_game(Game(players=3)).table.digest
+
+
+def test_exploitability_is_exact_only_if_no_round_changes(small_tables):
+    options = {"solutions": Solutions(small_tables), "effort": 0.002, "seed": 0}
+    usual, goal, ties = (
+        exploitability("uniform", opening(**rule).game, **options)
+        for rule in ({}, {"goal": 2}, {"ties": "all"})
+    )
+    assert (goal.exploitability_pp, goal.exact) == (usual.exploitability_pp, True)
+    assert not ties.exact
+
+
+def test_a_command_takes_a_goal_and_a_deck_by_name(cli, small_tables):
+    def chance(*options):
+        run = cli("book", *SMALL, "--tables", small_tables, "--json", *options)
+        return json.loads(run.out)
+
+    first = chance()["seats"][0]["win"]
+    assert chance("--goal", 1, "--score", "0,0")["win"][0] == pytest.approx(first)
+    assert "it ends at 2 tokens" in cli("book", "--goal", 2, "--score", "2,0").err
+
+
+@pytest.mark.parametrize("edition", EDITIONS)
+def test_every_edition_has_a_table_size_and_takes_its_cards_by_name(edition):
+    usual, _ = read_game(edition, None, None, None)
+    assert usual.players == (5 if edition == "premium" else 2)
+    named = ",".join(f"{card}={n}" for card, n in zip(usual.cards, usual.deck, strict=True))
+    game, set_up = read_game(edition, 3, named, usual.cards[-3], "nobody", 2)
+    assert game == Game(edition, 3, usual.deck, 1, "nobody", 2)
+    assert set_up == (Card(usual.cards[-3]),)
