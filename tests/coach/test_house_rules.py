@@ -5,7 +5,7 @@ import pickle
 
 import pytest
 
-from loveletter import Card, Game, Round, Solutions, advise, exploitability
+from loveletter import Card, Game, Round, Solutions, advise, exploitability, read_record, review
 from loveletter.cli.options import read_game
 from loveletter.policies.coverage import coverage
 from loveletter.rules import EDITIONS
@@ -56,6 +56,13 @@ def test_a_certain_tie_is_worth_what_the_house_rule_says(tmp_path, ties, win, ri
     advice = advise(view, solutions=Solutions(tmp_path), rivals=rivals)
     assert (advice.recommended.win, advice.certified) == (pytest.approx(win), False)
     assert f"'ties: {ties}'" in advice.notes[0]
+    assert any("stands in" in note for note in advice.notes) == (rivals == "solver")
+
+
+def test_a_review_says_whose_tables_it_used(small_tables):
+    text = "goal: 2\ndeck: 2,1,1,0,1,0,0,1\nface up: none\nI hold Baron\nI draw Priest\n"
+    record = read_record(text + "I play Priest")
+    assert "'goal: 2'" in review(record, solutions=Solutions(small_tables)).notes[0]
 
 
 def test_a_sampled_table_serves_a_house_rule_and_keeps_it_in_a_pickle():
@@ -82,7 +89,9 @@ def test_a_command_takes_a_goal_and_a_deck_by_name(cli, small_tables):
 
     first = chance()["seats"][0]["win"]
     assert chance("--goal", 1, "--score", "0,0")["win"][0] == pytest.approx(first)
-    assert "it ends at 2 tokens" in cli("book", "--goal", 2, "--score", "2,0").err
+    refusal = cli("book", "--goal", 2, "--score", "2,0").err
+    assert "it ends at 2 tokens" in refusal
+    assert "'goal: 2'" in refusal
 
 
 @pytest.mark.parametrize("edition", EDITIONS)

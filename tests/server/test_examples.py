@@ -13,7 +13,7 @@ from tests.server.harness import PATIENCE, address_of
 
 ROOT = Path(__file__).parents[2]
 MANUAL = (ROOT / "docs/grpc.md").read_text()
-ADVICE, DEALER, REVIEW, MATCH, EXPLOITABILITY = re.findall(
+ADVICE, SNAPSHOT, DEALER, REVIEW, MATCH, EXPLOITABILITY = re.findall(
     r"```python\n(.*?)```", MANUAL, re.DOTALL
 )
 AS_TEXT, AS_MESSAGES = re.findall(r"```sh\n(.*?)```", MANUAL, re.DOTALL)
@@ -71,3 +71,7 @@ def test_the_bot_plays_whole_rounds_and_beats_random_play(server):
     command = [sys.executable, ROOT / "examples/service_bot.py", *options]
     told = subprocess.check_output(command, text=True, timeout=PATIENCE)
     assert float(re.fullmatch(r"The bot won (.+) of 400 rounds.\n", told)[1]) > 200
+
+
+def test_a_typed_snapshot_gets_advice(run):
+    assert run(sys.executable, "-c", SNAPSHOT) in ("Play Baron on Bo\n", "Play Countess\n")

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from loveletter.cli.output import tell
 from loveletter.errors import LoveLetterError
 from loveletter.policies import rivals
 from loveletter.records import RecordError, parse_cards
@@ -102,6 +103,14 @@ Goal = Annotated[
         rich_help_panel=_GAME,
     ),
 ]
+
+
+def note_house_rules(game: Game) -> None:
+    """For a command that is about to use the game's tables."""
+    from loveletter.policies.coverage import coverage
+
+    for note in coverage(game).notes:
+        tell(f"note: {note}")
 
 
 def read_game(

@@ -51,6 +51,10 @@ from loveletter.tables.store import Store
 
 # Loading takes several times the memory that is kept, so few may run at once.
 _loading = BoundedSemaphore(2)
+_STAND_IN = (
+    "with this rule for ties, a trained network stands in for the solver, so the figures can be "
+    "far from those against the table itself"
+)
 
 
 class _Loaded(NamedTuple):
@@ -106,6 +110,8 @@ class ExactSolution:
         table = {each.move: each.probability for each in exact.moves if each.probability}
         odds = self._match_odds() or odds_from_share(self.game, 0.5)
         found = stand_in().sampler.analyse(view, query, table, odds, exact.table_digest)
+        if model == "solver":
+            found = replace(found, notes=(*found.notes, _STAND_IN))
         return replace(
             found, off_path=exact.off_path, certified=exact.certified and not query.search
         )

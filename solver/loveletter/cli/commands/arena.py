@@ -77,6 +77,8 @@ def command(
     if players not in (None, len(policies)):
         raise LoveLetterError(f"{players} players need {players} policies, not {len(policies)}")
     game, set_up = options.read_game(edition, len(policies), deck, face_up, ties, goal)
+    if habits or {"table", "advisor"} & {*policies}:
+        options.note_house_rules(game)
     # Sorted, so that with a seed even the noise is the same however they are listed.
     order = sorted(range(len(policies)), key=policies.__getitem__)
     names = [policies[place] for place in order]

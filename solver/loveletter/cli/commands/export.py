@@ -53,6 +53,8 @@ def command(
     if rounds and depth:
         raise LoveLetterError("give --rounds or --depth, not both")
     game, cards = options.read_game(edition, players, deck, face_up, ties, goal)
+    if values or policy in ("table", "advisor"):
+        options.note_house_rules(game)
 
     from loveletter.evaluation.workers import in_threads
     from loveletter.export.decisions import from_every_history, from_self_play

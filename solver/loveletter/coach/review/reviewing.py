@@ -14,6 +14,7 @@ from loveletter.coach.review.habits import Leak, Predictability, leaks_in, predi
 from loveletter.coach.wording import counted
 from loveletter.errors import LoveLetterError
 from loveletter.policies.analysis import NoDecisionError
+from loveletter.policies.coverage import coverage
 from loveletter.policies.rivals import Rivals
 from loveletter.policies.solutions import Solutions
 from loveletter.records import Decision, Record, RecordError
@@ -204,7 +205,7 @@ def _work_in(chosen: _Chosen, from_round: int, notes: list[str]) -> list[_Work]:
     check_cancelled()
     source, record, seats = chosen
     prefix, logs, work = f"{source}, " if source else "", record.rounds, []
-    notes += [f"{prefix}{note}" for note in record.notes]
+    notes += [f"{prefix}{note}" for note in (*coverage(record.game).notes, *record.notes)]
     for decision in record.decisions:
         index = decision.round_index
         if index + 1 < from_round or decision.seat not in seats & logs[index].followed:
