@@ -22,6 +22,7 @@ from loveletter.policies.exact_terms import position_at
 from loveletter.policies.programs import PositionProgram, ViewProgram
 from loveletter.policies.protocols import ask
 from loveletter.policies.view_json import view_json
+from loveletter.rules import EDITIONS
 from loveletter_server.v1 import solver_pb2 as pb
 from loveletter_server.wire.messages import write_view
 from tests.evaluation.test_exploitability import Bot, minding_the_lead, record_in
@@ -104,7 +105,7 @@ def test_each_kind_of_question_has_its_fields(cli):
     assert set(position) == {field.name for field in fields(Position)} | {"deck_size"}
 
 
-@pytest.mark.parametrize("edition", ["classic", "2019"])
+@pytest.mark.parametrize("edition", EDITIONS)
 def test_a_views_json_is_that_of_the_proto(edition):
     for rounds in random_rounds(Game(edition, 3), 25):
         for view in map(rounds[-1].view, range(3)):

@@ -116,3 +116,13 @@ def test_a_bad_field_is_refused_by_name(fields, path, cause):
     error = refusal(described, **fields)
     assert (error.code, error.field) == (StatusCode.INVALID_ARGUMENT, f"view.{path}")
     assert cause in error.message
+
+
+def test_house_rules_are_served_by_their_editions_table(bundled_client):
+    game = Game("2019", 6, ties="nobody", goal=20)
+    view = Round.shuffled(game, 0, tokens=(19, 3, 0, 7, 1, 2)).view(0)
+    advice, served = bundled_client.recommend_move(view), bundled_client.get_solution(game)
+    assert served.solution.game == write_game(Game("2019", 6))
+    assert advice.table_digest == served.tables[0].digest
+    assert "'ties: nobody' and 'goal: 20'" in advice.notes[0]
+    assert advice.recommended.match_win > 0.9
