@@ -3,15 +3,16 @@
 import functools
 from collections.abc import Callable
 
+from loveletter.errors import LoveLetterError
 from loveletter.records.card_lists import list_to_the_end
 from loveletter.records.casting import cast_of
-from loveletter.records.errors import RecordError
+from loveletter.records.errors import RecordError, at_line
 from loveletter.records.lines import Line
 from loveletter.records.mentions import is_spoken
 from loveletter.records.phrase import Phrase
 from loveletter.records.record import RecordNote
 from loveletter.records.rule_lines import deck_in, edition_named, goal_in, ties_in
-from loveletter.records.scores import score_in
+from loveletter.records.scores import corrected, score_in
 from loveletter.records.sections import Section
 from loveletter.records.table_lines import Table
 from loveletter.records.titles import read_titles
@@ -53,7 +54,7 @@ class Header:
                 f"'face up: {example}' or 'face up: none'{advice}",
                 section.events[0].number if section.events else section.start,
             )
-        cards = face_up or ()
+        cards, tokens = face_up or (), self._score_before(section, previous)
 
         def start(
             snapshot: Snapshot | None = None,
@@ -61,6 +62,7 @@ class Header:
             starter: Seat | None = None,
         ) -> RoundLog:
             begin = previous.next_round if previous else self._first_round(len(cards))
+            begin = functools.partial(begin, tokens=tokens)
             return begin(face_up=cards, face_down=face_down, starter=starter, snapshot=snapshot)
 
         # The lines are added one by one, so that a refusal is blamed on the line that caused it.
@@ -87,7 +89,16 @@ class Header:
 
     def _first_round(self, face_up: int) -> Callable[..., RoundLog]:
         game = self._game_with(face_up)
-        return functools.partial(RoundLog, game, self.cast.names, tokens=self.tokens)
+        return functools.partial(RoundLog, game, self.cast.names)
+
+    def _score_before(self, section: Section, previous: RoundLog | None) -> tuple[int, ...]:
+        tokens = previous.tokens_after if previous else self.tokens or (0,) * len(self.cast.names)
+        if not (line := section.corrections.get("before")):
+            return tokens
+        try:
+            return checked_tokens(self._game_with(0), corrected(line, tokens, self.cast))
+        except LoveLetterError as error:
+            raise at_line(line.number, error) from None
 
     def _tokens(self, text: str) -> tuple[int, ...]:
         return checked_tokens(self._game_with(0), score_in(text, self.cast))

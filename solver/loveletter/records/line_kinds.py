@@ -21,6 +21,9 @@ _OTHER_KEYS = {
     **dict.fromkeys(("score", "scores", "points", "standings", "currentscore"), "tokens"),
     **dict.fromkeys(("version", "rules", "variant"), "edition"),
 }
+_CORRECTIONS = {
+    f"{word}{when}": when for word in ("score", "tokens") for when in ("before", "after")
+}
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _DIVIDER = re.compile(r"[-=_*~`–—─|:+ ]++")
 _COUNT = r"\d++|one|two|three|four|five|six|seven|eight|nine|ten"
@@ -81,6 +84,11 @@ def starter_in(text: str) -> str | None:
 def score_line(line: Line) -> Line | None:
     key, value = _header(line.text, _KEYS | _OTHER_KEYS | {"finalscore": "tokens"}) or ("", "")
     return Line(line.number, value) if key == "tokens" and not is_about_a_card(line.text) else None
+
+
+def correction_line(text: str) -> tuple[str, str] | None:
+    """`before` or `after`, and the score, of a line such as `score after: Ann 2, Bo 1`."""
+    return _header(text, _CORRECTIONS)
 
 
 def gives_a_setting(text: str) -> bool:

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
+from loveletter.errors import LoveLetterError
 from loveletter.records.errors import RecordError, at_line
 from loveletter.records.header import Header
 from loveletter.records.lines import lines_of
 from loveletter.records.meaning.telling import tell
 from loveletter.records.meaning.told import Told
 from loveletter.records.record import Record, RecordNote, WrittenRound
-from loveletter.records.scores import check_score
+from loveletter.records.scores import check_score, corrected
 from loveletter.records.sections import Section, sections_of
 from loveletter.records.sentences import clauses_in
 from loveletter.rules import RoundLog, RuleError
@@ -85,6 +86,11 @@ def _round(header: Header, section: Section, opening: RoundLog, is_open: bool) -
             lines += [line.number] * (len(told.log.events) - len(lines))
             header.notes += [RecordNote(line.number, note) for note in told.notes]
         log = told.log if is_open else told.log.settled()
+        if score := section.corrections.get("after"):
+            try:
+                log = log.ended(corrected(score, log.tokens_after, header.cast))
+            except LoveLetterError as error:
+                raise at_line(score.number, error) from None
         for line in section.scores:
             is_after = bool(lines) and line.number > lines[-1]
             check_score(line, log.tokens_after if is_after else log.tokens, header.cast)

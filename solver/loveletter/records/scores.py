@@ -24,6 +24,12 @@ def score_in(text: str, cast: Cast) -> tuple[int, ...]:
     return tuple(scores.get(seat, 0) for seat in range(len(cast.names)))
 
 
+def corrected(line: Line, tokens: tuple[int, ...], cast: Cast) -> tuple[int, ...]:
+    """`tokens`, with those that `line` gives in their place."""
+    scores = _by_seat(line.text, cast)
+    return tuple(scores.get(seat, count) for seat, count in enumerate(tokens))
+
+
 def check_score(line: Line, tokens: tuple[int, ...], cast: Cast) -> None:
     """A score after the first round's header confirms what follows from the rounds."""
     try:

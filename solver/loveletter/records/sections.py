@@ -33,6 +33,8 @@ class Section:
     events: list[Line] = field(default_factory=list)
     scores: list[Line] = field(default_factory=list)
     """Those that come after the first round's header, and so are to be checked."""
+    corrections: dict[str, Line] = field(default_factory=dict)
+    """The last lines that set the score `before` the round and `after` it."""
 
     @property
     def has_a_turn(self) -> bool:
@@ -72,7 +74,7 @@ def sections_of(lines: list[Line]) -> list[Section]:
             continue
         if _is_above_the_header(section, first):
             _set_titles_apart(section)
-        if section.events or section.table:
+        if section.events or section.table or "after" in section.corrections:
             sections.append(Section(line.number))
     return sections
 
@@ -83,7 +85,9 @@ def _sort(line: Line, section: Section, first: Section) -> None:
     if is_on_top and (header or of_the_table):
         _set_titles_apart(section)
     is_begun = section is not first or bool(section.header and section.events)
-    if is_begun and (score := kinds.score_line(line)):
+    if correction := kinds.correction_line(line.text):
+        section.corrections[correction[0]] = Line(line.number, correction[1])
+    elif is_begun and (score := kinds.score_line(line)):
         section.scores.append(score)
     elif of_the_table:
         if section.has_a_turn:
@@ -102,6 +106,8 @@ def _sort(line: Line, section: Section, first: Section) -> None:
     else:
         if not section.events or not section.header:
             kinds.check_not_a_header(line)
+        if "after" in section.corrections:
+            raise RecordError("the round is over: its 'score after:' is given", line.number)
         section.events.append(line)
 
 

@@ -1,5 +1,6 @@
 """Views, rounds and matches as records."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
@@ -53,8 +54,11 @@ def write_record(source: Written | Match | Sequence[Written]) -> str:
         raise RecordError(f"the edition {quoted(edition.name)} has rules that a record cannot give")
     _check_names(rounds[0].names)
     lines = [*_header(rounds[0]), *_round(rounds[0])]
-    for round in rounds[1:]:
-        lines += ["", "round", *_round(round)]
+    for previous, round in itertools.pairwise(rounds):
+        lines += ["", "round"]
+        if isinstance(previous, RoundLog) and previous.tokens_after != round.tokens:
+            lines.append(f"score before: {score_text(round.names, round.tokens)}")
+        lines += _round(round)
     return "\n".join(lines) + "\n"
 
 
@@ -81,19 +85,28 @@ def event_text(event: Event, names: Sequence[str]) -> str:
     return f"{name} {_VERBS[type(event)]}{s} {event.card}"
 
 
+def score_text(names: Sequence[str], tokens: Sequence[int]) -> str:
+    return ", ".join(f"{name} {count}" for name, count in zip(names, tokens, strict=True))
+
+
 def _header(first: Written) -> Iterator[str]:
     game, names = first.game, first.names
     yield f"edition: {game.edition.name}"
-    yield f"players: {', '.join(names)}"
+    yield f"players: {_listed(names)}"
     if isinstance(first, View):
         yield f"me: {first.name}"
     if any(first.tokens):
-        scores = zip(names, first.tokens, strict=True)
-        yield f"tokens: {', '.join(f'{name} {count}' for name, count in scores)}"
+        yield f"tokens: {score_text(names, first.tokens)}"
     usual = Game(game.edition, game.players)
     if game.deck != usual.deck or game.face_up not in (0, usual.face_up):
         yield f"deck: {_deck_text(game)}"
     yield from (f"{name}: {rule}" for name, rule in game.house_rules.items())
+
+
+def _listed(names: Sequence[str]) -> str:
+    """A closing comma keeps a last name such as `Mum & Dad` from reading as two."""
+    text = ", ".join(names)
+    return text if listed_names(text) == list(names) else f"{text},"
 
 
 def _deck_text(game: Game) -> str:
@@ -121,6 +134,8 @@ def _round(round: Written) -> Iterator[str]:
     yield ""
     for event in events:
         yield event_text(event, round.names)
+    if isinstance(round, RoundLog) and round.final_score:
+        yield f"score after: {score_text(round.names, round.final_score)}"
 
 
 def _table(round: Written, snapshot: Snapshot) -> Iterator[str]:
@@ -141,7 +156,7 @@ def _check_names(names: tuple[str, ...]) -> None:
         events = (Plays(seat, Card.GUARD, seat, Card.KING), IsOut(seat), Holds(seat, Card.KING))
         try:
             reads_back = (
-                listed_names(bare_line(f"x, {name}")) == ["x", name]
+                listed_names(bare_line(_listed(["x", name]))) == ["x", name]
                 and (name == YOU or name.casefold() not in PRONOUNS)
                 and all(_read_back(event, cast) == [event] for event in events)
             )

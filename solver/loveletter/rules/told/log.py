@@ -55,6 +55,8 @@ class RoundLog:
         self.face_up = game.sorted(face_up)
         self.face_down = face_down
         self.snapshot = snapshot and replace(snapshot, known=())
+        self.final_score: tuple[int, ...] | None = None
+        """The score after this round, if `ended` gave it."""
         self._settled: RoundLog | None = None
         self._is_settled = False
 
@@ -73,6 +75,8 @@ class RoundLog:
 
     def then(self, *events: Event) -> "RoundLog":
         """The log with these events added. An error's `index` counts from the round's start."""
+        if events and self.final_score:
+            raise RuleError("the round is over")
         log = self._copy()
         try:
             for event in events:
@@ -81,6 +85,15 @@ class RoundLog:
             if error.index is None:
                 error.index = len(log.events)
             raise
+        return log
+
+    def ended(self, tokens: Sequence[int]) -> "RoundLog":
+        """The round over with this score, whatever its events pay. Only they name a winner."""
+        most = self.game.tokens_to_win + len(self.game.all_cards)
+        if len(tokens) != self.game.players or not all(0 <= count <= most for count in tokens):
+            raise RuleError(f"a score has from 0 to {most} tokens for each player")
+        log = self._copy()
+        log.final_score = tuple(tokens)
         return log
 
     def settled(self) -> "RoundLog":
@@ -101,8 +114,9 @@ class RoundLog:
         face_down: Card | None = None,
         starter: Seat | None = None,
         snapshot: Snapshot | None = None,
+        tokens: Sequence[int] | None = None,
     ) -> "RoundLog":
-        """The empty log of the match's next round."""
+        """The empty log of the match's next round. `tokens` corrects the score before it."""
         if not self.has_result:
             raise IncompleteError("the last round has no winner yet: finish it, or say who wins")
         log = RoundLog(
@@ -110,7 +124,7 @@ class RoundLog:
             self.names,
             face_up=face_up,
             face_down=face_down,
-            tokens=self.tokens_after,
+            tokens=tokens or self.tokens_after,
             snapshot=snapshot,
         )
         if self.winners and not snapshot:  # At a snapshot, any number of turns have been taken.
@@ -149,7 +163,7 @@ class RoundLog:
     @property
     def to_move(self) -> Seat | None:
         """Who decides next, or `None` once the round is over."""
-        return None if self._now.declared else self._table.mover
+        return None if self._now.declared or self.final_score else self._table.mover
 
     @property
     def is_over(self) -> bool:
@@ -207,12 +221,19 @@ class RoundLog:
 
     @property
     def awards(self) -> tuple[Token, ...]:
-        """Each token that the round has paid so far, with its cause."""
-        return self._table.awards(self._result())
+        """Each token that the round has paid so far, of those whose cause is told."""
+        score, paid = list(self.tokens), []
+        for token in self._table.awards(self._result()):
+            score[token.seat] += 1
+            if not self.final_score or score[token.seat] <= self.final_score[token.seat]:
+                paid.append(token)
+        return tuple(paid)
 
     @property
     def tokens_after(self) -> tuple[int, ...]:
         """The score with the tokens that this round has paid so far."""
+        if self.final_score:
+            return self.final_score
         won = self._table.tokens_won(self._result())
         return tuple(before + now for before, now in zip(self.tokens, won, strict=True))
 
@@ -269,7 +290,7 @@ class RoundLog:
         now = self._now
         if now.board.mover is None and len(results := now.results()) == 1:
             return results.pop()
-        return now.declared or None
+        return now.declared if now.declared or self.final_score else None
 
     def _unnamed_winners(self) -> tuple[Note, ...]:
         now = self._now
