@@ -47,10 +47,11 @@ def test_taps_can_tell_any_real_round_and_a_rivals_turn_takes_at_most_four(game)
         truth = round.view(0)
         told = Following.start(game, None, truth.face_up, truth.starter)
         while question := step_question(told.log, 0):
-            options = [path for path in paths(question) if not path[0].group]
+            options = [*paths(question)]
             assert max(map(len, options)) <= 4
-            steps = (told.then(*path[-1].events) for path in options)
-            told = following(next(step for step in steps if _fits(step.log, truth)).record)
+            steps = (path[-1].events for path in options if not any(tap.group for tap in path))
+            events = next(step for step in steps if _fits(told.log.then(*step), truth))
+            told = following(told.then(*events).record)
         assert told.log.view(0).turns == truth.turns
         assert told.log.winners == truth.winners
 
@@ -100,13 +101,6 @@ def test_only_possible_cards_and_targets_are_offered():
     assert labels(prince.next) == ["Bo", "Cy"]
     spent = next(choice for choice in guard.next.choices if choice.card is Card.PRIEST)
     assert spent.events == (Plays(1, Card.GUARD, 2, Card.PRIEST, nobody_out=True),)
-
-
-def test_a_player_who_is_out_can_skip_to_the_winner():
-    told = following("players: me, Bo, Cy\nI hold King\nI draw Princess\nI play Princess")
-    skips = [choice for choice in step_question(told.log, 0).choices if choice.group]
-    assert [choice.label for choice in skips] == ["Bo won", "Cy won"]
-    assert told.then(*skips[1].events).log.tokens_after == (0, 0, 1)
 
 
 def test_an_unknown_starter_is_asked_for():

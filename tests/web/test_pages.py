@@ -76,7 +76,7 @@ def test_a_chancellors_return_is_advised(visit):
     app.tap("Chancellor", "King", "Guard")
     assert app.text(".recommendation h2").startswith("The advice return")
     assert "sampled" in app.text()
-    app.tap("Guard", "Spy")
+    app.tap("King", "Spy")
     assert "You return King, Spy" in app.text()
 
 

@@ -6,7 +6,7 @@ from itertools import chain
 
 from loveletter.coach.play.questions import Question, move_question
 from loveletter.coach.play.scene import known_hand, result_of, states_of
-from loveletter.coach.play.story import ending_of
+from loveletter.coach.play.story import ending_in
 from loveletter.policies.sampler import known_in_deck
 from loveletter.records import event_text
 from loveletter.rules import Plays, RoundLog, Seat, View, Wins
@@ -47,7 +47,7 @@ def write_scene(log: RoundLog, seat: Seat, round: int, question: Question | None
         question=question and _write_question(question, log.names),
         is_decision=bool(view and view.legal_moves),
         result=result_of(log, seat),
-        ending=ending_of(view) if view and log.has_result else "",
+        ending=ending_in(log, view),
         under_deck=write_cards(known_in_deck(view) if view else ()),
     )
 

@@ -6,6 +6,7 @@ from loveletter.coach.advice.verdicts import Verdict, judge
 from loveletter.coach.play import rulebook
 from loveletter.policies.solutions import Solutions
 from loveletter.rules import Game, View
+from loveletter.rules.steps import Bet, Mark, Protect
 from loveletter_server.coach import games, insights, profiles
 from loveletter_server.coach.books import Books
 from loveletter_server.coach.drills import add_drill, count_answer, next_drill
@@ -41,8 +42,11 @@ class Coach:
         )
         for card, copies in zip(game.cards, game.deck, strict=True):
             value, rule = game.value[card], f"{rulebook.rule_of(game, card)}."
-            response.cards.add(
+            entry = response.cards.add(
                 card=CARD_NUMBERS[card], name=card, value=value, copies=copies, rule=rule
+            )
+            entry.protects, entry.marks, entry.bets = map(
+                game.action[card].has, (Protect, Mark, Bet)
             )
         return response
 
@@ -53,8 +57,8 @@ class Coach:
         if request.HasField("view") == bool(request.record_text):
             raise invalid("record_text", NO_HISTORY)
         text = request.record_text
-        view = (from_record(text) if text else from_view(request.view)).view
-        return pb.JudgeMoveResponse(decision=write_verdict(self._verdict(view, request)))
+        view, notes, _field = from_record(text) if text else from_view(request.view)
+        return pb.JudgeMoveResponse(decision=write_verdict(self._verdict(view, request), notes))
 
     def start_match(self, request: pb.StartMatchRequest, _: Caller) -> pb.StartMatchResponse:
         return pb.StartMatchResponse(match=self._matches.start(request))

@@ -142,7 +142,10 @@ def _write_decision(decision: ReviewedDecision, detailed: bool) -> pb.ReviewedDe
     return written
 
 
-def write_verdict(verdict: Verdict, *, detailed: bool = True) -> pb.ReviewedDecision:
+def write_verdict(
+    verdict: Verdict, notes: tuple[str, ...] = (), *, detailed: bool = True
+) -> pb.ReviewedDecision:
+    """`notes` are those of the record that the decision is in."""
     view, advice = verdict.view, verdict.advice
     return pb.ReviewedDecision(
         seat=view.seat,
@@ -155,7 +158,7 @@ def write_verdict(verdict: Verdict, *, detailed: bool = True) -> pb.ReviewedDeci
         win_before=verdict.win_before,
         explanation=verdict.explanation.text,
         view=write_view(view) if detailed else None,
-        advice=write_advice(advice, view) if detailed else None,
+        advice=write_advice(advice, view, notes) if detailed else None,
         rivals=RIVALS_NUMBERS[advice.rivals],
         searched=advice.searched,
         certified=advice.certified,

@@ -62,12 +62,19 @@ class GetRulesResponse(_message.Message):
         VALUE_FIELD_NUMBER: _builtins.int
         COPIES_FIELD_NUMBER: _builtins.int
         RULE_FIELD_NUMBER: _builtins.int
+        PROTECTS_FIELD_NUMBER: _builtins.int
+        MARKS_FIELD_NUMBER: _builtins.int
+        BETS_FIELD_NUMBER: _builtins.int
         card: _solver_pb2.Card.ValueType
         name: _builtins.str
         value: _builtins.int
         copies: _builtins.int
         """In this game's deck. It may be 0."""
         rule: _builtins.str
+        protects: _builtins.bool
+        """What a snapshot may have to say of a pile with this card in it."""
+        marks: _builtins.bool
+        bets: _builtins.bool
         def __init__(
             self,
             *,
@@ -76,10 +83,13 @@ class GetRulesResponse(_message.Message):
             value: _builtins.int = ...,
             copies: _builtins.int = ...,
             rule: _builtins.str = ...,
+            protects: _builtins.bool = ...,
+            marks: _builtins.bool = ...,
+            bets: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card", "copies", b"copies", "name", b"name", "rule", b"rule", "value", b"value"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["bets", b"bets", "card", b"card", "copies", b"copies", "marks", b"marks", "name", b"name", "protects", b"protects", "rule", b"rule", "value", b"value"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -368,6 +378,9 @@ class FollowGameRequest(_message.Message):
         NAMES_FIELD_NUMBER: _builtins.int
         FACE_UP_FIELD_NUMBER: _builtins.int
         STARTER_FIELD_NUMBER: _builtins.int
+        TOKENS_FIELD_NUMBER: _builtins.int
+        SNAPSHOT_FIELD_NUMBER: _builtins.int
+        KNOWN_FIELD_NUMBER: _builtins.int
         starter: _builtins.int
         """Left out, whoever takes the first turn."""
         @_builtins.property
@@ -380,6 +393,20 @@ class FollowGameRequest(_message.Message):
 
         @_builtins.property
         def face_up(self) -> _containers.RepeatedScalarFieldContainer[_solver_pb2.Card.ValueType]: ...
+        @_builtins.property
+        def tokens(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+            """The score before it. Read only if there is no history."""
+
+        @_builtins.property
+        def snapshot(self) -> _solver_pb2.Snapshot:
+            """What lies on the table, to join in mid-round. `starter` is then the player to move. It takes
+            the place of a round that is not over.
+            """
+
+        @_builtins.property
+        def known(self) -> _containers.RepeatedCompositeFieldContainer[_solver_pb2.Event]:
+            """With `snapshot`: a `holds` for each rival's card that the viewer knows."""
+
         def __init__(
             self,
             *,
@@ -387,10 +414,13 @@ class FollowGameRequest(_message.Message):
             names: _abc.Iterable[_builtins.str] | None = ...,
             face_up: _abc.Iterable[_solver_pb2.Card.ValueType] | None = ...,
             starter: _builtins.int | None = ...,
+            tokens: _abc.Iterable[_builtins.int] | None = ...,
+            snapshot: _solver_pb2.Snapshot | None = ...,
+            known: _abc.Iterable[_solver_pb2.Event] | None = ...,
         ) -> None: ...
-        _HasFieldArgType: _TypeAlias = _typing.Literal["_starter", b"_starter", "game", b"game", "starter", b"starter"]  # noqa: Y015
+        _HasFieldArgType: _TypeAlias = _typing.Literal["_starter", b"_starter", "game", b"game", "snapshot", b"snapshot", "starter", b"starter"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["_starter", b"_starter", "face_up", b"face_up", "game", b"game", "names", b"names", "starter", b"starter"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["_starter", b"_starter", "face_up", b"face_up", "game", b"game", "known", b"known", "names", b"names", "snapshot", b"snapshot", "starter", b"starter", "tokens", b"tokens"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         _WhichOneofReturnType__starter: _TypeAlias = _typing.Literal["starter"]  # noqa: Y015
         _WhichOneofArgType__starter: _TypeAlias = _typing.Literal["_starter", b"_starter"]  # noqa: Y015
@@ -431,13 +461,114 @@ class FollowGameRequest(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class Redo(_message.Message):
+        """Tells the first step of `ahead` again."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        def __init__(
+            self,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Score(_message.Message):
+        """The score as it stands on the table now."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        TOKENS_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def tokens(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+            """By seat."""
+
+        def __init__(
+            self,
+            *,
+            tokens: _abc.Iterable[_builtins.int] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["tokens", b"tokens"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Ending(_message.Message):
+        """The end of a round whose last turns are not told."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        WINNERS_FIELD_NUMBER: _builtins.int
+        GAINS_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def winners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+            """Empty if nobody won."""
+
+        @_builtins.property
+        def gains(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+            """By seat: the tokens that the untold turns and the end paid, a winner's own included."""
+
+        def __init__(
+            self,
+            *,
+            winners: _abc.Iterable[_builtins.int] | None = ...,
+            gains: _abc.Iterable[_builtins.int] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["gains", b"gains", "winners", b"winners"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Ahead(_message.Message):
+        """Steps that are not in the record. Send it back as it came, or leave it out to forget them."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        STEPS_FIELD_NUMBER: _builtins.int
+        IS_WAITING_FIELD_NUMBER: _builtins.int
+        is_waiting: _builtins.bool
+        """Whether a repair left them, so that they come back once they fit. Otherwise they were undone."""
+        @_builtins.property
+        def steps(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+            """At most 100, the next one first, each as lines of a record."""
+
+        def __init__(
+            self,
+            *,
+            steps: _abc.Iterable[_builtins.str] | None = ...,
+            is_waiting: _builtins.bool = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["is_waiting", b"is_waiting", "steps", b"steps"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     RECORD_TEXT_FIELD_NUMBER: _builtins.int
     VIEW_FIELD_NUMBER: _builtins.int
     NEW_ROUND_FIELD_NUMBER: _builtins.int
     TELL_FIELD_NUMBER: _builtins.int
     UNDO_FIELD_NUMBER: _builtins.int
+    REDO_FIELD_NUMBER: _builtins.int
+    SCORE_FIELD_NUMBER: _builtins.int
+    SKIP_FIELD_NUMBER: _builtins.int
+    AHEAD_FIELD_NUMBER: _builtins.int
+    REPAIR_FIELD_NUMBER: _builtins.int
     record_text: _builtins.str
     """The viewer is its `me`, the only player whose cards are given, or the player to move."""
+    repair: _builtins.int
+    """The place in `FollowGameResponse.steps` of one to be replaced: by `new_round` at 0, and elsewhere
+    by `tell` or `skip`. Later steps are kept as far as they fit. With no step, the answer is the
+    game as it stood before that place.
+    """
     @_builtins.property
     def view(self) -> _solver_pb2.View: ...
     @_builtins.property
@@ -446,6 +577,14 @@ class FollowGameRequest(_message.Message):
     def tell(self) -> Global___FollowGameRequest.Events: ...
     @_builtins.property
     def undo(self) -> Global___FollowGameRequest.Undo: ...
+    @_builtins.property
+    def redo(self) -> Global___FollowGameRequest.Redo: ...
+    @_builtins.property
+    def score(self) -> Global___FollowGameRequest.Score: ...
+    @_builtins.property
+    def skip(self) -> Global___FollowGameRequest.Ending: ...
+    @_builtins.property
+    def ahead(self) -> Global___FollowGameRequest.Ahead: ...
     def __init__(
         self,
         *,
@@ -454,15 +593,24 @@ class FollowGameRequest(_message.Message):
         new_round: Global___FollowGameRequest.NewRound | None = ...,
         tell: Global___FollowGameRequest.Events | None = ...,
         undo: Global___FollowGameRequest.Undo | None = ...,
+        redo: Global___FollowGameRequest.Redo | None = ...,
+        score: Global___FollowGameRequest.Score | None = ...,
+        skip: Global___FollowGameRequest.Ending | None = ...,
+        ahead: Global___FollowGameRequest.Ahead | None = ...,
+        repair: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["history", b"history", "new_round", b"new_round", "record_text", b"record_text", "step", b"step", "tell", b"tell", "undo", b"undo", "view", b"view"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_repair", b"_repair", "ahead", b"ahead", "history", b"history", "new_round", b"new_round", "record_text", b"record_text", "redo", b"redo", "repair", b"repair", "score", b"score", "skip", b"skip", "step", b"step", "tell", b"tell", "undo", b"undo", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["history", b"history", "new_round", b"new_round", "record_text", b"record_text", "step", b"step", "tell", b"tell", "undo", b"undo", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_repair", b"_repair", "ahead", b"ahead", "history", b"history", "new_round", b"new_round", "record_text", b"record_text", "redo", b"redo", "repair", b"repair", "score", b"score", "skip", b"skip", "step", b"step", "tell", b"tell", "undo", b"undo", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__repair: _TypeAlias = _typing.Literal["repair"]  # noqa: Y015
+    _WhichOneofArgType__repair: _TypeAlias = _typing.Literal["_repair", b"_repair"]  # noqa: Y015
     _WhichOneofReturnType_history: _TypeAlias = _typing.Literal["record_text", "view"]  # noqa: Y015
     _WhichOneofArgType_history: _TypeAlias = _typing.Literal["history", b"history"]  # noqa: Y015
-    _WhichOneofReturnType_step: _TypeAlias = _typing.Literal["new_round", "tell", "undo"]  # noqa: Y015
+    _WhichOneofReturnType_step: _TypeAlias = _typing.Literal["new_round", "tell", "undo", "redo", "score", "skip"]  # noqa: Y015
     _WhichOneofArgType_step: _TypeAlias = _typing.Literal["step", b"step"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__repair) -> _WhichOneofReturnType__repair | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType_history) -> _WhichOneofReturnType_history | None: ...
     @_typing.overload
@@ -480,6 +628,10 @@ class FollowGameResponse(_message.Message):
     SCENE_FIELD_NUMBER: _builtins.int
     CAN_UNDO_FIELD_NUMBER: _builtins.int
     NOTES_FIELD_NUMBER: _builtins.int
+    AHEAD_FIELD_NUMBER: _builtins.int
+    STEPS_FIELD_NUMBER: _builtins.int
+    SET_UP_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
     record_text: _builtins.str
     """The whole game in clean form, for the next call."""
     can_undo: _builtins.bool
@@ -489,6 +641,22 @@ class FollowGameResponse(_message.Message):
     def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """What had to be assumed in reading the request's record."""
 
+    @_builtins.property
+    def ahead(self) -> Global___FollowGameRequest.Ahead:
+        """For the next call."""
+
+    @_builtins.property
+    def steps(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The present round's, each as lines of a record. The first is its set-up."""
+
+    @_builtins.property
+    def set_up(self) -> Global___FollowGameRequest.NewRound:
+        """The present round's, with no game, names or tokens."""
+
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What became of later steps after a repair, in sentences."""
+
     def __init__(
         self,
         *,
@@ -496,10 +664,14 @@ class FollowGameResponse(_message.Message):
         scene: Global___Scene | None = ...,
         can_undo: _builtins.bool = ...,
         notes: _abc.Iterable[_builtins.str] | None = ...,
+        ahead: Global___FollowGameRequest.Ahead | None = ...,
+        steps: _abc.Iterable[_builtins.str] | None = ...,
+        set_up: Global___FollowGameRequest.NewRound | None = ...,
+        warnings: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["scene", b"scene"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ahead", b"ahead", "scene", b"scene", "set_up", b"set_up"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["can_undo", b"can_undo", "notes", b"notes", "record_text", b"record_text", "scene", b"scene"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ahead", b"ahead", "can_undo", b"can_undo", "notes", b"notes", "record_text", b"record_text", "scene", b"scene", "set_up", b"set_up", "steps", b"steps", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -61,17 +61,21 @@ declare namespace pb {
   interface GetSolutionResponse { solution?: Solution; tables: Table[]; }
   interface GetRulesRequest { game?: Game; }
   interface GetRulesResponse { summary: string; cards: GetRulesResponse_CardRule[]; tokensToWin: number; finePrint: string[]; }
-  interface GetRulesResponse_CardRule { card: Card; name: string; value: number; copies: number; rule: string; }
+  interface GetRulesResponse_CardRule { card: Card; name: string; value: number; copies: number; rule: string; protects: boolean; marks: boolean; bets: boolean; }
   interface Question { text: string; choices: Question_Choice[]; }
   interface Question_Choice { label: string; card: Card; group: string; move?: Move; moveText: string; next?: Question; events: Event[]; }
   interface Scene { game?: Game; players: Scene_Player[]; seat: number; round: number; faceUp: Card[]; deckSize: number; unseen: Scene_Count[]; story: string[]; newsFrom: number; question?: Question; isDecision: boolean; result: string; ending: string; underDeck: Card[]; isPlayOff: boolean; }
   interface Scene_Player { name: string; tokens: number; discards: Card[]; hand: Card[]; isOut: boolean; isProtected: boolean; isToMove: boolean; wonRound: boolean; wonMatch: boolean; states: string[]; }
   interface Scene_Count { card: Card; copies: number; }
-  interface FollowGameRequest { recordText?: string; view?: View; newRound?: FollowGameRequest_NewRound; tell?: FollowGameRequest_Events; undo?: FollowGameRequest_Undo; }
-  interface FollowGameRequest_NewRound { game?: Game; names: string[]; faceUp: Card[]; starter?: number; }
+  interface FollowGameRequest { recordText?: string; view?: View; newRound?: FollowGameRequest_NewRound; tell?: FollowGameRequest_Events; undo?: FollowGameRequest_Undo; redo?: FollowGameRequest_Redo; score?: FollowGameRequest_Score; skip?: FollowGameRequest_Ending; ahead?: FollowGameRequest_Ahead; repair?: number; }
+  interface FollowGameRequest_NewRound { game?: Game; names: string[]; faceUp: Card[]; starter?: number; tokens: number[]; snapshot?: Snapshot; known: Event[]; }
   interface FollowGameRequest_Events { events: Event[]; }
   interface FollowGameRequest_Undo {  }
-  interface FollowGameResponse { recordText: string; scene?: Scene; canUndo: boolean; notes: string[]; }
+  interface FollowGameRequest_Redo {  }
+  interface FollowGameRequest_Score { tokens: number[]; }
+  interface FollowGameRequest_Ending { winners: number[]; gains: number[]; }
+  interface FollowGameRequest_Ahead { steps: string[]; isWaiting: boolean; }
+  interface FollowGameResponse { recordText: string; scene?: Scene; canUndo: boolean; notes: string[]; ahead?: FollowGameRequest_Ahead; steps: string[]; setUp?: FollowGameRequest_NewRound; warnings: string[]; }
   interface JudgeMoveRequest { recordText: string; move?: Move; view?: View; rivals: Rivals; search?: boolean; }
   interface JudgeMoveResponse { decision?: ReviewedDecision; }
   interface Match { id: string; step: number; scene?: Scene; recordText: string; roundRecordText: string; bot: Policy; assumed: Rivals; }

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, permutations, product
 from typing import NamedTuple, TypeAlias
 
@@ -27,10 +28,9 @@ from loveletter.rules import (
     Seat,
     Shows,
     View,
-    Wins,
 )
-from loveletter.rules.moves import DISCARD, without
-from loveletter.rules.steps import Guess
+from loveletter.rules.moves import DISCARD
+from loveletter.rules.steps import Guess, Naming
 from loveletter.rules.told.next_events import next_steps
 from loveletter.rules.wording import YOU
 
@@ -61,6 +61,7 @@ class _Tap(NamedTuple):
 
 
 _Taps: TypeAlias = list[_Tap]
+_Step: TypeAlias = tuple[Event, ...]
 
 
 def move_question(view: View, among: Iterable[Move] | None = None) -> Question | None:
@@ -77,21 +78,26 @@ def step_question(log: RoundLog, seat: Seat) -> Question | None:
     """
     if log.has_result:
         return None
-    asker = _Asker(log.game, log.names, seat, log.view(seat).hand if seat in log.followed else ())
+    hand = log.view(seat).hand if seat in log.followed else ()
+    asker = _Asker(log.game, log.names, seat, hand, log.snapshot is not None)
     is_answer = log.choice is not None and log.choice.kind is ChoiceKind.ANSWER
     paths = []
-    for events in next_steps(log, seat):
+    for events in _with_forgotten([*next_steps(log, seat)], seat):
         for *taps, (question, last) in asker.tellings(events, is_answer):
             if len(log.starters) > 1 and seat in log.followed:
                 taps.insert(0, _Tap("Who starts?", asker.player(events[0].seat)))
             paths.append([*taps, _Tap(question, last._replace(events=events))])
-    if paths and seat in log.out and log.to_move is not None:
-        for winner in sorted(set(range(log.game.players)) - log.out):
-            label, group = f"{log.names[winner]} won", "Or skip to the round's end"
-            paths.append(
-                [_Tap(paths[0][0].question, Choice(label, None, group, events=(Wins(winner),)))]
-            )
     return _tree(paths)
+
+
+def _with_forgotten(steps: list[_Step], viewer: Seat) -> list[_Step]:
+    """A rival's guess that missed can be told without what it named."""
+    forgotten = (
+        (replace(play, guess=None, number=None), *rest)
+        for play, *rest in steps
+        if isinstance(play, Plays) and play.seat != viewer and play.nobody_out
+    )
+    return [*dict.fromkeys((*steps, *forgotten))]
 
 
 class _Asker(NamedTuple):
@@ -101,6 +107,8 @@ class _Asker(NamedTuple):
     names: Sequence[str]
     viewer: Seat
     hand: tuple[Card, ...]
+    is_joining: bool = False
+    """Whether the round is taken up from the table."""
 
     def tellings(self, events: tuple[Event, ...], is_answer: bool) -> Iterator[_Taps]:
         """`is_answer` says that the first event is a decision out of turn."""
@@ -115,8 +123,8 @@ class _Asker(NamedTuple):
             case Play():
                 ways = [*self._play(seat, move)]
             case Return(cards):
-                kept = _card("Which card do you keep?", *without(self.hand, *cards))
-                ways = [[kept, _card("Which card goes to the very bottom?", cards[-1])]]
+                first = f"Which card do you return{' first' * (len(cards) > 1)}?"
+                ways = [[*map(_card, (first, "And which under it, at the very bottom?"), cards)]]
             case Answer(discards) if seat == self.viewer:
                 asked = f"Your {self.hand[0]} was named. Do you keep it?"
                 ways = [[_Tap(asked, Choice("Discard it" if discards else "Keep it"))]]
@@ -140,6 +148,9 @@ class _Asker(NamedTuple):
         elif play.number is not None:
             named = [c for c in self.game.cards if self.game.value[c] == play.number]
             last = [_Tap("Naming which number?", Choice(f"{play.number}: {', '.join(named)}"))]
+        elif aim and aim.names and play.targets:
+            asked = f"Naming which {'number' if aim.names is Naming.NUMBER else 'card'}?"
+            last = [_Tap(asked, Choice("Don't remember", group="Or, if it missed"))]
         for order in permutations(play.targets):
             answers = [*map(self.player, order)]
             if aim and 0 < len(order) < max(aim.sizes):
@@ -181,7 +192,8 @@ class _Asker(NamedTuple):
             case Draws(cards=(card,)):
                 return [[_card("Which card did you draw?", card)]]
             case Holds(card=card):
-                return [[_card("Which card were you dealt?", card)]]
+                asked = "do you hold, before any draw" if self.is_joining else "were you dealt"
+                return [[_card(f"Which card {asked}?", card)]]
             case Shows(card=card) | Gets(card=card) | Discards(card=card):
                 verb = {Shows: "show", Gets: "get", Discards: "discard"}[type(event)]
                 return [[_card(f"Which card did {who} {verb}?", card)]]

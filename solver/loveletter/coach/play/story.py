@@ -5,10 +5,19 @@ from collections.abc import Iterable
 
 from loveletter.coach.wording import listed
 from loveletter.records.words import YOU
-from loveletter.rules import Card, Seat, View
+from loveletter.records.writing import score_text
+from loveletter.rules import Card, RoundLog, Seat, View
 from loveletter.rules.board import Board
 from loveletter.rules.facts import Out, Token
 from loveletter.rules.steps import Consolation, SoleBonus
+
+
+def ending_in(log: RoundLog, view: View | None) -> str:
+    """It is empty until the round has its result. Where the score was given, so is no cause."""
+    if view and log.has_result and not log.final_score:
+        return ending_of(view)
+    score = f"The score is now {score_text(log.names, log.tokens_after)}."
+    return score if log.has_result else ""
 
 
 def ending_of(view: View) -> str:

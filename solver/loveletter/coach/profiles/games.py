@@ -7,7 +7,7 @@ from functools import cached_property
 
 from loveletter._files import remove
 from loveletter.coach.play.bot_match import model_of
-from loveletter.coach.play.following import Following
+from loveletter.coach.play.following import viewer_of
 from loveletter.coach.profiles.folders import FINDINGS, FullError, Profile
 from loveletter.coach.wording import listed
 from loveletter.records import Record, read_record
@@ -72,7 +72,7 @@ class SavedGame:
     @cached_property
     def seat(self) -> Seat:
         """The owner's."""
-        return Following.of(self.record).seat if self.record.me is None else self.record.me
+        return viewer_of(self.record)
 
 
 def saved_games(profile: Profile) -> Iterator[SavedGame]:
