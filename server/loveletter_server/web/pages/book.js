@@ -270,7 +270,6 @@ function matchOdds({ matchOdds, matchStandardError }, game, faceUp) {
   return panel(
     h("h2", {}, "Odds of the match"),
     table(["Player", "Tokens", "Wins the match"], rows),
-    areRivalsLevel && note("This match has too many scores to list, so the rivals stay level."),
     menus.length === 2 &&
       folded(
         "Every score",
