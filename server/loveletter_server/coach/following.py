@@ -7,13 +7,15 @@ from typing import NamedTuple
 
 from loveletter.coach.play.following import Ahead, Following
 from loveletter.coach.play.following.steps import known_at_start
-from loveletter.coach.play.questions import step_question
+from loveletter.coach.play.questions import Question, card_question, step_question
 from loveletter.records import RecordError, read_record, write_record
 from loveletter.records.words import PRONOUNS, YOU
 from loveletter.rules import Card, Game, Holds, RoundLog, Seat, Snapshot, View
+from loveletter.rules.game import checked_card
 from loveletter_server.coach.scenes import write_scene
 from loveletter_server.errors import invalid
 from loveletter_server.v1 import coach_pb2 as pb
+from loveletter_server.wire.cards import read_optional
 from loveletter_server.wire.histories import from_view
 from loveletter_server.wire.messages import (
     blaming,
@@ -26,6 +28,7 @@ from loveletter_server.wire.messages import (
 from loveletter_server.wire.table import read_snapshot, write_snapshot
 
 MAX_AHEAD = 100
+_CROWD = 5
 
 
 class _SetUp(NamedTuple):
@@ -49,21 +52,23 @@ def follow(request: pb.FollowGameRequest) -> pb.FollowGameResponse:
                 if len(following.rounds) <= len(view.earlier):
                     notes = ["the earlier rounds are left out, as they do not lead to this one"]
         case _ if request.HasField("new_round"):
-            return _answer(_started(request.new_round), notes)
+            return _answer(_started(request.new_round), request, notes)
         case _:
             raise invalid("record_text", "give a history, or start one with `new_round`")
     with blaming(request.WhichOneof("step") or "record_text"):
         following = replace(following, ahead=_read_ahead(request.ahead))
         step = _repaired if request.HasField("repair") else _stepped
-        return _answer(step(following, request), notes)
+        return _answer(step(following, request), request, notes)
 
 
-def _answer(following: Following, notes: list[str]) -> pb.FollowGameResponse:
+def _answer(
+    following: Following, request: pb.FollowGameRequest, notes: list[str]
+) -> pb.FollowGameResponse:
     log, seat, (ahead, is_waiting) = following.log, following.seat, following.ahead
     steps = following.clean_steps
     return pb.FollowGameResponse(
         record_text=following.record,
-        scene=write_scene(log, seat, len(following.read.rounds), step_question(log, seat)),
+        scene=write_scene(log, seat, len(following.read.rounds), _question(log, seat, request)),
         can_undo=len(steps) > 1 or len(following.read.rounds) > 1,
         notes=notes,
         ahead=pb.FollowGameRequest.Ahead(steps=ahead[:MAX_AHEAD], is_waiting=is_waiting),
@@ -71,6 +76,14 @@ def _answer(following: Following, notes: list[str]) -> pb.FollowGameResponse:
         set_up=_write_set_up(log, seat),
         warnings=following.warnings,
     )
+
+
+def _question(log: RoundLog, seat: Seat, request: pb.FollowGameRequest) -> Question | None:
+    playing = read_optional(request.playing, "playing")
+    if request.HasField("playing") and not playing and log.game.players >= _CROWD:
+        return card_question(log, seat) or step_question(log, seat)
+    with blaming("playing"):
+        return step_question(log, seat, playing and checked_card(log.game, playing))
 
 
 def _with_earlier(view: View) -> Following:

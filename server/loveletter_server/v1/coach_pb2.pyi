@@ -562,12 +562,18 @@ class FollowGameRequest(_message.Message):
     SKIP_FIELD_NUMBER: _builtins.int
     AHEAD_FIELD_NUMBER: _builtins.int
     REPAIR_FIELD_NUMBER: _builtins.int
+    PLAYING_FIELD_NUMBER: _builtins.int
     record_text: _builtins.str
     """The viewer is its `me`, the only player whose cards are given, or the player to move."""
     repair: _builtins.int
     """The place in `FollowGameResponse.steps` of one to be replaced: by `new_round` at 0, and elsewhere
     by `tell` or `skip`. Later steps are kept as far as they fit. With no step, the answer is the
     game as it stood before that place.
+    """
+    playing: _solver_pb2.Card.ValueType
+    """At a table of five or more, a rival's turn can go thousands of ways. With `CARD_UNSPECIFIED`,
+    the question may then have only the cards, with neither `next` nor `events`. With one of those
+    cards, it has that card alone and all that follows.
     """
     @_builtins.property
     def view(self) -> _solver_pb2.View: ...
@@ -598,17 +604,22 @@ class FollowGameRequest(_message.Message):
         skip: Global___FollowGameRequest.Ending | None = ...,
         ahead: Global___FollowGameRequest.Ahead | None = ...,
         repair: _builtins.int | None = ...,
+        playing: _solver_pb2.Card.ValueType | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_repair", b"_repair", "ahead", b"ahead", "history", b"history", "new_round", b"new_round", "record_text", b"record_text", "redo", b"redo", "repair", b"repair", "score", b"score", "skip", b"skip", "step", b"step", "tell", b"tell", "undo", b"undo", "view", b"view"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_playing", b"_playing", "_repair", b"_repair", "ahead", b"ahead", "history", b"history", "new_round", b"new_round", "playing", b"playing", "record_text", b"record_text", "redo", b"redo", "repair", b"repair", "score", b"score", "skip", b"skip", "step", b"step", "tell", b"tell", "undo", b"undo", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_repair", b"_repair", "ahead", b"ahead", "history", b"history", "new_round", b"new_round", "record_text", b"record_text", "redo", b"redo", "repair", b"repair", "score", b"score", "skip", b"skip", "step", b"step", "tell", b"tell", "undo", b"undo", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_playing", b"_playing", "_repair", b"_repair", "ahead", b"ahead", "history", b"history", "new_round", b"new_round", "playing", b"playing", "record_text", b"record_text", "redo", b"redo", "repair", b"repair", "score", b"score", "skip", b"skip", "step", b"step", "tell", b"tell", "undo", b"undo", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__playing: _TypeAlias = _typing.Literal["playing"]  # noqa: Y015
+    _WhichOneofArgType__playing: _TypeAlias = _typing.Literal["_playing", b"_playing"]  # noqa: Y015
     _WhichOneofReturnType__repair: _TypeAlias = _typing.Literal["repair"]  # noqa: Y015
     _WhichOneofArgType__repair: _TypeAlias = _typing.Literal["_repair", b"_repair"]  # noqa: Y015
     _WhichOneofReturnType_history: _TypeAlias = _typing.Literal["record_text", "view"]  # noqa: Y015
     _WhichOneofArgType_history: _TypeAlias = _typing.Literal["history", b"history"]  # noqa: Y015
     _WhichOneofReturnType_step: _TypeAlias = _typing.Literal["new_round", "tell", "undo", "redo", "score", "skip"]  # noqa: Y015
     _WhichOneofArgType_step: _TypeAlias = _typing.Literal["step", b"step"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__playing) -> _WhichOneofReturnType__playing | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__repair) -> _WhichOneofReturnType__repair | None: ...
     @_typing.overload

@@ -67,7 +67,7 @@ declare namespace pb {
   interface Scene { game?: Game; players: Scene_Player[]; seat: number; round: number; faceUp: Card[]; deckSize: number; unseen: Scene_Count[]; story: string[]; newsFrom: number; question?: Question; isDecision: boolean; result: string; ending: string; underDeck: Card[]; isPlayOff: boolean; }
   interface Scene_Player { name: string; tokens: number; discards: Card[]; hand: Card[]; isOut: boolean; isProtected: boolean; isToMove: boolean; wonRound: boolean; wonMatch: boolean; states: string[]; }
   interface Scene_Count { card: Card; copies: number; }
-  interface FollowGameRequest { recordText?: string; view?: View; newRound?: FollowGameRequest_NewRound; tell?: FollowGameRequest_Events; undo?: FollowGameRequest_Undo; redo?: FollowGameRequest_Redo; score?: FollowGameRequest_Score; skip?: FollowGameRequest_Ending; ahead?: FollowGameRequest_Ahead; repair?: number; }
+  interface FollowGameRequest { recordText?: string; view?: View; newRound?: FollowGameRequest_NewRound; tell?: FollowGameRequest_Events; undo?: FollowGameRequest_Undo; redo?: FollowGameRequest_Redo; score?: FollowGameRequest_Score; skip?: FollowGameRequest_Ending; ahead?: FollowGameRequest_Ahead; repair?: number; playing?: Card; }
   interface FollowGameRequest_NewRound { game?: Game; names: string[]; faceUp: Card[]; starter?: number; tokens: number[]; snapshot?: Snapshot; known: Event[]; }
   interface FollowGameRequest_Events { events: Event[]; }
   interface FollowGameRequest_Undo {  }

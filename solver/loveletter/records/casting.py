@@ -22,7 +22,10 @@ _VERSUS = re.compile(r" (?:vs\.?|versus|/|\|) ", re.IGNORECASE)
 def listed_names(text: str) -> list[str]:
     """The names in a `players:` line."""
     *names, last = _SEPARATOR.split(text.removesuffix("."))
-    names = [" ".join(name.split()) for name in (*names, *_AND.split(last)) if name.strip()]
+    lasts = _AND.split(last)
+    if names and not lasts[0].strip():  # After `, and` comes one name, such as `Mum & Dad`.
+        lasts = _AND.split(last, maxsplit=1)
+    names = [" ".join(name.split()) for name in (*names, *lasts) if name.strip()]
     if len(names) == 1:
         names = _VERSUS.split(names[0]) if _VERSUS.search(names[0]) else names[0].split()
     return [unstarred(name) if name.startswith("*") else name for name in names]

@@ -96,7 +96,7 @@ class Header:
         if not (line := section.corrections.get("before")):
             return tokens
         try:
-            return checked_tokens(self._game_with(0), corrected(line, tokens, self.cast))
+            return checked_tokens(self._game_with(0), corrected(line.text, tokens, self.cast))
         except LoveLetterError as error:
             raise at_line(line.number, error) from None
 

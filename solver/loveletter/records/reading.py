@@ -88,7 +88,7 @@ def _round(header: Header, section: Section, opening: RoundLog, is_open: bool) -
         log = told.log if is_open else told.log.settled()
         if score := section.corrections.get("after"):
             try:
-                log = log.ended(corrected(score, log.tokens_after, header.cast))
+                log = log.ended(corrected(score.text, log.tokens_after, header.cast))
             except LoveLetterError as error:
                 raise at_line(score.number, error) from None
         for line in section.scores:

@@ -24,9 +24,9 @@ def score_in(text: str, cast: Cast) -> tuple[int, ...]:
     return tuple(scores.get(seat, 0) for seat in range(len(cast.names)))
 
 
-def corrected(line: Line, tokens: tuple[int, ...], cast: Cast) -> tuple[int, ...]:
-    """`tokens`, with those that `line` gives in their place."""
-    scores = _by_seat(line.text, cast)
+def corrected(text: str, tokens: tuple[int, ...], cast: Cast) -> tuple[int, ...]:
+    """`tokens`, with those that `text` gives in their place."""
+    scores = _by_seat(text, cast)
     return tuple(scores.get(seat, count) for seat, count in enumerate(tokens))
 
 

@@ -106,7 +106,9 @@ class Table:
 
     def _read(self, line: TableLine) -> None:
         if not line.owner:
-            self._lines |= {(line.part, seat): line.number for seat in self._players(line.text)}
+            self._lines |= {
+                (line.part, seat): line.number for seat in players_in(line.text, self._cast)
+            }
         else:
             owner = self._cast.seat_of(line.owner)
             if earlier := self._lines.get((line.part, owner)):
@@ -114,7 +116,7 @@ class Table:
                 raise RecordError(f"{name} {line.part} was given already, in line {earlier}")
             self._lines[line.part, owner] = line.number
             if line.part is Part.BET:
-                self._bets += [(owner, backed) for backed in self._players(line.text)]
+                self._bets += [(owner, backed) for backed in players_in(line.text, self._cast)]
             else:
                 self._read_pile(owner, line)
         if len(self._those(Part.MARKED)) > 1:
@@ -131,18 +133,19 @@ class Table:
             note = f"{quoted(text)} is read as {', '.join(self._piles[owner])}"
             self.notes.append(RecordNote(line.number, note))
 
-    def _players(self, text: str) -> Iterator[Seat]:
-        cast, phrase = self._cast, Phrase(text, self._cast.words)
-        words: Sequence[str] = phrase.words
-        if words in _NOBODY and cast.leading(words)[0] is None:
-            return
-        while words:
-            seat, after = cast.leading(words)
-            if seat is not None:
-                yield seat
-            elif words[0] not in ("and", "&", "on"):
-                raise cast.unknown(phrase.spelled[-len(words)])
-            words = words[1:] if seat is None else after
+
+def players_in(text: str, cast: Cast) -> Iterator[Seat]:
+    phrase = Phrase(text, cast.words)
+    words: Sequence[str] = phrase.words
+    if words in _NOBODY and cast.leading(words)[0] is None:
+        return
+    while words:
+        seat, after = cast.leading(words)
+        if seat is not None:
+            yield seat
+        elif words[0] not in ("and", "&", "on"):
+            raise cast.unknown(phrase.spelled[-len(words)])
+        words = words[1:] if seat is None else after
 
 
 def lines_of_table(snapshot: Snapshot, names: Sequence[str]) -> Iterator[str]:

@@ -104,9 +104,11 @@ def _header(first: Written) -> Iterator[str]:
 
 
 def _listed(names: Sequence[str]) -> str:
-    """A closing comma keeps a last name such as `Mum & Dad` from reading as two."""
+    """`, and` keeps a last name such as `Mum & Dad` from reading as two."""
     text = ", ".join(names)
-    return text if listed_names(text) == list(names) else f"{text},"
+    return (
+        text if listed_names(text) == list(names) else f"{', '.join(names[:-1])}, and {names[-1]}"
+    )
 
 
 def _deck_text(game: Game) -> str:
@@ -163,7 +165,11 @@ def _check_names(names: tuple[str, ...]) -> None:
         except RecordError:
             reads_back = False
         if not reads_back:
-            raise RecordError(f"the name {quoted(name)} cannot be written in a record")
+            why = "means the writer" if name.casefold() in PRONOUNS else "would be misread"
+            raise RecordError(
+                f"the name {quoted(name)} cannot be written in a record, where it {why}: "
+                "choose another, with no comma, semicolon or #"
+            )
 
 
 def _read_back(event: Event, cast: Cast) -> list[Event | None]:

@@ -28,20 +28,24 @@ def command(
     rivals: options.Rivals = None,
     search: options.Search = True,
     seed: options.Seed = None,
+    profile: options.Profile = None,
     tables: options.Tables = None,
     as_json: options.Json = False,
 ) -> None:
     """Give the best move at a record's last decision, or follow a game at the table."""
     checked = None if record is None else load_record(record)
 
-    from loveletter.cli.sessions.following import Follower
+    from loveletter.cli.sessions.following import Adviser, Follower
     from loveletter.coach.advice.advising import advise
+    from loveletter.coach.profiles.folders import find_profile
     from loveletter.kernels.cache import announcing_compilation
     from loveletter.policies.solutions import Solutions
 
-    ask = functools.partial(advise, solutions=Solutions(tables), rivals=rivals, search=search)
+    solutions = Solutions(tables)
+    ask = functools.partial(advise, solutions=solutions, rivals=rivals, search=search)
     if checked is None:
-        is_clean = Follower(player, ask, seed, whole, as_json).run()
+        adviser = Adviser(ask, seed, find_profile(profile), solutions)
+        is_clean = Follower(player, adviser, whole, as_json).run()
         raise typer.Exit(0 if is_clean or is_interactive() else 2)
     view = checked.view(player)
     with announcing_compilation(say_compiling):

@@ -37,11 +37,34 @@ def advice_text(view: View, advice: "Advice", *, whole: bool = False) -> Iterato
     drawn = "" if best.probability > 0.995 else ", drawn from the mix below"
     yield Text.assemble(verb, (best.text, "bold"), drawn)
     yield from (explain(view, advice).text, "", moves_text(view, advice, whole=whole))
-    rivals = [*advice.beliefs]
-    for first in range(0, len(rivals), _RIVALS_ABREAST):
-        yield from ("", _beliefs(view, advice, rivals[first : first + _RIVALS_ABREAST]))
+    yield from odds_text(view, advice)
     yield from ("", assuming(advice.rivals) + _basis(advice))
     yield from warnings_of(advice)
+
+
+def odds_text(view: View, advice: "Advice | None") -> Iterator[RenderableType]:
+    """What the rivals hold. With no decision to advise on, it is by counting alone."""
+    from loveletter.policies.sampler import counting_odds
+
+    if advice:
+        heading = "Belief (by counting)"
+        cells = {
+            name: {
+                card: f"{percent(chance)} ({percent(advice.counting_odds[name][card]):>3})"
+                for card, chance in belief.items()
+            }
+            for name, belief in advice.beliefs.items()
+        }
+    else:
+        heading = "By counting"
+        cells = {
+            view.names[seat]: {card: percent(chance) for card, chance in odds.items()}
+            for seat, odds in counting_odds(view).items()
+        }
+    for first in range(0, len(cells), _RIVALS_ABREAST):
+        names = [*cells][first : first + _RIVALS_ABREAST]
+        rows = [(card, *(cells[name].get(card, "") for name in names)) for card in view.game.cards]
+        yield from ("", grid((heading, *names), [row for row in rows if any(row[1:])]))
 
 
 def _basis(advice: "Advice") -> str:
@@ -79,17 +102,3 @@ def moves_text(
 def _move_json(move: "AdvisedMove") -> dict[str, Any]:
     fields = (*move._asdict().items(), ("match_win", move.match_win))
     return {name: value for name, value in fields if name != "move" and value is not None}
-
-
-def _beliefs(view: View, advice: "Advice", names: list[str]) -> RenderableType:
-    rows = [
-        [
-            f"{percent(belief[card])} ({percent(advice.counting_odds[name][card]):>3})"
-            if card in (belief := advice.beliefs[name])
-            else ""
-            for name in names
-        ]
-        for card in view.game.cards
-    ]
-    named = [(card, *row) for card, row in zip(view.game.cards, rows, strict=True) if any(row)]
-    return grid(("Belief (by counting)", *names), named)

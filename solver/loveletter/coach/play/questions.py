@@ -31,7 +31,7 @@ from loveletter.rules import (
 )
 from loveletter.rules.moves import DISCARD
 from loveletter.rules.steps import Guess, Naming
-from loveletter.rules.told.next_events import next_steps
+from loveletter.rules.told.next_events import next_steps, rivals_cards
 from loveletter.rules.wording import YOU
 
 _OUTCOME = "What happened?"
@@ -71,7 +71,18 @@ def move_question(view: View, among: Iterable[Move] | None = None) -> Question |
     return _tree(taps for move in moves for taps in asker.move(view.seat, move))
 
 
-def step_question(log: RoundLog, seat: Seat) -> Question | None:
+def card_question(log: RoundLog, seat: Seat) -> Question | None:
+    """Only the first tap of a rival's turn, which is far quicker to find than all that can follow.
+
+    `step_question` goes on from the card that is chosen.
+    """
+    if not (cards := rivals_cards(log, seat)) or log.to_move is None:
+        return None
+    asked = _Asker(log.game, log.names, seat, ()).opening(log.to_move)
+    return Question(asked, tuple(Choice(card, card) for card in cards))
+
+
+def step_question(log: RoundLog, seat: Seat, playing: Card | None = None) -> Question | None:
     """Asks what happens next, with its whole outcome.
 
     A rival's turn takes at most four taps, and in Premium at most six.
@@ -82,7 +93,7 @@ def step_question(log: RoundLog, seat: Seat) -> Question | None:
     asker = _Asker(log.game, log.names, seat, hand, log.snapshot is not None)
     is_answer = log.choice is not None and log.choice.kind is ChoiceKind.ANSWER
     paths = []
-    for events in _with_forgotten([*next_steps(log, seat)], seat):
+    for events in _with_forgotten([*next_steps(log, seat, playing)], seat):
         for *taps, (question, last) in asker.tellings(events, is_answer):
             if len(log.starters) > 1 and seat in log.followed:
                 taps.insert(0, _Tap("Who starts?", asker.player(events[0].seat)))
@@ -156,7 +167,7 @@ class _Asker(NamedTuple):
             if aim and 0 < len(order) < max(aim.sizes):
                 answers.append(Choice("Nobody else"))
             targets = map(_Tap, (f"{play.card} on whom?", "And on whom else?"), answers)
-            yield [_card(self._opening(seat), play.card), *targets, *last]
+            yield [_card(self.opening(seat), play.card), *targets, *last]
 
     def _answer(self, event: Event) -> list[_Taps]:
         if isinstance(event, Keeps):
@@ -182,7 +193,7 @@ class _Asker(NamedTuple):
                 bust = Choice(
                     f"{self._is_out(seat)} with {the(card)}", group="Or nothing was played"
                 )
-                return [[_Tap(self._opening(seat), bust), _card("And which other card?", other)]]
+                return [[_Tap(self.opening(seat), bust), _card("And which other card?", other)]]
             case IsOut(seat, revealed):
                 cards = [_card(f"Which card did {who} reveal?", c) for c in [revealed] if c]
                 return [[_Tap(_OUTCOME, Choice(self._is_out(seat))), *cards]]
@@ -199,7 +210,7 @@ class _Asker(NamedTuple):
                 return [[_card(f"Which card did {who} {verb}?", card)]]
         return [[]]
 
-    def _opening(self, seat: Seat) -> str:
+    def opening(self, seat: Seat) -> str:
         return "What do you play?" if seat == self.viewer else f"What did {self._who(seat)} play?"
 
     def _is_out(self, seat: Seat) -> str:

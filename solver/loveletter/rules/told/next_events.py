@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from loveletter.rules.cards import Card
 from loveletter.rules.errors import RuleError
 from loveletter.rules.events import Draws, Event, Holds, IsOut, Plays, Returns, Shows
 from loveletter.rules.facts import is_miss_or_tie
@@ -12,12 +13,13 @@ from loveletter.rules.steps import Busts, Redraw
 from loveletter.rules.told.log import RoundLog
 
 
-def next_events(log: RoundLog, seat: Seat) -> tuple[Event, ...]:
+def next_events(log: RoundLog, seat: Seat, playing: Card | None = None) -> tuple[Event, ...]:
     """Every event that can come next in the log that `seat` keeps. Empty when all is told.
 
     Following them leaves nothing to assume. A Guard or Baron is offered with `nobody_out` if it
     can miss or tie, and without if it can eliminate, in which case an `IsOut` comes next. A Bishop
     is offered with `nobody_out` and with `hit`, after which its target `Keeps` or `Discards`.
+    With `playing`, no other card's plays are offered.
     """
     game = log.game
     if checked_seat(game, seat) not in log.followed:
@@ -32,17 +34,29 @@ def next_events(log: RoundLog, seat: Seat) -> tuple[Event, ...]:
                 return _possible(log, (Shows(survivor, card) for card in cards))
         return ()
     movers = (log.to_move,) if now.turns else log.starters
-    return tuple(event for mover in movers for event in _turn_events(log, mover, seat))
+    return tuple(event for mover in movers for event in _turn_events(log, mover, seat, playing))
 
 
-def next_steps(log: RoundLog, seat: Seat) -> Iterator[tuple[Event, ...]]:
+def next_steps(
+    log: RoundLog, seat: Seat, playing: Card | None = None
+) -> Iterator[tuple[Event, ...]]:
     """Each of `next_events` with each way to finish telling its outcome."""
-    for event in next_events(log, seat):
+    for event in next_events(log, seat, playing):
         after = log.then(event)
         if is_in_mid_step(after, seat):
             yield from ((event, *rest) for rest in next_steps(after, seat))
         else:
             yield (event,)
+
+
+def rivals_cards(log: RoundLog, seat: Seat) -> tuple[Card, ...]:
+    """The cards that a rival can play, if one rival's play is all that can come next."""
+    game = log.game
+    if seat not in log.followed or game.traits(Busts) or _awaited(log, seat) or log.choice:
+        return ()
+    if (mover := log.to_move) is None or mover == seat or len(log.starters) > 1:
+        return ()
+    return tuple(c for c in game.cards if any(_turn_events(log.settled(), mover, seat, c)))
 
 
 def is_in_mid_step(log: RoundLog, seat: Seat) -> bool:
@@ -58,13 +72,13 @@ def _awaited(log: RoundLog, seat: Seat) -> tuple[Event, ...]:
     return _possible(log, turn.awaited(seat)) if turn else ()
 
 
-def _turn_events(log: RoundLog, mover: Seat, seat: Seat) -> Iterator[Event]:
+def _turn_events(log: RoundLog, mover: Seat, seat: Seat, playing: Card | None) -> Iterator[Event]:
     game, now = log.game, log._tracker
     if mover == seat and not now.drew:
         yield from _possible(log, (Draws(seat, (card,)) for card in game.cards))
         return
     board = now.board._replace(mover=mover)
-    for card in game.cards:
+    for card in game.cards if playing is None else [playing]:
         for play in plays_of(game, mover, card, board.rivals, board.marked):
             yield from _ways_to_tell(log, mover, play, seat)
     for card in game.traits(Busts):
