@@ -69,7 +69,7 @@ def test_an_error_that_recurs_is_a_leak_by_card_and_situation():
     assert not review(record).players[0].leaks
     leak = review(dict.fromkeys("abc", record)).players[0].leaks[0]
     assert leak[:4] == (Card.BARON, Theme.INFORMED, 3, 3)
-    assert "300 pp in all; in 3, the Guard was better" in leak.text
+    assert "300 pp in all; the Guard was better in 3 of them" in leak.text
 
 
 def test_one_player_can_be_chosen_in_any_letter_case(rounds):

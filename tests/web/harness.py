@@ -11,6 +11,9 @@ SETTLED = """() => document.querySelector("main").dataset.place === location.has
     && !document.querySelector("[aria-busy]")"""
 # Two presses of the mouse on one spot would be a double tap, however much the test did between.
 PRESS = "(control) => { control.focus(); control.click(); }"
+_LOOKS_ALONE = {"runOnly": ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]}
+_VIOLATIONS = """async (options) => (await axe.run({ ...options, resultTypes: ["violations"] }))
+    .violations.map(({ help, nodes }) => [help, nodes.map(({ html }) => html)])"""
 
 
 def web_server(tables=None, http=ANY_PORT, **settings):
@@ -100,12 +103,16 @@ class App:
         return " ".join(self.settled().page.locator(selector).first.inner_text().split())
 
     def check_access(self):
-        """Nothing that axe can find, and nothing off the side of the screen."""
+        """Nothing that axe can find, and nothing off the side, on a light phone or a dark desk."""
         from axe_playwright_python.sync_playwright import Axe
 
-        results = Axe().run(self.settled().page)
-        assert not results.violations_count, results.generate_report()
-        assert self.page.evaluate("() => document.documentElement.scrollWidth <= innerWidth")
+        axe, size = Axe(), self.settled().page.viewport_size
+        self.page.evaluate(axe.axe_script)
+        for width, scheme, options in [(1200, "dark", _LOOKS_ALONE), (360, "light", {})]:
+            self.page.set_viewport_size(size | {"width": width})
+            self.page.emulate_media(color_scheme=scheme)
+            assert not self.page.evaluate(_VIOLATIONS, options)
+            assert self.page.evaluate("() => document.documentElement.scrollWidth <= innerWidth")
 
     def _on_console(self, message):
         if "Content Security Policy" in message.text:

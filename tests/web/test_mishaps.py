@@ -144,7 +144,7 @@ def test_a_page_of_lists_is_tried_again_after_a_cut_link(visit, address):
             "Classic (16 cards), 2 players",
             "proof",
         ),
-        ("#play", "ListBots", "2019 (21 cards), 3 players", "Classic (16 cards), 4 players", "25%"),
+        ("#play", "ListBots", "2019 (21 cards), 3 players", "Classic (16 cards), 2 players", "50%"),
         ("#train?theme=mine", "PoseDrill", "With the King in hand", "My mistakes", "went wrong"),
     ],
     ids=["book", "play", "train"],
@@ -157,6 +157,7 @@ def test_only_the_last_choice_in_a_menu_is_answered(visit, address, method, firs
         with app.page.expect_request(f"**/{method}"):
             app.page.get_by_label(menu).select_option(label=first)
         app.choose(menu, second)
+    held[0].abort()
     assert sign in app.text()
     assert not app.has(".failure")
 

@@ -5,8 +5,6 @@ import re
 from pathlib import Path
 from urllib.parse import quote
 
-import pytest
-
 from loveletter import read_record
 from loveletter.coach.drills.progress import Progress
 from loveletter.coach.play.bot_match import BotMatch
@@ -26,7 +24,6 @@ Bo plays Guard on Ann naming Baron
 Ann draws Baron
 Ann plays Baron on Bo
 """
-LOOKS = pytest.mark.parametrize(("width", "scheme"), [(360, "light"), (1200, "dark")])
 
 
 def linked(record):
@@ -39,9 +36,8 @@ def exported(app):
     return Path(download.value.path()).read_text()
 
 
-@LOOKS
-def test_the_advisor_follows_a_game_and_advises(visit, width, scheme):
-    app = visit(width=width, scheme=scheme)
+def test_the_advisor_follows_a_game_and_advises(visit):
+    app = visit()
     app.check_access()
     app.tap("Guard", "Priest", "Handmaid", "Start", "Priest", "Guard")
     app.tap("Priest", "King", "Guard", "Baron", "Baron")
@@ -111,12 +107,11 @@ def test_errors_appear_beside_their_cause_and_names_stay_text(visit):
     app.check_access()
 
 
-@LOOKS
-def test_the_tutor_stops_a_blunder_and_a_review_is_one_tap_away(visit, width, scheme):
+def test_the_tutor_stops_a_blunder_and_a_review_is_one_tap_away(visit):
     matches = (BotMatch.start(Game(), face_up=SET_UP, seed=seed) for seed in range(1000))
     match = next(m for m in matches if m.view.hand == (Card.HANDMAID, Card.PRINCESS))
-    SavedMatches().save(name := f"tutor-{width}", match)
-    app = visit(f"#play/{name}", width=width, scheme=scheme)
+    SavedMatches().save(name := "tutor", match)
+    app = visit(f"#play/{name}")
     app.tap("Princess")
     assert app.text(".verdict") == "Tutor: Princess is a blunder"
     app.tap("Why?")
@@ -226,9 +221,8 @@ def test_a_match_outlasts_a_reload_and_a_restart_and_is_played_to_its_end(visit)
         assert read_record(exported(app)).rounds[-1].match_winners
 
 
-@LOOKS
-def test_a_review_steps_through_a_record_and_tries_other_moves(visit, width, scheme):
-    app = visit("#review", width=width, scheme=scheme)
+def test_a_review_steps_through_a_record_and_tries_other_moves(visit):
+    app = visit("#review")
     app.type("Paste a record", BLUNDER.replace("shows King", "shows Kong"))
     app.press(app.page.get_by_role("button", name="Review"))
     assert app.text(".error").startswith("Line 5")
@@ -271,9 +265,8 @@ def test_of_dropped_files_the_good_are_reviewed_and_the_bad_are_noted(visit):
     assert re.search(r"Zoë [\d.]+ \d of 10", app.text())
 
 
-@LOOKS
-def test_a_drill_is_graded_and_counted(visit, width, scheme):
-    app = visit("#train", width=width, scheme=scheme)
+def test_a_drill_is_graded_and_counted(visit):
+    app = visit("#train")
     app.choose("Theme", "With the Baron in hand")
     assert "Baron" in app.text(".seats li:has-text('(you)') .note")
     app.check_access()
@@ -286,9 +279,8 @@ def test_a_drill_is_graded_and_counted(visit, width, scheme):
     assert app.has(".question")
 
 
-@LOOKS
-def test_the_book_shows_each_hand_and_follows_it(visit, width, scheme):
-    app = visit("#book", width=width, scheme=scheme)
+def test_the_book_shows_each_hand_and_follows_it(visit):
+    app = visit("#book")
     app.tap("Remove Baron", "Handmaid")
     assert app.page.locator(".grid button").count() == 28 + 3
     assert re.search(r"Nobody can win more than 5[01]\.\d\d%", app.text())

@@ -36,7 +36,7 @@ def test_two_browsers_on_one_server_keep_their_own_and_a_profile_travels(visit):
 def test_progress_leads_to_a_leak_and_a_review_to_a_drill_and_a_side_line(visit):
     for number in range(20):
         SavedMatches().save_record(f"g{number}", THROWN_AWAY, after="")
-    app = visit("#progress", width=1200, scheme="dark")
+    app = visit("#progress")
     assert "over 40 moves in 20 rounds" in app.text()
     assert "20 errors in 20 plays, 2000 points in all" in app.text()
     assert "Bo names the Baron in a guess: 20 of 20 times" in app.text()

@@ -127,6 +127,7 @@ export const errorText = (error) =>
 /** What went wrong, and the way on if there is one. @param {unknown} error @param {() => unknown} retry */
 function failure(error, retry) {
   const element = h("div", { class: "failure" });
+  if (error instanceof TypeError || error instanceof ReferenceError) reportError(error); // A bug.
   if (!(error instanceof Failure)) return fill(element, errorText(error));
   if (error.code === NEEDS_TOKEN) return fill(element, signIn(retry));
   return fill(element, errorText(error), error.mayPass && row(plainButton("Try again", retry)));

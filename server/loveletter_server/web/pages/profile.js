@@ -27,7 +27,7 @@ export async function profiles(page) {
     const renamed = await call("CoachService/RenameProfile", { profile: me, name });
     await become(renamed.name, `You are now ${renamed.name}.`);
   });
-  const create = nameForm("Someone new", "", "Add", async (name) => {
+  const create = nameForm("A new player's name", "", "Add", async (name) => {
     if (!name) throw new Error("Type a name first.");
     await become((await call("CoachService/CreateProfile", { name })).name, `Welcome, ${name}.`);
   });

@@ -2,7 +2,7 @@
 
 import { attempt, button } from "../actions.js";
 import { NOT_FOUND, call, given, isRefused } from "../api.js";
-import { columns, field, fill, h, lead, note, panel, row, select, table } from "../dom.js";
+import { columns, field, fill, folded, h, lead, note, panel, row, select, table } from "../dom.js";
 import { numbers, verdict } from "../parts/advice.js";
 import { chosenGame, gameSelect, houseRules, useRules } from "../parts/games.js";
 import { options, optionsControl } from "../parts/options.js";
@@ -12,6 +12,7 @@ import { here, newId, remember } from "../place.js";
 import { profile } from "../profile.js";
 import { counted } from "../words.js";
 
+const LINES_SHOWN = 5;
 /** @type {[string, string]} */
 const ANY = ["", "Any position"];
 
@@ -110,12 +111,24 @@ function asked({ recordText, assumed, missedBefore, ...posed }, theme, receipt, 
   const fresh = theme.startsWith("mine")
     ? "You went wrong here in a game."
     : "One natural move here is a mistake.";
+  const earlier = scene.story.length > LINES_SHOWN + 2 ? scene.story.slice(0, -LINES_SHOWN) : [];
   const { name } = scene.players[scene.seat];
   const intro = note(
     missedBefore ? "You missed this one before." : fresh,
     name !== "You" && ` You are ${name}.`,
   );
-  return columns([panel(intro, story(scene.story), turn), figures], [tablePanel(scene), scores]);
+  return columns(
+    [
+      panel(
+        intro,
+        earlier.length > 0 && folded("Earlier in the round", story(earlier)),
+        story(scene.story.slice(earlier.length)),
+        turn,
+      ),
+      figures,
+    ],
+    [tablePanel({ ...scene, round: 0 }), scores],
+  );
 }
 
 /** @param {pb.DrillProgress} progress */

@@ -19,7 +19,7 @@ export function tablePanel(scene) {
     h(
       "h2",
       {},
-      scene.isPlayOff ? "Play-off" : `Round ${scene.round}`,
+      scene.isPlayOff ? "Play-off" : scene.round ? `Round ${scene.round}` : "The table",
       h("small", {}, ` · ${counted(scene.deckSize, "card")} to draw`),
     ),
     h(

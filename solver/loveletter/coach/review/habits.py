@@ -101,7 +101,7 @@ def leaks_among(marks: Iterable[Mark]) -> tuple[Leak, ...]:
             ((cure, times),) = Counter(mark.cure for mark in errors).most_common(1)
             text = (
                 f"{card} {situation.text}: {len(errors)} errors in {len(plays)} plays, "
-                f"{loss:.0f} pp in all; in {times}, {cure} was better"
+                f"{loss:.0f} pp in all; {cure} was better in {times} of them"
             )
             leaks.append(Leak(card, situation, len(errors), len(plays), loss, text))
     return tuple(sorted(leaks, key=lambda leak: -leak.loss_pp))
