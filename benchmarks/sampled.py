@@ -5,7 +5,10 @@ With no argument it measures speed. The other parts take minutes each.
 
 import argparse
 import math
+import os
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Mapping
@@ -28,6 +31,8 @@ from loveletter.rules import Game, Move, Round, View
 from loveletter.sampled.train.learning import Learner, practise
 from loveletter.solving.sampled import train
 
+RELEASE = "6632465"
+ROOT = Path(__file__).parent.parent
 GAMES = [
     Game("classic", 2, face_up=0),
     *(Game("classic", players) for players in (3, 4)),
@@ -79,6 +84,56 @@ def training(effort: float) -> None:
         ours = moves / (time.process_time() - started)
         theirs = openspiel_moves_per_second(game, 2 * effort)
         row(game, f"{ours:,.0f} against OpenSpiel's MCCFR {theirs:,.0f}: {ours / theirs:.0f} ×")
+
+
+_TIMER = """
+import sys, time, numpy, loveletter
+from loveletter.evaluation.rounds import play_rounds
+from loveletter.policies import bots
+from loveletter.rules import Game, Round
+
+for line in sys.stdin:
+    edition, players, name, count = line.split()
+    game, seeds = Game(edition, int(players)), numpy.arange(int(count))
+    started = time.process_time()
+    if name == "advice":
+        loveletter.advise(Round.shuffled(game, 0).view(0))
+    else:
+        play_rounds(game, [getattr(bots, name)] * game.players, seeds, 0 * seeds, ())
+    print(time.process_time() - started, flush=True)
+"""
+
+
+def release(effort: float) -> None:
+    print(f"Against commit {RELEASE}, in CPU time (targets: compiles in 1 ×, runs at 0.8 ×)")
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.check_output(["git", "archive", RELEASE, "solver"], cwd=ROOT)
+        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+        with timer(ROOT, folder) as ours, timer(Path(folder), folder) as theirs:
+
+            def seconds(game: Game, name: str, count: int) -> list[float]:
+                for each in (ours, theirs):
+                    print(game.edition.name, game.players, name, count, file=each.stdin, flush=True)
+                return [float(each.stdout.readline()) for each in (ours, theirs)]
+
+            for name, what in (
+                ("uniform", "simulator and players"),
+                ("advice", "the rest of advice"),
+            ):
+                new, old = seconds(GAMES[2], name, 1)
+                print(f"  compiling {what}: {new:.1f} s against {old:.1f} s, {new / old:.2f} ×")
+            for game in (Game(), GAMES[2], GAMES[-1]):
+                speeds = []
+                for name, count in ("uniform", 4000), ("counting", 400):
+                    runs = [seconds(game, name, math.ceil(count * effort)) for _ in range(61)]
+                    speeds.append(f"{name} {statistics.median(o / n for n, o in runs):.2f} ×")
+                row(game, f"rounds a second: {', '.join(speeds)}")
+
+
+def timer(checkout: Path, cache: str) -> "subprocess.Popen[str]":
+    settings = {"PYTHONPATH": str(checkout / "solver"), "LOVELETTER_CACHE": cache}
+    command, pipe = [sys.executable, "-c", _TIMER], subprocess.PIPE
+    return subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=os.environ | settings)
 
 
 def strength(effort: float) -> None:
@@ -156,7 +211,7 @@ def search(effort: float) -> None:
 
 def main() -> None:
     measures: list[Callable[[float], None]]
-    measures = [training, strength, exploitability, responder, search]
+    measures = [training, release, strength, exploitability, responder, search]
     parts = {measure.__name__: measure for measure in measures}
     parts["calibration"] = lambda effort: calibration(effort, arguments.keep)
     parser = argparse.ArgumentParser(description=__doc__)

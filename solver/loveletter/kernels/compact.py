@@ -7,10 +7,12 @@ An array's index is a plain number, and never counts from the end: checking for 
 kernels half as slow again.
 """
 
+import gc
+from types import SimpleNamespace
 from typing import Any, cast
 
 import numba
-from numba.core import compiler, compiler_machinery, lowering, typed_passes
+from numba.core import codegen, compiler, compiler_machinery, lowering, typed_passes, untyped_passes
 
 from loveletter.kernels import decorators
 from loveletter.kernels.decorators import Function
@@ -47,18 +49,65 @@ def _unsigned_index(signature: Any) -> Any:
     return signature.replace(args=(array, index, *value))
 
 
+class _KernelLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """Optimised once. Numba's other passes are for reference counts, and kernels have none."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        passes, builder = self._codegen._module_pass_manager()
+        passes.run(self._final_module, builder)
+
+
+class _HelperLibrary(_KernelLibrary):
+    """A helper runs only as part of a kernel, so by itself it needs no optimising, and no code."""
+
+    @property
+    def codegen(self) -> Any:
+        return SimpleNamespace(set_env=lambda *_: None)
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalize_dynamic_globals()
+        self._finalized = True
+
+
 @compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)
 class _LoweringForSize(typed_passes.NativeLowering):  # type: ignore[misc]
     _name = "lowering_for_size"
     lowering_class = _LowerForSize
 
+    def run_pass(self, state: Any) -> Any:
+        kind = _HelperLibrary if state.flags.forceinline else _KernelLibrary
+        state.library = kind(state.targetctx.codegen(), state.func_id.func_qualname)
+        state.library.enable_object_caching()
+        return super().run_pass(state)
+
+
+# These are for closures and for expressions on whole arrays, which kernels do not have.
+_NEEDLESS = untyped_passes.InlineClosureLikes, typed_passes.NopythonRewrites
+
 
 class _CompilerForSize(compiler.Compiler):  # type: ignore[misc]
+    def compile_extra(self, function: Any) -> Any:
+        """Compiling makes many objects that last, and sweeping them took a tenth of its time."""
+        was_sweeping = gc.isenabled()
+        gc.disable()
+        try:
+            return super().compile_extra(function)
+        finally:
+            if was_sweeping:
+                gc.enable()
+
     def define_pipelines(self) -> Any:
         (pipeline,) = super().define_pipelines()
         pipeline.passes = [
             (_LoweringForSize if step is typed_passes.NativeLowering else step, description)
             for step, description in pipeline.passes
+            if step not in _NEEDLESS
         ]
         pipeline.finalize()
         return [pipeline]

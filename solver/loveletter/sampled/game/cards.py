@@ -51,6 +51,7 @@ class Rules(Struct):
     names: int
     names_number: int
     nameable: int
+    guesses: Ints = array(np.int32, KINDS)  # what it can name
 
     steps: Ints = array(np.int8, KINDS)
     step: Ints = array(np.int8, KINDS, MOST_STEPS)
@@ -87,7 +88,7 @@ def any_card(rules: Rules) -> int:
 
 @inline
 def cards_hit(rules: Rules, card: int, named: int) -> int:
-    """The cards that a guess with `card` hits. A number is named as the first card that has it."""
+    """The cards that a guess with `card` hits."""
     if named == NONE:
         return 0
     named_cards = rules.equal[named] if has(rules.names_number, card) else 1 << named

@@ -97,23 +97,25 @@ def _list(decision: Decision, move: int) -> None:
 
 @inline
 def _list_plays(state: State, card: int, decision: Decision) -> None:
-    rules, start, seats = state.rules, decision.count, 0
-    for seat in range(rules.players if rules.sizes[card] else 0):
-        is_open = not (state.out[seat] or state.protected[seat])
-        seats |= (is_open and (seat != state.mover or has(rules.includes_me, card))) << seat
-    for target in range(rules.players):
+    rules, start = state.rules, decision.count
+    sizes, guesses, seats = rules.sizes[card], rules.guesses[card], 0
+    for seat in range(rules.players if sizes else 0):
+        seats |= (state.out[seat] | state.protected[seat] == 0) << seat
+    if not has(rules.includes_me, card):
+        seats &= ~(1 << state.mover)
+    for target in range(rules.players if seats else 0):
         if not has(seats, target):
             continue
         move, unmet = move_of(card, target, NONE), state.marked & ~(1 << target)
-        if has(rules.names, card):
-            for named in range(0 if unmet else rules.kinds):
-                has_twin_below = rules.equal[named] & (1 << named) - 1
-                is_new = not (has(rules.names_number, card) and has_twin_below)
-                if is_new and has(rules.nameable, named):
-                    _list(decision, move_of(card, target, named))
-        elif has(rules.sizes[card], 1) and not unmet:
+        if guesses and not unmet:
+            count = decision.count
+            for named in range(rules.kinds):  # What cannot be named is overwritten by the next.
+                decision.moves[count] = move_of(card, target, named)
+                count += has(guesses, named)
+            decision.count = count
+        elif has(sizes, 1) and not unmet:
             _list(decision, move)
-        for second in range(rules.players if has(rules.sizes[card], 2) else 0):
+        for second in range(rules.players if has(sizes, 2) else 0):
             looks = has(rules.looks, card) and target != state.mover and second != state.mover
             is_new = second > target or (looks and second < target)
             if is_new and has(seats, second) and not unmet & ~(1 << second):

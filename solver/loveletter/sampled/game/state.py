@@ -12,7 +12,7 @@ DECK_SLOTS = 64  # for the largest deck, and all that its Chancellors can put ba
 # Witnesses, whose knowledge of a hand is tracked: each seat, then these.
 SHOWN_TO = SEATS  # plus a seat: what the holder knows that seat to know
 PUBLIC = 2 * SEATS
-WITNESSES = PUBLIC + 1
+WITNESSES = 3 * SEATS  # The rest are padding, so that a loop over them is three vector operations.
 
 
 class State(Struct):

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import assert_never
 
 from loveletter.errors import LoveLetterError
-from loveletter.rules import Card, Game, Move, Return, steps
+from loveletter.rules import Card, Game, Move, Play, Return, steps
 from loveletter.rules.editions import Ties
-from loveletter.rules.moves import UNNAMEABLE, Answer, busting, is_barred
+from loveletter.rules.moves import UNNAMEABLE, Answer, busting, is_barred, plays_at
 from loveletter.sampled.game import cards
 from loveletter.sampled.game.cards import KINDS, MOST_STEPS, NONE, Rules
 from loveletter.sampled.game.moves import DISCARD, KEEP, aimed_at_two, move_of
@@ -48,6 +48,8 @@ def _describe_action(rules: Rules, game: Game, card: Card) -> None:
         rules.looks |= aim.looks << index
         rules.names |= (aim.names is not None) << index
         rules.names_number |= (aim.names is steps.Naming.NUMBER) << index
+        guesses = (_named(game, play) for play in plays_at(game, 0, card, (1,)))
+        rules.guesses[index] = encode_cards(game, filter(None, guesses))
     program = list(_encoded(game, action.steps))
     if len(program) > MOST_STEPS:
         raise LoveLetterError(f"the simulator holds {MOST_STEPS} steps, and the {card} has more")
@@ -135,10 +137,14 @@ def encode_move(game: Game, move: Move, hand: Sequence[Card] = ()) -> int:
     if move.second is not None:
         first, second = (move.second, target) if move.look == move.second else move.targets
         return _add_second(_pack(card, first, NONE), second)
-    named = move.guess
-    if move.number is not None:
-        named = next(other for other in game.cards if game.value[other] == move.number)
-    return _pack(card, target, encode_card(game, named))
+    return _pack(card, target, encode_card(game, _named(game, move)))
+
+
+def _named(game: Game, play: Play) -> Card | None:
+    """A number is named as the first card that has it."""
+    if play.number is None:
+        return play.guess
+    return next(card for card in game.cards if game.value[card] == play.number)
 
 
 _pack: Callable[[int, int, int], int] = move_of.py_func  # type: ignore[attr-defined]
