@@ -6,7 +6,8 @@ import random
 import numpy as np
 
 from loveletter.policies.sampled import SampledSolution
-from loveletter.rules import Game, Round
+from loveletter.rules import Game, Round, Snapshot
+from loveletter.rules.facts import Saw
 from loveletter.sampled.players.network import initial_weights
 from loveletter.tables.sampled import SampledTable
 
@@ -53,3 +54,16 @@ def random_rounds(game, count, seed=0):
             cards = [getattr(move, "card", None) for move in moves]
             weights = [(0.05 if c == "Princess" else 1) / cards.count(c) for c in cards]
             round = round.apply(rng.choices(moves, weights)[0])
+
+
+def snapshot_of(round):
+    """The mover's view of `round` taken up from its table, with any card that they are sure of."""
+    game, view = round.game, round.view(round.to_move)
+    seats = [(view.seat + step) % game.players for step in range(game.players)]
+    seats = [seat for seat in seats if seat not in round.out]
+    sure = [seat for seat in seats[1:] if len(view.possible_cards(seat)) == 1]
+    known = tuple(Saw(view.seat, seat, round.hands[seat][0]) for seat in sure)
+    bets = [(bet.seat, bet.other) for bet in round.bets]
+    table = Snapshot(round.discards, round.out, round.protected, round.marked, bets, known)
+    cards = [*round.face_up, *(round.hands[s][0] for s in seats), view.drawn, *round.undrawn]
+    return Round.stacked(game, cards, starter=view.seat, snapshot=table)

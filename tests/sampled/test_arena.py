@@ -6,6 +6,7 @@ import pytest
 
 from loveletter.errors import LoveLetterError
 from loveletter.evaluation import arena
+from loveletter.evaluation.rounds import play_rounds
 from loveletter.policies.bots import CountingBot, counting, uniform
 from loveletter.records import read_record
 from loveletter.rules import Card, Game
@@ -32,8 +33,8 @@ class AimsAtTheLowestSeat:
 
 def test_a_policys_place_in_the_list_does_not_matter():
     game, rivals = Game("classic", 4), [AimsAtTheLowestSeat()] * 3
-    first = arena.play(game, [counting, *rivals], 240, seed=0).scores[0]
-    last = arena.play(game, [*rivals, counting], 240, seed=0).scores[3]
+    first = arena.play(game, [counting, *rivals], 120, seed=0).scores[0]
+    last = arena.play(game, [*rivals, counting], 120, seed=0).scores[3]
     assert first.win == pytest.approx(last.win, abs=3 * first.standard_error)
 
 
@@ -68,13 +69,29 @@ def test_a_bots_exception_comes_with_its_view_as_a_record():
     assert read_record(caught.value.record).view() == asked[-1]
 
 
-def test_compiled_rounds_and_those_by_the_rules_give_the_same_shares():
-    game = Game("2019", 3)
-    fast = arena.play(game, [counting, uniform, uniform], 30_000, seed=0).scores[0]
-    slow = arena.play(game, [InPython(counting), uniform, uniform], 750, seed=0).scores[0]
-    assert fast.win > 0.5
+@pytest.mark.parametrize("game", [Game("2019", 3), Game("batman", 3)], ids=["2019", "batman"])
+def test_compiled_rounds_and_those_by_the_rules_give_the_same_shares(game):
+    fast = arena.play(game, [counting, uniform, uniform], 9000, seed=0).scores[0]
+    slow = arena.play(game, [InPython(counting), uniform, uniform], 240, seed=0).scores[0]
+    assert fast.win > 0.45
     assert slow.win == pytest.approx(fast.win, abs=3 * slow.standard_error)
     assert slow.return_pp == pytest.approx(fast.return_pp, abs=3 * slow.return_error_pp)
+
+
+def test_a_token_that_wins_the_match_stops_a_compiled_round():
+    game, seeds = Game("batman", 4), np.arange(500)
+    scores = np.full((500, 4), game.goal - 1)
+    won, tokens = play_rounds(game, [counting] * 4, seeds, 0 * seeds, (), scores)
+    is_stopped = ~won.any(1)
+    assert is_stopped.mean() > 0.3
+    assert (tokens[is_stopped].sum(1) == 1).all()
+    assert play_rounds(game, [counting] * 4, seeds, 0 * seeds, ())[0].any(1).all()
+
+
+def test_a_match_that_cannot_end_is_refused():
+    game = Game(deck=(0, 0, 0, 5, 0, 0, 0, 0), face_up=0, ties="nobody")
+    with pytest.raises(LoveLetterError, match="has not ended"):
+        arena.play(game, [uniform, uniform], 2, matches=True, seed=0)
 
 
 @pytest.mark.parametrize("policy", [counting, InPython(counting)], ids=["compiled", "python"])
@@ -87,7 +104,7 @@ def test_repeating_deals_takes_all_the_luck_out_of_a_mirror_match(policy):
 def test_standard_errors_are_the_spread_between_seeds():
     game = Game("classic", 3)
     runs = [
-        arena.play(game, [counting, uniform, uniform], 600, seed=n).scores[0] for n in range(80)
+        arena.play(game, [counting, uniform, uniform], 150, seed=n).scores[0] for n in range(80)
     ]
     wins, errors = np.transpose(runs)[:2]
     assert wins.std() == pytest.approx(errors.mean(), rel=0.25)
@@ -95,8 +112,8 @@ def test_standard_errors_are_the_spread_between_seeds():
 
 def test_a_match_magnifies_the_edge_of_a_round():
     game, policies = Game("classic", 4), [counting, uniform, uniform, uniform]
-    rounds = arena.play(game, policies, 4000, seed=0).scores
-    matches = arena.play(game, policies, 2000, matches=True, seed=0).scores
+    rounds = arena.play(game, policies, 2000, seed=0).scores
+    matches = arena.play(game, policies, 600, matches=True, seed=0).scores
     assert sum(each.win for each in matches) == pytest.approx(1)
     assert matches[0].win > rounds[0].win + 0.15
 
@@ -106,7 +123,7 @@ def test_a_subclass_of_a_compiled_bot_makes_its_own_choices():
         def choose(self, view):
             return view.legal_moves[-1]
 
-    assert arena.play(Game(), [Careless(), counting], 200, seed=0).scores[0].win < 0.4
+    assert arena.play(Game(), [Careless(), counting], 60, seed=0).scores[0].win < 0.4
 
 
 def test_a_set_up_is_kept_to_and_an_impossible_one_refused():

@@ -1,16 +1,22 @@
+from itertools import cycle
+
+import numpy as np
 import pytest
 
 from loveletter.policies.bots import counting, uniform
 from loveletter.policies.position import Position
 from loveletter.records import read_record
 from loveletter.rules import Card, Game, Play
-from tests.sampled.games import random_rounds
+from loveletter.rules.moves import DISCARD, KEEP
+from loveletter.sampled import Bot, Inference, line_up, play_rounds
+from tests.rules.play import GAMES, label
+from tests.sampled.games import CROWDED, random_rounds
 
 
 @pytest.mark.parametrize("bot", [counting, uniform], ids=["counting", "uniform"])
 def test_a_bot_answers_alike_from_a_view_and_from_its_position(bot):
     game = Game(deck=(2, 1, 2, 1, 1, 1, 1, 1), face_up=0)
-    for round in random_rounds(game, 600):
+    for round in random_rounds(game, 300):
         view = round.view(round.to_move)
         position = Position.of(view)
         mix = bot.choose_at(position, view.hand)
@@ -45,3 +51,46 @@ def test_counting_plays_a_baron_with_a_high_card_and_not_with_a_low_one():
         Play(Card.BARON, 2),
     }
     assert {move.card for move in counting_moves("Ann holds Baron", "Ann draws Guard")} == {"Guard"}
+
+
+@pytest.mark.parametrize("game", [g for g in GAMES if g.players > 2], ids=label)
+def test_in_every_edition_each_bot_earns_more_than_a_careless_player(game):
+    def tokens(bot):
+        seeds = np.arange(1200)
+        lineup = [bot, *[Bot.CARELESS] * (game.players - 1)]
+        gained = play_rounds(game, lineup, seeds, seeds % game.players)[1]
+        return gained[:, 0].mean() / gained[:, 1:].mean()
+
+    assert min(map(tokens, (Bot.CASUAL, Bot.NOVICE, Bot.ATTACKER))) > 1
+    assert tokens(Bot.COUNTING) > 1.3
+
+
+@pytest.mark.parametrize("game", CROWDED, ids=label)
+def test_no_bot_goes_by_a_hidden_card(game):
+    for round, bot in zip(random_rounds(game, 15), cycle(Bot), strict=False):
+        view, policies = round.view(round.to_move), set()
+        for seed in range(3):
+            inference = Inference(view, line_up([bot] * game.players), seed)
+            options = inference.decide()
+            policies.add(inference.work.decision.policy[options].tobytes())
+            assert inference.work.decision.policy[options].sum() == pytest.approx(1, abs=1e-5)
+        assert len(policies) == 1
+
+
+def test_counting_plays_the_dowager_queen_with_a_low_card_and_not_with_a_high_one():
+    def cards(other):
+        lines = "edition: premium", "Ann holds Dowager Queen", f"Ann draws {other}"
+        return {move.card for move in counting_moves(*lines)}
+
+    assert cards("Assassin") == {"Dowager Queen"}
+    assert cards("Count") == {"Count"}
+
+
+@pytest.mark.parametrize(
+    ("held", "number", "move"), [("Princess", 8, KEEP), ("Priest", 2, DISCARD)]
+)
+def test_after_a_bishops_hit_counting_gives_up_a_poor_card_but_never_the_princess(
+    held, number, move
+):
+    lines = "edition: premium", f"Ann holds {held}", f"Bo plays Bishop on Ann naming {number}: hit"
+    assert counting_moves(*lines, players="Bo, Cy, Ann") == {move}

@@ -25,6 +25,7 @@ from loveletter.sampled import Ints
 
 _COMPILED_BATCH = 2000  # deals between two reports of progress
 _DEALS_FOR_A_PROCESS = 4  # at least, or it is not worth starting
+_LONGEST_MATCH = 1000  # rounds
 
 
 class Score(NamedTuple):
@@ -34,7 +35,7 @@ class Score(NamedTuple):
     """Its share of the rounds, or of the matches."""
     standard_error: float
     return_pp: float
-    """Its return for each round or match, in pp. Unlike `win`, this counts the Spy's token."""
+    """Its return for each round or match, in pp. Unlike `win`, this counts every token."""
     return_error_pp: float
 
 
@@ -152,14 +153,15 @@ class _Plan:
         firsts = np.array([[*map(id, policies)].index(id(policy)) for policy in policies])
         lineups, lineup_of = np.unique(firsts[seatings], axis=0, return_inverse=True)
         won, tokens = np.zeros((2, *seatings.shape), np.int64)
-        going = np.ones(len(seatings), np.bool_)
+        going, played = np.ones(len(seatings), np.bool_), 0
         while going.any():
+            _check_length(played := played + 1)
             seeds = np.repeat(rng.integers(2**63, size=deals), game.players)
             for number in np.unique(lineup_of[going]):
                 rows = going & (lineup_of == number)
                 seated = [policies[place] for place in lineups[number]]
                 won[rows], gained = play_rounds(
-                    game, seated, seeds[rows], starters[rows], self.face_up
+                    game, seated, seeds[rows], starters[rows], self.face_up, tokens[rows]
                 )
                 tokens[rows] += gained
             going &= self.matches & (tokens.max(1) < game.tokens_to_win)
@@ -180,6 +182,7 @@ class _Plan:
         """A whole match, or only its first round."""
         rng, match = random.Random(seed), Match.start(self.game)
         while not match.rounds or (self.matches and not match.is_over):
+            _check_length(len(match.rounds) + 1)
             deal = rng.getrandbits(63)
             round = play_round(
                 self.game, seated, deal, starter, self.face_up, match.tokens, match.rounds
@@ -187,6 +190,13 @@ class _Plan:
             match = match.after(round)
             starter = match.starters[int(rng.random() * len(match.starters))]
         return match
+
+
+def _check_length(rounds: int) -> None:
+    if rounds > _LONGEST_MATCH:
+        raise LoveLetterError(
+            f"a match has not ended in {_LONGEST_MATCH:,} rounds: too few of them pay a token"
+        )
 
 
 def _by_deal(seatings: Ints, won: Ints, tokens: Ints) -> NDArray[np.float64]:

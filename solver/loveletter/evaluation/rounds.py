@@ -34,16 +34,25 @@ def check_set_up(game: Game, face_up: Sequence[Card]) -> None:
 
 
 def play_rounds(
-    game: Game, policies: Sequence[Policy], seeds: Ints, starters: Ints, face_up: Sequence[Card]
+    game: Game,
+    policies: Sequence[Policy],
+    seeds: Ints,
+    starters: Ints,
+    face_up: Sequence[Card],
+    scores: Ints | None = None,
 ) -> tuple[Ints, Ints]:
-    """Who won, and the tokens gained, by round and seat. A seed fixes the deal from the starter."""
+    """Who won, and the tokens gained, by round and seat. A seed fixes the deal from the starter.
+
+    `scores` are the tokens before each round.
+    """
     check_seats(game, policies)
     if are_compiled(policies):
         players = [each.player_in(game) for each in policies if isinstance(each, CompiledPolicy)]
-        return play_compiled(game, players, seeds, starters, face_up)
+        return play_compiled(game, players, seeds, starters, face_up, scores)
     won, tokens = np.zeros((2, len(seeds), game.players), np.int64)
     for index, (seed, starter) in enumerate(zip(seeds.tolist(), starters.tolist(), strict=True)):
-        round = play_round(game, policies, seed, starter, face_up)
+        score = None if scores is None else scores[index].tolist()
+        round = play_round(game, policies, seed, starter, face_up, score)
         won[index, list(round.winners)], tokens[index] = 1, round.tokens_won
     return won, tokens
 
