@@ -12,11 +12,13 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field, replace
-from itertools import islice, product
+from itertools import cycle, islice, product
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,7 +30,8 @@ from loveletter.policies.sampled import SampledSolution, stand_in
 from loveletter.policies.sampler import beliefs_of, counting_odds
 from loveletter.policies.solutions import default_solutions
 from loveletter.records import write_record
-from loveletter.rules import Game, Move, Round, View, sample_rounds
+from loveletter.rules import Game, Move, Round, Snapshot, View, sample_rounds
+from loveletter.rules.facts import Saw
 from loveletter.sampled.beliefs.models import Model, RivalType
 from loveletter.sampled.beliefs.posterior import Reader
 from loveletter.sampled.players.lineup import Bot
@@ -37,9 +40,17 @@ from loveletter.sampled.values.valuation import Question, usual_effort, value_mo
 
 RELEASE = "6632465"
 ROOT = Path(__file__).parent.parent
-GAMES = [Game("classic", 3), Game("classic", 4), *(Game("2019", n) for n in (2, 3, 6))]
+RELEASED = [Game("classic", 3), Game("classic", 4), *(Game("2019", n) for n in (2, 3, 6))]
+GAMES = [*RELEASED, Game("premium", 5), Game("premium", 8), Game("hobbit", 3)]
 BOTS = {"counting": Bot.COUNTING, "novice": Bot.NOVICE, "attacker": Bot.ATTACKER}
 _ROUNDS = 300
+
+
+class Run(NamedTuple):
+    games: Sequence[Game]
+    effort: float
+    seed: int
+    workers: int
 
 
 @dataclass
@@ -81,7 +92,13 @@ def loses_needlessly(view: View, advised: Sequence[Move]) -> bool:
 
     def always_loses(move: Move) -> bool:
         ends = (round.apply(move) for round in rounds)
-        return all(view.seat in e.out or (e.is_over and not e.tokens_won[view.seat]) for e in ends)
+        return all(map(has_lost, ends))
+
+    def has_lost(end: Round) -> bool:
+        seat = view.seat
+        has_gained = end.tokens_won[seat] > rounds[0].tokens_won[seat]
+        has_bet = any(bet.seat == seat and bet.other not in end.out for bet in end.bets)
+        return not has_gained and (end.is_over or (seat in end.out and not has_bet))
 
     return any(map(always_loses, advised)) and not all(map(always_loses, view.legal_moves))
 
@@ -110,12 +127,19 @@ def true_values(
     return value_moves(question, seed=1, effort=0.4).means[0]
 
 
+def mix_of(analysis: Analysis) -> dict[Move, float]:
+    return {each.move: each.probability for each in analysis.moves}
+
+
 def gain_of(
-    mix: Mapping[Move, float], view: View, network: SampledSolution, rival: CompiledPolicy
+    mix: Mapping[Move, float],
+    other: Mapping[Move, float],
+    view: View,
+    network: SampledSolution,
+    rival: CompiledPolicy,
 ) -> float:
-    """Summed over a round's decisions, these give the round's gain over the bare network."""
-    bare = CompiledPolicy.choose(network, view)
-    changes = {move: mix.get(move, 0) - bare.get(move, 0) for move in view.legal_moves}
+    """Over the bare network's mix, and summed over a round's decisions, it is the round's gain."""
+    changes = {move: mix.get(move, 0) - other.get(move, 0) for move in view.legal_moves}
     changes = {move: change for move, change in changes.items() if abs(change) > 1e-6}
     if not changes:
         return 0.0
@@ -136,9 +160,9 @@ def measure(game: Game, against: str, rounds: int, seed: int) -> Tally:
                 mix = rival.choose(view)
             else:
                 analysis = solution.analyse(view, rivals="people")
-                mix = {each.move: each.probability for each in analysis.moves}
+                mix, bare = mix_of(analysis), CompiledPolicy.choose(network, view)
                 tally.note(round, view, analysis)
-                tally.gains[-1] += 100 * gain_of(mix, view, network, rival)
+                tally.gains[-1] += 100 * gain_of(mix, bare, view, network, rival)
             round = round.apply(*rng.choices(list(mix), list(mix.values())))
     return tally
 
@@ -153,15 +177,16 @@ def name_of(game: Game) -> str:
     return f"{game.edition.name.capitalize()}, {game.players}"
 
 
-def play(effort: float, seed: int, workers: int) -> None:
+def play(run: Run) -> None:
+    games, effort, seed, workers = run
     print("Targets: log-loss not above counting's; bold beliefs 85% right; under 1% trailing;")
     print("no certain loss; +1.5 pp among counting and tables, and not behind among the others")
     print("| Game | Among | Gain, pp | Log-loss less counting's | Bold beliefs right | Trailing |")
-    cells, tallies = list(product(GAMES, ["table", *BOTS])), []
+    cells, tallies = list(product(games, ["table", *BOTS])), []
     with ProcessPoolExecutor(workers) as pool:
-        runs = [pool.submit(measure, *cell, math.ceil(_ROUNDS * effort), seed) for cell in cells]
-        for (game, against), run in zip(cells, runs, strict=True):
-            tallies.append(tally := run.result())
+        jobs = [pool.submit(measure, *cell, math.ceil(_ROUNDS * effort), seed) for cell in cells]
+        for (game, against), job in zip(cells, jobs, strict=True):
+            tallies.append(tally := job.result())
             gain = "{:+.1f} ± {:.1f}".format(*mean_and_error(tally.gains))
             cells_text = f"{gain} | {tally.beliefs_text()} | {tally.trailing} of {tally.decisions}"
             print(f"| {name_of(game)} | {against} | {cells_text} |", flush=True)
@@ -169,10 +194,11 @@ def play(effort: float, seed: int, workers: int) -> None:
     print(f"A needless certain loss was advised in {losses} of {decisions:,} decisions")
 
 
-def beliefs(effort: float, seed: int, workers: int) -> None:
+def beliefs(run: Run) -> None:
+    games, effort, seed, _ = run
     print("Beliefs alone, in more rounds, of a table among the bots that no model contains")
     print("| Game | Among | Log-loss less counting's | Bold beliefs right |")
-    for game, against in product(GAMES, ["novice", "attacker"]):
+    for game, against in product(games, ["novice", "attacker"]):
         table, rng, tally = SampledSolution.load(game), random.Random(seed), Tally()
         model, rival = table.sampler.models["people"], CompiledPolicy(BOTS[against])
         priors = np.tile(model.prior, (game.players, 1))
@@ -190,11 +216,11 @@ def beliefs(effort: float, seed: int, workers: int) -> None:
         print(f"| {name_of(game)} | {against} | {tally.beliefs_text()} |", flush=True)
 
 
-def certified(effort: float, seed: int, workers: int) -> None:
+def certified(run: Run) -> None:
     """The advice's gain on the network, and then the network's on the exact table, in real play."""
     print("Two-player classic with `people`, over the table (target: ahead of it against counting,")
     print("and not behind against the others)")
-    game = Game()
+    game, effort, seed = Game(), run.effort, run.seed
 
     def share(policy: Policy, bot: Bot, rounds: int) -> tuple[float, float]:
         seats = [policy, CompiledPolicy(bot)]
@@ -210,6 +236,66 @@ def certified(effort: float, seed: int, workers: int) -> None:
         print(
             f"  {name}: {gain:+.1f} ± {error:.1f} pp, where the table wins {table:.1f}%", flush=True
         )
+
+
+def taken_up(round: Round) -> View:
+    """The mover's view if they had noted nothing, but recall any card that they are sure of."""
+    game, view = round.game, round.view(round.to_move)
+    seats = sorted(view.board.survivors, key=lambda seat: (seat - view.seat) % game.players)
+    sure = [seat for seat in seats[1:] if len(view.possible_cards(seat)) == 1]
+    known = tuple(Saw(view.seat, seat, round.hands[seat][0]) for seat in sure)
+    bets = tuple((bet.seat, bet.other) for bet in round.bets)
+    table = Snapshot(round.discards, round.out, round.protected, round.marked, bets, known)
+    cards = [*round.face_up, *(round.hands[seat][0] for seat in seats), view.drawn, *round.undrawn]
+    return Round.stacked(game, cards, starter=view.seat, snapshot=table).view(view.seat)
+
+
+def snapshots(run: Run) -> None:
+    """Each round has its own kind of rival, and each move is valued against them afresh."""
+    print("What is lost by asking from a snapshot at every turn, and not with the whole history")
+    print("| Game | Rounds | pp a round | pp a decision | Log-loss of beliefs |")
+    for game in run.games:
+        solution, rng = SampledSolution.load(game), random.Random(run.seed)
+        rivals = [CompiledPolicy(each) for each in (solution.table.weights, *BOTS.values())]
+        losses, log_losses = np.zeros((2, math.ceil(_ROUNDS * run.effort)))
+        decisions = beliefs = 0
+        for number, rival in zip(range(len(losses)), cycle(rivals), strict=False):
+            round = Round.shuffled(game, rng, starter=rng.randrange(game.players))
+            while (seat := round.to_move) is not None and 0 not in round.out:
+                view = round.view(seat)
+                mix = (rival if seat else solution).choose(view)
+                if seat == 0 and view.turns and view.drawn and len(view.legal_moves) > 1:
+                    whole, part = solution.analyse(view), solution.analyse(taken_up(round))
+                    mix = mix_of(whole)
+                    losses[number] += 100 * gain_of(mix, mix_of(part), view, solution, rival)
+                    for other, belief in whole.beliefs.items():
+                        true = round.hands[other][0]
+                        log_losses[number] += math.log(belief[true] / part.beliefs[other][true])
+                    decisions, beliefs = decisions + 1, beliefs + len(whole.beliefs)
+                round = round.apply(*rng.choices(list(mix), list(mix.values())))
+        cells = (
+            "{:.1f} ± {:.1f}".format(*mean_and_error(losses)),
+            "{:.1f} ± {:.1f}".format(*mean_and_error(losses, len(losses) / decisions)),
+            "{:+.2f} ± {:.2f}".format(*mean_and_error(log_losses, len(losses) / beliefs)),
+        )
+        print(f"| {name_of(game)} | {len(losses)} | {' | '.join(cells)} |", flush=True)
+
+
+def eight(run: Run) -> None:
+    print("CPU time for advice with eight players, and with six (target: 2 ×)")
+    games = Game("premium", 8), Game("premium", 6), Game("2019", 6)
+    solutions, times = [*map(SampledSolution.load, games)], []
+    views = zip(*(islice(positions(game, run.seed), 0, None, 3) for game in games), strict=True)
+    for each in islice(views, 1 + math.ceil(100 * run.effort)):  # The first loads the code.
+        times.append([])
+        for solution, view in zip(solutions, each, strict=True):
+            started = time.process_time()
+            solution.analyse(view)
+            times[-1].append(time.process_time() - started)
+    for name, summary in ("median", np.median), ("mean", np.mean), ("slowest", np.max):
+        ours, *others = summary(times[1:], 0)
+        ratios = (f"{ours / t:.2f} × {name_of(g)}" for g, t in zip(games[1:], others, strict=True))
+        print(f"  {name}: {ours:.2f} s; {'; '.join(ratios)}")
 
 
 _TIMER = """
@@ -234,13 +320,14 @@ def positions(game: Game, seed: int) -> Iterator[View]:
                 round = round.apply(*rng.choices(list(mix), list(mix.values())))
 
 
-def speed(effort: float, seed: int, workers: int) -> None:
+def speed(run: Run) -> None:
+    games, effort, seed, _ = run
     print(f"CPU time for advice against commit {RELEASE}'s, position by position (target: 1 ×)")
     with tempfile.TemporaryDirectory() as folder:
         archive = subprocess.check_output(["git", "archive", RELEASE, "solver"], cwd=ROOT)
         subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
         with timer(ROOT) as ours, timer(Path(folder)) as theirs:
-            for game in GAMES:
+            for game in (game for game in games if game in RELEASED):
                 views = list(islice(positions(game, seed), math.ceil(100 * effort)))
                 for view in (views[0], *(view for view in views if view.deck_size == 0)):
                     seconds_for(view, ours), seconds_for(view, theirs)  # loads code and tables
@@ -266,16 +353,19 @@ def seconds_for(view: View, timer: "subprocess.Popen[str]") -> float:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (play, beliefs, certified, speed)}
+    parts = {part.__name__: part for part in (play, beliefs, certified, snapshots, speed, eight)}
+    games = {f"{game.edition.name}-{game.players}": game for game in GAMES}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
+    parser.add_argument("--games", nargs="+", choices=games, default=list(games))
     parser.add_argument("--effort", type=float, default=1, help="scales the work")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--workers", type=int, default=os.cpu_count())
     arguments = parser.parse_args()
     if not 0.01 <= arguments.effort < math.inf:
         parser.error("--effort must be at least 0.01")
-    parts[arguments.part](arguments.effort, arguments.seed, arguments.workers)
+    chosen = [games[name] for name in arguments.games]
+    parts[arguments.part](Run(chosen, arguments.effort, arguments.seed, arguments.workers))
 
 
 if __name__ == "__main__":
