@@ -19,6 +19,12 @@ const FRESH = {
   bot: /** @type {pb.Policy} */ ("POLICY_UNSPECIFIED"),
   /** The `id` of the game that the advisor has open. */
   following: "",
+  /** The steps that are undone or waiting in the game whose record is `of`. */
+  ahead: /** @type {Partial<pb.FollowGameRequest_Ahead> & { of?: string }} */ ({}),
+  /** The players last typed in, by seat. */
+  names: /** @type {string[]} */ ([]),
+  /** The taps so far of a snapshot that is being taken. */
+  snapshot: /** @type {{ owner?: string }} */ ({}),
   followed: /** @type {Kept[]} */ ([]),
   /** From before profiles. They are only read, to bring them into the first. */
   matches: /** @type {Kept[]} */ ([]),
@@ -50,9 +56,6 @@ export function save(key, value) {
     unsaved.set(key, JSON.stringify(value));
   }
 }
-
-/** @param {keyof FRESH} key */
-export const isUnsaved = (key) => unsaved.has(key);
 
 /** Puts a game first in its list. @param {"followed" | "matches"} list @param {Kept} game */
 export const keep = (list, game) =>

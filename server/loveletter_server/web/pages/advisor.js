@@ -1,39 +1,33 @@
 // Following a real game.
 
 import { attempt, button, errorText } from "../actions.js";
-import { INVALID, call, given, isRefused } from "../api.js";
-import {
-  columns,
-  field,
-  fill,
-  folded,
-  h,
-  lead,
-  note,
-  panel,
-  row,
-  select,
-  titleRow,
-} from "../dom.js";
+import { INVALID, given, isRefused } from "../api.js";
+import { columns, field, fill, folded, h, lead, note, panel, row, titleRow } from "../dom.js";
 import { followedGame, keepFollowed } from "../followed.js";
-import { faceUpPicker } from "../parts/cards.js";
-import { follower } from "../parts/follower.js";
-import { chosenGame, gameSelect, houseRules, useRules } from "../parts/games.js";
-import { titleOf, unsavedWarning } from "../parts/records.js";
+import { followGame, follower } from "../parts/following/follower.js";
+import { knownRivals } from "../parts/following/reputations.js";
+import { seating } from "../parts/following/seating.js";
+import { forgetSnapshot, snapshotForm } from "../parts/following/snapshot.js";
+import { gameSelect, houseRules, useRules } from "../parts/games.js";
+import { titleOf } from "../parts/records.js";
 import { savedGames } from "../parts/saved.js";
-import { address, go, here, relabel } from "../place.js";
+import { address, go, here, newId, relabel } from "../place.js";
 import { load, save } from "../storage.js";
+
+/** @typedef {import("../parts/following/seating.js").Table} Table */
 
 /** @param {HTMLElement} page @param {string} shared a record from a link */
 export async function advisor(page, shared) {
   const { marks } = here();
+  if (marks.join) return join(page, marks.join);
   const kept = marks.new ? undefined : await followedGame(marks.game ?? load("following"));
   if (!shared && !kept) return setUp(page);
   let record = kept?.record ?? shared;
   try {
     if (shared) record = decodeURIComponent(shared);
     const known = shared ? load("followed").find((game) => game.record === record) : kept;
-    return await follow(page, { recordText: record }, known?.id);
+    const { of, ...ahead } = load("ahead");
+    return await follow(page, { recordText: record, ahead: of === record ? ahead : {} }, known?.id);
   } catch (error) {
     if (!isRefused(error, INVALID) && !(error instanceof URIError)) throw error;
     return setUp(page, record, error);
@@ -44,13 +38,16 @@ export async function advisor(page, shared) {
 async function follow(page, request, id = newId()) {
   const game = h("div");
   let before = request.recordText;
-  await follower(game, await call("CoachService/FollowGame", request), id, async (state) => {
-    const title = titleOf(given(state.scene));
-    const newer = await keepFollowed({ id, title, record: state.recordText }, before);
-    before = newer?.record ?? state.recordText;
+  /** @param {pb.FollowGameResponse} state */
+  async function keep({ scene, recordText, ahead }) {
+    const title = titleOf(given(scene));
+    const newer = await keepFollowed({ id, title, record: recordText }, before);
+    before = newer?.record ?? recordText;
     save("following", id);
-    return { newer: newer?.record, warning: unsavedWarning("followed") };
-  });
+    if (!newer) save("ahead", { of: recordText, ...ahead });
+    return newer?.record;
+  }
+  await follower(game, await followGame(request), { id, keep, rivals: knownRivals(id) });
   relabel(address("advisor", { game: id }));
   const leave = h("a", { href: address("advisor", { new: 1 }), class: "button" }, "New game");
   fill(page, titleRow(h("h1", {}, "Advisor"), leave), game);
@@ -58,17 +55,19 @@ async function follow(page, request, id = newId()) {
   lead(game);
 }
 
-const newId = () =>
-  [...crypto.getRandomValues(new Uint8Array(6))]
-    .map((byte) => byte.toString(16).padStart(2, "0"))
-    .join("");
-
 /** @param {HTMLElement} page @param {string} pasted @param {unknown} [failure] of that record */
 async function setUp(page, pasted = "", failure) {
   const details = h("div");
-  const reseat = () => attempt(details, async () => fill(details, await seating(page)));
+  /** @param {Table} table */
+  function goJoin(table) {
+    forgetSnapshot();
+    go("advisor", { join: JSON.stringify(table) });
+  }
+  const seat = async () =>
+    fill(details, await seating((newRound) => follow(page, { newRound }), goJoin));
+  const reseat = () => attempt(details, seat);
   const menu = gameSelect(reseat);
-  fill(details, await seating(page));
+  await seat();
 
   const box = h("textarea", { rows: 6, spellcheck: "false" }, pasted);
   const open = button("Follow this record", () => follow(page, { recordText: box.value }));
@@ -94,28 +93,32 @@ async function setUp(page, pasted = "", failure) {
   }
 }
 
-/** @param {HTMLElement} page */
-async function seating(page) {
-  const game = chosenGame(),
-    count = given(game.faceUpCount);
-  await useRules(game);
-  /** @type {pb.Card[]} */
-  let faceUp = [];
-  const inputs = ["You", "Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus"]
-    .slice(0, game.players)
-    .map((name) => h("input", { placeholder: name, maxlength: 40, autocomplete: "off" }));
-  const names = () => inputs.map((input) => input.value.trim() || input.placeholder);
-  const starter = select(names().map((name, seat) => [String(seat), name]));
-  const fields = inputs.map((input, seat) => {
-    input.oninput = () => void (starter.options[seat].text = names()[seat]);
-    return field(seat ? `Player ${seat + 1}, in turn order` : "Your name", input);
+/** @param {HTMLElement} page @param {string} owner a `Table` as JSON, from the address */
+async function join(page, owner) {
+  const table = tableIn(owner);
+  if (!table) return setUp(page);
+  await useRules(table.game);
+  const form = snapshotForm({
+    ...table,
+    owner,
+    seat: 0,
+    from: table,
+    done: (round) => follow(page, { newRound: { ...table, ...round } }),
   });
-  const start = () =>
-    follow(page, { newRound: { game, names: names(), faceUp, starter: Number(starter.value) } });
-  return [
-    count > 0 && faceUpPicker(count, (cards) => (faceUp = cards)),
-    field("Who goes first?", starter),
-    folded("Players' names", fields),
-    row(button("Start", start, { class: "primary" })),
-  ];
+  const leave = h("a", { href: address("advisor", { new: 1 }), class: "button" }, "Cancel");
+  return fill(
+    page,
+    titleRow(h("h1", {}, "What is on the table?"), leave),
+    columns(panel(form), []),
+  );
+}
+
+/** @param {string} text @returns {Table | undefined} */
+function tableIn(text) {
+  try {
+    const table = JSON.parse(text);
+    return table.names.length === table.game.players ? table : undefined;
+  } catch {
+    return undefined;
+  }
 }

@@ -17,7 +17,7 @@ import {
   titleRow,
 } from "../dom.js";
 import { chip, faceUpPicker } from "../parts/cards.js";
-import { follower } from "../parts/follower.js";
+import { followGame, follower } from "../parts/following/follower.js";
 import {
   cardsInPlay,
   chosenGame,
@@ -87,10 +87,9 @@ async function show(element, game, faceUp) {
   const { line } = here().marks;
   if (line) {
     const steps = h("div");
-    const state = await call("CoachService/FollowGame", { recordText: line });
-    await follower(steps, state, idOf(faceUp), async ({ recordText }) => {
-      remember({ line: recordText });
-      return {};
+    await follower(steps, await followGame({ recordText: line }), {
+      id: idOf(faceUp),
+      keep: async ({ recordText }) => void remember({ line: recordText }),
     });
     const back = button("Back to the book", () => turnTo(""));
     fill(element, titleRow(h("h2", {}, "One hand, move by move"), back), steps);

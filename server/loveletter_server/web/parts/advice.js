@@ -22,11 +22,11 @@ export const markOf = (grade) => MARKS.get(grade);
 /**
  * Within one game a position always gets the same move.
  * @param {string} recordText @param {string} gameId @param {pb.Rivals} [assumed] in a match
- * @param {AbortSignal} [signal]
+ * @param {AbortSignal} [signal] @param {pb.Reputation[]} [reputations]
  */
-export function adviceOn(recordText, gameId, assumed, signal) {
+export function adviceOn(recordText, gameId, assumed, signal, reputations) {
   const seed = String(parseInt(gameId.slice(-12), 16) || 0);
-  const request = { recordText, seed, explain: true, ...options(assumed) };
+  const request = { recordText, seed, explain: true, reputations, ...options(assumed) };
   return call("SolverService/RecommendMove", request, signal);
 }
 

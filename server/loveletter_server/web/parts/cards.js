@@ -51,7 +51,20 @@ export function showRules() {
  * Picks the cards that are set aside.
  * @param {number} count @param {(cards: pb.Card[]) => unknown} changed
  */
-export function faceUpPicker(count, changed, picked = /** @type {pb.Card[]} */ ([])) {
+export const faceUpPicker = (count, changed, picked = /** @type {pb.Card[]} */ ([])) =>
+  h(
+    "fieldset",
+    {},
+    h("legend", {}, "Cards set aside face up"),
+    pilePicker(picked, [], changed, count),
+  );
+
+/**
+ * Picks some cards in order, of those that are not `elsewhere`.
+ * @param {pb.Card[]} picked @param {pb.Card[]} elsewhere
+ * @param {(cards: pb.Card[]) => unknown} changed @param {number} count how many are needed
+ */
+export function pilePicker(picked, elsewhere, changed, count = Infinity) {
   const tray = h("div", { class: "row tray", "aria-live": "polite" });
   const deck = cardsInPlay();
   const buttons = deck.map(({ card }) => cardButton(card, () => pick([...picked, card])));
@@ -76,14 +89,11 @@ export function faceUpPicker(count, changed, picked = /** @type {pb.Card[]} */ (
         "aria-label": `Remove ${ruleOf(card).name}`,
       }),
     );
-    fill(
-      tray,
-      removers,
-      cards.length < count &&
-        note(`Tap ${cards.length ? `${count - cards.length} more` : `all ${count}`}.`),
-    );
+    const wanted = cards.length ? `${count - cards.length} more` : `all ${count}`;
+    const hint = count < Infinity ? `Tap ${wanted}.` : !cards.length && "Tap each card, if any.";
+    fill(tray, removers, cards.length < count && hint && note(hint));
     deck.forEach(({ card, copies }, place) => {
-      const isSpent = cards.filter((each) => each === card).length >= copies;
+      const isSpent = [...cards, ...elsewhere].filter((each) => each === card).length >= copies;
       buttons[place].disabled = isSpent || cards.length >= count;
     });
     choices.hidden = cards.length >= count;
@@ -91,5 +101,6 @@ export function faceUpPicker(count, changed, picked = /** @type {pb.Card[]} */ (
 
   const choices = h("div", { class: "choices cards" }, buttons);
   draw(picked);
-  return h("fieldset", {}, h("legend", {}, "Cards set aside face up"), tray, choices);
+  // The tray grows, so where there is no end to it, it must not push the cards from under a finger.
+  return count < Infinity ? [tray, choices] : [choices, tray];
 }

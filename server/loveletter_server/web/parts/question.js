@@ -9,13 +9,16 @@ import { cardButton } from "./cards.js";
 /**
  * `answer` gets the last choice. With `movesOnly`, that is the one that settles a move.
  * @param {pb.Question} root @param {(choice: Choice) => unknown} answer
+ * @param {(card: pb.Card) => Promise<Choice>} [unfold] fetches what follows a card that came alone
  */
-export function question(root, answer, movesOnly = false) {
+export function question(root, answer, movesOnly = false, unfold = undefined) {
   const element = h("div", { class: "question" });
 
-  /** @param {Choice[]} path */
+  /** @param {Choice[]} path @returns {unknown} */
   function take(path) {
     const last = path.at(-1);
+    if (unfold && last && !last.next && !last.events.length)
+      return unfold(last.card).then((whole) => take([whole]));
     if (last && (!last.next || (movesOnly && last.move))) return answer(last);
     draw(path);
     return lead(element);
@@ -44,6 +47,7 @@ export function question(root, answer, movesOnly = false) {
         note(trail),
       );
     fill(element, h("h2", {}, text), groups, back);
+    element.toggleAttribute("data-begun", path.length > 0);
   }
 
   draw([]);

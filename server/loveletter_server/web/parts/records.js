@@ -3,7 +3,7 @@
 import { button } from "../actions.js";
 import { announce, field, folded, h, panel, row } from "../dom.js";
 import { idOf } from "../shelf.js";
-import { isUnsaved, save } from "../storage.js";
+import { save } from "../storage.js";
 import { gameName } from "./games.js";
 
 const MAX_FILE_BYTES = 256 * 1024;
@@ -82,12 +82,3 @@ export function titleOf({ game, players }) {
   const score = players.map(({ name, tokens }) => `${name} ${tokens}`).join(", ");
   return `${score} · ${game ? gameName(game) : ""} · ${new Date().toLocaleDateString()}`;
 }
-
-/** @param {"followed" | "matches"} list */
-export const unsavedWarning = (list) =>
-  isUnsaved(list) &&
-  h(
-    "p",
-    { class: "error", role: "alert" },
-    "This browser is not saving games. Export yours before you leave.",
-  );
