@@ -16,7 +16,6 @@ from loveletter.rules import (
     Plays,
     Round,
     RoundLog,
-    RuleError,
 )
 from tests.coach.games import EDITION_GAMES, dealt
 from tests.rules.play import label
@@ -69,23 +68,6 @@ def _fits(log, truth):
         and all(seen in (None, real) for seen, real in shown)
         and view.drawn in (None, later and later[0].drew)
     )
-
-
-@pytest.mark.parametrize("game", GAMES, ids=str)
-def test_undo_retraces_the_taps_through_a_match(game):
-    rng = random.Random(2)
-    told = [Following.start(game, None, Round.shuffled(game, rng).face_up, 1)]
-    while len(told[-1].rounds) < 3 and not told[-1].log.match_winners:
-        if question := step_question(told[-1].log, 0):
-            told.append(told[-1].then(*rng.choice([*paths(question)])[-1].events))
-        else:
-            told.append(told[-1].next_round(Round.shuffled(game, rng).face_up, None))
-    now = told.pop()
-    while told:
-        now = following(now.record).undone()
-        assert now.record == told.pop().record
-    with pytest.raises(RuleError, match="nothing to take back"):
-        now.undone()
 
 
 def test_only_possible_cards_and_targets_are_offered():

@@ -23,6 +23,7 @@ A real game is followed by taps, each among those that are possible:
 
     following = Following.start(game, names, face_up)  # play/following: .then, .undone, .record
     step_question(following.log, following.seat)  # play/questions: a tree of choices
+    following.repaired(2, "You draw King")  # and .redone, .skipped, .scored, .set_up_anew
 
 A drill is a view with a move to make, and `judge` marks the answer:
 

@@ -105,8 +105,14 @@ function draw(element, game, host, asking) {
   fill(
     element,
     columns(
-      [turn, mending(game, Boolean(host.rivals)), tablePanel({ ...scene, story: [] })],
-      [figures, rivalsPanel(host, scene), settings, recordPanel(state.recordText, host.id)],
+      [turn, mending(game, Boolean(host.rivals))],
+      [
+        tablePanel({ ...scene, story: [] }),
+        figures,
+        rivalsPanel(host, scene),
+        settings,
+        recordPanel(state.recordText, host.id),
+      ],
     ),
   );
 }
@@ -133,6 +139,7 @@ function warnings({ state, step }) {
     h(
       "div",
       { class: "warning" },
+      h("h2", {}, "After your change"),
       state.warnings.map((text) => h("p", {}, text)),
       state.ahead?.isWaiting && row(forget),
     )

@@ -26,7 +26,7 @@ export function mending(game, isReal) {
   const others = [
     button("Correct the score", () => forms.score(game)),
     goesOn &&
-      button(isOver ? "Join the next round late" : "Lost track? Tell the table", () =>
+      button(isOver ? "Join the next round in mid-play" : "Lost track? Start from the table", () =>
         forms.snapshot(game),
       ),
     !isOver &&

@@ -8,7 +8,11 @@ import { faceUpPicker } from "../cards.js";
 import { chosenGame, rules, useRules } from "../games.js";
 import { tokenFields } from "./score.js";
 
-const STAND_INS = ["Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal"];
+const STAND_INS = ["You", "Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus"];
+const SPARE_NAMES = ["Hal", "Ivy", "Jo", "Kit", "Lou", "Max", "Nan", "Oz"];
+
+/** The names stay unfolded while another game is chosen. */
+let areNamesOpen = false;
 
 /** @typedef {{ game: pb.Game, names: string[], faceUp: pb.Card[], tokens: number[] }} Table */
 
@@ -46,8 +50,12 @@ export async function seating(start, join) {
   rename();
 
   const table = () => ({ game, names: names(), faceUp, tokens: score.read() });
+  const why = note("Name your rivals, and the advice learns their ways from game to game.");
+  const naming = folded("Players' names", why, fields);
+  naming.open = areNamesOpen;
+  naming.ontoggle = () => void (areNamesOpen = naming.open);
   return [
-    folded("Players' names", note("Name your rivals, and the advice learns their ways."), fields),
+    naming,
     folded("The score so far", score.element),
     count > 0 && faceUpPicker(count, (cards) => (faceUp = cards)),
     field("Who goes first?", starter),
@@ -61,6 +69,9 @@ export async function seating(start, join) {
 /** Each name left out gets one that nobody at the table has. @param {string[]} typed */
 function filledIn(typed) {
   const taken = typed.map((name) => name.toLowerCase());
-  const free = STAND_INS.filter((name) => !taken.includes(name.toLowerCase()));
-  return typed.map((name, seat) => name || (seat ? given(free.shift()) : "You"));
+  const isFree = (/** @type {string} */ name) => !taken.includes(name.toLowerCase());
+  const spare = SPARE_NAMES.filter(isFree);
+  return typed.map(
+    (name, seat) => name || (isFree(STAND_INS[seat]) ? STAND_INS[seat] : given(spare.shift())),
+  );
 }

@@ -55,7 +55,7 @@ export function snapshotForm(task) {
     };
     const asked =
       at < 0 ? faceUpPicker(count, setAside, draft.faceUp) : seatForm(task, draft, at, keep);
-    return fill(element, asked, row(back, next));
+    return fill(element, asked, h("div", { class: "row onward" }, back, next));
   }
 
   return turnTo(draft.at);
@@ -114,7 +114,7 @@ function seatForm({ names, seat: viewer }, draft, at, keep) {
     const canBeSafe = !seat.isOut && seat.pile.some((card) => ruleOf(card).protects);
     fill(
       states,
-      canBeOut && state("Out of the round", seat.isOut, "isOut"),
+      canBeOut && state("Is out", seat.isOut, "isOut"),
       canBeSafe && state("Protected", isProtected(seat), "isProtected"),
     );
     /** @type {[string, string][]} */
@@ -147,7 +147,7 @@ function seatForm({ names, seat: viewer }, draft, at, keep) {
   drawStates();
   return [
     h("h2", {}, isMine ? "What have you discarded?" : `What has ${names[at]} discarded?`),
-    note(`Player ${at + 1} of ${names.length}. Oldest first, as far as you know.`),
+    note(`Player ${at + 1} of ${names.length}. Tap the oldest first.`),
     pilePicker(seat.pile, elsewhere, changed),
     states,
     menus,

@@ -7,6 +7,7 @@ from typing import Self
 
 from loveletter.coach.play.following import steps
 from loveletter.coach.play.following.telling import Ahead, Telling, opens_a_round
+from loveletter.coach.wording import counted
 from loveletter.records import Record, RecordError
 from loveletter.records.writing import score_text
 from loveletter.rules import (
@@ -85,9 +86,10 @@ class Following(Telling):
             yield f"Left out, as it can no longer have happened: {_in_one_line(step)}."
         if self.ahead.is_waiting:
             first, *rest = self.ahead.steps
-            more = f", with {len(rest)} more after it," if rest else ""
-            then = "the round is over" if self._is_over() else "tell what did happen"
-            yield f"“{_in_one_line(first)}”{more} does not fit here: {then}."
+            why = ", as the round is over" if self._is_over() else ": tell what happened next"
+            yield f"“{_in_one_line(first)}” does not fit here{why}."
+            if rest:
+                yield f"Kept for when they fit: that and {counted(len(rest), 'later step')}."
 
     def then(self, *events: Event) -> Self:
         taken = self.log.then(*events).events[len(self.log.events) :]

@@ -1,0 +1,119 @@
+"""`FollowGame` under whatever a person may tap, in every edition."""
+
+import os
+import random
+
+import pytest
+
+from loveletter import read_record
+from loveletter.rules import EDITIONS, Game, Round, Snapshot
+from loveletter_server.coach.following import follow
+from loveletter_server.errors import ServiceError
+from loveletter_server.v1 import coach_pb2 as pb
+from loveletter_server.wire.messages import write_cards, write_game
+from loveletter_server.wire.table import write_snapshot
+from tests.rules.play import label
+
+GAMES = [
+    *(Game(edition, max(edition.tokens_to_win)) for edition in EDITIONS.values()),
+    Game("2019", 2, ties="nobody", goal=3),
+    Game("premium", 3, goal=2),
+]
+OPENING = "players: me, Bo, Cy\nI hold King\nI draw Guard\n"
+
+
+def step(state=None, **fields):
+    history = {"record_text": state.record_text, "ahead": state.ahead} if state else {}
+    return follow(pb.FollowGameRequest(**{"playing": 0, **history, **fields}))
+
+
+def tapped(state, rng, **where):
+    """The events of some taps, each of which was on offer."""
+    choice = rng.choice((step(state, **where) if where else state).scene.question.choices)
+    if not choice.events and not choice.HasField("next"):
+        (choice,) = step(state, **where, playing=choice.card).scene.question.choices
+    while choice.HasField("next"):
+        choice = rng.choice(choice.next.choices)
+    return {"events": choice.events}
+
+
+def set_up(game, rng, turns):
+    """A real table after some turns, at which the viewer is still in."""
+    round = Round.shuffled(game, rng)
+    fields = {"face_up": write_cards(round.face_up)}
+    for _ in range(turns):
+        after = round.apply(rng.choice(round.legal_moves))
+        if after.is_over or after.choice or 0 in after.out:
+            break
+        round = after
+    if turns and not round.is_over:
+        view = round.view(0)
+        bets = tuple((bet.seat, bet.other) for bet in view.bets)
+        table = Snapshot(view.discards, view.out, view.protected, view.marked, bets)
+        fields |= {"snapshot": write_snapshot(table), "starter": view.to_move}
+    return fields
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", 1))))
+@pytest.mark.parametrize("game", GAMES, ids=label)
+def test_whatever_is_offered_is_taken_and_reads_back(game, seed):
+    rng = random.Random(seed)
+    state = step(new_round={"game": write_game(game), **set_up(game, rng, 3)})
+    for _ in range(24):
+        scene, luck = state.scene, rng.random()
+        place = rng.randrange(len(state.steps))
+        if luck < 0.1 and state.can_undo and not state.ahead.is_waiting:
+            undone = step(state, undo={})
+            assert undone.record_text != state.record_text
+            assert step(undone, redo={}).scene == scene
+        elif luck < 0.25 and place and step(state, repair=place).scene.HasField("question"):
+            state = step(state, repair=place, tell=tapped(state, rng, repair=place))
+        elif luck < 0.3 and scene.HasField("question"):
+            standing = [seat for seat, player in enumerate(scene.players) if not player.is_out]
+            winners = [rng.choice(standing)] if scene.deck_size else []
+            gains = [int(seat in winners) for seat in range(game.players)]
+            state = step(state, skip={"winners": winners, "gains": gains})
+            assert state.scene.result
+        elif scene.HasField("question"):
+            state = step(state, tell=tapped(state, rng))
+        elif not any(player.won_match for player in scene.players):
+            state = step(state, new_round=set_up(game, rng, rng.choice([0, 4])))
+        again = step(state)
+        assert (again.record_text, again.steps) == (state.record_text, state.steps)
+
+
+def test_names_as_people_give_them_are_taken_with_a_score():
+    round = {"game": {"players": 3}, "names": ["Me", "Ann", "Mum & Dad"], "tokens": [1, 0, 2]}
+    record = read_record(step(new_round=round).record_text + "Mum & Dad plays Handmaid")
+    assert (record.names, record.rounds[0].tokens) == (("You", "Ann", "Mum & Dad"), (1, 0, 2))
+
+
+@pytest.mark.parametrize(
+    ("fields", "field", "cause"),
+    [
+        ({"redo": {}}, "redo", "nothing to redo"),
+        ({"repair": 3}, "repair", "no such step"),
+        ({"repair": 1, "undo": {}}, "repair", "replaces the set-up"),
+        ({"score": {"tokens": [1]}}, "score", "each of the 3 players"),
+        ({"skip": {"winners": [7], "gains": [0, 0, 0]}}, "skip", "no seat 7"),
+        ({"ahead": {"steps": ["round"] * 101}}, "ahead.steps", "at most 100"),
+        ({"ahead": {"steps": ["Bo plays King"]}, "redo": {}}, "redo", "your turn"),
+        ({"playing": "CARD_SPY"}, "playing", "has no Spy"),
+        (
+            {"new_round": {"snapshot": {"piles": [{}, {"cards": ["CARD_PRINCESS"]}, {}]}}},
+            "new_round",
+            "Bo's pile has a Princess, so Bo is out",
+        ),
+    ],
+)
+def test_a_step_that_cannot_be_is_refused_with_its_cause(fields, field, cause):
+    with pytest.raises(ServiceError, match=cause) as refusal:
+        step(record_text=OPENING, **fields)
+    assert refusal.value.field == field
+
+
+def test_a_judged_move_has_the_notes_of_its_record(client):
+    text = "face up: none\nI hold Handmaid\nBo plays Guard naming ?\nI draw King"
+    request = pb.JudgeMoveRequest(record_text=text, move={"plays": {"card": "CARD_HANDMAID"}})
+    notes = client.coach.JudgeMove(request).decision.advice.notes
+    assert "line 3: the card that Bo's Guard named was forgotten" in notes
