@@ -23,7 +23,7 @@ from loveletter.coach.profiles.standing import standing_of
 from loveletter.coach.profiles.tells import tells_among, trials_in
 from loveletter.policies import bots
 from loveletter.policies.protocols import ask
-from loveletter.policies.solutions import default_solutions
+from loveletter.policies.solutions import Solutions, default_solutions
 from loveletter.records import write_record
 from loveletter.rules import EDITIONS, Card, Game, Play, Round
 from tests.coach.games import HEADER, SEEN_KING, THROWN_AWAY, view_of
@@ -226,5 +226,9 @@ def test_in_any_edition_the_story_has_a_cause_and_every_token(edition):
 def test_the_bots_are_listed_with_their_measured_wins(cli):
     assert re.search(r"uniform +\d+\.\d ± 0\.\d", cli("play", "--bots", "--players", 4).out)
     assert "not measured" in cli("play", "--bots", "--goal", 2, "--ties", "nobody").out
-    for weaker, stronger in itertools.pairwise(ladder(THREE)[:3]):
+    for weaker, stronger in itertools.pairwise(ladder(THREE, default_solutions())[:3]):
         assert weaker.win < stronger.win
+
+
+def test_a_win_rate_is_not_given_for_other_tables_than_it_was_measured_with(tmp_path):
+    assert [rung.win is None for rung in ladder(THREE, Solutions(tmp_path))] == [0, 0, 0, 1, 1]

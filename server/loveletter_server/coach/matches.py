@@ -73,9 +73,9 @@ class Matches:
             return games.load(name, self._solutions)
 
 
-def list_bots(request: pb.ListBotsRequest) -> pb.ListBotsResponse:
+def list_bots(request: pb.ListBotsRequest, solutions: Solutions) -> pb.ListBotsResponse:
     game, response = read_game(request.game, "game"), pb.ListBotsResponse()
-    for rung in ladder(game):
+    for rung in ladder(game, solutions):
         response.bots.add(
             policy=BOT_NUMBERS[rung.bot],
             label=rung.label,

@@ -82,7 +82,7 @@ class Coach:
         return self._books.get(request)
 
     def list_bots(self, request: pb.ListBotsRequest, _: Caller) -> pb.ListBotsResponse:
-        return list_bots(request)
+        return list_bots(request, self._solutions)
 
     def play_side_line(self, request: pb.PlaySideLineRequest, _: Caller) -> pb.PlaySideLineResponse:
         return play_side_line(request, self._solutions)

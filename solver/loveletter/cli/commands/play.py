@@ -72,7 +72,7 @@ def command(
     from loveletter.policies.solutions import Solutions
 
     if bots:
-        say(*ladder_text(ladder(game), game.players))
+        say(*ladder_text(ladder(game, Solutions(tables)), game.players))
         return
     owner = find_profile(profile)
     games, solutions = owner.games, Solutions(tables)

@@ -3,13 +3,16 @@
 import functools
 import json
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from loveletter.policies.coverage import coverage
+from loveletter.policies.sampled import SampledSolution
+from loveletter.policies.solutions import Solutions
 from loveletter.rules import Game
+from loveletter.tables.store import NoTableError
 
 MEASURED = Path(__file__).with_name("ladder.json")
-"""Written by `python -m benchmarks.ladder`."""
+"""Written by `python -m benchmarks.ladder`: by game and bot, the win, its error and the table."""
 
 _WORDS = {
     "uniform": ("Random play", "Makes any legal move, even a fatal one"),
@@ -32,11 +35,18 @@ class Rung(NamedTuple):
     standard_error: float | None = None
 
 
-def ladder(game: Game) -> list[Rung]:
+def ladder(game: Game, solutions: Solutions) -> list[Rung]:
     """Where the table has a certificate the advice is the table, so the advisor is left out."""
-    wins = _measured().get(key_of(game), {})
-    bots = [bot for bot in _WORDS if bot != "advisor" or not coverage(game).has_certificate]
-    return [Rung(bot, *_WORDS[bot], *wins.get(bot, ())) for bot in bots]
+    rungs, measured = [], _measured().get(key_of(game), {})
+    for bot in bots_of(game):
+        found = measured.get(bot)
+        holds = found and found[-1] == table_behind(bot, game, solutions)
+        rungs.append(Rung(bot, *_WORDS[bot], *(found[:2] if found and holds else ())))
+    return rungs
+
+
+def bots_of(game: Game) -> list[str]:
+    return [bot for bot in _WORDS if bot != "advisor" or not coverage(game).has_certificate]
 
 
 def key_of(game: Game) -> str:
@@ -45,6 +55,17 @@ def key_of(game: Game) -> str:
     return f"{game.edition.name} {game.players}" if is_usual else ""
 
 
+def table_behind(bot: str, game: Game, solutions: Solutions) -> str | None:
+    """The digest of the sampled table that a bot plays by. A win rate holds for that one alone."""
+    if bot not in ("table", "advisor") or coverage(game).has_certificate:
+        return ""
+    try:
+        solution = solutions.for_game(game)
+    except NoTableError:
+        return None
+    return solution.table.digest[:12] if isinstance(solution, SampledSolution) else ""
+
+
 @functools.cache
-def _measured() -> dict[str, dict[str, list[float]]]:
+def _measured() -> dict[str, dict[str, list[Any]]]:
     return dict(json.loads(MEASURED.read_text()))
