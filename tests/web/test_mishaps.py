@@ -192,6 +192,11 @@ def test_a_drill_whose_reply_is_lost_counts_once(visit):
     assert Progress.load().total.answered == 1
 
 
+def test_opening_a_saved_game_leaves_its_file_as_it_was_written(visit):
+    assert visit("#advisor?game=monday").has(".recommendation")
+    assert SavedMatches().read_record("monday").decode() == OPENING
+
+
 def test_a_reloaded_review_is_not_graded_again(visit):
     app = opened(visit, "review")
     before = app.text()

@@ -9,6 +9,7 @@ from loveletter_server.coach.file_errors import keeping
 from loveletter_server.coach.matches import BOT_NUMBERS
 from loveletter_server.coach.profiles import profile_named
 from loveletter_server.v1 import coach_pb2 as pb
+from loveletter_server.v1.solver_pb2 import POLICY_UNSPECIFIED
 from loveletter_server.wire.messages import blaming, write_game
 from loveletter_server.wire.options import write_rivals
 
@@ -57,7 +58,7 @@ def _write_game(game: SavedGame) -> pb.SavedGame:
             game=write_game(game.record.game),
             score=game.score,
             state=game.state,
-            bot=BOT_NUMBERS.get(game.bot or ""),
+            bot=BOT_NUMBERS.get(game.bot or "", POLICY_UNSPECIFIED),
             assumed=write_rivals(game.assumed),
         )
     except LoveLetterError:  # It is listed all the same, so that it can be deleted.

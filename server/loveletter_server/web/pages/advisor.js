@@ -27,7 +27,12 @@ export async function advisor(page, shared) {
     if (shared) record = decodeURIComponent(shared);
     const known = shared ? load("followed").find((game) => game.record === record) : kept;
     const { of, ...ahead } = load("ahead");
-    return await follow(page, { recordText: record, ahead: of === record ? ahead : {} }, known?.id);
+    return await follow(
+      page,
+      { recordText: record, ahead: of === record ? ahead : {} },
+      known?.id,
+      !shared,
+    );
   } catch (error) {
     if (!isRefused(error, INVALID) && !(error instanceof URIError)) throw error;
     return setUp(page, record, error);
@@ -35,19 +40,25 @@ export async function advisor(page, shared) {
 }
 
 /** @param {HTMLElement} page @param {pb.Request<pb.FollowGameRequest>} request */
-async function follow(page, request, id = newId()) {
-  const game = h("div");
+async function follow(page, request, id = newId(), isSaved = false) {
+  const game = h("div"),
+    opened = await followGame(request);
+  /** Merely opening a saved game must not put its clean form over what was written. */
+  let untouched = isSaved ? opened.recordText : undefined;
   let before = request.recordText;
   /** @param {pb.FollowGameResponse} state */
   async function keep({ scene, recordText, ahead }) {
     const title = titleOf(given(scene));
-    const newer = await keepFollowed({ id, title, record: recordText }, before);
-    before = newer?.record ?? recordText;
+    let newer;
+    if (recordText !== untouched) {
+      newer = await keepFollowed({ id, title, record: recordText }, before);
+      [before, untouched] = [newer?.record ?? recordText, undefined];
+    }
     save("following", id);
     if (!newer) save("ahead", { of: recordText, ...ahead });
     return newer?.record;
   }
-  await follower(game, await followGame(request), { id, keep, rivals: knownRivals(id) });
+  await follower(game, opened, { id, keep, rivals: knownRivals(id) });
   relabel(address("advisor", { game: id }));
   const leave = h("a", { href: address("advisor", { new: 1 }), class: "button" }, "New game");
   fill(page, titleRow(h("h1", {}, "Advisor"), leave), game);
