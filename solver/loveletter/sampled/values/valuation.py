@@ -27,7 +27,9 @@ from loveletter.sampled.values.race import Race
 
 _RACING_EFFORT = 46_000  # moves played
 _FIRST_DRAWS, _DRAWS_FOR_ALL, _MOST_DRAWS = 64, 256, 4096
+_FEW_MOVES = 8  # More than these are thinned early, if they cannot all afford their draws.
 _FOR_ALL_SHARE = 0.25  # of the effort, until which no move leaves the race
+_MOST_SEAT_EFFORTS = 11  # effort × players: a move takes longer to choose at a larger table
 _HOPE = 2.0  # a move stays in the race while it trails by fewer standard errors than these
 _MOST_LISTED_LINES = 12_000  # deals × moves
 
@@ -88,7 +90,7 @@ def value_moves(
 ) -> Valuation:
     """The same question and seed give the same result, unless that is `cut_short`."""
     view, clock = question.view, _Clock(seconds)
-    effort *= usual_effort(view.game)
+    usual = usual_effort(view.game)
     reader = Reader(view, question.model, question.priors, seed)
     moves = np.array([encode_move(view.game, move, view.hand) for move in question.moves])
     lineup = line_up([*(each.player for each in question.model.types), question.table])
@@ -97,8 +99,9 @@ def value_moves(
     is_short = reading and len(reading.weights) * len(moves) * cards_left <= _MOST_LISTED_LINES
     if reading and is_short and (listed := _listed(question, reading, lineup, moves)):
         return listed
-    reading = reading or reader.read_enough(effort, lambda: clock.allows_more(0.5))
-    return _raced(question, reading, lineup, moves, seed, clock, effort * _RACING_EFFORT)
+    reading = reading or reader.read_enough(effort * usual, lambda: clock.allows_more(0.5))
+    effort *= _RACING_EFFORT * min(usual, _MOST_SEAT_EFFORTS / view.game.players)
+    return _raced(question, reading, lineup, moves, seed, clock, effort)
 
 
 def _may_answer(view: View) -> bool:
@@ -161,8 +164,12 @@ def _run(race: Race, clock: _Clock, effort: float) -> None:
         if step < max(_FIRST_DRAWS, length // 4) or not clock.allows_more():
             break
         if length >= _DRAWS_FOR_ALL and race.effort > _FOR_ALL_SHARE * effort:
-            running = race.scores() + _HOPE * race.errors().of_gap > 0
+            hopeful = race.scores() + _HOPE * race.errors().of_gap > 0
+            running = hopeful & (race.lengths >= _DRAWS_FOR_ALL)
             running[race.leader] = True
+        elif affordable < _DRAWS_FOR_ALL - length and running.sum() > _FEW_MOVES:
+            scores = np.where(running, race.scores(), -np.inf)
+            running = scores >= np.sort(scores)[-max(_FEW_MOVES, running.sum() // 3)]
     # A move that left the race may have come out ahead since, as the leader's luck evened out.
     while (ahead := (race.scores() > 0) & (race.lengths < length)).any():
         race.run(ahead, length)
