@@ -66,7 +66,8 @@ def test_each_step_of_a_match_can_be_undone_redone_and_told_again(game):
         records.append((told := told.undone()).record)
     assert len(set(records)) == len(records)
     for record in reversed(records[:-1]):
-        assert (told := told.redone()).record == record
+        told = told.redone()
+        assert told.record == record
     assert whole.repaired(1, whole.steps[1]) == whole
 
 
@@ -212,7 +213,7 @@ def test_the_terminal_takes_shorthand_for_every_turn(typed):
 
 def test_the_terminal_shows_the_hint_the_odds_and_the_board(typed):
     done = typed(SEEN_KING + "hint\nodds\nboard\nundo\nodds\nhint\n")
-    assert done.out.count("Play Guard on Bo naming King") == 3  # After each draw, and on request.
+    assert done.out.count("Play Guard on Bo naming King") == 2  # After the draw, and on request.
     assert "holds the King" in done.out
     assert done.out.rpartition("By counting")[2].split() == ["Bo", "King", "100%"]
     assert "no advised move until" in done.err

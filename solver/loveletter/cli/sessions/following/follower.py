@@ -140,6 +140,8 @@ class Follower:
         if log.has_result:
             prize, winners = "Match" if log.match_winners else "Round", log.match_winners
             tell(result_text(prize, view.names, winners or log.winners, log.tokens_after))
+            if view.board.mover is not None and not log.final_score:
+                tell("Turns were left out. If that score is wrong, type it, like: score me 2")
         elif view.legal_moves:
             self._introduce_rivals(view)
             self._advice = self._adviser.advice(view)
