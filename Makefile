@@ -32,9 +32,10 @@ lint-web:
 	npx --yes --package typescript@5.9.3 tsc --project jsconfig.json
 	npx --yes prettier@3.6.2 --print-width 100 --check "server/loveletter_server/web/**/*.js"
 
-# BASELINE is the path of the C++ baseline, if you have it.
+# BASELINE is the path of the C++ baseline, if you have it. AVX2=1 leaves AVX-512 unused.
 bench: install
-	$(BIN)/python benchmarks/exact.py $(if $(BASELINE),--baseline $(BASELINE))
+	$(BIN)/python benchmarks/exact.py $(if $(BASELINE),--baseline $(BASELINE)) $(if $(AVX2),--avx2)
+	$(BIN)/python -m benchmarks.resolving
 	$(BIN)/python benchmarks/sampled.py
 	$(BIN)/python benchmarks/advice.py speed
 	$(BIN)/python -m benchmarks.service

@@ -1,32 +1,46 @@
-"""The exact engine against the C++ baseline, OpenSpiel and LiteEFG, as ratios from one run.
+"""The exact engine against the first release, a C++ baseline, OpenSpiel and LiteEFG.
 
-Times on one core are CPU seconds, with compiled code cached.
+Each figure is a ratio from one run. Times on one core are CPU seconds, with compiled code cached.
+`--avx2` compiles every program for a processor that has no AVX-512.
 """
 
 import argparse
 import contextlib
 import importlib.util
 import io
+import json
 import os
 import re
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 from unittest import mock
 
+import numpy as np
 import pyspiel
 
 from loveletter.exact.certify.response import bracket_of
 from loveletter.exact.game.positions import list_positions
+from loveletter.exact.train.selfplay import Played, alternating, at_rest
 from loveletter.exact.train.stages import Trainer, untrained
+from loveletter.exact.train.sweeps import Sweeper
 from loveletter.openspiel import load
 from loveletter.rules import Card, Game
 from loveletter.solving.exact import solve
 from loveletter.solving.runner import Runner, open_runner
-from loveletter.tables.exact import SetUp
+from loveletter.tables.set_ups import SetUp
 
+RELEASE = "6632465"
+ROOT = Path(__file__).parent.parent
+AVX2 = {
+    "NUMBA_CPU_NAME": "haswell",
+    "NUMBA_CPU_FEATURES": "+avx,+avx2,+fma,+bmi,+bmi2,+lzcnt,+popcnt,+movbe,+f16c,+sse4.2",
+}
+TARGETS_PP = {"Guard,Priest,Handmaid": 0.3, "Priest,Baron,Princess": 1.5}  # easy, and hard
 SET_UP = SetUp(Game(), (Card.GUARD, Card.PRIEST, Card.HANDMAID))
 BASELINE_SCHEDULE = ["base:15", "1e-5:20", "4e-6:25!", "+1e-7:40!"]
 SEVEN_CARDS = Game(deck=(2, 0, 0, 1, 2, 0, 1, 1), face_up=0)
@@ -56,7 +70,8 @@ def run_baseline(path: Path) -> list[dict[str, float]]:
         program = path.resolve()
         if path.suffix == ".cpp":
             program = Path(folder) / "baseline"
-            flags = ["-O3", "-march=native", "-ffp-contract=fast", "-std=c++17"]
+            processor = os.environ.get("NUMBA_CPU_NAME", "native")
+            flags = ["-O3", f"-march={processor}", "-ffp-contract=fast", "-std=c++17"]
             subprocess.run(["g++", *flags, path, "-o", program], check=True)
         command = [program, ",".join(map(str, SET_UP.deck)), *BASELINE_SCHEDULE]
         lines = subprocess.run(command, check=True, capture_output=True, text=True).stdout
@@ -64,24 +79,32 @@ def run_baseline(path: Path) -> list[dict[str, float]]:
     return [{name: float(n) for name, n in figure.findall(line)} for line in lines.splitlines()]
 
 
+def trained() -> Played:
+    """As the baseline's first three stages leave it."""
+    played = untrained(list_positions([SET_UP.deck]))
+    for threshold, iterations in ((2.0, 15), (1e-5, 20), (4e-6, 25)):
+        played = Trainer(10**7).refined(played, threshold, iterations)
+    return played
+
+
+def iteration_seconds(played: Played) -> float:
+    sweeper, parts = Sweeper(played.graph, at_rest(played)), alternating(np.arange(1, 21), 0.001)
+    return cpu_seconds(lambda: sweeper.run(parts)) / 20
+
+
 def against_baseline(path: Path) -> None:
     """The baseline times itself by the clock, so this needs an idle machine."""
     _, _, third, last = run_baseline(path)
-    ticks: list[float] = []
-    trainer = Trainer(10**7, on_iteration=lambda: ticks.append(time.process_time()))
-    played = untrained(list_positions([SET_UP.deck]))
-    for threshold, iterations in ((2.0, 15), (1e-5, 20), (4e-6, 25)):
-        ticks.clear()
-        played = trainer.refined(played, threshold, iterations)
-    ours, nodes = (ticks[-1] - ticks[0]) / (len(ticks) - 1), len(played.graph.nodes)
+    played = trained()
+    ours, nodes = iteration_seconds(played), len(played.graph.nodes)
     theirs = third["ns_per_node_iteration"] * third["nodes"] / 1e9
     sizes = (
         f"{1e3 * ours:.0f} ms on {nodes:,} nodes, {1e3 * theirs:.0f} ms on {third['nodes']:,.0f}"
     )
-    row("One CFR iteration", f"{ours / theirs:.2f} × the baseline's time: {sizes}", "1.15")
+    row("One CFR iteration", f"{ours / theirs:.2f} × the baseline's time: {sizes}", "0.9")
 
     ours, theirs = cpu_seconds(lambda: bracket_of(*played, is_table=True)), third["certify_s"]
-    row("Both best responses", f"{ours / theirs:.2f} ×: {ours:.1f} s, {theirs:.1f} s", "1.15")
+    row("Both best responses", f"{ours / theirs:.2f} ×: {ours:.1f} s, {theirs:.1f} s", "0.9")
 
     reached: list[float] = []
     ours = cpu_seconds(lambda: reached.append(solved(Game(), 0.3, SET_UP.face_up)))
@@ -90,6 +113,51 @@ def against_baseline(path: Path) -> None:
         f"{reached[0]:.3f} pp in {ours:.0f} s, {last['exploitability_pp']:.3f} in {theirs:.0f} s"
     )
     row("Reaching 0.3 pp, certified", f"{ours / theirs:.2f} ×: {times}", "0.8")
+
+
+_SOLVE = """
+import json, resource, sys, tempfile, time
+from pathlib import Path
+from loveletter.rules import Card, Game
+from loveletter.solving.exact import solve
+face_up, target_pp, options = json.loads(sys.argv[1])
+with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
+    solve(Game(deck=(2, 0, 0, 1, 2, 0, 1, 1), face_up=0), Path(first), 0.01)  # loads the code
+    clock, cpu = time.monotonic(), time.process_time()
+    found = solve(Game(), Path(second), target_pp, face_up=map(Card, face_up.split(",")), **options)
+    print(time.monotonic() - clock, time.process_time() - cpu, found.certificate.exploitability_pp)
+print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+"""
+
+
+class Run(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    reached_pp: float
+    peak_memory: float
+
+
+def solve_with(checkout: Path, face_up: str, target_pp: float, **options: int) -> Run:
+    command = [sys.executable, "-c", _SOLVE, json.dumps([face_up, target_pp, options])]
+    environment = os.environ | {"PYTHONPATH": str(checkout / "solver")}
+    return Run(*map(float, subprocess.check_output(command, env=environment).split()))
+
+
+def against_release() -> None:
+    """The release gives a set-up one core. Two cores are timed by the clock, so keep them idle."""
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.check_output(["git", "archive", RELEASE, "solver"], cwd=ROOT)
+        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+        for face_up, target_pp in TARGETS_PP.items():
+            old = solve_with(Path(folder), face_up, target_pp)
+            one, two = (solve_with(ROOT, face_up, target_pp, threads=n) for n in (1, 2))
+            print(f"{face_up}: {one.reached_pp:.3f} pp, and the release {old.reached_pp:.3f} pp")
+            for work, new, was, target in (
+                ("One core", one.cpu_seconds, old.cpu_seconds, "0.75"),
+                ("Two cores", two.seconds, old.seconds, "0.5"),
+            ):
+                row(f"  {work}", f"{new / was:.2f} × the time: {new:.0f} s, {was:.0f} s", target)
+            row("  Peak memory", f"{two.peak_memory / old.peak_memory:.2f} ×", "1")
 
 
 def race(name: str, ours: float, step, error_pp, limit: float, target: str) -> None:
@@ -165,13 +233,18 @@ def two_workers(target_pp: float) -> None:
 
 
 def main() -> None:
-    parts = ["baseline", "solvers", "workers"]
+    parts = ["release", "baseline", "solvers", "workers"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--baseline", type=Path, help="baseline.cpp, or the program built from it")
     parser.add_argument("--only", choices=parts, nargs="+", default=parts)
     parser.add_argument("--limit", type=float, default=90, help="seconds for each other solver")
+    parser.add_argument("--avx2", action="store_true")
     options = parser.parse_args()
+    if options.avx2 and not AVX2.items() <= os.environ.items():
+        os.execve(sys.executable, sys.orig_argv, os.environ | AVX2)  # Numba reads these on import
     solved(SEVEN_CARDS, 0.01)  # compiles, or loads the compiled code
+    if "release" in options.only:
+        against_release()
     if "baseline" in options.only and options.baseline:
         against_baseline(options.baseline)
     if "solvers" in options.only:

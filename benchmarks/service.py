@@ -26,7 +26,7 @@ from loveletter.coach import selfplay
 from loveletter.policies import bots
 from loveletter.records import write_record
 from loveletter.rules import Card, Game, Round, View
-from loveletter.tables.exact import set_ups
+from loveletter.tables.set_ups import set_ups
 from loveletter_server.client import Client
 from loveletter_server.solver.review import MAX_MOVES
 from loveletter_server.v1 import coach_pb2

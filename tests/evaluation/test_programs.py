@@ -18,7 +18,7 @@ from google.protobuf.json_format import ParseDict
 from examples.my_bot import bot as example
 from loveletter import Card, Game, Position, exploitability, read_record
 from loveletter.exact.game.keys import first_key
-from loveletter.policies.exact_terms import position_at
+from loveletter.policies.exact_terms import fields_at
 from loveletter.policies.programs import PositionProgram, ViewProgram
 from loveletter.policies.protocols import ask
 from loveletter.policies.view_json import view_json
@@ -151,7 +151,7 @@ def test_the_manual_shows_real_questions():
             yield json.dumps({"move": asked[-1]["legal"][0]}).encode()
 
     ask(ViewProgram(Listener()), read_record(by_view["record"]).view())
-    first = position_at(first_key((3, 2, 2, 2, 2, 0, 1, 1)), 0)
+    first = Position(*fields_at(first_key((3, 2, 2, 2, 2, 0, 1, 1)), 0))
     PositionProgram(Listener()).choose_at(first, (Card.PRIEST, Card.PRINCE))
     assert asked == [by_view, by_position]
 

@@ -4,9 +4,20 @@ import csv
 import math
 from pathlib import Path
 
+from loveletter.exact import (
+    Trainer,
+    bracket_of,
+    decode,
+    encode,
+    list_positions,
+    policy_of,
+    rounded,
+    untrained,
+)
 from loveletter.rules import Game
 from loveletter.solving import job
-from loveletter.tables.exact import SetUp
+from loveletter.tables import exact
+from loveletter.tables.set_ups import SetUp
 
 
 def _rows(name):
@@ -29,3 +40,15 @@ def write_table(folder, game, effort, face_up=()):
     path.parent.mkdir(exist_ok=True)
     path.write_bytes(job.run(job.Job(set_up, effort, None, 1_000_000, math.inf)).table)
     return path
+
+
+def write_coarse_table(folder, game):
+    """After two iterations, on nodes that forget the lead. Returns its certificate."""
+    set_up = SetUp(game, ())
+    positions = list_positions([set_up.deck])
+    encoded = encode(rounded(Trainer(10_000).refined(untrained(positions), 2.0, 2), 1e-3))
+    stored = decode(positions, 0, encoded)
+    certificate = bracket_of(stored.graph, policy_of(stored), is_table=True)
+    (folder / "exact").mkdir()
+    (folder / set_up.file_name).write_bytes(exact.to_bytes(set_up, encoded, certificate, 0))
+    return certificate

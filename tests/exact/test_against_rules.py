@@ -8,9 +8,10 @@ import pytest
 from loveletter.exact.game.locating import locate
 from loveletter.exact.game.moves import NOBODY, RIVAL, SELF
 from loveletter.exact.game.positions import first_position, list_positions
-from loveletter.policies.exact_terms import CARDS, history_of, position_at
+from loveletter.policies.exact_terms import CARDS, fields_at, history_of
+from loveletter.policies.position import Position
 from loveletter.rules import Game, Play
-from loveletter.tables.exact import SetUp, set_ups
+from loveletter.tables.set_ups import SetUp, set_ups
 from tests.rules.play import label, random_rounds
 
 GAMES = [
@@ -51,7 +52,7 @@ def test_a_position_has_the_legal_moves_and_the_possible_cards(game):
     for _, view, positions, index, lead in decisions(game):
         plays = [play for play, _, _ in moves_with(view, positions, index)]
         assert sorted(map(repr, plays)) == sorted(map(repr, view.legal_moves))
-        position = position_at(int(positions.keys[index]), lead)
+        position = Position(*fields_at(int(positions.keys[index]), lead))
         assert tuple(position.odds(view.hand)) == view.possible_cards(1 - view.seat)
         assert position.deck_size == view.deck_size
         assert position.started == (view.seat == view.starter)

@@ -4,13 +4,10 @@ import pytest
 
 from loveletter import Solutions, exploitability
 from loveletter.exact.certify.response import bracket_of
-from loveletter.exact.codec.strategy_code import decode, encode
 from loveletter.exact.game.positions import list_positions
-from loveletter.exact.graph.strategy import policy_of
 from loveletter.exact.train.refine import Split, refine
-from loveletter.exact.train.stages import Trainer, rounded, untrained
-from loveletter.tables import exact
-from tests.exact.cases import SMALL_DECKS, small_game
+from loveletter.exact.train.stages import Trainer, untrained
+from tests.exact.cases import SMALL_DECKS, small_game, write_coarse_table
 from tests.exact.second_opinion import openspiel_pp
 
 by_deck = pytest.mark.parametrize("case", SMALL_DECKS, ids=lambda case: case["deck"])
@@ -46,15 +43,9 @@ def test_openspiel_finds_the_same_exploitability(small_tables):
 
 @pytest.mark.parametrize("deck", ["1,2,2,0,0,0,0,0", "1,0,0,0,1,1,1,1", "1,0,0,2,1,0,0,2"])
 def test_openspiel_agrees_on_a_coarse_table_that_forgets_the_lead(deck, tmp_path):
-    set_up = exact.SetUp(small_game(deck), ())
-    positions = list_positions([set_up.deck])
-    encoded = encode(rounded(Trainer(10_000).refined(untrained(positions), 2.0, 2), 1e-3))
-    stored = decode(positions, 0, encoded)
-    certificate = bracket_of(stored.graph, policy_of(stored), is_table=True)
-    (tmp_path / "exact").mkdir()
-    (tmp_path / set_up.file_name).write_bytes(exact.to_bytes(set_up, encoded, certificate, 0))
-
-    theirs = openspiel_pp(Solutions(tmp_path).for_game(set_up.game), set_up.game)
+    game = small_game(deck)
+    certificate = write_coarse_table(tmp_path, game)
+    theirs = openspiel_pp(Solutions(tmp_path).for_game(game), game)
     assert theirs > 0.5
     assert theirs == pytest.approx(certificate.exploitability_pp, abs=2e-5)
 

@@ -12,7 +12,7 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from loveletter.coach.advice.advising import advise
 from loveletter.rules import Game, Round
-from loveletter.tables.exact import set_ups
+from loveletter.tables.set_ups import set_ups
 from loveletter_server.client import Client
 from loveletter_server.runtime.settings import Limits
 from loveletter_server.v1 import solver_pb2 as pb

@@ -11,7 +11,7 @@ import pytest
 
 from loveletter.errors import LoveLetterError
 from loveletter.solving import exact, job
-from loveletter.tables.exact import SetUp
+from loveletter.tables.set_ups import SetUp
 from loveletter.tables.store import locked_for_solving
 from tests.exact.cases import small_game
 

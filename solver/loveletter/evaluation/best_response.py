@@ -9,7 +9,7 @@ from loveletter.evaluation.position_graph import TWO_ANSWERS
 from loveletter.evaluation.tree import Walk, after_set_up, estimate_histories
 from loveletter.policies.protocols import Policy, PolicyError, ask
 from loveletter.rules import Move, View
-from loveletter.tables.exact import SetUp
+from loveletter.tables.set_ups import SetUp
 
 MAX_HISTORIES = 1_000_000
 

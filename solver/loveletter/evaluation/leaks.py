@@ -16,7 +16,8 @@ from loveletter.exact import (
     RIVAL_PROTECTED,
     Array,
 )
-from loveletter.policies.exact_terms import CARDS, position_at
+from loveletter.policies.exact_terms import CARDS, fields_at
+from loveletter.policies.position import Position
 from loveletter.rules import Card
 
 _SITUATIONS = {
@@ -73,7 +74,7 @@ class LeakTotals:
 
 
 def _leak(total: Array, situation: int, low: int, high: int, played: int, better: int) -> Leak:
-    position = position_at(int(total["key"]), 0)
+    position = Position(*fields_at(int(total["key"]), 0))
     unseen = (f"{n} {card}" if n > 1 else card for card, n in position.unseen.items() if n)
     was = _move(played, int(total["played_guess"]))
     instead = _move(better, int(total["better_guess"]))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from loveletter.evaluation.witness import witness
+from loveletter.evaluation.example_views import example_view
 from loveletter.exact import (
     NO_CARD,
     NOBODY,
@@ -23,12 +23,12 @@ from loveletter.exact import (
     untrained,
 )
 from loveletter.kernels.simd import Floats, zero_rows
-from loveletter.policies.exact_terms import CARDS, position_at
+from loveletter.policies.exact_terms import CARDS, fields_at
 from loveletter.policies.position import Position
 from loveletter.policies.programs import Hand, PositionProgram
 from loveletter.policies.protocols import PolicyError, PositionPolicy, ask_at
 from loveletter.rules import Card, Move, Play
-from loveletter.tables.exact import SetUp
+from loveletter.tables.set_ups import SetUp
 
 TWO_ANSWERS = (
     "the bot gave two different answers to the same question, so it has no exact figure: "
@@ -41,7 +41,7 @@ _FIRST_POSITIONS, _TIMES_AT_FIRST, _AGAIN_ONE_IN = 300, 4, 8
 _LEADS = 256  # A lead is one signed byte, and a negative one counts from the end of a row.
 
 
-class Interview:
+class PositionAnswers:
     """Asks about each position once, since set-ups have most of theirs in common.
 
     It asks again for each lead only where the bot looked at the lead, as a program always may.
@@ -82,8 +82,8 @@ class Interview:
                 self._ask_all(places, progress)
             except _Failure as failure:
                 error, (index, lead), hand = failure.args
-                position = position_at(int(self._positions.keys[index]), lead)
-                view = witness(set_up, with_leads()[0], index, lead, hand)
+                position = Position(*fields_at(int(self._positions.keys[index]), lead))
+                view = example_view(set_up, with_leads()[0], index, lead, hand)
                 cause = f"{PolicyError.of(error).cause} (holding {hand[0]} and {hand[1]})"
                 raise PolicyError(cause if view else f"{cause} at {position}").at(view) from error
         return self._played(*(with_leads() if self._varies[reached].any() else (graph, reached)))
@@ -112,7 +112,7 @@ class Interview:
     def _question(self, index: int, lead: int) -> "_Question":
         first = self._first_moves[index]
         layout = _layout(tuple(self._moves[first : first + self._move_counts[index]].tolist()))
-        position = position_at(int(self._positions.keys[index]), lead)
+        position = Position(*fields_at(int(self._positions.keys[index]), lead))
         watched = position if self._minds_lead[index] else _Watched(position)
         return _Question((index, lead), watched, layout)
 

@@ -1,8 +1,9 @@
 """The exact engine: two-player classic, on arrays. docs/method.md explains the mathematics.
 
 `game` lists what can be public and the moves between; `graph` gives like histories one node;
-`train` grows a graph and trains it; `codec` stores the result; `certify` finds its best response,
-and `query` reads it. Other packages import from here alone, and nothing here is public.
+`train` grows a graph and trains it; `codec` stores the result; `certify` finds its best response;
+`query` reads it, and `resolving` improves on it at the table. Other packages import from here
+alone, and nothing here is public.
 """
 
 from loveletter.exact.certify.leaks import (
@@ -34,10 +35,12 @@ from loveletter.exact.graph.nodes import Graph, copy_rows
 from loveletter.exact.graph.strategy import Strategy, policy_of
 from loveletter.exact.query.answers import Answer, answer, likely_guesses
 from loveletter.exact.query.values import Values, evaluate, memory_of
+from loveletter.exact.resolving.nesting import Searched, search
+from loveletter.exact.resolving.subgame import Resolved
 from loveletter.exact.train.refine import TooManyNodesError
+from loveletter.exact.train.selfplay import Played
 from loveletter.exact.train.stages import (
     BYTES_PER_NODE,
-    Played,
     Trainer,
     one_node_each,
     rounded,
@@ -73,6 +76,8 @@ __all__ = [
     "MalformedError",
     "Played",
     "Positions",
+    "Resolved",
+    "Searched",
     "Step",
     "Stop",
     "Strategy",
@@ -94,6 +99,7 @@ __all__ = [
     "one_node_each",
     "policy_of",
     "rounded",
+    "search",
     "unpack",
     "untrained",
 ]

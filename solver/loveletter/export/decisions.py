@@ -11,7 +11,7 @@ from loveletter.errors import LoveLetterError
 from loveletter.evaluation.tree import Walk, Worlds, after, after_set_up, estimate_histories
 from loveletter.policies.protocols import Policy, ask
 from loveletter.rules import Card, Game, Move, Round, View
-from loveletter.tables.exact import select
+from loveletter.tables.set_ups import select
 
 MAX_HISTORIES = 200_000_000
 

@@ -56,7 +56,7 @@ def zero_matrices(count: int) -> Floats:
 
 # These views do not keep their array alive: use them on arguments, not on local arrays.
 vectors: Callable[[Floats], Vecs] = llvm.view_as(VEC)
-matrices: Callable[[Floats], _Values[Matrix]] = llvm.view_as(MATRIX)
+matrices: Callable[[Floats | Vecs], _Values[Matrix]] = llvm.view_as(MATRIX)
 scratch: Callable[[int], Vecs] = llvm.scratch
 """A constant number of uninitialised vectors on the caller's stack. Never return them."""
 prefetch: Callable[[Any, int, int], None] = llvm.prefetch

@@ -1,6 +1,7 @@
 """The Numba types behind `simd`, and the LLVM instructions of each of its operations.
 
-They use only generic vector instructions, which LLVM maps to whatever the processor has.
+They use only generic vector instructions, which LLVM maps to whatever the processor has. Masks and
+transposing are each written in two ways, since what suits AVX-512 is slow on all else.
 """
 
 import operator
@@ -11,6 +12,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
+from numba.core.registry import cpu_target
 from numba.extending import intrinsic, lower_builtin, models, overload, register_model
 from numba.np.arrayobj import populate_array
 
@@ -73,7 +75,7 @@ def _convert(context: Any, builder: Any, value: Any, given: Any, wanted: Any) ->
 
 
 def _shuffle(builder: Any, value: Any, order: list[int]) -> Any:
-    return builder.shuffle_vector(value, value, ir.VectorType(_I32, len(order))(order))
+    return _pick(builder, value, value, order)
 
 
 def _define(symbol: Any, kinds: list[Any], implementation: Any) -> None:
@@ -152,15 +154,61 @@ def in_lanes(builder: Any, vector: Any) -> Any:
     return _shuffle(builder, vector, [i // 8 for i in range(64)])
 
 
+def _has_avx512() -> bool:
+    _, _, features = cpu_target.target_context.codegen().magic_tuple()
+    return "+avx512f" in features
+
+
+def _pick(builder: Any, a: Any, b: Any, order: list[int]) -> Any:
+    return builder.shuffle_vector(a, b, ir.VectorType(_I32, len(order))(order))
+
+
+def _joined(builder: Any, parts: list[Any]) -> Any:
+    while len(parts) > 1:
+        order = list(range(2 * parts[0].type.count))
+        parts = [_pick(builder, a, b, order) for a, b in zip(parts[::2], parts[1::2], strict=True)]
+    return parts[0]
+
+
 def transposed(builder: Any, matrix: Any) -> Any:
-    return _shuffle(builder, matrix, [i % 8 * 8 + i // 8 for i in range(64)])
+    if _has_avx512():
+        return _shuffle(builder, matrix, [i % 8 * 8 + i // 8 for i in range(64)])
+    # Three rounds of shuffles of two rows, each of which is one instruction.
+    rows = [_shuffle(builder, matrix, list(range(8 * row, 8 * row + 8))) for row in range(8)]
+    for step, low, shift in (
+        (1, [0, 8, 1, 9, 4, 12, 5, 13], 2),
+        (2, [0, 1, 8, 9, 4, 5, 12, 13], 2),
+        (4, [0, 1, 2, 3, 8, 9, 10, 11], 4),
+    ):
+        orders = low, [lane + shift for lane in low]
+        rows = [
+            _pick(builder, rows[row & ~step], rows[row | step], orders[row & step > 0])
+            for row in range(8)
+        ]
+    return _joined(builder, [rows[row] for row in (0, 2, 1, 3, 4, 6, 5, 7)])
 
 
 def only(builder: Any, value: Any, bits: Any) -> Any:
     count = value.type.count
-    bits = builder.trunc(bits, ir.IntType(count))
-    chosen = builder.bitcast(bits, ir.VectorType(ir.IntType(1), count))
-    return builder.select(chosen, value, value.type(None))
+    if _has_avx512():
+        bits = builder.trunc(bits, ir.IntType(count))
+        chosen = builder.bitcast(bits, ir.VectorType(ir.IntType(1), count))
+        return builder.select(chosen, value, value.type(None))
+    rows = [_lane_mask(builder, builder.lshr(bits, _I64(first))) for first in range(0, count, 8)]
+    mask = _joined(builder, rows)
+    return builder.bitcast(builder.and_(builder.bitcast(value, mask.type), mask), value.type)
+
+
+def _lane_mask(builder: Any, bits: Any) -> Any:
+    """Ones throughout the lanes of the lowest eight bits, from a table."""
+    table = builder.module.globals.get("lane_masks")
+    if table is None:
+        mask = ir.VectorType(_I32, 8)
+        masks = [mask([-(lanes >> lane & 1) for lane in range(8)]) for lanes in range(256)]
+        table = ir.GlobalVariable(builder.module, ir.ArrayType(mask, 256), "lane_masks")
+        table.initializer = table.value_type(masks)
+        table.linkage, table.global_constant, table.align = "linkonce_odr", True, 64
+    return builder.load(builder.gep(table, [_I64(0), builder.and_(bits, _I64(255))]))
 
 
 def where(comparison: str) -> Any:
@@ -206,10 +254,11 @@ def view_as(kind: Any) -> Any:
     def typed(_: Any, floats: Any) -> Any:
         def codegen(context: Any, builder: Any, _: Any, values: Any) -> Any:
             array = context.make_array(floats)(context, builder, values[0])
-            length = builder.udiv(array.nitems, _I64(kind.storage.count))
+            size = builder.mul(array.nitems, array.itemsize)
+            length = builder.udiv(size, _I64(4 * kind.storage.count))
             return _view(context, builder, kind, array.data, length)
 
-        fits = floats.dtype == FLOAT and floats.layout == "C"
+        fits = floats.dtype in (FLOAT, VEC) and floats.layout == "C"
         return (_array_of(kind)(floats), codegen) if fits else None
 
     return intrinsic(typed)
@@ -219,6 +268,7 @@ def _scratch(_: Any, rows: Any) -> Any:
     def codegen(context: Any, builder: Any, *_: Any) -> Any:
         with builder.goto_entry_block():
             data = builder.alloca(VEC.storage, rows.literal_value)
+            data.align = 64
         return _view(context, builder, VEC, data, _I64(rows.literal_value))
 
     return (_array_of(VEC)(rows), codegen) if isinstance(rows, types.IntegerLiteral) else None

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from loveletter.policies.analysis import Engine
 from loveletter.policies.rivals import Rivals, default_rivals
 from loveletter.rules import Game
-from loveletter.tables.exact import is_exact
+from loveletter.tables.set_ups import is_exact
 
 
 class Coverage(NamedTuple):

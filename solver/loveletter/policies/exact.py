@@ -33,6 +33,7 @@ from loveletter.policies.analysis import (
 from loveletter.policies.cache import Cache
 from loveletter.policies.coverage import coverage
 from loveletter.policies.deductions import is_fatal
+from loveletter.policies.exact_search import searched
 from loveletter.policies.exact_terms import (
     CARDS,
     has_listed_positions,
@@ -46,7 +47,8 @@ from loveletter.policies.rivals import chosen_rivals
 from loveletter.policies.sampled import SampledSolution, stand_in
 from loveletter.policies.stakes import match_after
 from loveletter.rules import Card, Game, Move, Round, View
-from loveletter.tables.exact import SetUp, find, starters_share
+from loveletter.tables.exact import find, starters_share
+from loveletter.tables.set_ups import SetUp
 from loveletter.tables.store import Store
 
 # Loading takes several times the memory that is kept, so few may run at once.
@@ -73,7 +75,7 @@ class ExactSolution:
     def choose(self, view: View) -> Mapping[Move, float]:
         if view.snapshot:
             return self._without_history.choose(view)
-        found, _ = _ask(self._loaded(view).values, view, with_returns=False)
+        found, _, _ = _ask(self._loaded(view).values, view, with_returns=False)
         shares = zip(view.legal_moves, found.probabilities, strict=True)
         return {move: share for move, share in shares if share}
 
@@ -103,9 +105,10 @@ class ExactSolution:
             )
         has_certificate = self._coverage.has_certificate
         model = chosen_rivals(rivals, has_certificate=has_certificate)
-        exact = self._against_the_solver(view)
         if model == "solver" and has_certificate:
+            exact = self._against_the_solver(view, bool(search))
             return _without_certain_losses(view, exact) if search else exact
+        exact = self._against_the_solver(view, search=False)
         query = Query(model, search is not False, seed, seconds, also, effort, reputations)
         table = {each.move: each.probability for each in exact.moves if each.probability}
         odds = self._match_odds() or odds_from_share(self.game, 0.5)
@@ -121,9 +124,14 @@ class ExactSolution:
         """A position in the tables is reached by its history, which a snapshot lacks."""
         return _stand_in_for(self.game)
 
-    def _against_the_solver(self, view: View) -> Analysis:
+    def _against_the_solver(self, view: View, search: bool) -> Analysis:
         values, digest = self._loaded(view)
-        found, notes = _ask(values, view, with_returns=True)
+        found, steps, notes = _ask(values, view, with_returns=True)
+        if resolved := search and searched(values, digest, steps):
+            moves_asked = moves_as_steps(view.legal_moves, view.seat, view.hand)
+            anew = answer(resolved.values, resolved.steps, moves_asked, with_returns=True)
+            assert anew is not None  # the same deals fit
+            found = anew._replace(off_path=found.off_path)
         rows = zip(view.legal_moves, found.probabilities, found.returns, strict=True)
         moves = tuple([MoveValue(move, share, (1 + r) / 2, 50 * r) for move, share, r in rows])
         prospects: list[Prospect] = []
@@ -138,6 +146,7 @@ class ExactSolution:
             "exact",
             digest,
             notes,
+            searched=bool(resolved),
             certified=self._coverage.has_certificate and not notes,
             prospects=tuple(prospects),
         )
@@ -168,7 +177,8 @@ def warm_up() -> None:
     game = Game(deck=(0, 0, 0, 4, 0, 0, 0, 0), face_up=0)
     values = evaluate(decode(list_positions([game.deck]), 0, Encoded(1, np.zeros(4, np.uint8))))
     view = Round.shuffled(game, 0).view(0)
-    _ask(values, view, with_returns=True)
+    _, steps, _ = _ask(values, view, with_returns=True)
+    searched(values, "", steps)
     likely_guesses(values, moves_as_steps(view.legal_moves, 0, view.hand), viewer=0)
 
 
@@ -198,16 +208,20 @@ def _without_certain_losses(view: View, analysis: Analysis) -> Analysis:
     return replace(analysis, moves=tuple(moves), searched=True)
 
 
-def _ask(values: Values, view: View, *, with_returns: bool) -> tuple[Answer, tuple[str, ...]]:
+def _ask(
+    values: Values, view: View, *, with_returns: bool
+) -> tuple[Answer, Array, tuple[str, ...]]:
+    """The answer, the history that it rests on, and what had to be assumed in that."""
     moves = moves_as_steps(view.legal_moves, view.seat, view.hand)
     forgotten = [index for index, turn in enumerate(view.turns) if is_forgotten(turn.play)]
     for steps in _recall(values, history_of(view), forgotten):
         if found := answer(values, steps, moves, with_returns=with_returns):
-            return found, tuple(
+            notes = tuple(
                 f"{view.names[view.turns[index].seat]}'s forgotten guess on turn {index + 1} is "
                 f"taken to be {CARDS[steps[index, GUESS]]}, the likeliest under the solution"
                 for index in forgotten
             )
+            return found, steps, notes
     raise LoveLetterError("no deal fits this view")
 
 

@@ -1,9 +1,10 @@
 """A view of two-player classic in the exact engine's terms."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from threading import Lock
 from types import MappingProxyType
+from typing import TypeAlias
 
 import numpy as np
 
@@ -23,14 +24,18 @@ from loveletter.exact import (
     unpack,
 )
 from loveletter.policies.coverage import coverage
-from loveletter.policies.position import Position
 from loveletter.rules import CLASSIC, Card, Game, Move, Play, Seat, View
-from loveletter.tables.exact import SetUp, set_ups
+from loveletter.tables.set_ups import SetUp, set_ups
 
 CARDS = Game().cards
 _LANE: dict[Card | None, int] = {None: NO_CARD} | {card: lane for lane, card in enumerate(CARDS)}
 _SETS = [frozenset(c for i, c in enumerate(CARDS) if bits >> i & 1) for bits in range(256)]
 _listing = Lock()
+
+PositionFields: TypeAlias = tuple[
+    Mapping[Card, int], frozenset[Card], frozenset[Card], bool, bool, int
+]
+"""Those of a `Position`, in order."""
 
 
 def positions_of(game: Game) -> Positions:
@@ -72,7 +77,7 @@ def moves_as_steps(moves: tuple[Move, ...], seat: Seat, hand: tuple[Card, ...]) 
     return _array(_step(play, seat, high if play.card == low else low, None) for play in plays)
 
 
-def position_of(view: View) -> Position:
+def fields_of(view: View) -> PositionFields:
     if coverage(view.game).engine != "exact":
         raise LoveLetterError(
             f"a PositionPolicy plays only two-player {CLASSIC.name} with at most 13 cards in play; "
@@ -86,13 +91,13 @@ def position_of(view: View) -> Position:
     index, lead = locate(positions, _root(SetUp(view.game, view.face_up)), history_of(view))
     if index == NOT_FOUND:
         raise LoveLetterError("the round is over, so there is no position to play")
-    return position_at(int(positions.keys[index]), lead)
+    return fields_at(int(positions.keys[index]), lead)
 
 
-def position_at(key: int, lead: int) -> Position:
+def fields_at(key: int, lead: int) -> PositionFields:
     unseen, mine, theirs, protected, seat = unpack(key)
     copies = MappingProxyType(dict(zip(CARDS, unseen, strict=True)))
-    return Position(copies, _SETS[mine], _SETS[theirs], protected, seat == 0, lead)
+    return copies, _SETS[mine], _SETS[theirs], protected, seat == 0, lead
 
 
 def is_forgotten(play: Play) -> bool:

@@ -32,9 +32,9 @@ class Position:
     @staticmethod
     def of(view: View) -> "Position":
         """The position in which the view's player is to move."""
-        from loveletter.policies.exact_terms import position_of  # It needs the compiled engine.
+        from loveletter.policies.exact_terms import fields_of  # It loads the compiled engine.
 
-        return position_of(view)
+        return Position(*fields_of(view))
 
     @property
     def deck_size(self) -> int:

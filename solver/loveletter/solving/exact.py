@@ -14,11 +14,12 @@ from loveletter.exact import BYTES_PER_NODE, MAX_NODES, Bracket
 from loveletter.policies.coverage import coverage
 from loveletter.rules import Card, Game
 from loveletter.solving import job
-from loveletter.solving.plan import Standing, is_met, plan
+from loveletter.solving.allocation import Standing, is_met, plan
 from loveletter.solving.runner import Runner
 from loveletter.tables import exact
 from loveletter.tables.catalogue import SetUpEntry, mean_bracket, set_up_entry
-from loveletter.tables.exact import ExactTable, SetUp
+from loveletter.tables.exact import ExactTable
+from loveletter.tables.set_ups import SetUp, select
 from loveletter.tables.store import Store, locked_for_solving
 
 DEFAULT_MEMORY = 8_000_000_000
@@ -56,12 +57,14 @@ def solve(
     seconds: float = math.inf,
     memory: int = DEFAULT_MEMORY,
     runner: Runner | None = None,
+    threads: int = 1,
     progress: Callable[[Progress], None] = lambda _: None,
 ) -> Solved:
     """Improves the tables in `folder`, or better ones in `start_from`, until they meet the target.
 
     That is, until their mean exploitability is at most `target_pp`, and none's is above three times
-    as much. `memory` is in bytes, for each job. `progress` may raise to stop the solve.
+    as much. `memory`, in bytes, and `threads` are for each job. The tables do not depend on the
+    threads. `progress` may raise to stop the solve.
     """
     game = game.without_house_rules
     if coverage(game).engine != "exact":
@@ -70,10 +73,10 @@ def solve(
         raise LoveLetterError("the target and the time allowed must be above zero")
     if memory < MIN_MEMORY_PER_JOB:
         raise LoveLetterError("each job needs at least 1 GB: allow more memory, or fewer workers")
-    set_ups = exact.select(game, face_up)
+    set_ups = select(game, face_up)
     store = Store(tuple(dict.fromkeys((folder, *(start_from.folders if start_from else ())))))
     with locked_for_solving(folder):
-        run = _Run(set_ups, store, target_pp, seconds, memory, runner or Runner())
+        run = _Run(set_ups, store, target_pp, seconds, memory, runner or Runner(), threads)
         return run.finish(progress)
 
 
@@ -86,9 +89,10 @@ class _Run:
         seconds: float,
         memory: int,
         runner: Runner,
+        threads: int,
     ) -> None:
         self._folder, self._target_pp, self._runner = store.folders[0], target_pp, runner
-        self._deadline = time.monotonic() + seconds
+        self._deadline, self._threads = time.monotonic() + seconds, threads
         self._max_nodes = min(MAX_NODES, (memory - _PROCESS_BYTES) // BYTES_PER_NODE)
         self._tables: dict[SetUp, ExactTable] = {}
         self._standings: dict[SetUp, Standing | None] = dict.fromkeys(set_ups)
@@ -120,9 +124,8 @@ class _Run:
         waiting = [set_up for set_up in planned if set_up not in busy]
         for set_up in waiting[: max(0, self._runner.slots - len(busy))]:
             left = self._deadline - time.monotonic()
-            order = job.Job(
-                set_up, planned[set_up], self._tables.get(set_up), self._max_nodes, left
-            )
+            start = self._tables.get(set_up)
+            order = job.Job(set_up, planned[set_up], start, self._max_nodes, left, self._threads)
             self._running[self._runner.submit(job.run, order)] = order
 
     def _keep(self, order: job.Job, outcome: job.Outcome) -> SetUpEntry | None:

@@ -16,9 +16,10 @@ from loveletter.exact import (
     rounded,
     untrained,
 )
-from loveletter.solving.schedule import Stage, schedule
+from loveletter.solving.efforts import Stage, schedule
 from loveletter.tables import exact
-from loveletter.tables.exact import ExactTable, SetUp
+from loveletter.tables.exact import ExactTable
+from loveletter.tables.set_ups import SetUp
 
 
 class Job(NamedTuple):
@@ -27,6 +28,7 @@ class Job(NamedTuple):
     start: ExactTable | None
     max_nodes: int
     seconds: float
+    threads: int = 1
 
 
 class Outcome(NamedTuple):
@@ -48,7 +50,7 @@ def run(job: Job) -> Outcome:
 
     positions = list_positions([job.set_up.deck])
     plan = schedule(job.effort, job.start.effort if job.start else None)
-    trainer = Trainer(job.max_nodes, plan.tremble, check_time)
+    trainer = Trainer(job.max_nodes, plan.tremble, check_time, job.threads)
     played, cramped = _first_policy(positions, job.start), False
     try:
         for stage in plan.stages:
@@ -62,7 +64,7 @@ def run(job: Job) -> Outcome:
     # What is certified is what a reader of the file will get.
     encoded = encode(rounded(played, plan.grain))
     stored = decode(positions, 0, encoded)
-    certificate = bracket_of(stored.graph, policy_of(stored), is_table=True)
+    certificate = bracket_of(stored.graph, policy_of(stored), is_table=True, threads=job.threads)
     return Outcome(exact.to_bytes(job.set_up, encoded, certificate, job.effort), cramped)
 
 

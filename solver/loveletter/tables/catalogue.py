@@ -8,7 +8,8 @@ from loveletter.exact import Bracket
 from loveletter.rules import Card, Game
 from loveletter.tables import exact, sampled
 from loveletter.tables.container import TableError
-from loveletter.tables.exact import ExactTable, SetUp
+from loveletter.tables.exact import ExactTable
+from loveletter.tables.set_ups import ENGINE, SetUp, set_ups
 from loveletter.tables.store import Store
 
 
@@ -59,7 +60,7 @@ def read_catalogue(store: Store) -> Catalogue:
     damaged: list[TableError] = []
     exact_tables: dict[str, ExactTable] = {}
     sampled_entries = []
-    for name in store.names(exact.ENGINE):
+    for name in store.names(ENGINE):
         try:
             exact_tables[name] = exact.best_of(store.find(name))
         except TableError as error:
@@ -93,7 +94,7 @@ def set_up_entry(set_up: SetUp, table: ExactTable) -> SetUpEntry:
 
 
 def _exact_entry(game: Game, tables: dict[str, ExactTable]) -> ExactEntry:
-    wanted = exact.set_ups(game)
+    wanted = set_ups(game)
     found = [set_up_entry(s, tables[s.file_name]) for s in wanted if s.file_name in tables]
     whole = len(found) == len(wanted)
     certificate = mean_bracket((e.probability, e.certificate) for e in found) if whole else None

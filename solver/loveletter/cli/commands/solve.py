@@ -5,28 +5,15 @@ import math
 import signal
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from loveletter.cli import options
-from loveletter.cli.output import console, print_json, printable, tell
-from loveletter.cli.progress_bar import progress_bar
-from loveletter.cli.show.certificates import bracket_json, bracket_text, set_up_json, set_up_name
+from loveletter.cli.output import console, tell
 from loveletter.errors import LoveLetterError
-from loveletter.rules import Game
-
-if TYPE_CHECKING:
-    from loveletter.solving.exact import Solved
-    from loveletter.solving.runner import Runner
-    from loveletter.tables.store import Store
 
 _DEFAULT_TARGET = 0.4
-_SHORT_OF_TARGET = {
-    "time": "The time ran out before the target was met. Run it again to go on.",
-    "memory": "The memory cap was reached before the target. Raise --memory, or use fewer workers.",
-    "precision": "The target is finer than the solver can reach.",
-}
 
 
 def command(
@@ -59,6 +46,16 @@ def command(
         ),
     ] = 12,
     workers: options.Workers = None,
+    threads: Annotated[
+        int | None,
+        typer.Option(
+            min=1,
+            max=1024,
+            metavar="N",
+            help="Threads for each set-up of two-player classic.",
+            show_default="the cores that the workers leave",
+        ),
+    ] = None,
     scheduler: options.Scheduler = None,
     edition: options.EditionName = "classic",
     players: options.Players = None,
@@ -69,10 +66,12 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Make or improve tables. Stop it at any time: it goes on from what is finished."""
+    from loveletter.cli.show.solving import show_solved, solving_progress
+    from loveletter.cli.show.training import show_trained, training_progress
     from loveletter.policies.coverage import coverage
-    from loveletter.solving import exact
+    from loveletter.solving import exact, sampled
     from loveletter.solving.runner import open_runner, usable_cores
-    from loveletter.tables.exact import select
+    from loveletter.tables.set_ups import select
     from loveletter.tables.store import Store, user_folder
 
     game, cards = options.read_game(edition, players, deck, face_up, ties, goal)
@@ -92,29 +91,30 @@ def command(
         with (
             _stoppable(),
             open_runner(workers or usable_cores(), scheduler, _say_waiting) as runner,
+            training_progress(minutes) as report_training,
         ):
-            _train(game, folder, start_from, rounds, minutes, runner, as_json)
+            table = sampled.train(
+                game,
+                folder,
+                rounds=rounds,
+                seconds=60 * minutes if math.isfinite(minutes) else None,
+                start_from=start_from,
+                runner=runner,
+                progress=report_training,
+            )
+        show_trained(table.rounds, folder, as_json)
         return
     if rounds is not None:
         raise LoveLetterError("this game is solved exactly: give --target, not --rounds")
 
-    workers = workers or max(1, min(usable_cores(), int(memory // 3)))
+    cores = workers or usable_cores()
+    workers = workers or max(1, min(cores, int(memory // 3)))
     workers = 1 if scheduler else min(workers, len(select(game, cards)))
     with (
         _stoppable(),
         open_runner(workers, scheduler, _say_waiting) as runner,
-        progress_bar("Solving") as update,
+        solving_progress() as report,
     ):
-        latest = ""
-
-        def report(progress: exact.Progress) -> None:
-            nonlocal latest
-            if (kept := progress.finished) is not None:
-                latest = f"{set_up_name(kept)}: {kept.certificate.exploitability_pp:.3f} pp"
-            whole = progress.certificate
-            status = f"{whole.exploitability_pp:.3f} pp; {latest}" if whole else latest
-            update(progress.jobs_done, progress.jobs_done + progress.jobs_left, status.strip("; "))
-
         solved = exact.solve(
             game,
             folder,
@@ -124,11 +124,11 @@ def command(
             seconds=60 * minutes,
             memory=int(memory * 1e9 / workers),
             runner=runner,
+            threads=threads or (1 if scheduler else cores // workers),
             progress=report,
         )
-    _show(solved, folder, as_json)
+    show_solved(solved, folder, as_json)
     if solved.stopped_by != "target":
-        tell(_SHORT_OF_TARGET[solved.stopped_by])
         raise typer.Exit(1)
 
 
@@ -147,62 +147,3 @@ def _stoppable() -> Iterator[None]:
         raise typer.Exit(130) from None
     finally:
         signal.signal(signal.SIGTERM, before)
-
-
-def _show(solved: "Solved", folder: Path, as_json: bool) -> None:
-    if as_json:
-        set_ups = [set_up_json(entry) for entry in solved.set_ups]
-        result = {"stopped_by": solved.stopped_by, "folder": str(folder), "set_ups": set_ups}
-        print_json(bracket_json(solved.certificate) | result)
-        return
-    count, megabytes = len(solved.set_ups), sum(entry.size for entry in solved.set_ups) / 1e6
-    tables = "1 table" if count == 1 else f"{count} tables"
-    lines = [f"{tables}, {megabytes:.2f} MB. New ones are in {printable(str(folder))}"]
-    if solved.certificate is None:
-        lines.append("Some set-ups have no table yet, so the game has no certificate.")
-    else:
-        lines.append(bracket_text(solved.certificate))
-    if count > 1:
-        worst = max(solved.set_ups, key=lambda entry: entry.certificate.exploitability_pp)
-        lines.append(f"Weakest: {set_up_name(worst)}, {worst.certificate.exploitability_pp:.4f} pp")
-    console().print("\n".join(lines), soft_wrap=True)
-
-
-def _train(
-    game: Game,
-    folder: Path,
-    start_from: "Store | None",
-    rounds: int | None,
-    minutes: float,
-    runner: "Runner",
-    as_json: bool,
-) -> None:
-    from loveletter.solving.sampled import Progress, train
-
-    seconds = 60 * minutes if math.isfinite(minutes) else None
-    with progress_bar("Training") as update:
-
-        def report(progress: Progress) -> None:
-            shares = (
-                progress.rounds / (progress.target or math.inf),
-                progress.seconds / 60 / minutes,
-            )
-            update(min(1, max(shares)), 1, f"{progress.rounds:,} rounds")
-
-        table = train(
-            game,
-            folder,
-            rounds=rounds,
-            seconds=seconds,
-            start_from=start_from,
-            runner=runner,
-            progress=report,
-        )
-    if as_json:
-        print_json(bracket_json(None) | {"rounds": table.rounds, "folder": str(folder)})
-        return
-    console().print(
-        f"The table in {printable(str(folder))} has trained for {table.rounds:,} rounds in all.\n"
-        "A sampled table has no certificate. `loveletter exploitability` gives a lower bound.",
-        soft_wrap=True,
-    )

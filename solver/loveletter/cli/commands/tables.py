@@ -78,7 +78,7 @@ def _game_json(game: Game) -> dict[str, Any]:
 
 
 def _games(catalogue: "Catalogue") -> Table:
-    from loveletter.tables.exact import set_ups
+    from loveletter.tables.set_ups import set_ups
 
     table = Table("Game", "Engine", "Tables", "MB", "Exploitability", box=None, pad_edge=False)
     for entry in catalogue.exact:

@@ -28,7 +28,7 @@ from loveletter.policies.rivals import Rivals, chosen_rivals
 from loveletter.policies.solutions import Solutions, default_solutions
 from loveletter.rules import Card, Game, Move, Round, View
 from loveletter.rules.moves import busting, without
-from loveletter.tables.exact import SetUp, set_ups
+from loveletter.tables.set_ups import SetUp, set_ups
 
 Hand: TypeAlias = tuple[Card, Card]
 

@@ -27,6 +27,7 @@ from loveletter.policies.match_odds import Ending
 from loveletter.policies.solutions import Solutions, default_solutions
 from loveletter.rules import Card, Game, Play
 from loveletter.tables import exact, sampled
+from loveletter.tables.set_ups import set_ups
 from loveletter.tables.store import BUNDLED, NoTableError
 
 SHELF = BUNDLED / "books"
@@ -97,7 +98,7 @@ def path_of(game: Game, face_up: Sequence[Card]) -> Path:
 def _digest(game: Game, solutions: Solutions) -> str:
     if coverage(game).engine == "sampled":
         return sampled.find(solutions.store, game).digest
-    tables = (exact.find(solutions.store, set_up) for set_up in exact.set_ups(game))
+    tables = (exact.find(solutions.store, set_up) for set_up in set_ups(game))
     return hashlib.sha256("".join(table.contents.digest for table in tables).encode()).hexdigest()
 
 

@@ -12,8 +12,8 @@ from loveletter.exact.game.keys import is_protected
 from loveletter.exact.game.moves import SELF
 from loveletter.exact.graph.mixing import cards_of, list_options, room_for_options
 from loveletter.exact.graph.nodes import Graph
-from loveletter.exact.train.cfr import ascend, descend
-from loveletter.exact.train.stages import Played, at_rest, owners_of, update
+from loveletter.exact.train.selfplay import Played, alternating, at_rest
+from loveletter.exact.train.sweeps import Sweeper, idle_parts
 from loveletter.kernels.decorators import inline, kernel
 from loveletter.kernels.simd import size
 
@@ -40,13 +40,17 @@ def find_leaks(source: Played, stop: Stop) -> Array:
     graph, leaks = source.graph, np.zeros((5, 8, 8, 9, 9), LEAK)
     for seat in (0, 1):
         training, rival = at_rest(source), 1 - seat
-        owners = owners_of(graph, training.rows, rival)
+        sweeper, exploiting = Sweeper(graph, training), alternating(np.ones(1), _TREMBLE)[[rival]]
+        exploiting["keep_loss"] = exploiting["weight"] = 0
         for _ in range(_ITERATIONS):
             stop.check()
-            update(graph, training, owners, rival, _TREMBLE, 0.0, (0.5, 0.0))
-        descend(graph, training, seat, 0.0, 0.0, 0.0)
-        ascend(graph, training, seat)
-        _gather(graph, seat, source.policy.reshape(-1), training.regret.reshape(-1), leaks)
+            sweeper.run(exploiting)
+        weighing = idle_parts(1)
+        weighing["learns"][0, seat] = True
+        # As rows that are shared but that no task owns, the seat's add up gains and never learn.
+        sweeper.training = training._replace(sharing_seat=seat, gains=training.average)
+        sweeper.run(weighing)
+        _gather(graph, seat, source.policy.reshape(-1), training.average.reshape(-1), leaks)
     return leaks
 
 

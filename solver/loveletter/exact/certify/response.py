@@ -5,19 +5,19 @@ seat's policy. A visit to a node is given the other seat's range, and finds for 
 responder can hold the sum, over the other's cards, of range times worth under best play.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
 
-from loveletter.exact.game.cards import ANY_CARD, MAX_UNSEEN, Array, Record
+from loveletter.exact.game.cards import ANY_CARD, MAX_UNSEEN, SHOWDOWN, Array, Record, lanes_of
 from loveletter.exact.game.leads import FORGOTTEN
 from loveletter.exact.game.moves import MAX_EDGES, MAX_MOVES
 from loveletter.exact.game.positions import Positions, lead_after
-from loveletter.exact.graph.certainty import hanging_on_the_lead, take_certainties
+from loveletter.exact.graph.certainty import hangs_on_the_lead, take_certainties
 from loveletter.exact.graph.nodes import Graph
 from loveletter.exact.graph.reach import carry, holding
 from loveletter.exact.graph.worth import at_once, carry_back
-from loveletter.kernels.decorators import hot_kernel, inline
 from loveletter.kernels.simd import (
     Floats,
     Matrix,
@@ -29,6 +29,7 @@ from loveletter.kernels.simd import (
     in_lanes,
     in_rows,
     largest,
+    matrices,
     only,
     prefetch,
     scratch,
@@ -41,9 +42,11 @@ from loveletter.kernels.simd import (
     vmax,
     zero_rows,
 )
+from loveletter.kernels.unsigned import hot_kernel, inline
 
-MAX_MEMO_SLOTS = 1 << 22
+MAX_MEMO_SLOTS = 1 << 20
 _UNPLAYABLE = -1e9
+_UNKNOWN, _NO, _YES = range(3)
 
 _VISIT = np.dtype(
     [
@@ -64,7 +67,7 @@ _SLOT = np.dtype([("key", "i8"), ("range_and_worth", "f4", (2, 8))])
 class _Walk(NamedTuple):
     responder: int
     policy: Floats
-    hanging: Array  # the positions at which the policy takes what the true lead makes certain
+    hanging: Array  # by position, whether the policy takes what the true lead makes certain
     frames: Array  # the open visits, root first, and the span of the visits that each asked for
     visits: Array
     ranges: Floats  # by visit
@@ -99,37 +102,82 @@ class Stop:
 
 
 def bracket_of(
-    graph: Graph, policy: Floats, *, is_table: bool, stop: Stop | None = None
+    graph: Graph, policy: Floats, *, is_table: bool, stop: Stop | None = None, threads: int = 1
 ) -> Bracket:
     """A table takes what the true lead makes certain. Anyone else's policy is played as it is."""
     stop = stop or Stop()
-    hanging = hanging_on_the_lead(graph.positions) & is_table
-    first, second = (_best_share(graph, policy, hanging, seat, stop) for seat in (0, 1))
+    root = graph.positions.at[graph.nodes["position"][0]]
+    in_play = lanes_of(root["mine"])
+
+    def best_share(seat: int) -> float:
+        worth = best_worth(graph, policy, seat, in_play, 0, is_table=is_table, stop=stop)
+        deals = int(root["total"]) * (int(root["total"]) - 1)
+        return 0.5 + 0.5 * float(worth @ in_play.astype(np.float64)) / deals
+
+    if threads > 1:
+        with ThreadPoolExecutor(1) as meanwhile:
+            other = meanwhile.submit(best_share, 1)
+            first, second = best_share(0), other.result()
+    else:
+        first, second = best_share(0), best_share(1)
     stop.check()
     return Bracket(1 - second, first)
 
 
-def _best_share(graph: Graph, policy: Floats, hanging: Array, responder: int, stop: Stop) -> float:
-    slots = min(MAX_MEMO_SLOTS, 32 << len(graph.nodes).bit_length())
+def best_worth(
+    graph: Graph,
+    policy: Floats,
+    responder: int,
+    cards: Floats,
+    lead: int,
+    *,
+    is_table: bool = True,
+    stop: Stop | None = None,
+) -> Floats:
+    """For each card of the responder's, its worth at the root against the other seat's `cards`."""
+    worth: Floats = _walked(graph, policy, responder, cards, lead, is_table, stop).ranges[0].copy()
+    return worth
+
+
+def best_move_worths(graph: Graph, policy: Floats, cards: Floats, lead: int) -> Floats:
+    """By move and card kept, for a responder who moves at a table's root."""
+    at = graph.positions.at[graph.nodes["position"][0]]
+    walk = _walked(graph, policy, int(at["seat"]), cards, lead, True, None)
+    chances = graph.positions.moves["chance"][at["first_move"] :][: at["moves"]]
+    worths: Floats = walk.worths[: at["moves"]] * chances[:, None]
+    return worths
+
+
+def _walked(
+    graph: Graph,
+    policy: Floats,
+    responder: int,
+    cards: Floats,
+    lead: int,
+    is_table: bool,
+    stop: Stop | None,
+) -> _Walk:
+    slots = min(MAX_MEMO_SLOTS, 4 << len(graph.nodes).bit_length())
     walk = _Walk(
         responder,
         policy,
-        hanging,
+        np.full(len(graph.positions.at), _UNKNOWN if is_table else _NO, np.int8),
         np.zeros(MAX_UNSEEN, _FRAME),
         np.zeros(MAX_UNSEEN * MAX_EDGES, _VISIT),
         zero_rows(MAX_UNSEEN * MAX_EDGES),
         zero_rows(MAX_UNSEEN * MAX_MOVES),
         np.zeros(slots, _SLOT),
-        stop.flag,
+        (stop or Stop()).flag,
     )
-    return 0.5 + 0.5 * _respond(graph, walk)
+    walk.ranges[0], walk.visits["lead"][0] = cards, lead
+    _respond(graph, walk)
+    return walk
 
 
 @hot_kernel
-def _respond(graph: Graph, walk: _Walk) -> float:
-    """The responder's expected return."""
-    ranges, root = vectors(walk.ranges), graph.positions.at[graph.nodes[0].position]
-    ranges[0] = only(1, root.mine)
+def _respond(graph: Graph, walk: _Walk) -> None:
+    """Starts from the first visit and range, and leaves the result in that range's place."""
+    ranges = vectors(walk.ranges)
     depth, opening = 0, True
     walk.frames[0].end = walk.frames[0].next = 1
     while not walk.stop[0]:
@@ -153,17 +201,14 @@ def _respond(graph: Graph, walk: _Walk) -> float:
             continue
         worth = _close(graph, walk, depth)
         if depth == 0:
-            total = 0.0
-            for card in range(8):
-                total += only(worth, root.mine)[card]
-            return float(total / (root.total * (root.total - 1)))
+            ranges[0] = worth
+            return
         visit = walk.visits[frame.visit]
         slot = walk.memo[visit.slot]
         known = vectors(slot.range_and_worth)
         slot.key, known[0], known[1] = visit.key, ranges[frame.visit], worth
         depth -= 1
         _report(graph.positions, walk, depth, visit, worth)
-    return 0.0
 
 
 @inline
@@ -175,7 +220,7 @@ def _open(graph: Graph, walk: _Walk, depth: int) -> None:
     at = positions.at[node.position]
     moving = at.seat == walk.responder
     policy, row = vectors(walk.policy), node.first_row
-    if not moving and node.lead == FORGOTTEN and walk.hanging[node.position]:
+    if not moving and node.lead == FORGOTTEN and _is_hanging(positions, walk, node.position):
         policy, row = (
             _with_certainties(positions, at, visit.lead, policy, row, scratch(MAX_MOVES)),
             0,
@@ -195,6 +240,16 @@ def _open(graph: Graph, walk: _Walk, depth: int) -> None:
                     lead = lead_after(positions, positions.edges[index], visit.lead)
                     _ask(walk, frame, child, lead, after, i, index)
         vectors(walk.worths)[depth * MAX_MOVES + i] = worth
+
+
+@inline
+def _is_hanging(positions: Positions, walk: _Walk, position: int) -> bool:
+    if positions.at[position].total > SHOWDOWN + 2:
+        return False
+    if walk.hanging[position] == _UNKNOWN:
+        hangs = hangs_on_the_lead(positions, positions.at[position])
+        walk.hanging[position] = _YES if hangs else _NO
+    return bool(walk.hanging[position] == _YES)
 
 
 @inline
@@ -239,12 +294,13 @@ def _close(graph: Graph, walk: _Walk, depth: int) -> Vec:
         for i in range(at.moves):
             total += worths[depth * MAX_MOVES + i] * positions.moves[at.first_move + i].chance
         return total
-    best = in_rows(_UNPLAYABLE)
+    by_card = scratch(8)
+    matrices(by_card)[0] = in_rows(_UNPLAYABLE)
     for i in range(at.moves):
         move = positions.moves[at.first_move + i]
-        worth = in_rows(worths[depth * MAX_MOVES + i] * move.chance)
-        hands = move.kept << 8 * move.card
-        best = vmax(best, entries(worth, hands) + entries(in_rows(_UNPLAYABLE), ~hands))
+        worth = only(worths[depth * MAX_MOVES + i] * move.chance, move.kept)
+        by_card[move.card] = vmax(by_card[move.card], worth + only(_UNPLAYABLE, ~move.kept))
+    best = matrices(by_card)[0]
     best = vmax(best, transposed(best))
     return sum_rows(entries(best, greater(best, _UNPLAYABLE)))
 

@@ -7,7 +7,8 @@ which edges first reach them.
 import numpy as np
 
 from loveletter.exact.game.cards import Array
-from loveletter.exact.graph.nodes import Graph, make_graph
+from loveletter.exact.graph.excerpts import excerpt
+from loveletter.exact.graph.nodes import Graph
 from loveletter.exact.graph.strategy import Strategy
 from loveletter.kernels.decorators import helper, kernel
 from loveletter.kernels.simd import stir
@@ -15,24 +16,8 @@ from loveletter.kernels.simd import stir
 
 def merged(strategy: Strategy) -> Strategy:
     """Nodes that play alike from there on become one."""
-    graph = strategy.graph
     stands_for = _representatives(strategy)
-    order = _order(graph, stands_for)
-    numbers = np.zeros(len(graph.nodes), np.uint32)
-    numbers[order] = np.arange(len(order))
-    first_child = np.append(graph.nodes["first_child"], len(graph.children))
-    children, _ = _spans(numbers[stands_for][graph.children], first_child, order)
-    position, lead = graph.nodes["position"][order], graph.nodes["lead"][order]
-    small = make_graph(graph.positions, position, lead, children)
-    return Strategy(small, *_spans(strategy.choices, strategy.first_choice, order))
-
-
-def _spans(items: Array, first: Array, order: Array) -> tuple[Array, Array]:
-    """The items of the nodes in `order`, and where each node's now start."""
-    lengths: Array = np.diff(first.astype(np.int64))[order]
-    starts = np.append(0, np.cumsum(lengths))
-    places = np.repeat(first[order] - starts[:-1], lengths) + np.arange(starts[-1])
-    return items[places], starts.astype(np.uint32)
+    return excerpt(strategy, _order(strategy.graph, stands_for), stands_for)
 
 
 @kernel

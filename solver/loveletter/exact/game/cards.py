@@ -6,8 +6,8 @@ from typing import Any, TypeAlias, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from loveletter.kernels.decorators import inline
 from loveletter.kernels.simd import each
+from loveletter.kernels.unsigned import inline
 
 GUARD, PRIEST, BARON, HANDMAID, PRINCE, KING, COUNTESS, PRINCESS = range(8)
 NO_CARD = -1
@@ -31,6 +31,11 @@ Record: TypeAlias = Any
 
 signed = cast(Callable[[Any], int], np.int64)
 """For an unsigned field that shares a variable with other integers: Numba would make it a float."""
+
+
+def lanes_of(cards: int) -> NDArray[np.float32]:
+    """A range with one for each card in a set."""
+    return (int(cards) >> np.arange(8) & 1).astype(np.float32)
 
 
 @inline

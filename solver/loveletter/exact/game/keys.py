@@ -4,9 +4,11 @@ Keys sort by the number of unseen cards first. Stored tables list positions in f
 key, so this packing is part of their format.
 """
 
-from loveletter.exact.game.cards import ANY_CARD, Deck, has
-from loveletter.kernels.decorators import inline
+import numpy as np
+
+from loveletter.exact.game.cards import ANY_CARD, Array, Deck, has
 from loveletter.kernels.simd import each, size
+from loveletter.kernels.unsigned import inline
 
 _SEAT, _PROTECTED, _THEIRS, _MINE, _UNSEEN = 0, 1, 2, 10, 18
 _COPIES_BITS = 4
@@ -25,6 +27,11 @@ def unpack(key: int) -> tuple[Deck, int, int, bool, int]:
     unseen = tuple([key >> place & (1 << _COPIES_BITS) - 1 for place in places])
     mine, theirs = key >> _MINE & ANY_CARD, key >> _THEIRS & ANY_CARD
     return unseen, mine, theirs, bool(key >> _PROTECTED & 1), key >> _SEAT & 1
+
+
+def copies_in(keys: Array) -> Array:
+    """For each key, the unseen copies of each card."""
+    return keys[:, None] >> np.arange(_UNSEEN, _TOTAL, _COPIES_BITS) & (1 << _COPIES_BITS) - 1
 
 
 def first_key(deck: Deck) -> int:

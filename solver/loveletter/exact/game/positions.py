@@ -9,8 +9,8 @@ from loveletter.exact.game import keys
 from loveletter.exact.game.cards import Array, Deck, Record
 from loveletter.exact.game.leads import FORGOTTEN, MAX_LEAD, reduced_leads
 from loveletter.exact.game.moves import EDGE, MAX_EDGES, MAX_MOVES, MOVE, POSITION, Layer, expand
-from loveletter.kernels.decorators import inline
 from loveletter.kernels.simd import Floats, Matrix, matrices, zero_matrices
+from loveletter.kernels.unsigned import inline
 
 
 class Positions(NamedTuple):

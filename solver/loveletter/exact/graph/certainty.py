@@ -3,16 +3,13 @@
 A result is certain if the move ends the round that way whatever the hidden cards are.
 """
 
-import numpy as np
-
-from loveletter.exact.game.cards import SHOWDOWN, Array, Record, pairs
+from loveletter.exact.game.cards import Record, pairs
 from loveletter.exact.game.leads import MAX_LEAD
 from loveletter.exact.game.moves import MAX_MOVES
 from loveletter.exact.game.positions import Positions, deals
 from loveletter.exact.graph.mixing import normalise
 from loveletter.exact.graph.nodes import Graph
 from loveletter.exact.graph.worth import at_once
-from loveletter.kernels.decorators import hot_kernel, inline
 from loveletter.kernels.simd import (
     Floats,
     Vecs,
@@ -24,6 +21,7 @@ from loveletter.kernels.simd import (
     sum_rows,
     vectors,
 )
+from loveletter.kernels.unsigned import hot_kernel, inline
 
 
 @inline
@@ -64,17 +62,11 @@ def take_all_certainties(graph: Graph, policy: Floats) -> None:
         take_certainties(graph.positions, at, node.lead, vectors(policy), node.first_row)
 
 
-def hanging_on_the_lead(positions: Positions) -> Array:
-    """For each position, whether the lead can make a result certain."""
-    hanging = np.zeros(len(positions.at), np.bool_)
-    _mark(positions, hanging)
-    return hanging
-
-
-@hot_kernel
-def _mark(positions: Positions, hanging: Array) -> None:
-    for index, at in enumerate(positions.at):
-        for i in range(at.moves if at.total <= SHOWDOWN + 2 else 0):
-            move = positions.moves[at.first_move + i]
-            ahead = _certain(positions, at, move, MAX_LEAD)
-            hanging[index] |= ahead != _certain(positions, at, move, -MAX_LEAD)
+@inline
+def hangs_on_the_lead(positions: Positions, at: Record) -> bool:
+    """Whether the lead can make a result certain."""
+    for i in range(at.moves):
+        move = positions.moves[at.first_move + i]
+        if _certain(positions, at, move, MAX_LEAD) != _certain(positions, at, move, -MAX_LEAD):
+            return True
+    return False

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from loveletter.exact.game.cards import LANE_EQUAL, Array, Record, has, in_row, signed
+from loveletter.exact.game.cards import LANE_EQUAL, Array, Record, has, signed
 from loveletter.exact.game.moves import MAX_MOVES
 from loveletter.exact.game.positions import Positions
 from loveletter.exact.graph.nodes import Graph
-from loveletter.kernels.decorators import helper, hot_kernel, inline
+from loveletter.kernels.decorators import helper
 from loveletter.kernels.simd import (
     Floats,
     Matrix,
@@ -15,12 +15,14 @@ from loveletter.kernels.simd import (
     entries,
     if_positive,
     in_rows,
+    matrices,
     only,
     scratch,
     transposed,
     vectors,
     zero_rows,
 )
+from loveletter.kernels.unsigned import hot_kernel, inline
 
 MAX_HANDS = 36
 _NEGLIGIBLE = 1e-30
@@ -35,10 +37,11 @@ def by_hand(by_card: Matrix) -> Matrix:
 @inline
 def normalise(positions: Positions, at: Record, weights: Vecs, policy: Vecs, row: int) -> None:
     """Plays each hand in proportion to `weights`. A hand that has none keeps its old policy."""
-    total = in_rows(0)
+    total = scratch(8)
+    matrices(total)[0] = in_rows(0)
     for i in range(at.moves):
-        total += entries(in_rows(weights[i]), in_row(positions.moves[at.first_move + i].card))
-    total = by_hand(total)
+        total[positions.moves[at.first_move + i].card] += weights[i]
+    matrices(total)[0] = by_hand(matrices(total)[0])
     for i in range(at.moves):
         hand = total[positions.moves[at.first_move + i].card]
         policy[row + i] = if_positive(hand - _NEGLIGIBLE, weights[i] / hand, policy[row + i])
@@ -94,3 +97,15 @@ def _fill_uniformly(graph: Graph, policy: Floats) -> None:
         for i in range(at.moves):
             weights[i] = only(1, positions.moves[at.first_move + i].kept)
         normalise(positions, at, weights, vectors(policy), node.first_row)
+
+
+@hot_kernel
+def play_in_proportion(graph: Graph, weights: Floats, policy: Floats, least: float) -> None:
+    """`normalise` for every node, without the weights of `least` or less."""
+    kept = scratch(MAX_MOVES)
+    for node in graph.nodes:
+        at = graph.positions.at[node.position]
+        for i in range(at.moves):
+            weight = vectors(weights)[node.first_row + i]
+            kept[i] = if_positive(weight - least, weight, 0)
+        normalise(graph.positions, at, kept, vectors(policy), node.first_row)

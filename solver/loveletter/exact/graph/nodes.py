@@ -14,8 +14,8 @@ import numpy as np
 from loveletter.exact.game.cards import Array
 from loveletter.exact.game.leads import FORGOTTEN
 from loveletter.exact.game.positions import Positions
-from loveletter.kernels.decorators import hot_kernel
 from loveletter.kernels.simd import Floats, vectors
+from loveletter.kernels.unsigned import hot_kernel
 
 NODE = np.dtype(
     [

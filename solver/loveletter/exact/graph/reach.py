@@ -5,35 +5,40 @@ reach times deals. Rows are the rival's card and lanes the mover's. A node's cel
 point of view, so there the rows are its own mover's card.
 """
 
-from loveletter.exact.game.cards import NO_CARD, Record, in_lane
-from loveletter.kernels.decorators import inline
+from loveletter.exact.game.cards import KING, NO_CARD, Record
+from loveletter.exact.game.moves import SELF
+from loveletter.exact.graph.nodes import Graph
 from loveletter.kernels.simd import (
     Floats,
     Matrix,
     Vec,
+    Vecs,
     entries,
     in_lanes,
     in_rows,
     matrices,
     only,
+    scratch,
     sum_lanes,
     sum_rows,
     transposed,
     vectors,
 )
+from loveletter.kernels.unsigned import inline
 
 
 @inline
-def at_root(at: Record) -> Matrix:
-    return in_rows(1 / (at.total * (at.total - 1)))
+def arrive(cell: Matrix, at: Record, arrived: Vecs) -> None:
+    """Fills 16 rows with a node's reach: by the mover's card, and then by the rival's."""
+    matrices(arrived)[0] = by_mover = entries(cell, at.hands)
+    matrices(arrived)[1] = transposed(by_mover)
 
 
 @inline
-def after_draw(cell: Matrix, move: Record) -> Matrix:
+def after_draw(arrived: Vecs, move: Record) -> Matrix:
     """Reach once the mover holds `move.card` and the lane's card, whichever was drawn."""
-    drew_it = entries(transposed(cell), ~in_lane(move.card))
-    chance: float = move.chance
-    return (drew_it + in_lanes(cell[move.card])) * chance
+    drew_it = matrices(arrived)[1] * only(move.chance, ~(1 << move.card))
+    return drew_it + in_lanes(arrived[move.card] * move.chance)
 
 
 @inline
@@ -62,11 +67,23 @@ def carry(cards: Vec, loses: int, holds: int) -> Vec:
 
 
 @inline
-def push(edge: Record, played: Matrix, cells: Floats, child: int) -> None:
-    """Adds to a child's reach. Only the entries in its position's `hands` mean anything."""
-    if edge.rival_shown == NO_CARD:
-        matrices(cells)[child] += across(edge, entries(played, edge.taken_by))
-    else:  # the same sum, touching one row and not eight
-        before = played[edge.rival_shown if edge.rival_loses == NO_CARD else edge.rival_loses]
-        after = carry(before, edge.mover_loses, edge.mover_holds) * edge.chance
-        vectors(cells)[8 * child + edge.rival_shown] += after
+def push(graph: Graph, move: Record, played: Matrix, first_child: int, cells: Floats) -> None:
+    """Adds to the reach of a move's children. Only the entries in their `hands` mean anything.
+
+    This is `across` for each edge, touching no more rows than it must.
+    """
+    rows = scratch(8)
+    matrices(rows)[0] = transposed(played) if move.target == SELF else played
+    for j in range(move.edges):
+        edge, child = graph.positions.edges[move.first_edge + j], graph.children[first_child + j]
+        if move.target == SELF:
+            matrices(cells)[child] += in_lanes(rows[edge.mover_loses] * edge.chance)
+        elif move.card == KING and edge.rival_loses != NO_CARD:
+            swapped = rows[edge.rival_loses][edge.mover_loses]
+            vectors(cells)[8 * child + edge.rival_shown] += swapped
+        elif edge.rival_loses != NO_CARD:
+            matrices(cells)[child] += rows[edge.rival_loses] * edge.chance
+        elif edge.rival_shown != NO_CARD:
+            vectors(cells)[8 * child + edge.rival_shown] += rows[edge.rival_shown]
+        else:
+            matrices(cells)[child] += matrices(rows)[0]

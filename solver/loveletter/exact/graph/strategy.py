@@ -13,7 +13,7 @@ from loveletter.exact.game.cards import Array, signed
 from loveletter.exact.game.moves import MAX_MOVES
 from loveletter.exact.graph.mixing import list_options, room_for_options
 from loveletter.exact.graph.nodes import Graph
-from loveletter.kernels.decorators import helper, inline, kernel
+from loveletter.kernels.decorators import inline, kernel
 from loveletter.kernels.simd import Floats, zero_rows
 
 MAX_FINENESS = 15
@@ -51,17 +51,24 @@ def policy_of(strategy: Strategy) -> Floats:
 def _pack(
     graph: Graph, policy: Array, flows: Array, grain: float, choices: Array, first_choice: Array
 ) -> None:
-    options, weights = room_for_options(), np.zeros(MAX_MOVES, np.int64)
+    options, weights, shares = (
+        room_for_options(),
+        np.zeros(MAX_MOVES, np.int64),
+        np.zeros(MAX_MOVES),
+    )
     hands, listed, end = 0, -1, 0
     for index, node in enumerate(graph.nodes):
         if node.position != listed:
             hands, listed = list_options(graph.positions, node.position, options), node.position
         for hand in range(hands):
-            count = options[hand, 0]
-            if count > 1:
-                places = options[hand, 1 : count + 1] + 8 * signed(node.first_row)
-                _apportion(policy[places], _steps(flows[places].sum(), grain), weights[:count])
-                end = write_weights(weights, count, choices, end)
+            count, flow = options[hand, 0], 0.0
+            if count == 1:
+                continue
+            for option in range(count):
+                place = 8 * signed(node.first_row) + options[hand, 1 + option]
+                shares[option], flow = policy[place], flow + flows[place]
+            _apportion(shares, count, _steps(flow, grain), weights)
+            end = write_weights(weights, count, choices, end)
         first_choice[index + 1] = end
 
 
@@ -73,17 +80,25 @@ def _steps(flow: float, grain: float) -> int:
     return 1 << min(math.ceil(math.log2(flow / grain) / 2), MAX_FINENESS)
 
 
-@helper
-def _apportion(shares: Array, steps: int, weights: Array) -> None:
-    """Largest remainders, so that a share of zero stays zero."""
-    wanted = shares * (steps / shares.sum())
-    weights[:] = np.floor(wanted)
-    for _ in range(steps - weights.sum()):
-        weights[np.argmax(wanted - weights)] += 1
-    common = 0
-    for weight in weights:
-        common = math.gcd(common, weight)
-    weights //= common
+@inline
+def _apportion(shares: Array, count: int, steps: int, weights: Array) -> None:
+    """Largest remainders, so that a share of zero stays zero. It uses up `shares`."""
+    total, left, bits = 0.0, steps, 0
+    for option in range(count):
+        total += shares[option]
+    for option in range(count):
+        wanted = shares[option] * steps / total
+        weights[option] = int(wanted)
+        shares[option], left = wanted - weights[option], left - weights[option]
+    for _ in range(left):
+        best = 0
+        for option in range(count):
+            best = option if shares[option] > shares[best] else best
+        weights[best], shares[best] = weights[best] + 1, -1
+    for option in range(count):
+        bits |= weights[option]
+    for option in range(count):
+        weights[option] //= bits & -bits  # their sum is a power of two, and so is any common factor
 
 
 @inline

@@ -6,18 +6,18 @@ mover's. A node's cell keeps its parents' point of view: worth to the player who
 """
 
 from loveletter.exact.game.cards import (
+    KING,
     LANE_EQUAL,
     LANE_HIGHER,
     LANE_LOWER,
     NO_CARD,
     Record,
-    in_lane,
 )
 from loveletter.exact.game.leads import tie_result
+from loveletter.exact.game.moves import MAX_MOVES, SELF
 from loveletter.exact.game.positions import Positions, deals
 from loveletter.exact.graph.nodes import Graph
 from loveletter.exact.graph.reach import across
-from loveletter.kernels.decorators import inline
 from loveletter.kernels.simd import (
     Floats,
     Matrix,
@@ -25,15 +25,20 @@ from loveletter.kernels.simd import (
     Vecs,
     entries,
     greater,
-    in_lanes,
     in_rows,
     matrices,
     only,
+    scratch,
     sum_lanes,
+    sum_rows,
     transposed,
     vectors,
     vsum,
 )
+from loveletter.kernels.unsigned import inline
+
+MOVES_ROWS = 8 * MAX_MOVES
+"""Room for a matrix for each move."""
 
 
 @inline
@@ -63,47 +68,65 @@ def carry_back(worth: Vec, loses: int, holds: int) -> Vec:
 
 
 @inline
-def _pull(edge: Record, cells: Floats, child: int) -> Matrix:
-    if edge.rival_shown == NO_CARD:
-        return entries(across(edge, matrices(cells)[child]), edge.taken_by)
-    after = vectors(cells)[8 * child + edge.rival_shown]  # the same, reading one row and not eight
-    before = carry_back(after, edge.mover_loses, edge.mover_holds) * edge.chance
-    return entries(in_rows(before), edge.taken_by)
-
-
-@inline
 def of_move(graph: Graph, move: Record, lead: int, first_child: int, cells: Floats) -> Matrix:
     """Lanes are the card kept. The move's children start at `graph.children[first_child]`."""
-    worth = at_once(graph.positions, move, lead)
-    for j in range(0 if move.final else move.edges):
-        edge = graph.positions.edges[move.first_edge + j]
-        worth += _pull(edge, cells, graph.children[first_child + j])
+    if move.final:
+        return at_once(graph.positions, move, lead)
+    worth = _pull(graph, move, first_child, cells)
+    if move.wins:
+        worth += entries(deals(graph.positions, move.deck), move.wins)
+    if move.losses:
+        worth -= entries(deals(graph.positions, move.deck), move.losses)
     return worth
 
 
 @inline
-def before_draw(worth: Matrix, move: Record) -> Matrix:
-    """Worth by the card held before drawing, from the worth of playing `move.card`."""
-    held_it = entries(in_lanes(sum_lanes(worth)), in_lane(move.card))
-    chance: float = move.chance
-    return (entries(worth, ~in_lane(move.card)) + held_it) * chance
+def _pull(graph: Graph, move: Record, first_child: int, cells: Floats) -> Matrix:
+    """The mirror of `push`. A cell is zero outside its position's `hands`."""
+    rows = scratch(8)
+    matrices(rows)[0] = in_rows(0)
+    for j in range(move.edges):
+        edge, child = graph.positions.edges[move.first_edge + j], graph.children[first_child + j]
+        if move.target == SELF:
+            rows[edge.mover_loses] = sum_lanes(matrices(cells)[child]) * edge.chance
+        elif move.card == KING and edge.rival_loses != NO_CARD:
+            swapped = cells[child, edge.rival_shown, edge.rival_loses]
+            rows[edge.rival_loses] += only(swapped, 1 << edge.mover_loses)
+        elif edge.rival_loses != NO_CARD:
+            rows[edge.rival_loses] = sum_rows(matrices(cells)[child]) * edge.chance
+        elif edge.rival_shown != NO_CARD:
+            rows[edge.rival_shown] = vectors(cells)[8 * child + edge.rival_shown]
+        else:
+            return matrices(cells)[child]  # the move has no other edge
+    return transposed(matrices(rows)[0]) if move.target == SELF else matrices(rows)[0]
 
 
 @inline
-def to_parent(worth: Matrix, at: Record) -> Matrix:
-    return entries(transposed(worth) * -1, at.hands)
+def of_moves(positions: Positions, at: Record, worths: Vecs, policy: Vecs, row: int) -> Matrix:
+    """A node's cell, from a matrix in `worths` for each move that is played."""
+    held_it = scratch(8)
+    matrices(held_it)[0] = drew_it = of_card = in_rows(0)
+    played = False
+    for i in range(at.moves):
+        move = positions.moves[at.first_move + i]
+        if greater(policy[row + i], 0):
+            of_card += matrices(worths)[i] * policy[row + i]
+            played = True
+        if move.closes and played:
+            drew_it += of_card * only(move.chance, ~(1 << move.card))
+            held_it[move.card] = sum_lanes(of_card) * move.chance
+            of_card, played = in_rows(0), False
+    return entries((transposed(drew_it) + matrices(held_it)[0]) * -1, at.hands)
 
 
 @inline
 def of_node(graph: Graph, node: Record, policy: Vecs, row: int, cells: Floats) -> Matrix:
     """A node's cell, from its children's."""
     at, child = graph.positions.at[node.position], node.first_child
-    of_card = total = in_rows(0)
+    worths = scratch(MOVES_ROWS)
     for i in range(at.moves):
         move = graph.positions.moves[at.first_move + i]
         if greater(policy[row + i], 0):
-            of_card += of_move(graph, move, node.lead, child, cells) * policy[row + i]
-        if move.closes:
-            total, of_card = total + before_draw(of_card, move), in_rows(0)
+            matrices(worths)[i] = of_move(graph, move, node.lead, child, cells)
         child += move.edges
-    return to_parent(total, at)
+    return of_moves(graph.positions, at, worths, policy, row)

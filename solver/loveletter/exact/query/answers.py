@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from loveletter.exact.game.cards import GUARD, NO_CARD, PRINCESS, Array, Record, has
+from loveletter.exact.game.cards import GUARD, NO_CARD, PRINCESS, Array, Record, has, signed
+from loveletter.exact.game.leads import FORGOTTEN
 from loveletter.exact.game.locating import (
     CARD,
     GUESS,
@@ -19,14 +20,20 @@ from loveletter.exact.game.moves import MAX_MOVES, RIVAL
 from loveletter.exact.game.positions import Positions, deals, lead_after
 from loveletter.exact.graph.mixing import room_for_options
 from loveletter.exact.graph.reach import carry, holding
-from loveletter.exact.query.values import Values, move_worths, policy_at
-from loveletter.kernels.decorators import helper, inline, kernel
+from loveletter.exact.query.values import (
+    MINE,
+    RANGES,
+    THEIRS,
+    THEIRS_STRICT,
+    Values,
+    move_worths,
+    policy_at,
+)
+from loveletter.kernels.decorators import inline, kernel
 from loveletter.kernels.simd import Floats, Vec, only, vectors, vsum
 
 SLIP = 0.001
 """The chance, in beliefs, of each move that the solution would not make."""
-
-_BELIEVED, _STRICT = range(2)  # the rival's ranges: with slips, and without
 
 
 class Answer(NamedTuple):
@@ -37,11 +44,26 @@ class Answer(NamedTuple):
     off_path: bool
 
 
+class Spot(NamedTuple):
+    """All that is public at the start of a turn. The ranges are named from the viewer's side."""
+
+    node: int
+    lead: int
+    ranges: Floats
+
+
+def spot_after(values: Values, steps: Array, *, viewer_moves: bool = True) -> Spot:
+    """`steps` start at the root, as everywhere here, and must fit some deal."""
+    ranges = np.empty((RANGES, 8), np.float32)
+    node, lead, _ = _follow(values, steps, (len(steps) + (not viewer_moves)) % 2, ranges)
+    return Spot(node, lead, ranges)
+
+
 def answer(values: Values, steps: Array, moves: Array, *, with_returns: bool) -> Answer | None:
     """`moves` are the legal ones, as steps. `None` if no deal fits the history."""
-    by_move, by_card = np.zeros((2, len(moves))), np.zeros((2, 8), np.float32)
+    by_move, by_card = np.zeros((2, len(moves))), np.zeros((RANGES, 8), np.float32)
     fits, off_path = _answer(values, steps, moves, with_returns, by_move, by_card)
-    belief, counting_odds = by_card.tolist()
+    belief, counting_odds = by_card[:2].tolist()
     probabilities, returns = by_move.tolist()
     return Answer(probabilities, returns, belief, counting_odds, off_path) if fits else None
 
@@ -52,14 +74,19 @@ def likely_guesses(values: Values, steps: Array, viewer: int) -> list[int]:
     return [int(card) for card in np.argsort(-chances, kind="stable") if chances[card] > 0]
 
 
-@helper
+@kernel
 def _follow(values: Values, steps: Array, viewer: int, ranges: Floats) -> tuple[int, int, bool]:
-    """Updates the rival's `ranges`. Gives the node, the lead, and whether the viewer strayed."""
+    """Fills `ranges`. Gives the node, the lead, and whether the viewer strayed.
+
+    The viewer is 0 if the first step is theirs, and otherwise 1.
+    """
     graph, positions = values.strategy.graph, values.strategy.graph.positions
     options, policy = room_for_options(), np.empty((MAX_MOVES, 8), np.float32)
-    index, lead, strayed = 0, 0, False
-    ranges[:] = 1
-    for step in steps:
+    index, lead, strayed = 0, signed(graph.nodes[0].lead), False
+    lead = 0 if lead == FORGOTTEN else lead
+    for kind in range(RANGES):
+        vectors(ranges)[kind] = vectors(values.prior)[kind]
+    for turn, step in enumerate(steps):
         node = graph.nodes[index]
         at = positions.at[node.position]
         i = find_move(positions, at, step[CARD], step[TARGET], step[GUESS])
@@ -70,26 +97,23 @@ def _follow(values: Values, steps: Array, viewer: int, ranges: Floats) -> tuple[
         if edge == NOT_FOUND or move.final:
             return NOT_FOUND, 0, False
         policy_at(values.strategy, index, lead, options, policy)
-        if at.seat == viewer:
+        is_mine = turn % 2 == viewer
+        if is_mine:
             strayed |= policy[i, step[KEPT]] == 0
-        _update(ranges, at.seat != viewer, move, positions.edges[edge], policy, i)
+        _update(ranges, MINE if is_mine else THEIRS, move, positions.edges[edge], policy, i)
         index = graph.children[node.first_child + edge - at.first_edge]
         lead = lead_after(positions, positions.edges[edge], lead)
     return index, lead, strayed
 
 
 @inline
-def _update(
-    ranges: Floats, moved: bool, move: Record, edge: Record, policy: Floats, i: int
-) -> None:
-    """Bayes' rule."""
-    cards, played = vectors(ranges), vectors(policy)[i]
-    for kind, likelihood in enumerate((played + SLIP, played)):
-        if moved:
-            kept = holding(cards[kind], move) * likelihood
-            cards[kind] = carry(kept, edge.mover_loses, edge.mover_holds)
-        else:
-            cards[kind] = carry(cards[kind], edge.rival_loses, edge.rival_holds)
+def _update(ranges: Floats, mover: int, move: Record, edge: Record, policy: Floats, i: int) -> None:
+    """Bayes' rule. `mover` is the first of the mover's two ranges."""
+    cards, played, other = vectors(ranges), vectors(policy)[i], MINE + THEIRS - mover
+    for strict, likelihood in enumerate((played + SLIP, played)):
+        kept = holding(cards[mover + strict], move) * likelihood
+        cards[mover + strict] = carry(kept, edge.mover_loses, edge.mover_holds)
+        cards[other + strict] = carry(cards[other + strict], edge.rival_loses, edge.rival_holds)
 
 
 @kernel
@@ -107,9 +131,9 @@ def _answer(
 
     hand = 1 << moves[0, CARD] | 1 << moves[0, KEPT]
     if with_returns:
-        move_worths(values, index, lead, hand, vectors(ranges)[_BELIEVED], worths)
+        move_worths(values, index, lead, hand, vectors(ranges)[THEIRS], worths)
     ways = _ways(positions, at, moves[0])
-    total = vsum(vectors(ranges)[_BELIEVED] * ways)
+    total = vsum(vectors(ranges)[THEIRS] * ways)
     if total == 0:
         return False, False
     for row, step in enumerate(moves):
@@ -119,10 +143,10 @@ def _answer(
             continue
         if _names_it(positions.moves[at.first_move + i], step[GUESS]):
             by_move[0, row] = policy[i, step[KEPT]]
-        weight = vsum(vectors(ranges)[_BELIEVED] * _ways(positions, at, step))
+        weight = vsum(vectors(ranges)[THEIRS] * _ways(positions, at, step))
         by_move[1, row] = min(1, max(-1, worths[i, step[KEPT]] / weight))
-    strayed |= vsum(vectors(ranges)[_STRICT] * ways) == 0
-    vectors(ranges)[0] = vectors(ranges)[_BELIEVED] * ways / total
+    strayed |= vsum(vectors(ranges)[THEIRS_STRICT] * ways) == 0
+    vectors(ranges)[0] = vectors(ranges)[THEIRS] * ways / total
     vectors(ranges)[1] = ways / vsum(ways)
     return True, strayed
 
@@ -150,7 +174,7 @@ def _names_it(move: Record, guess: int) -> bool:
 
 @kernel
 def _guess_chances(values: Values, steps: Array, viewer: int) -> Array:
-    ranges, chances = np.empty((2, 8), np.float32), np.zeros(8)
+    ranges, chances = np.empty((RANGES, 8), np.float32), np.zeros(8)
     index, lead, _ = _follow(values, steps[:-1], viewer, ranges)
     if index == NOT_FOUND:
         return chances
@@ -175,4 +199,4 @@ def _likelihood(
     if step[KEPT] != NO_CARD:
         return played[step[KEPT]]
     ways = deals(positions, move.deck)[step[RIVAL_CARD]]
-    return vsum(holding(vectors(ranges)[_BELIEVED], move) * played * ways)
+    return vsum(holding(vectors(ranges)[THEIRS], move) * played * ways)

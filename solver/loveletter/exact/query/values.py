@@ -34,21 +34,28 @@ _AFRESH = SHOWDOWN + 3
 """Nodes with this many unseen cards or fewer are not kept."""
 _LARGEST = np.iinfo(np.int16).max
 
+RANGES = 4
+THEIRS, THEIRS_STRICT, MINE, MINE_STRICT = range(RANGES)
+"""Each player's range from all that is public: allowing for slips, and if they never slip."""
+
 
 class Values(NamedTuple):
     strategy: Strategy
     returns: Array  # int16: for each kept node, the expected return of each of its `hands`
     first_return: Array
+    prior: Floats  # the ranges at the root
 
 
-def evaluate(strategy: Strategy) -> Values:
+def evaluate(strategy: Strategy, prior: Floats | None = None) -> Values:
+    """Without a `prior`, the root is a fair deal."""
     graph = strategy.graph
     at = graph.positions.at
     position = graph.nodes["position"]
     kept = position[at["total"][position] > _AFRESH]
     first_return = np.zeros(len(kept) + 1, np.uint32)
     np.cumsum(np.bitwise_count(at["hands"][kept].view(np.uint64)), out=first_return[1:])
-    values = Values(strategy, np.zeros(first_return[-1], np.int16), first_return)
+    prior = np.ones((RANGES, 8), np.float32) if prior is None else prior
+    values = Values(strategy, np.zeros(first_return[-1], np.int16), first_return, prior)
     _evaluate(values, zero_matrices(len(graph.nodes)), np.zeros((MAX_MOVES, 8), np.float32))
     return values
 

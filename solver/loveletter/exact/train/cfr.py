@@ -1,18 +1,21 @@
-"""Discounted counterfactual regret minimisation on a graph: a pass down, and a pass up."""
+"""Counterfactual regret minimisation on a span of a graph's nodes: the way down, and the way up."""
 
 from typing import NamedTuple
 
-from loveletter.exact.game.cards import SHOWDOWN, Array, Record, in_row
+import numpy as np
+
+from loveletter.exact.game.cards import NO_CARD, SHOWDOWN, Array, Record, has
 from loveletter.exact.game.moves import MAX_MOVES
 from loveletter.exact.game.positions import Positions, deals
 from loveletter.exact.graph import reach, worth
 from loveletter.exact.graph.mixing import by_hand, normalise
 from loveletter.exact.graph.nodes import Graph
-from loveletter.kernels.decorators import hot_kernel, inline
+from loveletter.exact.graph.worth import MOVES_ROWS
 from loveletter.kernels.simd import (
     Floats,
     Matrix,
-    entries,
+    Vecs,
+    greater,
     if_positive,
     in_rows,
     matrices,
@@ -24,9 +27,24 @@ from loveletter.kernels.simd import (
     vectors,
     vmax,
 )
+from loveletter.kernels.unsigned import inline
 
-NO_SEAT = -1
 _AHEAD = 2
+
+PART = np.dtype(
+    [
+        # On the way down:
+        ("guided", "?"),  # the seat's moves count by the guide, and not by its policy
+        ("slip", "f4"),  # added to each move's probability, so that what follows is trained too
+        ("weight", "f4"),  # with which its play is added to its average
+        # On the way up:
+        ("learns", "?"),  # what each move would have gained is added to its regret
+        ("keep_gain", "f4"),  # the share that is then kept of a regret above zero
+        ("keep_loss", "f4"),
+    ],
+    align=True,
+)
+"""What one seat does in one sweep of the graph."""
 
 
 class Training(NamedTuple):
@@ -38,123 +56,135 @@ class Training(NamedTuple):
     average: Floats
     guide_rows: Array  # each node's first row in `guide`
     guide: Floats
-    cells: Floats  # reach after `descend`, and worth after `ascend`
+    cells: Floats  # reach on the way down, and worth on the way up
+    shared: Array  # the (position, first row) of the rows that nodes share, in order
+    sharing_seat: int
+    gains: Floats  # of the shared rows, summed over their nodes
 
 
-@hot_kernel
-def descend(
-    graph: Graph, training: Training, learner: int, smoothing: float, tremble: float, weight: float
-) -> None:
-    """Computes reach, and adds `weight` times the other seat's play to its average.
-
-    The learner's own moves count by the guide, so that the histories that share a node weigh as
-    much as they are really played. `smoothing` and `tremble` are added to the probability of each
-    move of the learner and of the other seat, so that what follows a mistake is trained too.
-    """
+@inline
+def descend(graph: Graph, training: Training, parts: Array, first: int, end: int) -> None:
+    """Passes these nodes' reach on to their children."""
     positions, cells = graph.positions, training.cells
-    average = vectors(training.average)
-    matrices(cells)[0] = reach.at_root(positions.at[graph.nodes[0].position])
-    for index in range(1, len(graph.nodes)):
-        matrices(cells)[index] = in_rows(0)
-    for index, node in enumerate(graph.nodes):
+    average, arrived = vectors(training.average), scratch(16)
+    for index in range(first, end):
+        node = graph.nodes[index]
         at = positions.at[node.position]
-        _look_ahead(graph, training, index + _AHEAD, learner, True)
-        if at.seat == learner:
-            policy, row, slip = vectors(training.guide), training.guide_rows[index], smoothing
-        else:
-            policy, row, slip = vectors(training.policy), training.rows[index], tremble
-        averaging = at.seat != learner and weight > 0
-        if at.total == SHOWDOWN + 1 and not averaging:
+        part = parts[at.seat]
+        if at.total == SHOWDOWN + 1 and part.weight == 0:
             continue
-        arrived = entries(matrices(cells)[index], at.hands)
+        if index + _AHEAD < end:
+            _look_ahead(graph, training, index + _AHEAD, parts, True)
+        policy = vectors(training.guide if part.guided else training.policy)
+        row = training.guide_rows[index] if part.guided else training.rows[index]
+        reach.arrive(matrices(cells)[index], at, arrived)
         flow, held, child = in_rows(0), splat(0), node.first_child
         for i in range(at.moves):
             move = positions.moves[at.first_move + i]
             if move.opens:
                 flow = reach.after_draw(arrived, move)
-                held = sum_rows(flow * deals(positions, move.deck)) * weight
-            if averaging:
+            if part.weight > 0:
+                if move.opens:
+                    held = sum_rows(flow * deals(positions, move.deck)) * part.weight
                 average[row + i] += policy[row + i] * held
-            if not move.final:
-                played = flow * (policy[row + i] + only(slip, move.kept))
-                for j in range(move.edges):
-                    edge = positions.edges[move.first_edge + j]
-                    reach.push(edge, played, cells, graph.children[child + j])
+            share = policy[row + i] + only(part.slip, move.kept)
+            if not move.final and greater(share, 0):
+                reach.push(graph, move, flow * share, child, cells)
             child += move.edges
 
 
-@hot_kernel
-def ascend(graph: Graph, training: Training, learner: int) -> None:
-    """Computes worth, and adds to the learner's regrets."""
-    for index in range(len(graph.nodes) - 1, -1, -1):
+@inline
+def ascend(graph: Graph, training: Training, parts: Array, first: int, end: int) -> None:
+    """Turns these nodes' reach into worth. A node learns at once, and is worth what it now plays.
+
+    Shared rows only add up their gains, and are left for the caller to `learn`.
+    """
+    positions, cells, policy = graph.positions, training.cells, vectors(training.policy)
+    worths, gains = scratch(MOVES_ROWS), scratch(MAX_MOVES)
+    last, settled = graph.nodes[end - 1], 0  # the final moves whose worth is still in `worths`
+    for index in range(end - 1, first - 1, -1):
+        if index - _AHEAD >= first:
+            _look_ahead(graph, training, index - _AHEAD, parts, False)
         node, row = graph.nodes[index], training.rows[index]
-        _look_ahead(graph, training, index - _AHEAD, learner, False)
-        if graph.positions.at[node.position].seat == learner:
-            found = _learn(graph, training, node, row, matrices(training.cells)[index])
-        else:
-            found = worth.of_node(graph, node, vectors(training.policy), row, training.cells)
-        matrices(training.cells)[index] = found
+        at, child = positions.at[node.position], node.first_child
+        part = parts[at.seat]
+        if node.position != last.position or node.lead != last.lead:
+            last, settled = node, 0
+        for i in range(at.moves):
+            move = positions.moves[at.first_move + i]
+            if not has(settled, i) and (part.learns or greater(policy[row + i], 0)):
+                matrices(worths)[i] = worth.of_move(graph, move, node.lead, child, cells)
+                settled |= move.final << i
+            child += move.edges
+        if part.learns:
+            _weigh_moves(positions, at, matrices(cells)[index], worths, policy, row, gains)
+            if at.seat == training.sharing_seat:
+                for i in range(at.moves):
+                    vectors(training.gains)[row + i] += gains[i]
+            else:
+                learn(positions, at, training, row, gains, 0, part)
+        matrices(cells)[index] = worth.of_moves(positions, at, worths, policy, row)
 
 
 @inline
-def _look_ahead(graph: Graph, training: Training, index: int, learner: int, down: bool) -> None:
-    """Starts to load what a node will need. Waiting for memory is otherwise most of the time."""
-    if not _AHEAD <= index < len(graph.nodes) - _AHEAD:
-        return
-    positions, node, cells = graph.positions, graph.nodes[index], matrices(training.cells)
-    at, row = positions.at[node.position], training.rows[index]
-    prefetch(cells, index, 4)
-    prefetch(positions.moves, at.first_move, 4)
-    prefetch(positions.edges, at.first_edge, 6)
-    if down and at.seat == learner:
-        prefetch(vectors(training.guide), training.guide_rows[index], 4)
-    else:
-        prefetch(vectors(training.policy), row, 4)
-    if down != (at.seat == learner):
-        prefetch(vectors(training.average if down else training.regret), row, 4)
-    for edge in range(at.edges):
-        prefetch(cells, graph.children[node.first_child + edge], 4)
-
-
-@inline
-def _learn(graph: Graph, training: Training, node: Record, row: int, arrived: Matrix) -> Matrix:
-    """Like `worth.of_node`, and adds what each move would have gained to its regret."""
-    positions, at = graph.positions, graph.positions.at[node.position]
-    policy, regret, gains = vectors(training.policy), vectors(training.regret), scratch(MAX_MOVES)
-    arrived, child = entries(arrived, at.hands), node.first_child
-    flow = of_card = total = expected = in_rows(0)
+def _weigh_moves(
+    positions: Positions, at: Record, cell: Matrix, worths: Vecs, policy: Vecs, row: int, out: Vecs
+) -> None:
+    """Finds what each move would have gained over the policy."""
+    arrived, expected = scratch(16), scratch(8)
+    reach.arrive(cell, at, arrived)
+    matrices(expected)[0] = flow = in_rows(0)
     for i in range(at.moves):
         move = positions.moves[at.first_move + i]
         if move.opens:
-            flow, of_card = reach.after_draw(arrived, move), in_rows(0)
-        of_move = worth.of_move(graph, move, node.lead, child, training.cells)
-        of_card += of_move * policy[row + i]
-        gains[i] = sum_rows(flow * of_move)
-        expected += entries(in_rows(policy[row + i] * gains[i]), in_row(move.card))
-        if move.closes:
-            total += worth.before_draw(of_card, move)
-        child += move.edges
-    expected = by_hand(expected)
+            flow = reach.after_draw(arrived, move)
+        out[i] = sum_rows(flow * matrices(worths)[i])
+        expected[move.card] += policy[row + i] * out[i]
+    matrices(expected)[0] = by_hand(matrices(expected)[0])
     for i in range(at.moves):
         move = positions.moves[at.first_move + i]
-        regret[row + i] += only(gains[i] - expected[move.card], move.kept)
-    return worth.to_parent(total, at)
+        out[i] = only(out[i] - expected[move.card], move.kept)
 
 
-@hot_kernel
-def match(
+@inline
+def learn(
     positions: Positions,
-    owners: Array,
-    regrets: Floats,
-    policy: Floats,
-    keep_gain: float,
-    keep_loss: float,
+    at: Record,
+    training: Training,
+    row: int,
+    gains: Vecs,
+    first_gain: int,
+    part: Record,
 ) -> None:
-    """Discounts the regrets of each (position, first row) in `owners`, and plays in proportion."""
-    regret, weights = vectors(regrets), scratch(MAX_MOVES)
-    for index in range(len(owners)):
-        at, row = positions.at[owners[index, 0]], owners[index, 1]
-        for i in range(at.moves):
-            regret[row + i] *= if_positive(regret[row + i], keep_gain, keep_loss)
-            weights[i] = vmax(regret[row + i], 0)
-        normalise(positions, at, weights, vectors(policy), row)
+    """Adds a node's gains to its regrets, and plays in proportion to those above zero."""
+    regret, weights = vectors(training.regret), scratch(MAX_MOVES)
+    for i in range(at.moves):
+        total = regret[row + i] + gains[first_gain + i]
+        regret[row + i] = total = total * if_positive(total, part.keep_gain, part.keep_loss)
+        weights[i] = vmax(total, 0)
+    normalise(positions, at, weights, vectors(training.policy), row)
+
+
+@inline
+def _look_ahead(graph: Graph, training: Training, index: int, parts: Array, down: bool) -> None:
+    """Starts to load what a node will need. Waiting for memory is otherwise most of the time."""
+    positions, node, cells = graph.positions, graph.nodes[index], training.cells
+    at, row = positions.at[node.position], training.rows[index]
+    part = parts[at.seat]
+    prefetch(matrices(cells), index, 4)
+    if down and part.guided:
+        prefetch(vectors(training.guide), training.guide_rows[index], 4)
+    else:
+        prefetch(vectors(training.policy), row, 4)
+    if part.weight > 0 if down else part.learns:
+        prefetch(vectors(training.average if down else training.regret), row, 4)
+    if node.position != graph.nodes[index - 1 if down else index + 1].position:
+        prefetch(positions.moves, at.first_move, 4)
+        prefetch(positions.edges, at.first_edge, 6)
+    for j in range(at.edges if at.total > SHOWDOWN + 1 else 0):
+        child = graph.children[node.first_child + j]
+        shown = positions.edges[at.first_edge + j].rival_shown
+        if shown == NO_CARD:
+            prefetch(matrices(cells), child, 4)
+        else:
+            prefetch(vectors(cells), 8 * child + shown, 1)

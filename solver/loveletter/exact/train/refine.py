@@ -5,19 +5,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from loveletter.exact.game.cards import Array, Record
+from loveletter.exact.game.cards import NO_CARD, SHOWDOWN, Array, Record, signed
 from loveletter.exact.game.leads import FORGOTTEN
 from loveletter.exact.game.moves import MAX_EDGES
 from loveletter.exact.game.positions import deals, lead_after
 from loveletter.exact.graph import reach
 from loveletter.exact.graph.nodes import Graph, make_graph
-from loveletter.kernels.decorators import helper, inline, kernel
 from loveletter.kernels.simd import (
     Floats,
     Matrix,
+    Vec,
     entries,
     matrices,
     only,
+    prefetch,
+    scratch,
     stir,
     stir_lanes,
     sum_lanes,
@@ -27,8 +29,9 @@ from loveletter.kernels.simd import (
     whole_part,
     zero_matrices,
 )
+from loveletter.kernels.unsigned import hot_kernel, inline
 
-_NONE = -1
+_NONE = 0  # no edge leads to the root
 BOTH_SEATS = -1
 
 
@@ -43,6 +46,15 @@ class Split(NamedTuple):
     watched: int = BOTH_SEATS  # with one seat: tell only its ranges apart, and nest in the source
 
 
+class Root(NamedTuple):
+    node: int = 0
+    lead: int = 0
+    reach: Floats | None = None  # a fair deal, unless it is given
+
+
+_FIRST = Root()
+
+
 class TooManyNodesError(Exception):
     pass
 
@@ -54,9 +66,10 @@ class Refined(NamedTuple):
 
 _DRAFT = np.dtype(
     [
-        ("position", "i4"),
-        ("next", "i4"),  # another draft of the same position
-        ("origin", "i4"),
+        ("key", "i8"),
+        ("position", "u4"),
+        ("next", "u4"),  # another draft of the same position
+        ("origin", "u4"),
         ("heaviest", "f4"),  # the flow of the edge that gave the origin
         ("number", "u4"),  # in the finished graph
         ("lead", "i1"),
@@ -70,69 +83,91 @@ class _Drafts(NamedTuple):
 
     nodes: Array
     latest: Array  # by position
+    slots: Array  # a hash table of drafts
     cells: Floats
     children: Array
     order: Array
+    last_children: Array  # by edge, where the node before led
 
 
-def refine(source: Graph, policy: Floats, split: Split, max_nodes: int, root: int = 0) -> Refined:
-    """Follows `policy` from the node `root` of `source`."""
+def refine(
+    source: Graph, policy: Floats, split: Split, max_nodes: int, root: Root = _FIRST
+) -> Refined:
+    """Follows `policy` from a node of `source`."""
+    room = min(max_nodes, 16 * len(source.nodes) + 10_000)
+    while not (refined := _refine(source, policy, split, room, root)):
+        if room == max_nodes:
+            raise TooManyNodesError
+        room = min(max_nodes, 4 * room)
+    return refined
+
+
+def _refine(source: Graph, policy: Floats, split: Split, room: int, root: Root) -> Refined | None:
     # The room that goes unused is never touched, so it costs no memory.
-    room = max_nodes + MAX_EDGES
+    room += MAX_EDGES
     drafts = _Drafts(
         np.zeros(room, _DRAFT),
-        np.full(len(source.positions.at), _NONE, np.int32),
+        np.zeros(len(source.positions.at), np.uint32),
+        np.zeros(2 << room.bit_length(), np.uint32),
         zero_matrices(room),
         np.zeros(32 * room, np.uint32),
         np.zeros(room, np.uint32),
+        np.zeros(MAX_EDGES, np.uint32),
     )
-    count, edges = _unfold(source, policy, split, root, drafts)
+    first, position = drafts.nodes[0], source.nodes["position"][root.node]
+    first["position"], first["origin"], first["lead"] = position, root.node, root.lead
+    total = int(source.positions.at["total"][position])
+    drafts.cells[0] = 1 / (total * (total - 1)) if root.reach is None else root.reach
+    count, edges = _unfold(source, policy, split, drafts)
     if count == 0:
-        raise TooManyNodesError
+        return None
     order, nodes = drafts.order[:count], drafts.nodes[:count]
     children = nodes["number"].copy()[drafts.children[:edges]]
     graph = make_graph(source.positions, nodes["position"][order], nodes["lead"][order], children)
     return Refined(graph, nodes["origin"][order])
 
 
-@kernel
-def _unfold(
-    source: Graph, policy: Floats, split: Split, root: int, drafts: _Drafts
-) -> tuple[int, int]:
-    """Returns the numbers of nodes and edges, or zeros if they do not fit."""
-    start = source.nodes[root].position
-    _draft(drafts, 0, start, 0).origin = root
-    matrices(drafts.cells)[0] = reach.at_root(source.positions.at[start])
-    draft_of = {-1: 0}
-    finished = edges = 0
-    for position in range(start, len(source.positions.at)):
+@hot_kernel
+def _unfold(source: Graph, policy: Floats, split: Split, drafts: _Drafts) -> tuple[int, int]:
+    """From the first draft. Returns the numbers of nodes and edges, or zeros if they do not fit."""
+    drafted, finished, edges = 1, 0, 0
+    for position in range(signed(drafts.nodes[0].position), len(source.positions.at)):
         index = drafts.latest[position]
-        while index != _NONE:
-            if len(draft_of) + MAX_EDGES > len(drafts.nodes):
+        while index != _NONE or finished == 0:
+            if drafted + MAX_EDGES > len(drafts.nodes) or edges + MAX_EDGES > len(drafts.children):
                 return 0, 0
-            if edges + MAX_EDGES > len(drafts.children):
-                return 0, 0
-            _branch(source, policy, split, drafts, draft_of, index, edges)
+            following = drafts.nodes[index].next
+            _look_ahead(source, policy, drafts, following)
+            if source.positions.at[position].total > SHOWDOWN + 1:
+                drafted = _branch(source, policy, split, drafts, drafted, index, edges)
             drafts.nodes[index].number, drafts.order[finished] = finished, index
             finished, edges = finished + 1, edges + source.positions.at[position].edges
-            index = drafts.nodes[index].next
+            index = following
     return finished, edges
 
 
-@helper
+@inline
+def _look_ahead(source: Graph, policy: Floats, drafts: _Drafts, index: int) -> None:
+    node = drafts.nodes[index]
+    prefetch(drafts.nodes, node.next, 1)
+    prefetch(matrices(drafts.cells), index, 4)
+    prefetch(vectors(policy), source.nodes[node.origin].first_row, 4)
+
+
+@inline
 def _branch(
     source: Graph,
     policy: Floats,
     split: Split,
     drafts: _Drafts,
-    draft_of: dict[int, int],
+    drafted: int,
     index: int,
     first_child: int,
-) -> None:
-    """Finds or drafts the child at each edge of one draft."""
+) -> int:
+    """Finds or drafts the child at each edge of one draft. Gives the new number of drafts."""
     positions, cells, node = source.positions, matrices(drafts.cells), drafts.nodes[index]
-    at, origin = positions.at[node.position], source.nodes[node.origin]
-    arrived = entries(cells[index], at.hands)
+    at, origin, arrived = positions.at[node.position], source.nodes[node.origin], scratch(16)
+    reach.arrive(cells[index], at, arrived)
     for i in range(at.moves):
         move = positions.moves[at.first_move + i]
         share = vectors(policy)[origin.first_row + i] + only(split.slips[at.seat], move.kept)
@@ -146,31 +181,45 @@ def _branch(
             lead = lead_after(positions, edge, node.lead) if known else FORGOTTEN
             key = stir(stir(key, lead), 0 if split.watched == BOTH_SEATS else behind)
             # The position is kept whole, so that a collision only merges two of its nodes.
-            drafted = len(draft_of)
-            child = draft_of.setdefault(key << 24 | edge.target, drafted)
+            key = key << 24 | edge.target
+            child = drafts.last_children[offset]
+            if drafts.nodes[child].key != key:
+                child = drafts.last_children[offset] = _find(drafts, key, drafted)
+            draft = drafts.nodes[child]
             if child == drafted:
-                _draft(drafts, child, edge.target, lead)
+                draft.key, draft.position, draft.lead, draft.heaviest = key, edge.target, lead, -1
+                draft.next, drafts.latest[edge.target] = drafts.latest[edge.target], child
+                drafted += 1
             drafts.children[first_child + offset] = child
-            cells[child] += arriving
-            if flow > drafts.nodes[child].heaviest:
-                drafts.nodes[child].origin, drafts.nodes[child].heaviest = behind, flow
+            if edge.rival_shown == NO_CARD:
+                cells[child] += arriving
+            else:
+                vectors(drafts.cells)[8 * child + edge.rival_shown] += arriving[edge.rival_shown]
+            if flow > draft.heaviest:
+                draft.origin, draft.heaviest = behind, flow
+    return drafted
 
 
 @inline
-def _draft(drafts: _Drafts, index: int, position: int, lead: int) -> Record:
-    node = drafts.nodes[index]
-    node.position, node.lead, node.heaviest = position, lead, -1
-    node.next, drafts.latest[position] = drafts.latest[position], index
-    return node
+def _find(drafts: _Drafts, key: int, new: int) -> int:
+    """The draft that has this key, or else `new`, which is noted as having it."""
+    slot = stir(0, key) & len(drafts.slots) - 1
+    while drafts.slots[slot] != _NONE and drafts.nodes[drafts.slots[slot]].key != key:
+        slot = slot + 1 & len(drafts.slots) - 1
+    if drafts.slots[slot] == _NONE:
+        drafts.slots[slot] = new
+    found: int = drafts.slots[slot]
+    return found
 
 
 @inline
 def _bucket(split: Split, at: Record, ways: Matrix, arriving: Matrix) -> tuple[float, int]:
     """The flow of an edge into `at`, and a hash of its rounded beliefs."""
-    waiting, moving = sum_rows(arriving * ways), sum_lanes(arriving * ways)
+    waiting: Vec = sum_rows(arriving * ways)
     flow = vsum(waiting)
     if flow < split.threshold:
         return flow, 0
+    moving = sum_lanes(arriving * ways)
     levels = 2.0 ** math.floor(math.log2(split.levels * (flow / split.threshold) ** split.growth))
     if split.watched != BOTH_SEATS:
         # Summed without the deals, the watched seat's range owes nothing to the other's.

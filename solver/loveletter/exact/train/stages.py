@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,25 +10,21 @@ from loveletter.exact.game.cards import Array
 from loveletter.exact.game.positions import Positions
 from loveletter.exact.graph.certainty import take_all_certainties
 from loveletter.exact.graph.mixing import uniform_policy
-from loveletter.exact.graph.nodes import Graph, copy_rows, graph_of_positions, move_counts, seats
+from loveletter.exact.graph.nodes import Graph, graph_of_positions, move_counts, seats
 from loveletter.exact.graph.strategy import Strategy, round_policy
-from loveletter.exact.train.cfr import NO_SEAT, Training, ascend, descend, match
-from loveletter.exact.train.refine import Split, refine
-from loveletter.kernels.simd import Floats, zero_matrices, zero_rows
+from loveletter.exact.train.entry import Entry
+from loveletter.exact.train.hardening import RIVAL_WARMTH, fine_split, tied_iteration, tied_training
+from loveletter.exact.train.refine import Root, Split, refine
+from loveletter.exact.train.selfplay import Played, alternating, at_rest, copied, settled, warm
+from loveletter.exact.train.sweeps import Sweeper, idle_parts
+from loveletter.kernels.simd import Floats, zero_rows
 
 BYTES_PER_NODE = 1300
 """A little over what training takes at its peak, for each node of its largest graph."""
 
 _SLIP = 0.01  # added to each move's probability in deciding which edges matter
-_TIED_SLIP, _RIVAL_SLIP = 0.003, 0.03  # the same in hardening, where the rival plays anything
-_SMOOTHING = 0.003
 _ROUNDING_SLIP = 0.1  # the rival's, in deciding which hands matter enough to mix finely
-_RIVAL_WARMTH, _HEAD_START = 0.3, 2
-
-
-class Played(NamedTuple):
-    graph: Graph
-    policy: Floats
+_LEAD_ABOVE = 5  # thresholds of flow, below which a node forgets the lead
 
 
 @dataclass(frozen=True)
@@ -39,19 +34,18 @@ class Trainer:
     """Added to each move's probability in training. It puts a floor under exploitability."""
     on_iteration: Callable[[], None] = lambda: None
     """It may raise, to stop the stage."""
+    threads: int = 1
 
     def refined(self, source: Played, threshold: float, iterations: int) -> Played:
-        """A new graph that tells apart the edges of more flow than `threshold`, trained."""
-        split = Split(threshold, threshold, (_SLIP, _SLIP))
+        """A new graph that tells apart the edges of more flow than `threshold`, after self-play."""
+        split = Split(threshold, _LEAD_ABOVE * threshold, (_SLIP, _SLIP))
         graph, origins = refine(*source, split, self.max_nodes)
-        rows = graph.nodes["first_row"].copy()
-        training = _start(graph, rows, graph.rows, source, origins)
-        owners = [owners_of(graph, rows, seat) for seat in (0, 1)]
-        _warm(graph, training)
-        self._iterate(graph, training, owners, iterations, averaged=(0, 1))
-        for seat in (0, 1):
-            self._settle(graph, training, owners[seat])
-        return Played(graph, training.policy)
+        sweeper = Sweeper(graph, copied(graph, source, origins), self.threads)
+        warm(sweeper)
+        for iteration in range(1, iterations + 1):
+            sweeper.run(alternating(np.array([iteration]), self.tremble))
+            self.on_iteration()
+        return settled(graph, sweeper.training, self.tremble)
 
     def hardened(self, source: Played, threshold: float, iterations: int, warmth: float) -> Played:
         """The same graph, with each seat retrained against a rival on a much finer one.
@@ -68,70 +62,16 @@ class Trainer:
     def _harden(
         self, source: Played, tied: int, threshold: float, iterations: int, warmth: float
     ) -> Floats:
-        """The `tied` seat's nodes share the rows of the source's. The rival's rows follow those."""
-        small = source.graph
-        slips = (_TIED_SLIP, _RIVAL_SLIP) if tied == 0 else (_RIVAL_SLIP, _TIED_SLIP)
-        split = Split(threshold, threshold / 10, slips, levels=8.0, watched=tied)
-        fine, origins = refine(*source, split, self.max_nodes)
-        free = seats(fine) != tied
-        ends = small.rows + np.cumsum(move_counts(fine) * free)
-        pooled = small.nodes["first_row"][origins]
-        rows = np.where(free, ends - move_counts(fine), pooled).astype(np.uint32)
-        training = _start(fine, rows, int(ends[-1]), source, origins)
-        training.policy[: small.rows] = source.policy
-        owners = [owners_of(fine, rows, 1 - tied)]
-        owners.insert(tied, owners_of(small, small.nodes["first_row"], tied))
-        _warm(fine, training)
-        training.regret[: small.rows] *= warmth
-        training.regret[small.rows :] *= _RIVAL_WARMTH
-        for _ in range(_HEAD_START):
-            update(fine, training, owners[1 - tied], 1 - tied, self.tremble, 0.0, (0.5, 0.3))
-        self._iterate(fine, training, owners, iterations, averaged=(tied,))
-        self._settle(small, training, owners[tied])
-        return training.policy[: small.rows]
-
-    def _iterate(
-        self,
-        graph: Graph,
-        training: Training,
-        owners: list[Array],
-        iterations: int,
-        averaged: tuple[int, ...],
-    ) -> None:
-        """Discounted CFR with alternating updates: alpha 1.5, beta 0.5 and gamma 2."""
-        for t in range(1, iterations + 1):
-            discounts = t**1.5 / (t**1.5 + 1), t**0.5 / (t**0.5 + 1)
-            for seat in (0, 1):
-                weight = float(t * t if 1 - seat in averaged else 0)
-                update(graph, training, owners[seat], seat, self.tremble, weight, discounts)
+        fine, origins = refine(*source, fine_split(tied, threshold), self.max_nodes)
+        training = tied_training(source, fine, origins, tied)
+        sweeper = Sweeper(fine, training, self.threads)
+        warm(sweeper)
+        training.regret[: source.graph.rows] *= warmth
+        training.regret[source.graph.rows :] *= RIVAL_WARMTH
+        for iteration in range(iterations + 1):
+            sweeper.run(tied_iteration(tied, iteration, iterations, self.tremble))
             self.on_iteration()
-
-    def _settle(self, graph: Graph, training: Training, owners: Array) -> None:
-        """Makes the average the policy, without the traces of moves that were given up."""
-        match(graph.positions, owners, training.average, training.policy, 1.0, 1.0)
-        policy = training.policy[: graph.rows]
-        weights = np.where(policy < 10 * self.tremble, np.float32(0), policy)
-        match(graph.positions, owners, weights, training.policy, 1.0, 1.0)
-
-
-def update(
-    graph: Graph,
-    training: Training,
-    owners: Array,
-    seat: int,
-    tremble: float,
-    weight: float,
-    discounts: tuple[float, float],
-) -> None:
-    """One seat's half of an iteration."""
-    descend(graph, training, seat, _SMOOTHING, tremble, weight)
-    ascend(graph, training, seat)
-    match(graph.positions, owners, training.regret, training.policy, *discounts)
-
-
-def _warm(graph: Graph, training: Training) -> None:
-    """Starts each move's regret at the probability with which the policy makes it."""
-    descend(graph, training._replace(average=training.regret), NO_SEAT, 0.0, _SMOOTHING, 1.0)
+        return settled(source.graph, training, self.tremble).policy
 
 
 def untrained(positions: Positions) -> Played:
@@ -143,33 +83,14 @@ def untrained(positions: Positions) -> Played:
 def one_node_each(source: Played, root: int, *, with_leads: bool) -> tuple[Graph, Array]:
     """A node for each position that `root` reaches, or for each lead in it too, and its origin."""
     split = Split(math.inf, 0.0 if with_leads else math.inf)
-    return refine(*source, split, 8 * len(source.graph.nodes) + 1000, root)
+    return refine(*source, split, 8 * len(source.graph.nodes) + 1000, Root(root))
 
 
-def rounded(source: Played, grain: float) -> Strategy:
+def rounded(source: Played, grain: float, entry: Entry | None = None) -> Strategy:
     """The policy as a table will play it. Hands less likely than `grain` do not mix."""
     graph, policy = source.graph, source.policy.copy()
     take_all_certainties(graph, policy)
-    training = at_rest(Played(graph, policy))
-    for rival in (0, 1):
-        descend(graph, training, rival, _ROUNDING_SLIP, 0.0, 1.0)
+    training, parts = at_rest(Played(graph, policy)), idle_parts(2)
+    parts["slip"], parts["weight"] = _ROUNDING_SLIP * np.eye(2), 1 - np.eye(2)
+    Sweeper(graph, training, entry=entry).run(parts)
     return round_policy(graph, policy, training.average, grain)
-
-
-def at_rest(source: Played) -> Training:
-    """No regrets, and the source's own policy as both policy and guide."""
-    graph, rows = source.graph, source.graph.nodes["first_row"].copy()
-    return _start(graph, rows, graph.rows, source, np.arange(len(rows)))
-
-
-def _start(graph: Graph, rows: Array, count: int, source: Played, origins: Array) -> Training:
-    guide_rows = source.graph.nodes["first_row"][origins]
-    regret, policy, average = zero_rows(count), zero_rows(count), zero_rows(count)
-    copy_rows(graph, source.policy, guide_rows, policy, rows)
-    cells = zero_matrices(len(rows))
-    return Training(rows, regret, policy, average, guide_rows, source.policy, cells)
-
-
-def owners_of(graph: Graph, rows: Array, seat: int) -> Array:
-    """A seat's nodes, as `match` takes them."""
-    return np.column_stack([graph.nodes["position"], rows]).compress(seats(graph) == seat, axis=0)

@@ -5,8 +5,8 @@ import statistics
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from loveletter.solving.schedule import COST_PER_RUNG, ERROR_PER_RUNG, MAX_EFFORT, expected_error_pp
-from loveletter.tables.exact import SetUp
+from loveletter.solving.efforts import COST_PER_RUNG, ERROR_PER_RUNG, MAX_EFFORT, expected_error_pp
+from loveletter.tables.set_ups import SetUp
 
 WORST_OVER_TARGET = 3
 """No set-up is left more exploitable than this many times the target."""

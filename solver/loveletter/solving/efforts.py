@@ -5,8 +5,8 @@ from typing import NamedTuple
 from loveletter.exact import BARON, MAX_UNSEEN, PRINCESS, Deck
 
 MAX_EFFORT = 34
-ERROR_PER_RUNG = 0.825
-COST_PER_RUNG = 1.4
+ERROR_PER_RUNG = 0.81
+COST_PER_RUNG = 1.35
 
 _FIRST_THRESHOLD, _THRESHOLD_PER_RUNG = 6e-5, 0.6
 _QUICK_RUNGS = 2
@@ -34,20 +34,18 @@ def schedule(effort: int, start_effort: int | None) -> Schedule:
     """
     growth = max(0, effort - _QUICK_RUNGS)
     threshold = _FIRST_THRESHOLD * _THRESHOLD_PER_RUNG**growth
-    rival_threshold = threshold / min(3 * 2**effort, 60)
-    iterations = round(min(8 + 4 * effort, 16) * 1.05**growth * 1.1 ** max(0, growth - 12))
+    iterations = round(min(8 + 2 * effort, 12) * 1.04**growth * 1.12 ** max(0, growth - 12))
     stages = [Stage(_NO_SPLIT, min(6 + effort, 10))] if start_effort is None else []
     # Each graph is placed by the policy before it, so a long climb takes several steps.
     steps = (effort - max(start_effort or 0, _QUICK_RUNGS)) // 2
     stages += [Stage(threshold * 3**step, 12) for step in range(steps, 0, -1)]
-    stages.append(Stage(threshold, iterations * 3 // 4))
-    if growth < 2:
-        stages.append(Stage(rival_threshold, iterations, warmth=2 + 2 * effort))
-    else:
-        stages.append(Stage(threshold / 2, iterations * 2 // 3, warmth=5))
-        stages.append(Stage(rival_threshold, iterations, warmth=20))
-    tremble = 0.004 * 0.5 ** min(effort, _QUICK_RUNGS) * 0.7 ** max(0, growth - 8)
-    return Schedule(stages, tremble, grain=threshold / min(15 * 2.5**effort, 100))
+    stages.append(Stage(threshold, iterations))
+    if effort >= _QUICK_RUNGS:  # long, cheap steps first
+        stages.append(Stage(threshold * 10, iterations * 2 // 3, warmth=2))
+    rival_threshold = threshold / min(2**effort, 10 + effort, 24)
+    stages.append(Stage(rival_threshold, iterations, warmth=min(1.5 + effort, 6)))
+    tremble = 0.002 * 0.7 ** min(effort, _QUICK_RUNGS) * 0.7 ** max(0, growth - 8)
+    return Schedule(stages, tremble, grain=threshold / min(15 * 2.5**effort, 200))
 
 
 def expected_error_pp(deck: Deck) -> float:

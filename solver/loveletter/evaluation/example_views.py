@@ -6,10 +6,10 @@ from loveletter.evaluation.tree import after_set_up
 from loveletter.exact import Graph, locate
 from loveletter.policies.exact_terms import history_of
 from loveletter.rules import Card, Round, View
-from loveletter.tables.exact import SetUp
+from loveletter.tables.set_ups import SetUp
 
 
-def witness(
+def example_view(
     set_up: SetUp, graph: Graph, position: int, lead: int, hand: tuple[Card, Card]
 ) -> View | None:
     """A view of `hand` there, with the nearest lead that `graph` has. None if no deal fits."""

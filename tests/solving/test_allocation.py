@@ -1,6 +1,6 @@
 from loveletter.rules import Card, Game
-from loveletter.solving.plan import Standing, plan
-from loveletter.tables.exact import SetUp, set_ups
+from loveletter.solving.allocation import Standing, plan
+from loveletter.tables.set_ups import SetUp, set_ups
 
 COMMON = SetUp(Game(), (Card.GUARD, Card.GUARD, Card.PRIEST))
 RARE = SetUp(Game(), (Card.KING, Card.COUNTESS, Card.PRINCESS))

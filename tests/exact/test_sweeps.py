@@ -1,0 +1,57 @@
+"""Threads and processors change how fast the engine runs, and nothing else."""
+
+import itertools
+
+import numpy as np
+import pytest
+
+from loveletter.exact import Trainer, bracket_of, list_positions, untrained
+from loveletter.exact.train import sweeps
+from loveletter.exact.train.selfplay import at_rest
+
+DECK = 2, 1, 1, 1, 2, 1, 0, 1
+
+
+def trained(threads):
+    trainer = Trainer(10**6, threads=threads)
+    played = trainer.refined(untrained(list_positions([DECK])), 1e-4, 3)
+    return trainer.hardened(played, 1e-4, 3, warmth=2)
+
+
+def test_any_number_of_threads_gives_the_same_policy_and_certificate(monkeypatch):
+    monkeypatch.setattr(sweeps, "_NODES_PER_THREAD", 1)
+    alone, together = trained(threads=1), trained(threads=3)
+    assert np.array_equal(alone.policy, together.policy)
+    assert bracket_of(*alone, is_table=True) == bracket_of(*together, is_table=True, threads=2)
+
+
+def test_no_two_tasks_of_a_wave_add_to_the_same_node():
+    played = untrained(list_positions([DECK]))
+    graph, tasks = played.graph, sweeps.Sweeper(played.graph, at_rest(played))._tasks
+    first_child = np.append(graph.nodes["first_child"], len(graph.children))
+    down = tasks[tasks["kind"] == sweeps._DESCEND]
+    waves = [list(wave) for _, wave in itertools.groupby(down, lambda task: task["after"])]
+    assert max(map(len, waves)) > 4
+    for wave in waves:
+        spans = (graph.children[first_child[t["first"]] : first_child[t["end"]]] for t in wave)
+        children = np.concatenate([np.unique(span) for span in spans])
+        assert len(np.unique(children)) == len(children)
+
+
+@pytest.mark.parametrize("has_avx512", [False, True])
+def test_both_ways_to_mask_and_transpose_are_right(has_avx512, monkeypatch):
+    import numba
+
+    from loveletter.kernels import simd_llvm
+    from loveletter.kernels.simd import entries, matrices, transposed
+
+    monkeypatch.setattr(simd_llvm, "_has_avx512", lambda: has_avx512)
+
+    @numba.njit
+    def apply(cells, chosen):
+        matrices(cells)[1] = transposed(entries(matrices(cells)[0], chosen))
+
+    rng = np.random.default_rng(0)
+    cells, mask = rng.random((2, 8, 8), np.float32), rng.random((8, 8)) < 0.5
+    apply(cells, np.packbits(mask, bitorder="little").view(np.int64)[0])
+    assert np.array_equal(cells[1], (cells[0] * mask).T)
