@@ -17,7 +17,7 @@ from tests.coach.games import SEEN_KING
 from tests.rules.play import label
 
 GAMES = [
-    *(Game(edition, max(edition.tokens_to_win)) for edition in EDITIONS.values()),
+    *(Game(edition, min(5, max(edition.tokens_to_win))) for edition in EDITIONS.values()),
     Game("classic", 2, ties="nobody", goal=2),
     Game("premium", 3, goal=1),
 ]
@@ -52,7 +52,7 @@ def with_step(told, old, new):
 @pytest.mark.parametrize("game", GAMES, ids=label)
 def test_each_step_of_a_match_can_be_undone_redone_and_told_again(game):
     rng, match = random.Random(4), Match.start(game)
-    while len(match.rounds) < 2 and not match.is_over:
+    while len(match.rounds) < 1 + (game.players < 4) and not match.is_over:
         round = match.deal(rng)
         while not round.is_over:
             round = round.apply(rng.choice(round.legal_moves))

@@ -5,8 +5,10 @@ import random
 import pytest
 
 from loveletter import read_record
+from loveletter.policies.solutions import default_solutions
 from loveletter.rules import EDITIONS, Game, Round, Snapshot
 from loveletter_server.coach.following import follow
+from loveletter_server.coach.service import Coach
 from loveletter_server.errors import ServiceError
 from loveletter_server.v1 import coach_pb2 as pb
 from loveletter_server.wire.messages import write_cards, write_game
@@ -110,8 +112,9 @@ def test_a_step_that_cannot_be_is_refused_with_its_cause(fields, field, cause):
     assert refusal.value.field == field
 
 
-def test_a_judged_move_has_the_notes_of_its_record(client):
-    text = "face up: Guard, Priest, Handmaid\nI hold Handmaid\nBo plays Guard naming ?\nI draw King"
+def test_a_judged_move_has_the_notes_of_its_record():
+    text = "players: me, Bo, Cy\nI hold Handmaid\nCy plays Guard on Bo naming ?\nI draw King"
     request = pb.JudgeMoveRequest(record_text=text, move={"plays": {"card": "CARD_HANDMAID"}})
-    notes = client.coach.JudgeMove(request).decision.advice.notes
-    assert "line 3: the card that Bo's Guard named was forgotten" in notes
+    coach = Coach(default_solutions(), lambda _: None)
+    notes = coach.judge_move(request, None).decision.advice.notes
+    assert "line 3: the card that Cy's Guard named was forgotten" in notes
