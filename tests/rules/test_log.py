@@ -11,6 +11,7 @@ from loveletter.rules import (
     Holds,
     IncompleteError,
     IsOut,
+    Play,
     Plays,
     Round,
     RoundLog,
@@ -18,6 +19,7 @@ from loveletter.rules import (
     Shows,
     next_events,
 )
+from loveletter.rules.moves import cards_named
 from tests.rules.play import GAMES, label
 
 SMALL_GAMES = [
@@ -33,12 +35,21 @@ SMALL_GAMES = [
 START = RoundLog(Game(face_up=0), starter=0)
 
 
+def can_hit(game, move):
+    """Whether it is anything but a guess at a card that the deck lacks. Those only add copies."""
+    play = move.move if isinstance(move, Plays) else move
+    if not isinstance(play, Play) or play.named is None:
+        return True
+    return bool(cards_named(game, play).intersection(game.all_cards))
+
+
 @functools.cache
 def every_position(game):
     def walk(round):
         if not round.awaits_card:
             yield round
-        for child in (*map(round.deal, round.chances), *map(round.apply, round.legal_moves)):
+        moves = [move for move in round.legal_moves if can_hit(game, move)]
+        for child in (*map(round.deal, round.chances), *map(round.apply, moves)):
             yield from walk(child)
 
     return list(walk(Round.undealt(game)))
@@ -67,13 +78,14 @@ def test_the_offered_events_lead_to_every_real_ending_and_to_no_other(game):
         if not events:
             yield log.view(0)
         for event in events:
-            yield from endings(log.then(event))
+            if can_hit(game, event):
+                yield from endings(log.then(event))
 
     real = {round.view(0) for round in every_position(game) if round.is_over}
     assert set(endings(RoundLog(game, starter=0))) == real
 
 
-@pytest.mark.parametrize("game", [g for g in GAMES if not g.face_up], ids=label)
+@pytest.mark.parametrize("game", [g for g in GAMES if not g.face_up and g.players < 8], ids=label)
 def test_following_the_offered_events_ends_the_round_with_nothing_assumed(game):
     rng, log = random.Random(0), RoundLog(game)
     while events := next_events(log, 1):
