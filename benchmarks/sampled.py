@@ -28,7 +28,7 @@ from loveletter.policies.protocols import Policy, ask
 from loveletter.policies.sampled import SampledSolution
 from loveletter.policies.solutions import Solutions
 from loveletter.rules import Game, Move, Round, View
-from loveletter.sampled.train.learning import Learner, practise
+from loveletter.sampled.train.learning import practise
 from loveletter.solving.sampled import train
 
 RELEASE = "6632465"
@@ -78,7 +78,7 @@ def openspiel_moves_per_second(game: Game, seconds: float) -> float:
 def training(effort: float) -> None:
     print("Training, in states a CPU second; neither side counts chance (target: 100 ×)")
     for game in (GAMES[0], Game("classic", 4), Game("2019", 6)):
-        learner = practise(Learner.new(SampledSolution.load(game).table.weights), game, 1, [0])
+        learner = practise(SampledSolution.load(game).table.learner(), game, 1, [0])
         started = time.process_time()
         moves = practise(learner, game, int(200 * effort) + 1, [0]).moves - learner.moves
         ours = moves / (time.process_time() - started)

@@ -39,7 +39,7 @@ def name_of(game):
 def erratic(game):
     """A solution with random weights: every feature sways it."""
     weights = initial_weights(1)
-    weights += np.random.default_rng(2).normal(0, 0.15, weights.shape)
+    weights += np.random.default_rng(2).normal(0, 0.1, weights.shape)
     return SampledSolution(SampledTable(game, weights, 0, "erratic", 0))
 
 

@@ -1,24 +1,23 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from loveletter.kernels.compact import kernel
+from loveletter.policies.sampled import SampledSolution
+from loveletter.records import read_record
 from loveletter.rules import Game
 from loveletter.sampled.beliefs.inference import Inference
+from loveletter.sampled.players import layout
 from loveletter.sampled.players.lineup import Bot, line_up
 from loveletter.sampled.players.network import NEVER, add_gradient, follow_network
-from tests.sampled.games import GAMES, erratic, name_of, random_rounds
+from tests.sampled.games import CROWDED, GAMES, erratic, name_of, random_rounds
 
 
-@kernel
-def gradient_of(weights, state, decision, pull, gradient):
-    add_gradient(weights, state, decision, pull, gradient)
-
-
-@pytest.mark.parametrize("game", GAMES, ids=name_of)
+@pytest.mark.parametrize("game", GAMES + CROWDED, ids=name_of)
 @pytest.mark.parametrize("is_bot", [False, True], ids=["network", "counting"])
 def test_no_choice_depends_on_a_hidden_card(game, is_bot):
     lineup = line_up([Bot.COUNTING if is_bot else erratic(game).table.weights] * game.players)
-    for round in random_rounds(game, 25):
+    for round in random_rounds(game, 15):
         policies = set()
         for seed in range(5):
             inference = Inference(round.view(round.to_move), lineup, seed)
@@ -27,23 +26,32 @@ def test_no_choice_depends_on_a_hidden_card(game, is_bot):
         assert len(policies) == 1
 
 
-def test_the_gradient_is_the_slope_of_the_logits():
-    game, rng = Game("2019", 4), np.random.default_rng(0)
-    weights = erratic(game).table.weights
-    misses = []
+@pytest.mark.parametrize("game", [Game("2019", 4), CROWDED[0]], ids=name_of)
+def test_the_gradient_is_the_slope_of_the_logits(game):
+    weights, rng, misses = erratic(game).table.weights, np.random.default_rng(0), []
     for round in random_rounds(game, 6):
         inference = Inference(round.view(round.to_move), line_up([weights] * 4), 0)
         count = len(inference.decide())
         state, decision = inference.work.state, inference.work.decision
         follow_network(weights, state, decision)
         pull = np.float32(rng.normal(size=count) * (decision.logit[:count] > NEVER))
-        gradient = np.zeros_like(weights)
-        gradient_of(weights, state, decision, pull, gradient)
+        decision.score[:count], gradient = pull, np.zeros_like(weights)
+        add_gradient(weights, state, decision, gradient)
 
         step, heights = np.float32(rng.normal(0, 1e-4, weights.shape)), []
+        step[layout.NETWORK.layers(game)["reading"]] = 0  # They learn from the cards.
         for nudged in (weights + step, weights - step):
             follow_network(nudged, state, decision)
             heights.append(pull @ decision.logit[:count])
         slope = (gradient * step).sum()
         misses.append(abs((heights[0] - heights[1]) / 2 - slope) / abs(slope))
     assert np.quantile(misses, 0.8) < 0.02  # A few steps cross the corner of a relu.
+
+
+@pytest.mark.parametrize("bluffs", [False, True])
+def test_only_a_table_that_bluffs_names_the_princess_that_it_holds(bluffs):
+    view = read_record("players: Ann, Bo, Cy\nAnn holds Princess\nAnn draws Guard").view("Ann")
+    table, weights = erratic(view.game).table, np.zeros((layout.ROWS, 48), np.float32)
+    weights[layout.BLUFFS] = bluffs
+    mix = SampledSolution(replace(table, weights=weights)).choose(view)
+    assert any(move.guess == "Princess" for move in mix) == bluffs

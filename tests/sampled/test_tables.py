@@ -1,4 +1,5 @@
 import json
+import random
 import shutil
 from pathlib import Path
 
@@ -7,28 +8,83 @@ import pytest
 
 from loveletter.evaluation import arena
 from loveletter.policies.bots import counting
+from loveletter.policies.compiled import CompiledPolicy
 from loveletter.policies.sampled import SampledSolution
 from loveletter.records import read_record
 from loveletter.rules import Game
-from loveletter.sampled.players.network import initial_weights
+from loveletter.rules.editions import EDITIONS
+from loveletter.sampled import NETWORK
+from loveletter.sampled.players.network import initial_weights, sharpened
 from loveletter.solving.sampled import train
-from loveletter.tables import container, sampled
+from loveletter.tables import container, networks, sampled
 from loveletter.tables.container import TableError
 from loveletter.tables.store import BUNDLED, Store
-from tests.sampled.games import BUNDLED_GAMES, name_of
+from tests.sampled.games import erratic, name_of, random_rounds
 
+SAMPLES = Path(__file__).parent / "samples"
 GAME = Game("2019", 3)
-WEIGHTS = initial_weights(0).astype(np.float16)
-HEADER = {"edition": "2019", "players": 3, "deck": GAME.deck, "face_up": 0, "rounds": 7}
+LAYOUT = networks.describe_layout(NETWORK, GAME)
+WEIGHTS = networks.pack_network(initial_weights(0), NETWORK, GAME).astype(np.float16)
+HEADER = {"edition": "2019", "players": 3, "deck": GAME.deck, "face_up": 0}
+HEADER |= {"rounds": 7, "steps": 1, "layout": LAYOUT}
+EVERY_SAMPLED_GAME = [
+    Game(name, players, face_up=0 if name == "classic" else None)
+    for name, edition in EDITIONS.items()
+    for players in edition.tokens_to_win
+]
 
 
-def test_a_table_reads_back_and_the_longest_trained_is_served(tmp_path):
+def forge(path, header, weights=WEIGHTS, version=2):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    arrays = {"weights": weights}
+    header = {key: it for key, it in (HEADER | header).items() if it is not ...}
+    path.write_bytes(container.pack("sampled table", version, header, arrays, preset=0))
+    return path
+
+
+def old_table(folder, rounds):
+    weights = container.read(SAMPLES / "table-1.safetensors", "sampled table", 1).array(
+        "weights", "f2"
+    )
+    return forge(folder / sampled.file_name(GAME), {"rounds": rounds, "layout": ...}, weights, 1)
+
+
+@pytest.mark.parametrize("edition", EDITIONS)
+def test_a_table_keeps_every_weight_that_its_edition_uses(tmp_path, edition):
+    game = Game(edition, max(EDITIONS[edition].tokens_to_win))
+    weights = erratic(game).table.weights.astype(np.float16).astype(np.float32)
+    sampled.write(tmp_path / "table", game, weights, 9, 3)
+    table = sampled.read(tmp_path / "table")
+    assert (table.game, table.rounds, table.steps) == (game, 9, 3)
+    for round in random_rounds(game, 3):
+        view = round.view(round.to_move)
+        assert CompiledPolicy(table.weights).choose(view) == CompiledPolicy(weights).choose(view)
+
+
+def test_the_best_trained_is_served_and_an_old_table_counts_for_1000_steps_at_most(tmp_path):
     folders = [tmp_path / name for name in "abc"]
-    for folder, rounds in zip(folders, (5, 9, 7), strict=True):
-        sampled.write(folder / sampled.file_name(GAME), GAME, WEIGHTS * rounds, rounds)
-    table = sampled.find(Store(tuple(folders)), GAME)
-    assert (table.game, table.rounds) == (GAME, 9)
-    assert (table.weights == WEIGHTS * 9).all()
+    for folder, steps in zip(folders, (5, 9, 7), strict=True):
+        forge(folder / sampled.file_name(GAME), {"steps": steps})
+    assert sampled.find(Store(tuple(folders)), GAME).steps == 9
+    old_table(folders[0], rounds=10**12)
+    assert sampled.find(Store(tuple(folders)), GAME).version == 1
+    forge(folders[1] / sampled.file_name(GAME), {"steps": 1001})
+    assert sampled.find(Store(tuple(folders)), GAME).version == 2
+
+
+def test_training_on_from_an_old_table_keeps_a_copy_and_gains_no_rank_from_its_rounds(tmp_path):
+    path = old_table(tmp_path, rounds=10**12)
+    before = path.read_bytes()
+    table = train(GAME, tmp_path, rounds=10**12 + 1)
+    assert (table.version, table.steps) == (2, 1001)
+    assert Path(f"{path}.version-1").read_bytes() == before
+
+
+def test_groups_are_found_by_name_and_one_that_is_left_out_is_zero(tmp_path):
+    rows = np.arange(3 * 48, dtype=np.float16).reshape(3, 48)
+    table = sampled.read(forge(tmp_path / "t", {"layout": [["bias", []], ["held", [2]]]}, rows))
+    assert (table.weights[NETWORK.places([("held", [2]), ("bias", [])])] == rows[[1, 2, 0]]).all()
+    assert table.weights.sum() == rows.sum(dtype=np.float32)
 
 
 @pytest.mark.parametrize(
@@ -43,35 +99,90 @@ def test_a_table_reads_back_and_the_longest_trained_is_served(tmp_path):
         ({"deck": [1.5] * 10}, WEIGHTS, "not a list of counts"),
         ({"edition": None}, WEIGHTS, "which game"),
         ({"rounds": -1}, WEIGHTS, "rounds is not a count"),
+        ({"steps": None}, WEIGHTS, "steps is not a count"),
+        ({"layout": {"held": [1]}}, WEIGHTS, "not a list of names and shapes"),
+        ({"layout": [["luck", []]]}, WEIGHTS, "no group 'luck'"),
+        ({"layout": [["held", [10**30]]]}, WEIGHTS, "held has the wrong shape"),
+        ({"layout": [["bias", []]] * 2}, WEIGHTS, "named twice"),
     ],
 )
 def test_a_bad_table_with_a_good_checksum_is_refused_by_name(tmp_path, header, weights, message):
-    path = tmp_path / "forged"
-    path.write_bytes(container.pack("sampled table", 1, HEADER | header, {"weights": weights}))
     with pytest.raises(TableError, match=f"forged.*{message}"):
-        sampled.read(path, GAME)
+        sampled.read(forge(tmp_path / "forged", header, weights), GAME)
 
 
-@pytest.mark.parametrize("game", BUNDLED_GAMES, ids=name_of)
-def test_a_bundled_table_beats_the_counting_bot(game):
-    seats = [SampledSolution.load(game, Store((BUNDLED,))), *[counting] * (game.players - 1)]
-    score = arena.play(game, seats, 20_000, seed=0).scores[0]
-    assert score.return_pp > 3 * score.return_error_pp
+def test_a_file_over_the_limit_is_refused_unread(tmp_path):
+    (tmp_path / "huge").write_bytes(bytes(sampled.MAX_TABLE_BYTES + 1))
+    with pytest.raises(TableError, match="over the limit of 4 MiB"):
+        sampled.read(tmp_path / "huge")
 
 
-SAMPLES = Path(__file__).parent / "samples"
+def mutated(value, rng):
+    if isinstance(value, dict | list) and value and rng.random() < 0.85:
+        key = rng.choice(list(value) if isinstance(value, dict) else range(len(value)))
+        value[key] = mutated(value[key], rng)
+        return value
+    return rng.choice([None, True, -1, 0, 1, 3, 2**70, 1.5, "", "bias", [], [[]], [-1], {}])
 
 
-def test_a_table_of_format_1_still_plays_as_it_did():
+def test_any_mutation_of_a_header_is_refused_by_name_or_still_plays(tmp_path):
+    rng, refused = random.Random(0), 0
+    view = next(random_rounds(GAME, 1))
+    view = view.view(view.to_move)
+    small = HEADER | {"layout": [["held", [2]], ["bias", []], ["plain", [1]]]}
+    for _ in range(300):
+        header, key = json.loads(json.dumps(small)), rng.choice([*small, *["layout"] * 6])
+        header[key] = mutated(header[key], rng)
+        try:
+            table = sampled.read(forge(tmp_path / "fuzzed", header, WEIGHTS[:4]), GAME)
+        except TableError as error:
+            refused += "fuzzed" in str(error)
+        else:
+            assert sum(SampledSolution(table).choose(view).values()) == pytest.approx(1)
+    assert 200 < refused < 300
+
+
+def has_its_edge(game, policy):
+    """Whether one among counting bots may well take 1.06 × an even share."""
+    seats = [policy, *[counting] * (game.players - 1)]
+    score = arena.play(game, seats, 32_000 // game.players, seed=0).scores[0]
+    return score.win + 2 * score.standard_error > 1.06 / game.players
+
+
+@pytest.mark.parametrize("game", EVERY_SAMPLED_GAME, ids=name_of)
+def test_every_game_has_a_bundled_table_with_its_edge_over_the_counting_bot(game):
+    assert has_its_edge(game, SampledSolution.load(game, Store((BUNDLED,))))
+
+
+def test_that_check_fails_a_table_that_still_beats_the_counting_bot_but_by_much_less():
+    game = Game("hobbit", 2)
+    blunt = CompiledPolicy(sharpened(sampled.find(Store((BUNDLED,)), game).weights, 0.35))
+    score = arena.play(game, [blunt, counting], 16_000, seed=0).scores[0]
+    assert score.return_pp > 2 * score.return_error_pp
+    assert not has_its_edge(game, blunt)
+
+
+def test_the_bundled_tables_stay_under_12_mb():
+    assert sum(path.stat().st_size for path in (BUNDLED / "sampled").iterdir()) < 12e6
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_table_of_each_format_still_plays_as_it_did(version):
     """Its weights repeat a short pattern, so the file is tiny and every feature matters."""
-    solution = SampledSolution(sampled.read(SAMPLES / "table-1.safetensors"))
-    for case in json.loads((SAMPLES / "table-1.json").read_text()):
+    solution = SampledSolution(sampled.read(SAMPLES / f"table-{version}.safetensors"))
+    for case in json.loads((SAMPLES / f"table-{version}.json").read_text()):
         view = read_record("\n".join(case["record"])).view(case["player"])
         mix = {move.text(view.names): share for move, share in solution.choose(view).items()}
         assert mix == pytest.approx(case["policy"], abs=1e-3)
 
 
-def test_training_goes_on_from_a_checkpoint_of_format_1(tmp_path):
+@pytest.mark.parametrize("version", [1, 2])
+def test_training_goes_on_from_a_checkpoint_of_each_format(tmp_path, version):
     (tmp_path / "sampled").mkdir()
-    shutil.copy(SAMPLES / "checkpoint-1.safetensors", tmp_path / sampled.checkpoint_name(GAME))
-    assert 1000 < train(GAME, tmp_path, rounds=1001).rounds < 2000
+    checkpoint = tmp_path / sampled.checkpoint_name(GAME)
+    shutil.copy(SAMPLES / f"checkpoint-{version}.safetensors", checkpoint)
+    before = sampled.read_checkpoint(checkpoint, GAME)
+    table = train(GAME, tmp_path, rounds=1001)
+    assert 1000 < table.rounds < 2000
+    assert before.average.any()
+    assert table.weights == pytest.approx(before.table, abs=0.01)

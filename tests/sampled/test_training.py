@@ -33,13 +33,13 @@ def edge_over_uniform(table):
 
 
 def test_a_stopped_run_resumes_to_the_very_table_of_an_unbroken_one(tmp_path):
-    whole = train(GAME, tmp_path / "whole", rounds=230 * STEP)
+    whole = train(GAME, tmp_path / "whole", rounds=210 * STEP)
     with pytest.raises(Stop):
-        train(GAME, tmp_path / "broken", rounds=230 * STEP, progress=stop)
+        train(GAME, tmp_path / "broken", rounds=210 * STEP, progress=stop)
     reports = []
-    resumed = train(GAME, tmp_path / "broken", rounds=230 * STEP, progress=reports.append)
+    resumed = train(GAME, tmp_path / "broken", rounds=210 * STEP, progress=reports.append)
     assert resumed.digest == whole.digest
-    assert [report.rounds for report in reports] == [230 * STEP]
+    assert [report.rounds for report in reports] == [210 * STEP]
     assert edge_over_uniform(whole) > 0.45
 
 
@@ -79,14 +79,14 @@ def test_a_dask_cluster_shares_the_training(tmp_path):
         distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
         open_runner(scheduler=cluster.scheduler_address) as runner,
     ):
-        table = train(GAME, tmp_path, rounds=100 * STEP, runner=runner)
-    assert table.rounds == 100 * STEP
+        table = train(GAME, tmp_path, rounds=160 * STEP, runner=runner)
+    assert table.rounds == 160 * STEP
     assert edge_over_uniform(table) > 0.45
 
 
 def test_self_play_on_a_small_deck_is_far_harder_to_exploit_than_random_play(tmp_path):
-    solution = SampledSolution(train(SMALL, tmp_path, rounds=1500 * rounds_per_step(SMALL)))
-    bound = lower_bound(SMALL, solution, effort=0.05, seed=0)
+    solution = SampledSolution(train(SMALL, tmp_path, rounds=400 * rounds_per_step(SMALL)))
+    bound = lower_bound(SMALL, solution, effort=0.1, seed=0)
     # Another processor rounds otherwise, which is as good as another seed: those give 0 to 3.3.
     assert bound.exploitability_pp < UNIFORM_EXPLOITABILITY_PP / 4
 
@@ -99,7 +99,7 @@ class UniformInPython:
 @pytest.mark.parametrize("policy", [uniform, UniformInPython()], ids=["compiled", "python"])
 def test_the_responder_finds_nearly_all_of_a_known_exploitability_and_no_more(policy):
     shares = []
-    bound = lower_bound(SMALL, policy, effort=0.08, seed=0, progress=shares.append)
+    bound = lower_bound(SMALL, policy, effort=0.15, seed=0, progress=shares.append)
     noise = 3 * bound.standard_error_pp
     assert -0.5 - noise < bound.gain_pp - UNIFORM_EXPLOITABILITY_PP < noise
     assert shares == sorted(shares)

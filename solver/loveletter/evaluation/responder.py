@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,16 +14,17 @@ from loveletter.policies.compiled import CompiledPolicy
 from loveletter.policies.protocols import Policy, ask
 from loveletter.policies.sampled import SampledSolution
 from loveletter.rules import Card, Game, Move, View
-from loveletter.sampled import Examples, Learner, Player, practise, rounds_per_step
+from loveletter.sampled import Examples, Learner, Player, practise
 from loveletter.tables.sampled import find
 from loveletter.tables.store import BUNDLED, NoTableError, Store
 
 # The work at an effort of 1.
-_TRAINING_STEPS = 10_000
+_TRAINING_STEPS = 1500
 _EXAMPLES = 20_000
 _COMPILED_ROUNDS, _SLOW_ROUNDS = 400_000, 8000
 
-_HEAD_START = 1500  # the steps that a table counts for, so that the first do not undo it
+_HEAD_START = 300  # the steps that a table counts for, so that the first do not undo it
+_WARMTH = 0.3  # A frozen policy will not learn its tells, so it has little need to mix.
 _TRAINING_SHARE = 0.8  # of the progress
 _BUNDLED = Store((BUNDLED,))
 
@@ -71,7 +73,7 @@ def lower_bound(
         rival = _imitation(game, policy, face_up, _EXAMPLES * effort, rng, between(0, begun))
     learner, steps = _first_learner(game, policy), math.ceil(_TRAINING_STEPS * effort)
     training = between(begun, _TRAINING_SHARE)
-    learner = practise(learner, game, steps, [_seed(rng)], rival, face_up, training)
+    learner = practise(learner, game, steps, [_seed(rng)], rival, face_up, training, _WARMTH)
 
     seats = [CompiledPolicy(learner.table), *[policy] * (game.players - 1)]
     count, scoring = math.ceil(rounds * effort), between(_TRAINING_SHARE, 1)
@@ -88,7 +90,7 @@ def _first_learner(game: Game, policy: Policy) -> Learner:
         table = policy.table if isinstance(policy, SampledSolution) else find(_BUNDLED, game)
     except NoTableError:
         return Learner.new()
-    return Learner.new(table.weights, _HEAD_START * rounds_per_step(game))
+    return replace(table.learner(), steps=_HEAD_START)
 
 
 def _imitation(

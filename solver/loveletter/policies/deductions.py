@@ -30,13 +30,17 @@ def tokens_in(facts: Facts, seat: Seat) -> int:
     return sum(isinstance(fact, Token) and fact.seat == seat for fact in facts)
 
 
-def mended(view: View, mix: dict[Move, float]) -> dict[Move, float]:
-    """`mix` with no certain win passed up, and no guess that cannot hit where another can."""
+def mended(view: View, mix: dict[Move, float], *, bluffs: bool = False) -> dict[Move, float]:
+    """`mix` with no certain win passed up, and no guess that cannot hit where another can.
+
+    With `bluffs`, a guess that names the card kept is left as it is.
+    """
     if wins := _certain_wins(view):
         return mix if set(mix) <= set(wins) else {wins[0]: 1.0}
     moved: defaultdict[Move, float] = defaultdict(float)
     for move, share in mix.items():
-        moved[_with_possible_guess(view, move)] += share
+        is_bluff = bluffs and _names_own_card(view, move)
+        moved[move if is_bluff else _with_possible_guess(view, move)] += share
     return dict(moved)
 
 
@@ -88,6 +92,12 @@ def _wins(view: View, play: Play, facts: Facts) -> bool:
 
 def _pays_a_rival(view: View, facts: Facts) -> bool:
     return any(isinstance(fact, Token) and fact.seat != view.seat for fact in facts)
+
+
+def _names_own_card(view: View, move: Move) -> bool:
+    if not isinstance(move, Play) or move.named is None:
+        return False
+    return without(view.hand, move.card)[0] in cards_named(view.game, move)
 
 
 def _with_possible_guess(view: View, move: Move) -> Move:

@@ -13,7 +13,7 @@ from loveletter.policies.match_odds import MatchOdds, endings_of, match_odds
 from loveletter.policies.rivals import chosen_rivals
 from loveletter.policies.sampler import Sampler
 from loveletter.rules import Game, Move, Round, View
-from loveletter.sampled import play_rounds
+from loveletter.sampled import bluffs, play_rounds
 from loveletter.tables import sampled
 from loveletter.tables.sampled import SampledTable
 from loveletter.tables.store import BUNDLED, Store
@@ -42,7 +42,7 @@ class SampledSolution(CompiledPolicy):
         return Sampler(self.table.weights)
 
     def choose(self, view: View) -> dict[Move, float]:
-        return mended(view, super().choose(view))
+        return mended(view, super().choose(view), bluffs=bluffs(self.table.weights))
 
     def analyse(
         self,

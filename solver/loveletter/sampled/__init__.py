@@ -15,37 +15,42 @@ from loveletter.sampled.game.cards import SEATS, Ints
 from loveletter.sampled.play.deviations import best_deviation
 from loveletter.sampled.play.playout import play_rounds
 from loveletter.sampled.play.positions import CLASSIC, count_cards_at
+from loveletter.sampled.players.layout import NETWORK, Layout, Shapes
 from loveletter.sampled.players.lineup import Bot, Lineup, Player, line_up
-from loveletter.sampled.players.network import ROWS
+from loveletter.sampled.players.network import bluffs
+from loveletter.sampled.train.critic import CRITIC
 from loveletter.sampled.train.imitation import Examples
-from loveletter.sampled.train.learning import Learner, practise, rounds_per_step
-from loveletter.sampled.train.optimiser import MOMENTS
+from loveletter.sampled.train.learning import Learner, moments_in, practise, rounds_per_step
 from loveletter.sampled.values.endings import Endings
 from loveletter.sampled.values.valuation import Question, Valuation, value_moves
 
 __all__ = [
     "CLASSIC",
-    "MOMENTS",
-    "ROWS",
+    "CRITIC",
+    "NETWORK",
     "SEATS",
     "Bot",
     "Endings",
     "Examples",
     "Inference",
     "Ints",
+    "Layout",
     "Learner",
     "Lineup",
     "Model",
     "Numbers",
     "Player",
     "Question",
+    "Shapes",
     "Valuation",
     "best_deviation",
+    "bluffs",
     "count_cards_at",
     "is_off_path",
     "known",
     "lesson_of",
     "line_up",
+    "moments_in",
     "people",
     "play_rounds",
     "practise",

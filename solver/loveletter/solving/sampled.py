@@ -15,9 +15,9 @@ from loveletter.tables.container import TableError
 from loveletter.tables.sampled import SampledTable
 from loveletter.tables.store import NoTableError, Store, locked_for_solving
 
-_DEFAULT_STEPS = 16_000
+_DEFAULT_STEPS = 5000
 _STAGE_STEPS = 200  # between one averaging of the workers' networks and the next
-_SECONDS_BETWEEN_SAVES = 5
+_SECONDS_BETWEEN_SAVES = 15
 
 
 class Progress(NamedTuple):
@@ -46,7 +46,7 @@ def train(
     """Trains the folder's table until it has played `rounds` in all, or `seconds` have passed.
 
     With neither, it plays `default_rounds`. It goes on from the folder's checkpoint, or from a
-    longer trained table there or in `start_from`. `progress` may raise to stop it: finished stages
+    better trained table there or in `start_from`. `progress` may raise to stop it: finished stages
     are kept.
     """
     if (rounds is not None and rounds < 1) or (seconds is not None and not seconds > 0):
@@ -58,6 +58,7 @@ def train(
     deadline = started + (seconds or math.inf)
     with locked_for_solving(folder):
         learner = _resume(game, folder, start_from)
+        sampled.set_aside_version_1(folder, game)
         elapsed = saved = 0.0
         try:
             while learner.rounds < (rounds or math.inf) and elapsed < (seconds or math.inf):
@@ -86,12 +87,14 @@ def _resume(game: Game, folder: Path, start_from: Store | None) -> Learner:
         table = sampled.find(Store((folder, *(start_from.folders if start_from else ()))), game)
     except NoTableError:
         return learner
-    return Learner.new(table.weights, table.rounds) if table.rounds > learner.rounds else learner
+    return table.learner() if sampled.training_of(table) > sampled.training_of(learner) else learner
 
 
 def _save(game: Game, folder: Path, learner: Learner) -> None:
     sampled.write_checkpoint(folder / sampled.checkpoint_name(game), game, learner)
-    sampled.write(folder / sampled.file_name(game), game, learner.table, learner.rounds)
+    sampled.write(
+        folder / sampled.file_name(game), game, learner.table, learner.rounds, learner.steps
+    )
 
 
 def _run_stage(

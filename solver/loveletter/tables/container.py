@@ -42,12 +42,14 @@ class Contents:
     _layout: dict[str, Any]
     _compressed: Mapping[str, NDArray[Any]]
 
-    def array(self, name: str, dtype: Any) -> NDArray[Any]:
-        """Decompresses an array, which must have this type."""
+    def array(self, name: str, dtype: Any, wanted: tuple[int, ...] | None = None) -> NDArray[Any]:
+        """Decompresses an array, which must have this type, and the shape `wanted` if any."""
         try:
             stored, shape = self._layout[name]
             if stored != np.dtype(dtype).str:
                 raise ValueError
+            if wanted not in (None, tuple(shape)):
+                raise self.damaged(f"its array {name} has the wrong shape")
             expected = int(np.prod(shape, dtype=object)) * np.dtype(dtype).itemsize
             if not 0 <= expected <= MAX_ARRAY_BYTES:
                 raise self.damaged(f"its array {name} is over the limit of 1 GiB")
@@ -102,12 +104,13 @@ def unpack(data: bytes, name: str, kind: str, newest: int) -> Contents:
     return Contents(name, version, header, digest, len(data), layout, compressed)
 
 
-def read(path: Path, kind: str, newest: int) -> Contents:
+def read(path: Path, kind: str, newest: int, most_bytes: int = MAX_FILE_BYTES) -> Contents:
     try:
         if not path.is_file():
             raise TableError(f"{path} is not a file")
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise TableError(f"{path} is over the limit of 1 GiB for a table")
+        if path.stat().st_size > most_bytes:
+            limit = f"{most_bytes >> 30} GiB" if most_bytes >> 30 else f"{most_bytes >> 20} MiB"
+            raise TableError(f"{path} is over the limit of {limit} for a table")
         data = path.read_bytes()
     except OSError as error:
         raise TableError(f"cannot read {path}: {error.strerror}") from error

@@ -1,24 +1,35 @@
 """The sampled engine's files: a table, and the checkpoint from which its training goes on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from loveletter._files import write_atomically
-from loveletter.kernels.rows import WIDTH, Floats
+from loveletter.kernels.rows import Floats
 from loveletter.rules import Game, RuleError
-from loveletter.sampled import MOMENTS, ROWS, Learner
+from loveletter.sampled import CRITIC, NETWORK, Learner, moments_in
 from loveletter.tables import container
 from loveletter.tables.container import Contents, TableError
+from loveletter.tables.networks import (
+    describe_layout,
+    has_layout,
+    pack_network,
+    read_network,
+    read_numbers,
+)
 from loveletter.tables.store import SUFFIX, Store
 
-VERSION = 1
+VERSION = 2
+MAX_TABLE_BYTES, MAX_CHECKPOINT_BYTES = 4 << 20, 64 << 20
 _TABLE, _CHECKPOINT = "sampled table", "sampled checkpoint"
-_LEARNER_ARRAYS = ("weights", "average", "momentum", "moments")
-_LARGEST_WEIGHT = 1e4  # far above what training gives, and too small for any sum to overflow
-_LARGEST_SLOPE = 1e9
+_COUNTS = ("rounds", "steps", "critics_steps", "moves")
+_LARGEST_MOMENT = 1e18
+
+# Version 1 was trained by a weaker method, so its rounds count for little, however many they are.
+_ROUNDS_A_STEP_1, _MOST_STEPS_1 = 100, 1000
+_SHARPNESS_1 = 3.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +40,15 @@ class SampledTable:
     """Played in training."""
     digest: str
     size: int
+    steps: int = 0
+    """Of training. Of two tables for a game, the one with more is taken to be the better."""
+    version: int = VERSION
+
+    def learner(self) -> Learner:
+        """One that goes on from here."""
+        is_old = self.version == 1
+        learner = Learner.new(self.weights, _SHARPNESS_1) if is_old else Learner.new(self.weights)
+        return replace(learner, steps=self.steps, rounds=self.rounds)
 
 
 def file_name(game: Game) -> str:
@@ -42,46 +62,80 @@ def checkpoint_name(game: Game) -> str:
 
 
 def find(store: Store, game: Game) -> SampledTable:
-    """The longest trained of the store's tables for a game."""
+    """The best trained of the store's tables for a game."""
     tables = [read(path, game) for path in store.find(file_name(game))]
     if not tables:
         raise store.missing(game)
-    return max(tables, key=lambda table: table.rounds)
+    return max(tables, key=training_of)
+
+
+def training_of(trained: SampledTable | Learner) -> tuple[int, int]:
+    return trained.steps, trained.rounds
 
 
 def read(path: Path, game: Game | None = None) -> SampledTable:
     """With a `game`, refuses the table of any other."""
-    contents = container.read(path, _TABLE, VERSION)
-    weights = _numbers(contents, "weights", np.float16, _LARGEST_WEIGHT)
-    rounds = _count(contents, "rounds")
-    return SampledTable(_game(contents, game), weights, rounds, contents.digest, contents.size)
+    contents = container.read(path, _TABLE, VERSION, MAX_TABLE_BYTES)
+    game, rounds = _game(contents, game), _count(contents, "rounds")
+    weights = read_network(contents, "weights", np.float16, NETWORK, "layout")
+    digest, size = contents.digest, contents.size
+    return SampledTable(game, weights, rounds, digest, size, _steps(contents), contents.version)
 
 
-def write(path: Path, game: Game, weights: Floats, rounds: int) -> None:
-    header, arrays = _header(game, rounds), {"weights": weights.astype(np.float16)}
+def write(path: Path, game: Game, weights: Floats, rounds: int, steps: int = 0) -> None:
+    header = _header(game) | {"rounds": rounds, "steps": steps}
+    arrays = {"weights": pack_network(weights, NETWORK, game).astype(np.float16)}
     write_atomically(path, container.pack(_TABLE, VERSION, header, arrays))
 
 
 def read_checkpoint(path: Path, game: Game) -> Learner:
-    contents = container.read(path, _CHECKPOINT, VERSION)
+    contents = container.read(path, _CHECKPOINT, VERSION, MAX_CHECKPOINT_BYTES)
     _game(contents, game)
-    weights = _numbers(contents, "weights", np.float32, _LARGEST_WEIGHT)
-    average = _numbers(contents, "average", np.float32, _LARGEST_WEIGHT)
-    momentum = _numbers(contents, "momentum", np.float32, _LARGEST_SLOPE)
-    moments = _numbers(contents, "moments", np.float32, _LARGEST_SLOPE**2, (MOMENTS,))
-    counts = _count(contents, "rounds"), _count(contents, "moves")
-    return Learner(weights, average, momentum, moments, *counts)
+    latest, average = (
+        Learner.new(read_network(contents, name, np.float32, NETWORK, "layout"), sharpness=1)
+        for name in ("weights", "average")
+    )
+    learner = replace(
+        latest,
+        average=average.weights,
+        steps=_steps(contents),
+        rounds=_count(contents, "rounds"),
+        moves=_count(contents, "moves"),
+    )
+    # The rest only saves time, and is learned again if it was kept for other features.
+    if not (
+        has_layout(contents, NETWORK, "layout", game)
+        and has_layout(contents, CRITIC, "critics_layout", game)
+        and (critics_steps := _count(contents, "critics_steps"))
+    ):
+        return learner
+    critic = read_network(contents, "critic", np.float32, CRITIC, "critics_layout")
+    moments = read_numbers(contents, "moments", np.float32, _LARGEST_MOMENT, (moments_in(game),))
+    return replace(learner, critic=critic, moments=moments, critics_steps=critics_steps)
 
 
 def write_checkpoint(path: Path, game: Game, learner: Learner) -> None:
-    header = {**_header(game, learner.rounds), "moves": learner.moves}
-    arrays = {name: getattr(learner, name) for name in _LEARNER_ARRAYS}
+    header = _header(game) | {name: getattr(learner, name) for name in _COUNTS}
+    header["critics_layout"] = describe_layout(CRITIC, game)
+    arrays = {
+        "weights": pack_network(learner.weights, NETWORK, game),
+        "average": pack_network(learner.average, NETWORK, game),
+        "critic": pack_network(learner.critic, CRITIC, game),
+        "moments": learner.moments,
+    }
     write_atomically(path, container.pack(_CHECKPOINT, VERSION, header, arrays, preset=0))
 
 
-def _header(game: Game, rounds: int) -> dict[str, Any]:
+def set_aside_version_1(folder: Path, game: Game) -> None:
+    """Copies a game's files of version 1 to names that training will not write over."""
+    for path in (folder / file_name(game), folder / checkpoint_name(game)):
+        if (header := container.peek(path)) and "layout" not in header:
+            write_atomically(path.with_name(f"{path.name}.version-1"), path.read_bytes())
+
+
+def _header(game: Game) -> dict[str, Any]:
     parameters = {"players": game.players, "deck": game.deck, "face_up": game.face_up}
-    return {"edition": game.edition.name, **parameters, "rounds": rounds}
+    return {"edition": game.edition.name, **parameters, "layout": describe_layout(NETWORK, game)}
 
 
 def _game(contents: Contents, expected: Game | None) -> Game:
@@ -99,19 +153,14 @@ def _game(contents: Contents, expected: Game | None) -> Game:
     return game
 
 
+def _steps(contents: Contents) -> int:
+    if contents.version > 1:
+        return _count(contents, "steps")
+    return min(_MOST_STEPS_1, _count(contents, "rounds") // _ROUNDS_A_STEP_1)
+
+
 def _count(contents: Contents, key: str) -> int:
     count = contents.header.get(key)
     if type(count) is not int or not 0 <= count < 2**62:
         raise contents.damaged(f"its {key} is not a count")
     return count
-
-
-def _numbers(
-    contents: Contents, name: str, dtype: type, limit: float, shape: tuple[int, ...] = (ROWS, WIDTH)
-) -> Floats:
-    numbers = contents.array(name, dtype).astype(np.float32)
-    if numbers.shape != shape:
-        raise contents.damaged(f"its array {name} has the wrong shape")
-    if not (np.abs(numbers) <= limit).all():
-        raise contents.damaged(f"its array {name} has numbers out of range")
-    return numbers

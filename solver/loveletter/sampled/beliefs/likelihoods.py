@@ -101,6 +101,7 @@ def _situation(state: State, step: int, move: int) -> int:
     key = _hashed(key, state.hand[seat] | state.drawn[0] << 5 | state.drawn[1] << 10)
     for other in range(state.rules.players):
         key = _hashed(key, state.can_be[other, seat] << 32 | state.can_be[seat, SHOWN_TO + other])
+        key = _hashed(key, state.had[other, seat])
     for slot in range(state.top, state.bottom):
         if state.deck_known_to[slot] == seat:
             key = _hashed(key, state.deck[slot])

@@ -10,7 +10,7 @@ from loveletter.sampled.game.chance import pick, roll
 from loveletter.sampled.game.state import State
 
 MOST_MOVES = 2 * (SEATS - 1) * KINDS  # two cards that guess
-MOST_FEATURES = 256
+MOST_FEATURES = 512
 
 
 class Decision(Struct):

@@ -9,8 +9,8 @@ import numpy as np
 
 from loveletter.kernels.compact import inline
 from loveletter.sampled.game import roles
-from loveletter.sampled.game.cards import NONE, any_card, has
-from loveletter.sampled.game.state import PUBLIC, SHOWN_TO, WITNESSES, State
+from loveletter.sampled.game.cards import NONE, SEATS, any_card, has, is_single
+from loveletter.sampled.game.state import CLUES, PUBLIC, SHOWN_TO, WITNESSES, State
 
 # A rough guess at how readily each card is played, which the network learns to correct.
 _EAGERNESS = roles.by_role(
@@ -32,8 +32,15 @@ def notice_new_hand(state: State, holder: int, known_to: int) -> None:
         state.can_be[holder, known_to] = 1 << state.hand[holder]
     for card in range(state.rules.kinds):
         state.range[holder, card] = 1
-    for clue in range(3):
+    for clue in range(CLUES):
         state.clues[holder, clue] = NONE
+    _forget_had(state, holder)
+
+
+@inline
+def _forget_had(state: State, holder: int) -> None:
+    for seat in range(SEATS):
+        state.had[holder, seat] = NONE
 
 
 @inline
@@ -41,7 +48,10 @@ def notice_play(state: State, card: int, named: int) -> None:
     """The card played was the one held, and then the one drawn is kept; or the reverse."""
     holder = state.mover
     _spread_range(state, card)
-    state.clues[holder, 1] = state.clues[holder, 0]
+    state.clues[holder, 1], state.clues[holder, 3] = state.clues[holder, 0], state.clues[holder, 2]
+    for seat in range(SEATS):
+        if state.had[holder, seat] == card:
+            state.had[holder, seat] = NONE
     state.clues[holder, 0], state.clues[holder, 2] = card, named
 
     allowed = any_card(state.rules) & ~state.rules.barred_by[card]
@@ -72,15 +82,20 @@ def _spread_range(state: State, card: int) -> None:
 
 
 @inline
-def notice_return(state: State) -> None:
+def notice_return(state: State, had: int) -> None:
     """Only a player who knew all the cards that a Chancellor drew can still narrow the hand."""
     holder, knower = state.mover, state.drawn_known_to[0]
     cards = state.can_be[holder, min(knower, PUBLIC)] | 1 << state.drawn[0]
     if state.draws == 2:
         cards |= 1 << state.drawn[1] if state.drawn_known_to[1] == knower else any_card(state.rules)
-    chancellor = state.clues[holder, 0]
+    chancellor, knowers = state.clues[holder, 0], 0
+    for seat in range(state.rules.players):
+        knowers |= is_single(state.can_be[holder, seat]) << seat
     notice_new_hand(state, holder, NONE)
     state.clues[holder, 0] = chancellor
+    for seat in range(state.rules.players):
+        if has(knowers, seat):
+            state.had[holder, seat] = had
     if knower != NONE:
         state.can_be[holder, knower] = cards
 
@@ -106,6 +121,7 @@ def notice_tie(state: State, seat: int, other: int) -> None:
             cards |= (state.rules.equal[card] & state.can_be[other, PUBLIC] != 0) << card
         notice_among(state, seat, cards)
         notice_look(state, other, seat)
+        _forget_had(state, seat)
         seat, other = other, seat
 
 
@@ -120,10 +136,11 @@ def notice_trade(state: State, seat: int, other: int) -> None:
         )
     for card in range(state.rules.kinds):
         weights[seat, card], weights[other, card] = weights[other, card], weights[seat, card]
-    for clue in range(3):
+    for clue in range(CLUES):
         clues[seat, clue], clues[other, clue] = clues[other, clue], clues[seat, clue]
     for _ in range(2):
         for witness in range(SHOWN_TO, PUBLIC):
             can_be[seat, witness] = can_be[seat, PUBLIC]
         notice_look(state, other, seat)
+        _forget_had(state, seat)
         seat, other = other, seat

@@ -142,8 +142,8 @@ def _pay(state: State) -> None:
 def _return_cards(state: State, move: int) -> None:
     seat, kept, first = state.mover, card_of(move), named_of(move)
     last = state.hand[seat] + state.drawn[0] + state.drawn[1] - kept - first
-    state.hand[seat] = kept
-    knowledge.notice_return(state)
+    had, state.hand[seat] = state.hand[seat], kept
+    knowledge.notice_return(state, had)
     for placed in range(state.draws):
         state.deck[state.bottom] = last if placed else first
         state.deck_known_to[state.bottom] = seat

@@ -8,6 +8,7 @@ from loveletter.kernels.structs import Struct, array
 from loveletter.sampled.game.cards import KINDS, SEATS, Ints, Rules
 
 DECK_SLOTS = 64  # for the largest deck, and all that its Chancellors can put back
+CLUES = 4  # the card played last from a hand, the one before, and what each of them named
 
 # Witnesses, whose knowledge of a hand is tracked: each seat, then these.
 SHOWN_TO = SEATS  # plus a seat: what the holder knows that seat to know
@@ -36,6 +37,7 @@ class State(Struct):
     deck: Ints = array(np.int8, DECK_SLOTS)  # from `top` to before `bottom`
     deck_known_to: Ints = array(np.int8, DECK_SLOTS)  # the seat that returned the card
     can_be: Ints = array(np.int32, SEATS, WITNESSES)
+    had: Ints = array(np.int8, SEATS, SEATS)  # the card each seat knew a Chancellor's player had
 
     # Public.
     top: int
@@ -46,7 +48,7 @@ class State(Struct):
     protected: Ints = array(np.int8, SEATS)
     tokens: Ints = array(np.int8, SEATS)  # from this round, so far
     bets: Ints = array(np.int8, SEATS, SEATS)  # by who made them, and on whom
-    clues: Ints = array(np.int8, SEATS, 3)  # played last from this hand, before that, and named
+    clues: Ints = array(np.int8, SEATS, CLUES)
     range: NDArray[np.float32] = array(np.float32, SEATS, KINDS)
 
     # What each seat's discards come to.

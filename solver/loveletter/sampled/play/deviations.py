@@ -55,19 +55,22 @@ class _Search:
         self._view, self._rng = view, np.random.default_rng(seed)
         self._lineup = line_up([player] * view.game.players)
         options = (own := Inference(view, self._lineup, seed)).decide()
+        self._work = own.work
         self._moves = own.work.decision.moves[options]
         self._policy = own.work.decision.policy[options].astype(np.float64)
         reader = self._lineup._replace(players=self._lineup.players[:1])
         self._inference = Inference(view, reader, seed, unread=view.seat)
 
     def run(self) -> Deviation:
-        work = self._inference.work
         self._lean()
         if (deals := self._deal()).effective_count < _TOO_FEW:
-            return Deviation(None, 0.0, int(work.moves))
+            return Deviation(None, 0.0, self._spent())
         best = self._race(deals)
         gain = self._gain(best) if self._policy[best] < 1 else 0.0
-        return Deviation(self._view.legal_moves[best], gain, int(work.moves))
+        return Deviation(self._view.legal_moves[best], gain, self._spent())
+
+    def _spent(self) -> int:
+        return int(self._work.moves + self._inference.work.moves)
 
     def _lean(self) -> None:
         """Steers the dealer towards the cards that explain each move."""
@@ -111,7 +114,7 @@ class _Search:
     def _payoffs(self, deals: _Deals, options: Ints) -> Floats:
         """By draw and column of `options`."""
         picks, luck = self._spread(deals.weights, len(options)), int(self._rng.integers(2**63))
-        payoffs, work = np.empty(options.shape, np.float32), self._inference.work
+        payoffs, work = np.empty(options.shape, np.float32), self._work
         _roll_out_all(self._lineup, work, deals.states, picks, self._moves[options], luck, payoffs)
         return payoffs
 

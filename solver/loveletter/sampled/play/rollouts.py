@@ -30,7 +30,6 @@ class Workspace(Struct):
     future_decision: Decision
     win: Floats = array(np.float32, MOST_MOVES)
     payoff: Floats = array(np.float32, MOST_MOVES)
-    pull: Floats = array(np.float32, MOST_MOVES)
     missed: Ints = array(np.int64, MISSES)  # by `miss_of`, the option that was played out for it
     shares_misses: bool
     moves: int  # played so far, in all

@@ -1,46 +1,24 @@
-"""What the network is told: the mover's situation, and the same few facts about each rival.
+"""What the network is told: the mover's situation, the same facts about each rival, and each move.
 
-A feature is a row of weights and a size. None may depend on a card hidden from the mover.
-Stored tables depend on this layout, so a change to it needs a new version of their format.
+None of it may depend on a card hidden from the mover.
 """
 
 from loveletter.kernels.compact import inline
+from loveletter.kernels.rows import Floats
 from loveletter.sampled.game import roles
-from loveletter.sampled.game.cards import NONE, has, is_single
+from loveletter.sampled.game.cards import KINDS, NONE, cards_hit, has, is_single
 from loveletter.sampled.game.decision import Decision
+from loveletter.sampled.game.moves import card_of, kept_after, named_of, second_of, target_of
 from loveletter.sampled.game.state import PUBLIC, SHOWN_TO, State, deck_size, is_rival, next_seat
-from loveletter.sampled.players.odds import count_hidden, count_odds
-
-KINDS, SEATS = 10, 6  # the most that this layout has room for
-_COPIES, _DEPTH, _DECK = 5, 4, 18  # greater counts are not told apart
-
-# The first row of each group of features. These are of the mover:
-_HAND = 0  # the pair of cards
-_HELD = _HAND + KINDS**2
-_HELD_TO_RETURN = _HELD + KINDS
-_HIDDEN = _HELD_TO_RETURN + KINDS  # the copies of each card
-_STAGE = _HIDDEN + KINDS * _COPIES  # the players still in, and the deck's size
-_DECK_SIZE = _STAGE + SEATS * _DECK
-_COMING = _DECK_SIZE + _DECK  # a known card near the top of the deck
-_RULED_OUT = _COMING + KINDS * _DEPTH  # a card in hand that the others do not expect
-_OWN_CLUE = _RULED_OUT + KINDS
-_OWN_SPY = _OWN_CLUE + KINDS
-# And these of a rival:
-_ODDS = _OWN_SPY + 1
-_BEST_GUESS = _ODDS + KINDS
-_RANK = _BEST_GUESS + 1  # the chances of being under and over each of the mover's cards
-_CERTAIN = _RANK + 4
-_KNOWS_MINE = _CERTAIN + 1  # which card, and whether it is the lower
-_CLUE = _KNOWS_MINE + KINDS + 2
-_ORDER = _CLUE + 3 * KINDS  # how soon their turn comes, and whether the deck lasts until then
-_PROTECTED = _ORDER + 2 * SEATS
-_SPY = _PROTECTED + 1
-_LEAD = _SPY + 1  # the mover's discard sum is well behind, within a card of theirs, or ahead
-FEATURES = _LEAD + 3
+from loveletter.sampled.players import layout
+from loveletter.sampled.players.layout import COPIES, DECK, DEPTH, LONG_DECK
+from loveletter.sampled.players.odds import chance_of, chance_to_hit, count_hidden
+from loveletter.sampled.players.sums import add
+from loveletter.sampled.players.tells import pointing_to, public_chance, read_odds
 
 
 @inline
-def describe(state: State, decision: Decision) -> None:
+def describe(weights: Floats, state: State, decision: Decision) -> None:
     count_hidden(state, decision)
     decision.features = 0
     for seat in range(state.rules.players):
@@ -49,53 +27,100 @@ def describe(state: State, decision: Decision) -> None:
             _describe_hand(state, decision)
             _describe_table(state, decision)
         elif is_rival(state, seat):
-            count_odds(state, decision, seat, state.range[seat])
+            read_odds(weights, state, decision, seat)
             _describe_card(state, decision, seat)
             _describe_rival(state, decision, seat)
         decision.feature_span[seat, 1] = decision.features
 
 
 @inline
-def _add(decision: Decision, row: int, size: float) -> None:
-    """Written without a branch: a feature of no size is overwritten by the next."""
-    decision.feature_row[decision.features] = row
-    decision.feature_size[decision.features] = size
-    decision.features += size != 0
+def describe_move(weights: Floats, state: State, decision: Decision, move: int) -> None:
+    """Adds the features that are weighed with the seat in `focus_of`."""
+    card, named, kept = card_of(move), named_of(move), kept_after(state, move)
+    if state.answering:
+        add(decision, layout.ANSWER + card, 1.0)
+        return
+    add(decision, layout.KEEPS + kept, 1.0)
+    if state.returning:
+        _describe_return(state, decision, kept, named)
+    elif named != NONE:
+        add(decision, layout.GUESS + named, 1.0)
+        add(decision, layout.GUESSES_WITH + card, 1.0)
+        add(decision, layout.HITS + card, 8 * chance_to_hit(state, decision, move))
+        add(decision, layout.TELLS, 2 * pointing_to(weights, state, named, kept))
+        add(decision, layout.NAMES_KEPT, names_own_card(state, move))
+    elif target_of(move) == NONE:
+        add(decision, layout.PLAIN + card, 1.0)
+    else:
+        _describe_aim(state, decision, move, kept)
+
+
+@inline
+def names_own_card(state: State, move: int) -> bool:
+    return has(cards_hit(state.rules, card_of(move), named_of(move)), kept_after(state, move))
+
+
+@inline
+def focus_of(state: State, move: int) -> int:
+    """The move's first target among the rivals, or else the mover."""
+    target = second_of(move) if target_of(move) == state.mover else target_of(move)
+    return state.mover if target == NONE else target
+
+
+@inline
+def other_focus_of(state: State, move: int) -> int:
+    """The second of two rivals that the move aims at, or `NONE`."""
+    is_with_me = state.mover in (target_of(move), second_of(move))
+    return NONE if is_with_me else second_of(move)
+
+
+@inline
+def describe_pile(state: State, decision: Decision, group: int, seat: int) -> None:
+    add(decision, group, state.points[seat])
+    add(decision, group + 1, state.consolations[seat])
+    add(decision, group + 2, has(state.marked, seat))
 
 
 @inline
 def _pair(state: State) -> tuple[int, int]:
     """The mover's lowest card and highest."""
-    held, drawn, last = state.hand[state.mover], state.drawn[0], state.drawn[state.draws - 1]
+    held = state.hand[state.mover]
+    if state.answering:
+        return held, held
+    drawn, last = state.drawn[0], state.drawn[state.draws - 1]
     return min(held, drawn, last), max(held, drawn, last)
 
 
 @inline
 def _describe_hand(state: State, decision: Decision) -> None:
     seat, (low, high) = state.mover, _pair(state)
-    held = _HELD_TO_RETURN if state.returning else _HELD
-    _add(decision, _HAND + low * KINDS + high, not state.returning)
-    _add(decision, held + low, 1.0)
-    _add(decision, held + high, 1.0)
-    if state.draws == 2:
-        _add(decision, held + state.hand[seat] + state.drawn[0] + state.drawn[1] - low - high, 1.0)
-    for card in (low, high):
-        _add(decision, _RULED_OUT + card, not has(state.can_be[seat, PUBLIC], card))
-    _add(decision, _OWN_CLUE + state.clues[seat, 0], state.clues[seat, 0] != NONE)
-    _add(decision, _OWN_SPY, state.spied[seat])
+    held = layout.HELD_TO_RETURN if state.returning else layout.HELD
+    add(decision, layout.HAND + low * KINDS + high, not (state.returning or state.answering))
+    add(decision, held + low, 1.0)
+    add(decision, held + high, 1.0)
+    if state.returning and state.draws == 2:
+        add(decision, held + state.hand[seat] + state.drawn[0] + state.drawn[1] - low - high, 1.0)
+    for place, card in ((0, low), (1, high)):
+        add(decision, layout.RULED_OUT + card, not has(state.can_be[seat, PUBLIC], card))
+        add(decision, layout.EXPECTED + place, 3 * public_chance(state, seat, card))
+    add(decision, layout.OWN_CLUE + state.clues[seat, 0], state.clues[seat, 0] != NONE)
+    add(decision, layout.OWN_SPY, state.spied[seat])
+    add(decision, layout.ANSWERING, state.answering)
+    describe_pile(state, decision, layout.OWN_PILE, seat)
 
 
 @inline
 def _describe_table(state: State, decision: Decision) -> None:
-    size = min(deck_size(state), _DECK - 1)
-    _add(decision, _STAGE + (state.alive - 1) * _DECK + size, 1.0)
-    _add(decision, _DECK_SIZE + size, 1.0)
+    size, beyond = min(deck_size(state), DECK - 1), deck_size(state) - DECK
+    add(decision, layout.STAGE + (state.alive - 1) * DECK + size, 1.0)
+    add(decision, layout.DECK_SIZE + size, 1.0)
+    add(decision, layout.BEYOND_DECK + min(beyond, LONG_DECK - 1), beyond >= 0)
     for card in range(state.rules.kinds):
-        _add(decision, _HIDDEN + card * _COPIES + min(decision.hidden[card], _COPIES - 1), 1.0)
-    for depth in range(min(size, _DEPTH)):
+        add(decision, layout.HIDDEN + card * COPIES + min(decision.hidden[card], COPIES - 1), 1.0)
+    for depth in range(min(size, DEPTH)):
         slot = state.top + depth
         known = state.deck_known_to[slot] == state.mover
-        _add(decision, _COMING + state.deck[slot] * _DEPTH + depth, known)
+        add(decision, layout.COMING + state.deck[slot] * DEPTH + depth, known)
 
 
 @inline
@@ -105,34 +130,62 @@ def _describe_card(state: State, decision: Decision, rival: int) -> None:
     best_guess = so_far = under_low = under_high = 0.0
     for card in range(state.rules.kinds):
         chance = float(odds[card])
-        _add(decision, _ODDS + card, 3 * chance)
+        add(decision, layout.ODDS + card, 3 * chance)
         best_guess = max(best_guess, chance * (card != guard))
         under_low = so_far if card == low else under_low
         under_high = so_far if card == high else under_high
         so_far += chance
-    _add(decision, _BEST_GUESS, 2 * best_guess)
-    _add(decision, _RANK, 2 * under_low)
-    _add(decision, _RANK + 1, 2 * (so_far - under_low - odds[low]))
-    _add(decision, _RANK + 2, 2 * under_high)
-    _add(decision, _RANK + 3, 2 * (so_far - under_high - odds[high]))
-    _add(decision, _CERTAIN, is_single(state.can_be[rival, state.mover]))
+    add(decision, layout.BEST_GUESS, 2 * best_guess)
+    add(decision, layout.RANK, 2 * under_low)
+    add(decision, layout.RANK + 1, 2 * (so_far - under_low - odds[low]))
+    add(decision, layout.RANK + 2, 2 * under_high)
+    add(decision, layout.RANK + 3, 2 * (so_far - under_high - odds[high]))
+    add(decision, layout.CERTAIN, is_single(state.can_be[rival, state.mover]))
     for clue in range(3):
         card = state.clues[rival, clue]
-        _add(decision, _CLUE + clue * KINDS + card, card != NONE)
+        add(decision, layout.CLUE + clue * KINDS + card, card != NONE)
 
 
 @inline
 def _describe_rival(state: State, decision: Decision, rival: int) -> None:
     seat = state.mover
     if is_single(state.can_be[seat, SHOWN_TO + rival]):
-        _add(decision, _KNOWS_MINE + state.hand[seat], 1.0)
-        _add(decision, _KNOWS_MINE + KINDS + (state.hand[seat] == _pair(state)[0]), 1.0)
-    order, other = 0, next_seat(state, seat)
+        add(decision, layout.KNOWS_MINE + state.hand[seat], 1.0)
+        add(decision, layout.KNOWS_LOWER + (state.hand[seat] == _pair(state)[0]), 1.0)
+    order, other = 0, next_seat(state, state.turn)
     while other != rival:
         order, other = order + 1, next_seat(state, other)
-    _add(decision, _ORDER + 2 * order + (order < deck_size(state)), 1.0)
-    _add(decision, _PROTECTED, state.protected[rival])
-    _add(decision, _SPY, state.spied[rival])
+    add(decision, layout.ORDER + 2 * order + (order < deck_size(state)), 1.0)
+    add(decision, layout.PROTECTED, state.protected[rival])
+    add(decision, layout.SPY, state.spied[rival])
     if state.rules.discards_break_ties and deck_size(state) < state.alive:
         lead = state.discard_sum[seat] - state.discard_sum[rival]
-        _add(decision, _LEAD + (lead > -5) + (lead > 0), 1.0)
+        add(decision, layout.LEAD + (lead > -5) + (lead > 0), 1.0)
+    describe_pile(state, decision, layout.PILE, rival)
+    add(decision, layout.BETS, state.bets[seat, rival])
+    add(decision, layout.BETS + 1, state.bets[rival, seat])
+
+
+@inline
+def _describe_aim(state: State, decision: Decision, move: int, kept: int) -> None:
+    card, target, rules = card_of(move), focus_of(state, move), state.rules
+    if other_focus_of(state, move) != NONE:
+        add(decision, layout.AT_TWO + 2 * card, 1.0)
+        return
+    add(decision, (layout.TARGETED if second_of(move) == NONE else layout.WITH_ME) + card, 1.0)
+    if target != state.mover:
+        over = chance_of(decision, target, rules.above[kept], kept)
+        under = 1 - over - chance_of(decision, target, rules.equal[kept], 0)
+        add(decision, layout.AGAINST_KEPT + 2 * card, 4 * under)
+        add(decision, layout.AGAINST_KEPT + 2 * card + 1, 4 * over)
+
+
+@inline
+def _describe_return(state: State, decision: Decision, kept: int, first: int) -> None:
+    """Who draws each card is reckoned as if every turn took one card and put nobody out."""
+    add(decision, layout.RETURN + kept * KINDS + first, 1.0)
+    last = state.hand[state.mover] + state.drawn[0] + state.drawn[1] - kept - first
+    for placed in range(state.draws):
+        is_mine = (deck_size(state) + placed + 1) % state.alive == 0
+        card, is_last = last if placed else first, placed == state.draws - 1
+        add(decision, layout.RETURNS_TO + 4 * card + 2 * is_last + is_mine, 1.0)

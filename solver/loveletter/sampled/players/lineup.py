@@ -15,7 +15,8 @@ from loveletter.sampled.game.state import State
 from loveletter.sampled.players.casual import play_carelessly, play_casually
 from loveletter.sampled.players.counting import count_cards
 from loveletter.sampled.players.held_out import play_by_habit
-from loveletter.sampled.players.network import ROWS, follow_network
+from loveletter.sampled.players.layout import ROWS
+from loveletter.sampled.players.network import follow_network
 
 _UNIFORM, _COUNTING, _CARELESS, _CASUAL, _NOVICE, _ATTACKER = range(-1, -7, -1)
 

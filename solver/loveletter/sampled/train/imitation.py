@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from loveletter.kernels.compact import kernel
 from loveletter.kernels.rows import Floats
@@ -15,10 +16,10 @@ from loveletter.sampled.game.decision import MOST_MOVES
 from loveletter.sampled.game.moves import list_moves
 from loveletter.sampled.game.state import State
 from loveletter.sampled.play.rollouts import Workspace, workspace
+from loveletter.sampled.players.layout import NETWORK
 from loveletter.sampled.players.lineup import Bot, line_up
-from loveletter.sampled.players.network import NEVER, add_gradient, follow_network
-from loveletter.sampled.train.learning import Learner
-from loveletter.sampled.train.optimiser import Optimiser
+from loveletter.sampled.players.network import NEVER, add_gradient, follow_network, initial_weights
+from loveletter.sampled.train.optimiser import Optimiser, count_moments
 
 _BATCH = 256
 _PASSES = 12
@@ -44,14 +45,16 @@ class Examples:
 
     def imitation(self, seed: int) -> Floats:
         states = np.frombuffer(bytearray().join(self._states), State.dtype())
-        mixes, work, learner = np.array(self._mixes), workspace(self._game), Learner.new()
-        optimiser = Optimiser(learner.weights, learner.momentum, learner.moments)
+        mixes, work, weights = np.array(self._mixes), workspace(self._game), initial_weights(0)
+        layers = NETWORK.layers(self._game)
+        optimiser = Optimiser(weights, layers, np.zeros(count_moments(layers), np.float32))
         rng, steps = np.random.default_rng(seed), _PASSES * len(self) // _BATCH
-        for step in range(steps):
-            batch = rng.integers(len(self), size=_BATCH)
-            _add_imitation(learner.weights, work, states, mixes, batch, optimiser.gradient)
-            optimiser.step(_FIRST_STEP * (1 - step / steps))
-        return learner.weights
+        with threadpool_limits(1, "blas"):
+            for step in range(steps):
+                batch = rng.integers(len(self), size=_BATCH)
+                _add_imitation(weights, work, states, mixes, batch, optimiser.gradient)
+                optimiser.step(_FIRST_STEP * (1 - step / steps))
+        return weights
 
 
 @kernel
@@ -70,8 +73,8 @@ def _add_imitation(
         follow_network(weights, states[index], decision)
         covered = 0.0
         for option in range(decision.count):
-            work.pull[option] = mixes[index, option] * (decision.logit[option] > NEVER)
-            covered += work.pull[option]
+            decision.score[option] = mixes[index, option] * (decision.logit[option] > NEVER)
+            covered += decision.score[option]
         for option in range(decision.count):
-            work.pull[option] -= covered * decision.softmax[option]
-        add_gradient(weights, states[index], decision, work.pull, gradient)
+            decision.score[option] -= covered * decision.softmax[option]
+        add_gradient(weights, states[index], decision, gradient)

@@ -1,92 +1,83 @@
 """Climbing a noisy gradient, with each layer whitened along its rows and its columns.
 
 Features overlap heavily, and whitening (as in Shampoo) is what lets their differences be learned
-in minutes. The products are kernels so that a step never wakes the threads of a BLAS library.
+in minutes. Call it with BLAS held to one thread: idle ones spin, and slow the other workers.
 """
 
+from collections.abc import Mapping
+
 import numpy as np
-from threadpoolctl import threadpool_limits
 
-from loveletter.kernels.compact import kernel
-from loveletter.kernels.rows import WIDTH, Floats, aligned, load, splat, store, total
-from loveletter.sampled.players.network import LAYERS
-
-_SIDES = [side for layer in LAYERS for side in (layer.stop - layer.start, WIDTH)]
-MOMENTS = sum(side**2 for side in _SIDES)
-"""The length of the array that holds each layer's second moments, of rows and of columns."""
+from loveletter.kernels.rows import WIDTH, Floats, aligned
+from loveletter.sampled.game.cards import Ints
 
 _DAMPING = 1e-3
 _MEASURE_EVERY, _WHITEN_EVERY = 4, 200
+_MEMORY = 0.8  # of the momentum
+_PACE = {"reading": 3.0}  # by layer, where its weights have further to go
+
+
+def count_moments(layers: Mapping[str, Ints]) -> int:
+    """The length of the array that holds each layer's second moments, of rows and of columns."""
+    return sum(len(rows) ** 2 + WIDTH**2 for rows in layers.values())
 
 
 class Optimiser:
-    """Changes the three arrays in place. `gradient` is for the caller to add to."""
+    """Changes `weights` and `moments` in place. `gradient` is for the caller to add to."""
 
-    def __init__(self, weights: Floats, momentum: Floats, moments: Floats) -> None:
-        self._weights, self._momentum = weights, momentum
-        self.gradient = aligned(np.zeros_like(weights))
-        parts = np.split(moments, np.cumsum([side**2 for side in _SIDES[:-1]]))
-        self._moments = [part.reshape(side, side) for part, side in zip(parts, _SIDES, strict=True)]
-        self._whiteners: list[Floats] = []
+    def __init__(self, weights: Floats, layers: Mapping[str, Ints], moments: Floats) -> None:
+        self._weights, self.gradient = weights, aligned(np.zeros_like(weights))
+        ends = np.cumsum([len(rows) ** 2 + WIDTH**2 for rows in layers.values()])
+        parts = zip(layers.items(), np.split(moments, ends[:-1]), strict=True)
+        self._layers = [_Layer(rows, part, _PACE.get(name, 1)) for (name, rows), part in parts]
         self._steps, self._is_new = 0, not moments.any()
 
     def step(self, size: float) -> None:
         """Moves the weights of each layer by `size`, in root mean square, and clears `gradient`."""
         is_early = self._is_new and self._steps < _WHITEN_EVERY
-        if is_early or self._steps % _MEASURE_EVERY == 0:
-            self._measure()
-        if self._steps % _WHITEN_EVERY == 0 or (is_early and self._steps.bit_count() == 1):
-            with threadpool_limits(1, "blas"):  # Idle threads spin, and slow the other workers.
-                self._whiteners = [_inverse_root(moment) for moment in self._moments]
-            for moment in self._moments:
-                moment /= 2
-        self._momentum += 0.1 * (self.gradient - self._momentum)
-        for layer, rows, columns in zip(LAYERS, *_paired(self._whiteners), strict=True):
-            change = _product(_product(rows, self._momentum[layer]), columns)
-            self._weights[layer] += change * (size / (np.sqrt(np.mean(change**2)) + 1e-20))
+        for layer in self._layers:
+            if is_early or self._steps % _MEASURE_EVERY == 0:
+                layer.measure(self.gradient)
+            if self._steps % _WHITEN_EVERY == 0 or (is_early and self._steps in (4, 16, 64)):
+                layer.whiten()
+            layer.step(self._weights, self.gradient, size)
         self.gradient.fill(0)
         self._steps += 1
 
-    def _measure(self) -> None:
-        for layer, rows, columns in zip(LAYERS, *_paired(self._moments), strict=True):
-            gradient = self.gradient[layer]
-            _add_row_products(gradient, rows)
-            columns += _product(np.ascontiguousarray(gradient.T), gradient)
+
+class _Layer:
+    def __init__(self, rows: Ints, moments: Floats, pace: float) -> None:
+        self._rows, self._pace = rows, pace
+        self._of_rows = moments[: len(rows) ** 2].reshape(len(rows), len(rows))
+        self._of_columns = moments[len(rows) ** 2 :].reshape(WIDTH, WIDTH)
+
+    def measure(self, gradient: Floats) -> None:
+        part = gradient[self._rows]
+        self._of_rows += part @ part.T
+        self._of_columns += part.T @ part
+
+    def whiten(self) -> None:
+        """Rows that no gradient has reached stay where they are, and cost nothing."""
+        used = np.flatnonzero(self._of_rows.diagonal() > 0)
+        self._used, self._left = self._rows[used], _inverse_root(self._of_rows[np.ix_(used, used)])
+        self._right = _inverse_root(self._of_columns)
+        self._momentum = np.zeros((len(used), WIDTH), np.float32)
+        for moments in (self._of_rows, self._of_columns):
+            moments /= 2
+            moments[np.abs(moments) < 1e-20] = 0  # Denormal numbers are very slow.
+
+    def step(self, weights: Floats, gradient: Floats, size: float) -> None:
+        if len(self._used):
+            self._momentum = _MEMORY * self._momentum + gradient[self._used]
+            change = self._left @ self._momentum @ self._right
+            weights[self._used] += change * (
+                self._pace * size / (np.sqrt(np.mean(change**2)) + 1e-20)
+            )
 
 
-def _paired(matrices: list[Floats]) -> tuple[list[Floats], list[Floats]]:
-    return matrices[0::2], matrices[1::2]
-
-
-def _inverse_root(moment: Floats) -> Floats:
-    """Up to a factor. Rows that no gradient has reached stay where they are."""
-    root, used = np.zeros_like(moment), np.flatnonzero(moment.diagonal() > 0)
-    if len(used):
-        block = moment[np.ix_(used, used)].astype(np.float64)
-        sizes, axes = np.linalg.eigh(block / block.diagonal().mean())
-        root[np.ix_(used, used)] = axes / np.sqrt(np.abs(sizes) + _DAMPING) @ axes.T
-    return root
-
-
-def _product(left: Floats, right: Floats) -> Floats:
-    result = np.empty((len(left), WIDTH), np.float32)
-    _multiply(left, right, result)
-    return result
-
-
-@kernel
-def _multiply(left: Floats, right: Floats, result: Floats) -> None:
-    for row in range(len(left)):
-        combined = splat(0)
-        for other in range(len(right)):
-            if left[row, other] != 0:
-                combined += load(right[other]) * left[row, other]
-        store(result[row], combined)
-
-
-@kernel
-def _add_row_products(matrix: Floats, products: Floats) -> None:
-    """Fills in the lower triangle, which is all that `eigh` reads."""
-    for row in range(len(matrix)):
-        for other in range(row + 1):
-            products[row, other] += total(load(matrix[row]) * load(matrix[other]))
+def _inverse_root(moments: Floats) -> Floats:
+    """Up to a factor."""
+    if (largest := np.abs(moments).max(initial=0)) < 1e-20:
+        return np.zeros_like(moments)
+    sizes, axes = np.linalg.eigh(moments / max(moments.diagonal().mean(), largest / len(moments)))
+    return np.asarray(axes / np.sqrt(np.abs(sizes) + _DAMPING) @ axes.T, np.float32)

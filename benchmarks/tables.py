@@ -1,0 +1,146 @@
+"""The sampled tables: how they are trained, how strong they are, and how far from an equilibrium.
+
+Every figure is sampled, and ± is one standard error.
+"""
+
+import argparse
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from loveletter.evaluation import arena
+from loveletter.evaluation.exploitability import exploitability
+from loveletter.evaluation.responder import LowerBound, lower_bound
+from loveletter.evaluation.searcher import regret, searchers_gain
+from loveletter.policies.compiled import CompiledPolicy
+from loveletter.policies.protocols import Policy
+from loveletter.policies.sampled import SampledSolution
+from loveletter.rules import Card, Game
+from loveletter.sampled import Bot, Learner, practise
+from loveletter.tables import sampled
+from loveletter.tables.sampled import SampledTable
+from loveletter.tables.store import BUNDLED, Store
+
+
+class Course(NamedTuple):
+    """One network, and the table sizes that take turns in training it."""
+
+    edition: str
+    sizes: tuple[int, ...]
+    steps: int
+    warmth: float = 1.0
+    """Less where `counting` is so strong that a table which mixes freely would lose its edge."""
+    follows: str | None = None
+    """The course from whose network it starts, as if that had taken `_FOLLOWERS_START` steps."""
+
+    @property
+    def games(self) -> list[Game]:
+        face_up = 0 if self.edition == "classic" else None
+        return [Game(self.edition, players, face_up=face_up) for players in self.sizes]
+
+
+COURSES = {
+    "classic": Course("classic", (3, 4), 4000),
+    "classic for two": Course("classic", (2,), 7000, follows="classic"),
+    "2019": Course("2019", (3, 4, 5, 6), 4000),
+    "2019 for two": Course("2019", (2,), 6000),
+    "premium": Course("premium", (5, 6, 7, 8, 3, 5, 6, 7, 8, 4), 3000, 0.7),
+    "premium for two": Course("premium", (2,), 2000, 0.5, "premium"),
+    "hobbit": Course("hobbit", (3, 4), 2500, 0.5),
+    "hobbit for two": Course("hobbit", (2,), 4500, 0.4, "hobbit"),
+    "batman": Course("batman", (3, 4), 2500, 0.5, "classic"),
+    "batman for two": Course("batman", (2,), 4000, 0.3, "batman"),
+    "kanai": Course("kanai", (3, 4), 2500, 0.5, "classic"),
+    "kanai for two": Course("kanai", (2,), 6500, 0.25, "kanai"),
+}
+_FOLLOWERS_START = 1000
+
+
+def train(folder: Path, effort: float) -> None:
+    learners: dict[str, Learner] = {}
+    for name, course in COURSES.items():
+        learner, start = Learner.new(), _FOLLOWERS_START
+        if course.follows:
+            learner = replace(learners[course.follows], steps=start, critics_steps=start)
+        steps = math.ceil(effort * (course.steps - learner.steps))
+        learner = learners[name] = practise(learner, course.games, steps, [0], warmth=course.warmth)
+        for game in set(course.games):
+            path = folder / sampled.file_name(game)
+            sampled.write(path, game, learner.table, learner.rounds, learner.steps)
+        print(f"{name}: {learner.rounds:,} rounds", flush=True)
+
+
+def tables_in(folder: Path, only: str) -> Iterator[SampledTable]:
+    store = Store((folder,))
+    yield from (sampled.read(folder / name) for name in store.names("sampled") if only in name)
+
+
+def share(game: Game, one: Policy, rest: Policy, rounds: float) -> str:
+    seats = [one, *[rest] * (game.players - 1)]
+    score = arena.play(game, seats, math.ceil(rounds), seed=0).scores[0]
+    return f"{score.win * game.players:.3f} ± {score.standard_error * game.players:.3f}"
+
+
+def in_pp(found: LowerBound) -> str:
+    return f"{found.gain_pp:.1f} ± {found.standard_error_pp:.1f} pp in {found.rounds:,} rounds"
+
+
+def among(*bots: Bot) -> Callable[[SampledTable, float], str]:
+    def measure(table: SampledTable, effort: float) -> str:
+        one, rounds = SampledSolution(table), 100_000 * effort
+        shares = (share(table.game, one, CompiledPolicy(bot), rounds) for bot in bots)
+        return ", ".join(
+            f"{it} × even among {bot.name.lower()}" for bot, it in zip(bots, shares, strict=True)
+        )
+
+    return measure
+
+
+MEASURES: dict[str, Callable[[SampledTable, float], str]] = {
+    "strength": among(Bot.COUNTING),
+    "held-out": among(Bot.NOVICE, Bot.ATTACKER),
+    "regret": lambda it, effort: in_pp(regret(it.game, it.weights, effort=effort, seed=0)),
+    "searcher": lambda it, effort: in_pp(
+        searchers_gain(it.game, it.weights, effort=effort, seed=0)
+    ),
+    "responder": lambda it, effort: in_pp(
+        lower_bound(it.game, SampledSolution(it), effort=effort, seed=0)
+    ),
+}
+
+
+def calibrate(effort: float) -> None:
+    """The searcher against policies whose exploitability is known exactly."""
+    game, face_up = Game(), (Card.GUARD, Card.PRIEST, Card.HANDMAID)
+    for bot in (Bot.UNIFORM, Bot.COUNTING):
+        exact = exploitability(bot.name.lower(), game, face_up=face_up, leaks=0).exploitability_pp
+        found = searchers_gain(game, bot, face_up=face_up, effort=effort, seed=0)
+        print(f"{bot.name.lower()}: finds {in_pp(found)}, of an exact {exact:.2f}", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="+", choices=[*MEASURES, "calibrate", "train"])
+    parser.add_argument("--effort", type=float, default=1, help="scales the work")
+    parser.add_argument("--tables", type=Path, metavar="DIR", help="to measure, or to train into")
+    parser.add_argument("--only", default="", metavar="TEXT", help="in a table's name: 2019-3p")
+    arguments = parser.parse_args()
+    if not 0 < arguments.effort < math.inf:
+        parser.error("--effort must be a positive number")
+    if "train" in arguments.parts and not arguments.tables:
+        parser.error("train needs --tables")
+    for part in arguments.parts:
+        if part == "train":
+            train(arguments.tables, arguments.effort)
+        elif part == "calibrate":
+            calibrate(arguments.effort)
+        else:
+            for table in tables_in(arguments.tables or BUNDLED, arguments.only):
+                game, found = table.game, MEASURES[part](table, arguments.effort)
+                print(f"{part}, {game.edition.name} for {game.players}: {found}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
