@@ -29,7 +29,7 @@ from loveletter.tables.catalogue import ExactEntry
 DOCS = Path(__file__).parent.parent / "docs"
 TWO, THREE, FOUR = (Game(players=players) for players in (2, 3, 4))
 
-_ROUNDS, _POSITIONS = 400, 60
+_ROUNDS, _POSITIONS = 200, 50
 _STUDIED = (
     THREE,
     FOUR,
@@ -89,7 +89,7 @@ def strategy_figures() -> dict[str, str]:
     ]
     tells = [
         (str(game.players), *row)
-        for game, rounds in ((TWO, 4000), (FOUR, 1000))
+        for game, rounds in ((TWO, 10_000), (FOUR, 1000))
         for row in pages.tells_chapter(measure_tells(game, rounds)).rows
     ]
     return {

@@ -34,7 +34,8 @@ Hand: TypeAlias = tuple[Card, Card]
 
 _BATCHES, _ROUNDS_A_BATCH = 10, 4000
 _ROUNDS_AT_ONCE = 500
-_SET_UPS_A_HAND, _EFFORT_A_SET_UP = 12, 0.25
+_SET_UPS_A_HAND, _EFFORT_A_SET_UP = 8, 0.25
+_MANY_HANDS, _EFFORT_WITH_MANY = 100, 0.5
 
 
 class Share(NamedTuple):
@@ -223,6 +224,7 @@ def _sampled_openings(
     """A hand's advice, or its mean over a few set-ups drawn at random if there are several."""
     openings, rng, groups = [], random.Random(0), _by_hand(game, deals)
     whole = sum(deal.chance for deal in deals)
+    effort = _EFFORT_WITH_MANY if len(groups) > _MANY_HANDS else 1.0
     for group in groups:
         check_cancelled()
         if busting(game, group[0].hand):
@@ -230,7 +232,7 @@ def _sampled_openings(
             openings.append(Opening(group[0].hand, chance, (), Share(0.0, 0.0)))
             continue
         if len(group) == 1:
-            drawn, found = group, [analyse(group[0].view())]
+            drawn, found = group, [analyse(group[0].view(), effort=effort)]
             error = sum(m.probability * (m.standard_error_pp or 0) / 100 for m in found[0].moves)
         else:
             drawn = rng.choices(group, [deal.chance for deal in group], k=_SET_UPS_A_HAND)

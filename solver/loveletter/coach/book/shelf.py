@@ -80,10 +80,15 @@ def store(book: Book, solutions: Solutions) -> Path:
 
 
 def wanted(solutions: Solutions) -> Iterator[tuple[Game, tuple[Card, ...]]]:
-    """Each game's book, and if that is sampled, the set-up at which the web page opens."""
+    """Each game's book, and if that is sampled, the set-up at which the web page opens.
+
+    The tables that only a play-off needs have none.
+    """
     catalogue = solutions.catalogue()
     yield from ((entry.game, ()) for entry in catalogue.exact if entry.certificate)
     for game in (entry.game for entry in catalogue.sampled):
+        if game.players < game.edition.usual_players:
+            continue
         yield game, ()
         if game.face_up:
             yield game, tuple(dict.fromkeys(game.all_cards))[: game.face_up]
