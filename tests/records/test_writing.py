@@ -3,7 +3,7 @@ import random
 import pytest
 
 from loveletter.records import RecordError, parse_move, read_record, write_record
-from loveletter.rules import Game, Match, Round
+from loveletter.rules import Game, Match, Round, RoundLog
 from tests.rules.play import GAMES, label, positions, random_rounds
 
 
@@ -49,7 +49,13 @@ def test_an_unusual_name_reads_back(name):
     assert read_record(write_record(views)).view() == views[-1]
 
 
-@pytest.mark.parametrize("name", ["Bo, Cy", "No #1", "I", "Bo and Cy", "- Bo", "...", " Bo"])
+@pytest.mark.parametrize("name", ["Bo, Cy", "No #1", "I", "- Bo", "...", " Bo"])
 def test_a_name_that_would_read_back_as_something_else_is_refused(name):
     with pytest.raises(RecordError, match="cannot be written"):
         write_record(Round.shuffled(Game(), 0, names=("Ann", name)))
+
+
+@pytest.mark.parametrize("names", [("Ann", "Mum & Dad"), ("Bo and Cy", "Ann", "Di and Ed")])
+def test_a_name_for_two_people_reads_back_as_one(names):
+    log = RoundLog(Game("classic", len(names), face_up=0), names)
+    assert read_record(write_record(log)).names == names

@@ -1,7 +1,5 @@
 """The Advisor at a real table, where people join late, forget and slip."""
 
-from urllib.parse import quote
-
 from loveletter import read_record
 from loveletter.coach.play.saved import SavedMatches
 from loveletter.rules import Card

@@ -45,9 +45,8 @@ class Coach:
             entry = response.cards.add(
                 card=CARD_NUMBERS[card], name=card, value=value, copies=copies, rule=rule
             )
-            entry.protects, entry.marks, entry.bets = map(
-                game.action[card].has, (Protect, Mark, Bet)
-            )
+            does = game.action[card].has
+            entry.protects, entry.marks, entry.bets = does(Protect), does(Mark), does(Bet)
         return response
 
     def follow_game(self, request: pb.FollowGameRequest, _: Caller) -> pb.FollowGameResponse:
