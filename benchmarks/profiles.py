@@ -73,9 +73,7 @@ def main() -> None:
         bool(tells_among(t for _ in range(ROUNDS_A_RIVAL) for t in _trials_by_chance(rng)))
         for _ in range(RIVALS)
     )
-    print(
-        f"\n{alarms} of {RIVALS} rivals get a tell in {ROUNDS_A_RIVAL} rounds played by chance."
-    )
+    print(f"\n{alarms} of {RIVALS} rivals get a tell in {ROUNDS_A_RIVAL} rounds played by chance.")
 
 
 if __name__ == "__main__":

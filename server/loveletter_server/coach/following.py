@@ -166,6 +166,6 @@ def _write_set_up(log: RoundLog, seat: Seat) -> pb.FollowGameRequest.NewRound:
     return pb.FollowGameRequest.NewRound(
         face_up=write_cards(log.face_up),
         starter=log.starters[0] if len(log.starters) == 1 else None,
-        snapshot=log.snapshot and write_snapshot(log.snapshot),
+        snapshot=write_snapshot(log.snapshot) if log.snapshot else None,
         known=map(write_event, known_at_start(log, seat)),
     )

@@ -12,7 +12,6 @@ from loveletter.sampled.beliefs.inference import Inference
 from loveletter.sampled.beliefs.models import Model, Numbers, known, people
 from loveletter.sampled.beliefs.posterior import is_off_path, lesson_of, priors_after
 from loveletter.sampled.game.cards import SEATS, Ints
-from loveletter.sampled.play.deviations import best_deviation
 from loveletter.sampled.play.playout import play_rounds
 from loveletter.sampled.play.positions import CLASSIC, count_cards_at
 from loveletter.sampled.players.layout import NETWORK, Layout, Shapes
@@ -21,6 +20,7 @@ from loveletter.sampled.players.network import bluffs
 from loveletter.sampled.train.critic import CRITIC
 from loveletter.sampled.train.imitation import Examples
 from loveletter.sampled.train.learning import Learner, moments_in, practise, rounds_per_step
+from loveletter.sampled.values.deviations import best_deviation
 from loveletter.sampled.values.endings import Endings
 from loveletter.sampled.values.valuation import Question, Valuation, value_moves
 

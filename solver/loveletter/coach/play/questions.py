@@ -203,8 +203,8 @@ class _Asker(NamedTuple):
             case Draws(cards=(card,)):
                 return [[_card("Which card did you draw?", card)]]
             case Holds(card=card):
-                asked = "do you hold, before any draw" if self.is_joining else "were you dealt"
-                return [[_card(f"Which card {asked}?", card)]]
+                when = "do you hold, before any draw" if self.is_joining else "were you dealt"
+                return [[_card(f"Which card {when}?", card)]]
             case Shows(card=card) | Gets(card=card) | Discards(card=card):
                 verb = {Shows: "show", Gets: "get", Discards: "discard"}[type(event)]
                 return [[_card(f"Which card did {who} {verb}?", card)]]

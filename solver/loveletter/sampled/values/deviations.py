@@ -124,7 +124,8 @@ class _Search:
             (self._rng.permutation(count) + self._rng.random()) / count,
             weights.cumsum(),
         )
-        return np.minimum(np.searchsorted(bounds, marks * bounds[-1]), len(bounds) - 1)
+        picks: Ints = np.minimum(np.searchsorted(bounds, marks * bounds[-1]), len(bounds) - 1)
+        return picks
 
 
 def _likelihoods(sample: Sample) -> NDArray[np.float64]:
