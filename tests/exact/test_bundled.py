@@ -28,9 +28,9 @@ def test_all_set_ups_are_solved_within_the_stated_limits(shipped):
     assert shipped.game == Game()
     assert len(shipped.set_ups) == 92
     assert sum(each.probability for each in shipped.set_ups) == pytest.approx(1)
-    assert shipped.certificate.exploitability_pp <= 0.40
-    assert max(each.certificate.exploitability_pp for each in shipped.set_ups) <= 1.2
-    assert shipped.size <= 40e6
+    assert shipped.certificate.exploitability_pp <= 0.36
+    assert max(each.certificate.exploitability_pp for each in shipped.set_ups) <= 1.1
+    assert shipped.size <= 36e6
 
 
 @pytest.mark.parametrize("case", SET_UPS, ids=lambda case: case["face_up"])

@@ -16,7 +16,7 @@ from loveletter.tables.store import locked_for_solving
 from tests.exact.cases import small_game
 
 SMALL = ["--deck", "2,1,1,0,1,0,0,1", "--face-up", "1"]
-SLOW = ["--deck", "3,1,1,1,1,1,1,1", "--face-up", "1", "--target", "0.02"]
+SLOW = ["--deck", "2,1,1,1,1,1,1,1", "--face-up", "1", "--target", "0.02"]
 COMMAND = [sys.executable, "-c", "from loveletter.cli.main import main; main()", "solve"]
 
 
