@@ -60,3 +60,11 @@ def small_tables(tmp_path_factory):
     for face_up in (0, 1):
         solve(Game(deck=(2, 1, 1, 0, 1, 0, 0, 1), face_up=face_up), folder, 0.02)
     return folder
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _short_re_solves():
+    """Each two cards more make a re-solve ten times as slow. Its own tests have those."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("loveletter.exact.resolving.nesting.MOST_UNSEEN", 6)
+        yield

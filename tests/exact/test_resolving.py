@@ -17,6 +17,7 @@ from loveletter.tables.store import BUNDLED
 from tests.exact.cases import small_game, write_coarse_table, write_table
 from tests.exact.second_opinion import openspiel_pp
 
+MOST_UNSEEN = nesting.MOST_UNSEEN  # which the other tests lower
 FACE_UP = Card.PRIEST, Card.PRIEST, Card.KING
 LATE = """
 players: Ann, Bo
@@ -34,6 +35,11 @@ Ann plays Guard on Bo naming Prince: miss
 Bo plays Handmaid
 Ann draws {drawn}
 """
+
+
+@pytest.fixture(autouse=True)
+def _full_search(monkeypatch):
+    monkeypatch.setattr(nesting, "MOST_UNSEEN", MOST_UNSEEN)
 
 
 @pytest.fixture(autouse=True)
