@@ -60,7 +60,8 @@ def test_solving_improves_the_bundled_table_and_does_not_start_again(
     assert cli("solve", "--players", 3, "--workers", 1, "--minutes", 1e-6, *options).code == 0
     after = sampled.read(folder / sampled.file_name(game))
     assert before.rounds < after.rounds < before.rounds + 1000 * rounds_per_step(game)
-    assert 0 < np.abs(after.weights - before.weights).mean() < 0.1 * np.abs(before.weights).mean()
+    start = before.learner().table
+    assert 0 < np.abs(after.weights - start).mean() < 0.1 * np.abs(start).mean()
 
 
 @pytest.mark.parametrize(

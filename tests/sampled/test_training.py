@@ -79,8 +79,8 @@ def test_a_dask_cluster_shares_the_training(tmp_path):
         distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
         open_runner(scheduler=cluster.scheduler_address) as runner,
     ):
-        table = train(GAME, tmp_path, rounds=160 * STEP, runner=runner)
-    assert table.rounds == 160 * STEP
+        table = train(GAME, tmp_path, rounds=280 * STEP, runner=runner)
+    assert table.rounds == 280 * STEP
     assert edge_over_uniform(table) > 0.45
 
 

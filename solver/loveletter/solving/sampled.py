@@ -28,7 +28,7 @@ class Progress(NamedTuple):
 
 
 def default_rounds(game: Game) -> int:
-    """As for the bundled tables: a few minutes on one core."""
+    """A few minutes on one core."""
     return _DEFAULT_STEPS * rounds_per_step(game)
 
 
