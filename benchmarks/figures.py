@@ -30,13 +30,9 @@ DOCS = Path(__file__).parent.parent / "docs"
 TWO, THREE, FOUR = (Game(players=players) for players in (2, 3, 4))
 
 _ROUNDS, _POSITIONS = 200, 50
-_STUDIED = (
-    THREE,
-    FOUR,
-    *(Game("2019", players) for players in (2, 4, 6)),
-    *(Game("premium", players) for players in (5, 8)),
-    *(Game(edition, players) for edition in ("hobbit", "batman", "kanai") for players in (2, 4)),
-)
+_SIZES = {"2019": (3, 4), "premium": (5,)}
+"""The guide's table sizes, where they are not two to four."""
+_STUDIED = (THREE, *(Game(each, max(4, each.usual_players)) for each in EDITIONS.values()))
 _AIMS = {
     "known": "Their card is known",
     "has seen yours": "They have seen yours",
@@ -87,16 +83,11 @@ def strategy_figures() -> dict[str, str]:
         for book in chain(*books.values())
         for ends in [(book.seats[0], book.seats[-1])]
     ]
-    tells = [
-        (str(game.players), *row)
-        for game, rounds in ((TWO, 10_000), (FOUR, 1000))
-        for row in pages.tells_chapter(measure_tells(game, rounds)).rows
-    ]
     return {
         "seats": _table(("Edition", "Players", "Even share", "Starter", "Last seat"), seats),
         **{f"cards_{name}": _cards_table(shelf) for name, shelf in books.items()},
         "openings": _table(*pages.openings_chapter(two)[1:]),
-        "tells": _table(("Players", "Tell", "Plays", "True", "By counting"), tells),
+        "tells": _table(*pages.tells_chapter(measure_tells(TWO, 4000))[1:]),
         "match": _table(*pages.odds_chapter(two, two.match_odds)[1:]),
         **_habit_figures(),
     }
@@ -123,11 +114,9 @@ def _habit_figures() -> dict[str, str]:
     aims = [
         (*_named(game), *(_rate(found[name], against_chance=True) for name in _AIMS))
         for game, found in habits.items()
-        if game.players > 2
     ]
     leaders = [
-        (*_named(game), *map(_rate, aiming_at_the_leader(game, _POSITIONS)))
-        for game in (FOUR, Game("2019", 4), Game("premium", 5))
+        (*_named(game), *map(_rate, aiming_at_the_leader(game, _POSITIONS))) for game in (FOUR,)
     ]
     ends = [
         (
@@ -148,7 +137,7 @@ def _habit_figures() -> dict[str, str]:
 
 
 def _sizes(edition: Edition) -> list[Game]:
-    return [Game(edition, size) for size in edition.tokens_to_win if size >= edition.usual_players]
+    return [Game(edition, size) for size in _SIZES.get(edition.name, (2, 3, 4))]
 
 
 def _named(game: Game) -> tuple[str, str]:

@@ -55,3 +55,13 @@ def test_a_match_is_not_won_until_its_play_off_is(web):
     champions = [sum(player["wonMatch"] for player in scenes[at]["players"]) for at in (0, 2)]
     assert champions == [0, 1]
     assert scenes[2]["result"].endswith("won the play-off and the match")
+
+
+def test_premiums_book_lists_the_hands_of_one_card(visit):
+    app = visit("#book")
+    app.choose("Game", "Premium (32 cards), 5 players")
+    app.choose("One of your cards", "Bishop (9)")
+    app.choose("Seat 2: tokens", "3")
+    assert app.page.locator(".hands button").count() == 16
+    shares = [int(text.strip("%")) for text in app.page.locator("output").all_inner_texts()]
+    assert shares[1] > 2 * shares[0]
