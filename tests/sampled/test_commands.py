@@ -61,7 +61,8 @@ def test_solving_improves_the_bundled_table_and_does_not_start_again(
     after = sampled.read(folder / sampled.file_name(game))
     assert before.rounds < after.rounds < before.rounds + 1000 * rounds_per_step(game)
     start = before.learner().table
-    assert 0 < np.abs(after.weights - start).mean() < 0.1 * np.abs(start).mean()
+    change = np.abs(after.weights - start)[start != 0]  # Version 1 lacks some groups.
+    assert 0 < change.sum() < 0.1 * np.abs(start).sum()
 
 
 @pytest.mark.parametrize(
