@@ -3,6 +3,9 @@ import json
 import numpy as np
 import pytest
 
+from loveletter.evaluation import arena
+from loveletter.policies.bots import counting
+from loveletter.policies.sampled import SampledSolution
 from loveletter.rules import Game
 from loveletter.sampled.train.learning import rounds_per_step
 from loveletter.tables import sampled
@@ -62,7 +65,9 @@ def test_solving_improves_the_bundled_table_and_does_not_start_again(
     assert before.rounds < after.rounds < before.rounds + 1000 * rounds_per_step(game)
     start = before.learner().table
     change = np.abs(after.weights - start)[start != 0]  # Version 1 lacks some groups.
-    assert 0 < change.sum() < 0.1 * np.abs(start).sum()
+    assert 0 < change.sum() < 0.25 * np.abs(start).sum()  # A fresh start would change it all.
+    seats = [SampledSolution(after), counting, counting]
+    assert arena.play(game, seats, 12_000, seed=0).scores[0].win > 1.06 / 3
 
 
 @pytest.mark.parametrize(
