@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+MARKS = not thorough
 
-.PHONY: install run test lint lint-web bench solve lock
+.PHONY: install run test test-all lint lint-web bench solve lock
 
 install: $(INSTALLED)
 
@@ -19,7 +20,10 @@ run: install
 
 # ARGS="-n 0" keeps to one process.
 test: install
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal -m "$(MARKS)" $(ARGS)
+
+test-all: MARKS =
+test-all: test
 
 lint: install
 	$(BIN)/ruff check .

@@ -1,5 +1,6 @@
 import os
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -9,6 +10,14 @@ os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+THOROUGH = set(Path(__file__).with_name("thorough.txt").read_text().splitlines())
+
+
+def pytest_itemcollected(item):
+    if item.nodeid in THOROUGH:
+        item.add_marker("thorough")
 
 
 def pytest_collection_modifyitems(config, items):

@@ -2,6 +2,9 @@
 
 import os
 import signal
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 from distributed import Client, LocalCluster
@@ -42,7 +45,7 @@ def test_a_bad_address_is_explained(cli, tmp_path):
 @pytest.mark.parametrize(
     ("game", "code"), [(["--players", 3], 2), ([], 1)], ids=["sampled", "exact"]
 )
-def test_a_cluster_with_no_workers_is_waited_for_aloud_until_time_is_up(cli, tmp_path, game, code):
+def test_a_cluster_with_no_workers_is_waited_for_aloud_until_time_is_up(tmp_path, game, code):
     options = {
         "host": "127.0.0.1",
         "dashboard_address": None,
@@ -51,7 +54,10 @@ def test_a_cluster_with_no_workers_is_waited_for_aloud_until_time_is_up(cli, tmp
     }
     with LocalCluster(n_workers=0, **options) as cluster:
         where = "--scheduler", cluster.scheduler_address, "--out", tmp_path
-        run = cli("solve", *game, *where, "--minutes", 0.01)
-    assert run.code == code
-    assert run.err.count("The cluster has no workers") == 1
-    assert "time ran out" in run.err
+        command = [Path(sys.executable).with_name("loveletter"), "solve", *game, *where]
+        run = subprocess.run(
+            [*map(str, command), "--minutes", "0.01"], capture_output=True, text=True, timeout=300
+        )
+    assert run.returncode == code
+    assert run.stderr.count("The cluster has no workers") == 1
+    assert "time ran out" in " ".join(run.stderr.split())

@@ -22,7 +22,8 @@ def home(tmp_path, monkeypatch):
 def browser():
     from playwright.sync_api import sync_playwright
 
-    names = (os.environ.get("CHROMIUM"), "chromium", "chromium-browser", "google-chrome")
+    usual = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    names = (os.environ.get("CHROMIUM"), *usual)
     path = next(filter(None, map(shutil.which, filter(None, names))), None)
     if path is None:
         if os.environ.get("REQUIRE_BROWSER"):
