@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from loveletter.rules.errors import RuleError
 from loveletter.rules.game import Game, Seat, checked_names, checked_tokens
-from loveletter.rules.round import Round
+from loveletter.rules.round import Round, rng_of
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Match:
 
     def deal(self, seed: random.Random | int | None = None) -> Round:
         """The next round, with its starter drawn from `starters`."""
-        rng = seed if isinstance(seed, random.Random) else random.Random(seed)
+        rng = rng_of(seed)
         starter = rng.choice(self.starters)
         return Round.shuffled(self.game, rng, names=self.names, starter=starter, tokens=self.tokens)
 
@@ -50,7 +50,7 @@ class Match:
         game, names = self.game, [self.names[seat] for seat in self.winners]
         if len(names) < 2 or not game.edition.has_play_off:
             return None
-        rng = seed if isinstance(seed, random.Random) else random.Random(seed)
+        rng = rng_of(seed)
         table = Game(game.edition, len(names), game.deck, game.face_up, game.ties)
         return Round.shuffled(table, rng, names=names, starter=rng.randrange(len(names)))
 

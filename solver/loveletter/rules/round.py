@@ -128,7 +128,7 @@ class Round:
         face_up: Sequence[Card] = (),
     ) -> "Round":
         """A round with a shuffled deck. `face_up` fixes the set-up."""
-        rng = seed if isinstance(seed, random.Random) else random.Random(seed)
+        rng = rng_of(seed)
         if face_up and len(face_up) != game.face_up:
             raise RuleError(f"this game has {game.face_up} cards face up, not {len(face_up)}")
         try:
@@ -430,3 +430,8 @@ class Round:
         if whole in self.legal_moves:
             return RuleError(f"that move is written {whole!r}")
         return RuleError(f"the {move.card} needs a card to name")
+
+
+def rng_of(seed: random.Random | int | None) -> random.Random:
+    """The generator itself, so that the caller's goes on, or a new one from a seed."""
+    return seed if isinstance(seed, random.Random) else random.Random(seed)

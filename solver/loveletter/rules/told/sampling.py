@@ -25,7 +25,7 @@ from loveletter.rules.moves import (
     plays_at,
     without,
 )
-from loveletter.rules.round import Round
+from loveletter.rules.round import Round, rng_of
 from loveletter.rules.steps import Guess
 from loveletter.rules.turn import Turn, known
 from loveletter.rules.view import View
@@ -40,7 +40,7 @@ def sample_rounds(view: View, seed: random.Random | int | None = None) -> Iterat
     """
     if view.is_over:
         raise RuleError("the round is over")
-    rng = seed if isinstance(seed, random.Random) else random.Random(seed)
+    rng = rng_of(seed)
     return _Sampler(view, rng).rounds()
 
 
