@@ -5,13 +5,13 @@ import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
-from loveletter.kernels.cache import announcing_compilation
-from loveletter.policies import exact, sampled
+from loveletter.policies import exact
 from loveletter.policies.analysis import Solution
 from loveletter.policies.cache import Cache, CacheStats
 from loveletter.policies.coverage import coverage
 from loveletter.policies.exact_terms import positions_of
 from loveletter.policies.sampled import SampledSolution
+from loveletter.policies.warming import warm_up
 from loveletter.rules import Game
 from loveletter.tables.catalogue import Catalogue, read_catalogue
 from loveletter.tables.store import Store
@@ -53,12 +53,11 @@ class Solutions:
 
         `on_compile` is called if code has to be compiled, which is so only on first use.
         """
-        with announcing_compilation(on_compile), ThreadPoolExecutor(1) as meanwhile:
+        with ThreadPoolExecutor(1) as meanwhile:
             catalogue = self.catalogue()
             if any(entry.game == Game() for entry in catalogue.exact):
                 meanwhile.submit(positions_of, Game())
-            exact.warm_up()
-            sampled.warm_up()
+            warm_up(on_compile)
         return catalogue
 
     def cache_stats(self) -> CacheStats:
