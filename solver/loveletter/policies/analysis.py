@@ -36,7 +36,7 @@ class Prospect(NamedTuple):
     """A move's other chances, where they are known."""
 
     match_win: float | None = None
-    spy_token: float | None = None
+    other_tokens: float | None = None
     out_soon: float | None = None
     """Of being knocked out before the player's next turn."""
 

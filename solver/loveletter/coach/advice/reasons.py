@@ -119,7 +119,7 @@ def _beyond_the_round(
 ) -> Claim | None:
     """The part of the gap that does not show in the chance of winning the round."""
     token = _other_token(view)
-    more, less = better._prospect.spy_token or 0, worse._prospect.spy_token or 0
+    more, less = better._prospect.other_tokens or 0, worse._prospect.other_tokens or 0
     if token and 100 * (more - less) >= extra_pp / 2:
         if view.game.traits(steps.SoleBonus):  # It is paid once at most, so the mean is a chance.
             odds = _after(better, worse, percent(more), percent(less))
