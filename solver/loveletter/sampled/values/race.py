@@ -15,6 +15,7 @@ from loveletter.sampled.values.endings import Endings, Worth
 from loveletter.sampled.values.futures import Draws, play_out
 
 _FEW_DEALS = 30
+_ROLLOUTS_AT_ONCE = 400  # between one chance to cancel and the next
 
 
 class Errors(NamedTuple):
@@ -56,9 +57,12 @@ class Race:
 
     def run(self, options: NDArray[np.bool_], length: int) -> None:
         """Tries these moves until they have met so many draws."""
-        check_cancelled()
         starts = np.where(options, self.lengths, length)
-        play_out(self._lineup, self._work, self._draws, self._moves, starts, length, self._endings)
+        rounds = self._lineup, self._work, self._draws, self._moves
+        stride = max(1, _ROLLOUTS_AT_ONCE // max(1, int(options.sum())))
+        for first in range(starts.min(), length, stride):
+            check_cancelled()
+            play_out(*rounds, np.maximum(starts, first), min(first + stride, length), self._endings)
         is_new = np.arange(length) >= starts[:, None]
         self._outcomes[:, :length][is_new] = self._placed(self._endings[:, :length][is_new])
         self.lengths[options] = np.maximum(self.lengths[options], length)
