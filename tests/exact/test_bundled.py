@@ -28,8 +28,8 @@ def test_all_set_ups_are_solved_within_the_stated_limits(shipped):
     assert shipped.game == Game()
     assert len(shipped.set_ups) == 92
     assert sum(each.probability for each in shipped.set_ups) == pytest.approx(1)
-    assert shipped.certificate.exploitability_pp <= 0.36
-    assert max(each.certificate.exploitability_pp for each in shipped.set_ups) <= 1.1
+    assert shipped.certificate.exploitability_pp <= 0.30
+    assert max(each.certificate.exploitability_pp for each in shipped.set_ups) <= 0.9
     assert shipped.size <= 36e6
 
 

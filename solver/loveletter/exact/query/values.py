@@ -16,6 +16,7 @@ from loveletter.exact.graph import worth
 from loveletter.exact.graph.certainty import take_certainties
 from loveletter.exact.graph.mixing import list_options, room_for_options
 from loveletter.exact.graph.nodes import NODE, Graph
+from loveletter.exact.graph.sharing import with_shared_children
 from loveletter.exact.graph.strategy import Strategy, unpack
 from loveletter.kernels.decorators import helper, inline, kernel
 from loveletter.kernels.simd import (
@@ -48,8 +49,8 @@ class Values(NamedTuple):
 
 def evaluate(strategy: Strategy, prior: Floats | None = None) -> Values:
     """Without a `prior`, the root is a fair deal."""
-    graph = strategy.graph
-    at = graph.positions.at
+    graph = with_shared_children(strategy.graph)
+    strategy, at = strategy._replace(graph=graph), graph.positions.at
     position = graph.nodes["position"]
     kept = position[at["total"][position] > _AFRESH]
     first_return = np.zeros(len(kept) + 1, np.uint32)
