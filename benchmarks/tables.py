@@ -42,19 +42,21 @@ class Course(NamedTuple):
 
 
 COURSES = {
-    "classic": Course("classic", (3, 4), 4000),
-    "classic for two": Course("classic", (2,), 7000, follows="classic"),
-    "2019": Course("2019", (3, 4, 5, 6), 4000),
-    "2019 for two": Course("2019", (2,), 6000),
-    "premium": Course("premium", (5, 6, 7, 8, 3, 5, 6, 7, 8, 4), 3000, 0.7),
-    "premium for two": Course("premium", (2,), 2000, 0.5, "premium"),
-    "hobbit": Course("hobbit", (3, 4), 2500, 0.5),
-    "hobbit for two": Course("hobbit", (2,), 4500, 0.4, "hobbit"),
-    "batman": Course("batman", (3, 4), 2500, 0.5, "classic"),
-    "batman for two": Course("batman", (2,), 4000, 0.3, "batman"),
-    "kanai": Course("kanai", (3, 4), 2500, 0.5, "classic"),
-    "kanai for two": Course("kanai", (2,), 6500, 0.25, "kanai"),
+    "classic": Course("classic", (3, 4), 14_000, 1.2),
+    "classic for two": Course("classic", (2,), 20_000, follows="classic"),
+    "2019": Course("2019", (3, 4, 5, 6), 16_000, 1.5),
+    "2019 for three or four": Course("2019", (3, 4), 22_000, 1.9, "2019"),
+    "2019 for two": Course("2019", (2,), 20_000, follows="2019 for three or four"),
+    "premium": Course("premium", (5, 6, 7, 8, 3, 5, 6, 7, 8, 4), 10_000),
+    "premium for two": Course("premium", (2,), 10_000, 0.6, "premium"),
+    "hobbit": Course("hobbit", (3, 4), 10_000, 0.7),
+    "hobbit for two": Course("hobbit", (2,), 12_000, 0.4, "hobbit"),
+    "batman": Course("batman", (3, 4), 10_000, 0.7, "classic"),
+    "batman for two": Course("batman", (2,), 16_000, 0.25, "batman"),
+    "kanai": Course("kanai", (3, 4), 10_000, 0.6, "classic"),
+    "kanai for two": Course("kanai", (2,), 20_000, 0.2, "kanai"),
 }
+"""A table is that of the last course that has its game."""
 _FOLLOWERS_START = 1000
 
 
@@ -74,7 +76,9 @@ def train(folder: Path, effort: float) -> None:
 
 def tables_in(folder: Path, only: str) -> Iterator[SampledTable]:
     store = Store((folder,))
-    yield from (sampled.read(folder / name) for name in store.names("sampled") if only in name)
+    if not (names := [name for name in store.names("sampled") if only in name]):
+        raise SystemExit(f"{folder / 'sampled'} has no such table")
+    yield from (sampled.read(folder / name) for name in names)
 
 
 def share(game: Game, one: Policy, rest: Policy, rounds: float) -> str:

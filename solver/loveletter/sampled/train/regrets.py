@@ -12,6 +12,7 @@ from loveletter.sampled.game.chance import below, reseed, roll
 from loveletter.sampled.game.decision import draw_move
 from loveletter.sampled.game.moves import card_of, count_ways
 from loveletter.sampled.game.simulator import deal, play, result
+from loveletter.sampled.game.state import deck_size
 from loveletter.sampled.play.rollouts import Workspace
 from loveletter.sampled.players.lineup import Lineup, decide
 from loveletter.sampled.players.network import add_gradient
@@ -21,6 +22,7 @@ from loveletter.sampled.train.critic import add_critics_gradient, foretell
 _EXPLORATION = 0.02  # the learner's share of uniform moves, so that it learns to follow mistakes
 _KEENNESS = 2.0  # a move is tried with probability _KEENNESS × √(its probability), up to 1
 _TRACE = 0.6  # the share of the critic's target that is handed back from one turn to the last
+_ENDGAME = 3  # with so few cards to draw, playing the round out tells more than the critic
 _JUDGED_SEATS = 3  # in each round, the most from whose payoffs the critic learns
 
 
@@ -97,12 +99,14 @@ def _try(lineup: Lineup, work: Workspace, lesson: Lesson, move: int) -> float:
     """The mover's payoff. Every move meets the same cards and rolls."""
     state, decision, seat, turns = work.future, work.future_decision, work.state.mover, 0
     copy_struct(state, work.state)
+    is_endgame = deck_size(state) <= _ENDGAME
     while True:
         play(state, move)
         work.moves += 1
         is_mid_turn = state.returning or state.answering
         turns += not is_mid_turn
-        if state.over or (not is_mid_turn and (turns > lesson.horizon or state.out[seat])):
+        is_far = turns > lesson.horizon and not is_endgame
+        if state.over or (not is_mid_turn and (is_far or state.out[seat])):
             return foretell(lesson.critic, state, decision, seat)
         decide(lineup, state, decision)
         move = draw_move(state, decision)
