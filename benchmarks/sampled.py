@@ -28,7 +28,7 @@ from loveletter.policies.protocols import Policy, ask
 from loveletter.policies.sampled import SampledSolution
 from loveletter.policies.solutions import Solutions
 from loveletter.rules import Game, Move, Round, View
-from loveletter.sampled.train.learning import practise
+from loveletter.sampled.train.learning import practise, rounds_per_step
 from loveletter.solving.sampled import train
 
 RELEASE = "6632465"
@@ -38,6 +38,7 @@ GAMES = [
     *(Game("classic", players) for players in (3, 4)),
     *(Game("2019", players) for players in range(2, 7)),
 ]
+_STEPS_FOR_TWO = 20_000
 
 
 def row(game: Game, found: str) -> None:
@@ -158,10 +159,11 @@ def exploitability(effort: float) -> None:
 
 def calibration(effort: float, folder: Path | None) -> None:
     game = Game()
-    print("This engine, trained as the bundled tables are, against the exact solution")
-    print("(target: loses 1.5 pp at most)")
+    print("This engine, trained as long as the bundled tables for two, against the exact solution")
+    print("(target: loses 0.6 pp at most)")
     with tempfile.TemporaryDirectory() as scratch:
-        ours = SampledSolution(train(game, folder or Path(scratch)))
+        rounds = _STEPS_FOR_TWO * rounds_per_step(game)
+        ours = SampledSolution(train(game, folder or Path(scratch), rounds=rounds))
     row(game, one_among(game, ours, Solutions().for_game(game), int(40_000 * effort)))
 
 
