@@ -29,7 +29,7 @@ from loveletter.tables.catalogue import ExactEntry
 DOCS = Path(__file__).parent.parent / "docs"
 TWO, THREE, FOUR = (Game(players=players) for players in (2, 3, 4))
 
-_ROUNDS, _POSITIONS = 200, 50
+_ROUNDS, _POSITIONS = 1500, 50
 _SIZES = {"2019": (3, 4), "premium": (5,)}
 """The guide's table sizes, where they are not two to four."""
 _STUDIED = (THREE, *(Game(each, max(4, each.usual_players)) for each in EDITIONS.values()))

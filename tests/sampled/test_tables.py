@@ -156,7 +156,7 @@ def test_every_game_has_a_bundled_table_with_its_edge_over_the_counting_bot(game
 
 def test_that_check_fails_a_table_that_still_beats_the_counting_bot_but_by_much_less():
     game = Game("hobbit", 2)
-    blunt = CompiledPolicy(sharpened(sampled.find(Store((BUNDLED,)), game).weights, 0.35))
+    blunt = CompiledPolicy(sharpened(sampled.find(Store((BUNDLED,)), game).weights, 0.25))
     score = arena.play(game, [blunt, counting], 16_000, seed=0).scores[0]
     assert score.return_pp > 2 * score.return_error_pp
     assert not has_its_edge(game, blunt)
