@@ -6,6 +6,7 @@ A figure is whatever stands between a page's `<!-- figure: NAME -->` and `<!-- e
 """
 
 import argparse
+import math
 import re
 import statistics
 from collections.abc import Iterable, Sequence
@@ -146,7 +147,7 @@ def _named(game: Game) -> tuple[str, str]:
 
 def _rate(found: Rate, *, against_chance: bool = False) -> str:
     chance = f" ({found.by_chance:.0%})" * against_chance
-    return f"{found.value:.0%} ± {100 * found.standard_error:.0f}{chance}"
+    return f"{found.value:.0%} ± {math.ceil(100 * found.standard_error)}{chance}"
 
 
 def coach_figures() -> dict[str, str]:
