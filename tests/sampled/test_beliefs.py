@@ -79,6 +79,23 @@ def test_a_card_returned_under_the_deck_is_in_nobodys_hand():
     assert odds[Card.PRINCE] == odds[Card.KING] == odds[Card.BARON] / 2
 
 
+def test_people_are_read_cautiously_where_their_habits_with_the_cards_are_unknown():
+    view = read_record("""
+        edition: premium
+        players: Ann, Bo, Cy, Di, Ed
+        Ann holds Priest
+        Bo plays Countess
+        Cy plays Handmaid
+        Di plays Handmaid
+        Ed plays Count
+        Ann draws Guard
+    """).view("Ann")
+    analysis = SampledSolution.load(view.game).analyse(view)
+    shifts = {card: p / analysis.counting_odds[1][card] for card, p in analysis.beliefs[1].items()}
+    assert shifts["King"] > 1.5
+    assert min(shifts.values()) > 0.4
+
+
 def test_a_forgotten_guess_is_pointed_out():
     analysis = analysed("""
         players: Ann, Bo, Cy

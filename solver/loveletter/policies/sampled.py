@@ -39,7 +39,7 @@ class SampledSolution(CompiledPolicy):
 
     @functools.cached_property
     def sampler(self) -> Sampler:
-        return Sampler(self.table.weights)
+        return Sampler(self.table.weights, self.game)
 
     def choose(self, view: View) -> dict[Move, float]:
         return mended(view, super().choose(view), bluffs=bluffs(self.table.weights))

@@ -22,7 +22,7 @@ from loveletter.policies.stakes import (
     score_matters,
     worth_of,
 )
-from loveletter.rules import Card, Move, View
+from loveletter.rules import Card, Game, Move, View
 from loveletter.rules.steps import Guess
 from loveletter.sampled import (
     Bot,
@@ -48,14 +48,14 @@ _FOR_THE_MATCH = "the score matters here, so moves are ranked by the chance of w
 class Sampler:
     """`network` is how the player goes on, and the strong player among the rivals."""
 
-    def __init__(self, network: Floats) -> None:
-        self._network = network
+    def __init__(self, network: Floats, game: Game) -> None:
+        self._network, self._game = network, game
         self.lesson = functools.lru_cache(_LESSONS_KEPT)(self._lesson_of)
 
     @functools.cached_property
     def models(self) -> dict[Rivals, Model]:
         return {
-            "people": people(self._network),
+            "people": people(self._network, self._game),
             "solver": known(self._network),
             "counting": known(Bot.COUNTING),
             "uniform": known(Bot.UNIFORM),

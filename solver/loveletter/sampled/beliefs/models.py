@@ -6,13 +6,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from loveletter.kernels.rows import Floats
+from loveletter.rules import Game
 from loveletter.sampled.beliefs.likelihoods import OF_CARD, OF_MOVE
+from loveletter.sampled.game.roles import FAMILIAR, role_of
 from loveletter.sampled.players.lineup import Bot, Lineup, Player, line_up
 from loveletter.sampled.players.network import sharpened
 
 Numbers = NDArray[np.float64]
 
 _LOOSER = 2 / 3  # a strong player's logits, as a share of the table's
+_UNFAMILIAR_SLIP = 0.3  # is added where people's habits with some of the cards are anyone's guess
 
 
 class RivalType(NamedTuple):
@@ -48,12 +51,14 @@ class Model:
         return np.asarray(of_card * of_way)
 
 
-def people(table: Floats) -> Model:
+def people(table: Floats, game: Game) -> Model:
     """People guess and aim less predictably than any bot, so most of that is put down to whim."""
+    roles = {role_of(game.action[card], game.trait[card]) for card in game.cards}
+    more = 0.0 if roles <= FAMILIAR else _UNFAMILIAR_SLIP
     return Model(
-        RivalType("a strong player", sharpened(table, _LOOSER), 0.37, slip=0.15, whim=0.6),
-        RivalType("a card counter", Bot.COUNTING, 0.2, slip=0.15, whim=0.55),
-        RivalType("a casual player", Bot.CASUAL, 0.38, slip=0.1, whim=0.4),
+        RivalType("a strong player", sharpened(table, _LOOSER), 0.37, slip=0.15 + more, whim=0.6),
+        RivalType("a card counter", Bot.COUNTING, 0.2, slip=0.15 + more, whim=0.55),
+        RivalType("a casual player", Bot.CASUAL, 0.38, slip=0.1 + more, whim=0.4),
         RivalType("a careless player", Bot.CARELESS, 0.05),
     )
 

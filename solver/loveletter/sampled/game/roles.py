@@ -33,6 +33,8 @@ ROLES = 20
     BUSTS,
     IDLE,
 ) = range(ROLES)
+FAMILIAR = frozenset(range(SOLE_BONUS, FATAL + 1))
+"""Those of the 2019 edition, for which the bots' habits were tuned."""
 
 
 def by_role(numbers: dict[int, float], kind: type = np.float64) -> NDArray[np.float64]:
