@@ -14,7 +14,7 @@ from loveletter.coach.play.bot_match import BotMatch
 from loveletter.coach.play.saved import SavedMatches
 from loveletter.errors import LoveLetterError
 from loveletter.records import read_record
-from loveletter.rules import Card, Game
+from loveletter.rules import EDITIONS, Card, Game
 from tests.coach.games import CLASSIC, HEADER, SEEN_KING, SET_UP, THROWN_AWAY, dealt, view_of
 
 ONE_SET_UP = ("--face-up", ",".join(SET_UP))
@@ -168,6 +168,14 @@ def test_premiums_moves_can_be_typed_in_short_or_in_parts(typing, hand, lines, m
     assert choosing.read_move(lines[0], view).text(view.names) == move
 
 
+@pytest.mark.parametrize("edition", EDITIONS)
+def test_the_example_in_the_help_is_a_move_of_that_edition(edition):
+    game = Game(edition, 3)
+    guesser = next(card for card in game.cards if game.value[card] == 1)
+    view = dealt(game, guesser, guesser, guesser, guesser).view(0)
+    assert choosing.read_move(choosing.example_move(view), view) in view.legal_moves
+
+
 def test_a_bishop_is_answered_with_a_letter():
     round = dealt(Game("premium", 2), "Bishop", "King", "Guard")
     view = round.apply(choosing.read_move("bishop 6", round.view(0))).view(1)
@@ -179,6 +187,7 @@ def test_a_bishop_is_answered_with_a_letter():
     ("text", "cause"),
     [
         ("king bo", "Ann does not hold a King"),
+        ("king", "Ann does not hold a King"),
         ("guard bo guard", "cannot name Guard"),
         ("guard bob king", "'bob' is not a player"),
         ("guard bo kong", "'kong' is not a card"),

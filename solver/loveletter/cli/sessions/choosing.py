@@ -14,6 +14,7 @@ from loveletter.rules import Card, Move, Play, Seat, View
 from loveletter.rules.aiming import completed
 from loveletter.rules.moves import ANSWERS
 from loveletter.rules.steps import Naming
+from loveletter.rules.wording import a, who
 
 _LINKS = FILLERS | {"play", "on", "naming", "looking", "look", "at"}
 _LONGEST_NAME = 2  # in words, of a card
@@ -55,6 +56,8 @@ def read_move(text: str, view: View) -> Move:
         if view.choice or not words:
             raise
     card, rest = _card_to_play(words, view)
+    if card not in view.hand:
+        raise RecordError(f"{who(view.name, 'does')} not hold {a(card)}")
     wanted = _narrowed(_Wanted(card), rest, view)
     while len(plays := _fitting(wanted, view)) > 1:
         if len({play.targets for play in plays}) == 1:
@@ -64,9 +67,17 @@ def read_move(text: str, view: View) -> Move:
         wanted = _narrowed(wanted, words, view)
     if plays:
         return plays[0]
-    if card in view.hand:  # Each of these two names the rule that is broken.
-        completed(view.board, view.seat, wanted.as_play(), view.names)
+    # Each of these two names the rule that is broken.
+    completed(view.board, view.seat, wanted.as_play(), view.names)
     return parse_move(wanted.as_play().text(view.names), view)
+
+
+def example_move(view: View) -> str:
+    """A guess as it may be typed, in the words of this game and table."""
+    game = view.game
+    card, aim = next((c, it.aim) for c, it in game.action.items() if it.aim and it.aim.names)
+    named = game.value[game.cards[-1]] if aim.names is Naming.NUMBER else game.cards[-1]
+    return f"{card} {view.names[view.seat - 1]} {named}".lower()
 
 
 def move_prompt(view: View) -> str:

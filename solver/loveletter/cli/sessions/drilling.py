@@ -8,7 +8,7 @@ from typing import Any
 from rich.console import RenderableType
 from rich.text import Text
 
-from loveletter.cli.sessions.choosing import move_prompt, read_move
+from loveletter.cli.sessions.choosing import example_move, move_prompt, read_move
 from loveletter.cli.sessions.dialogue import ask, dialogue, forgiving, say
 from loveletter.cli.show.advice import moves_text
 from loveletter.cli.show.board import board, rules_text, story
@@ -19,7 +19,7 @@ from loveletter.coach.wording import assuming, counted
 from loveletter.records.words import YOU
 from loveletter.rules import Move, View
 
-_HELP = "Type a move, like `baron` or `guard bo king`; or rules, skip or quit."
+_HELP = "Type a move, like `{}`; or rules, skip or quit."
 
 
 def run_drills(
@@ -42,7 +42,7 @@ def run_drills(
                 break
             view, rivals = drill
             if number == 1:
-                say(_HELP)
+                say(_HELP.format(example_move(view)))
             again = ", which you missed before" if due else ""
             role = "" if view.name == YOU else f": you are {view.name}"
             say("", f"Drill {number}{again}{role}", style="bold underline")
@@ -97,7 +97,7 @@ def _answer(view: View) -> Move | None:
             case "rules":
                 say(rules_text(view.game))
             case "" | "help" | "?":
-                say(_HELP)
+                say(_HELP.format(example_move(view)))
             case _:
                 with forgiving():
                     return read_move(line, view)

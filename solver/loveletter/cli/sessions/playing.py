@@ -4,7 +4,7 @@ import shlex
 
 from rich.text import Text
 
-from loveletter.cli.sessions.choosing import move_prompt, read_move
+from loveletter.cli.sessions.choosing import example_move, move_prompt, read_move
 from loveletter.cli.sessions.dialogue import ask, dialogue, forgiving, say
 from loveletter.cli.show.advice import advice_text
 from loveletter.cli.show.board import board, result_text, rules_text, story
@@ -20,8 +20,8 @@ from loveletter.rules import Move
 
 _HELP = """\
 Type a card's name, first letters or number, then any target and guess, as in
-`baron`, `guard ann king`, `prince me` or `1 6`. What is missing is asked for.
-With two targets: `baroness ann bo`, or `cardinal ann bo bo` to look at Bo.
+`{}`. What is missing is asked for. You are `me`. Where a card
+takes two targets, give both, and then any one that you look at.
   hint      the advised move, with its values and beliefs
   rules     what each card does
   review    your moves in this round, graded
@@ -118,7 +118,7 @@ class Sitting:
         """Says whether the line was a command."""
         match line.casefold().split():
             case ["help" | "?"]:
-                say(_HELP)
+                say(_HELP.format(example_move(self._match.view)))
             case ["hint"]:
                 say(*advice_text(self._match.view, self._match.hint()))
             case ["rules"]:

@@ -23,7 +23,7 @@ from loveletter.rules import Move
 _HELP = """\
   Enter, back    the next decision, or the one before; or type a decision's number
   error          the next error
-  try MOVE       grade another move here, as in `try guard bo king`
+  try MOVE       grade another move here: a card, then any target and guess
   whatif         play on from here against the advisor, and come back
   drill          make this your next drill
   quit"""
