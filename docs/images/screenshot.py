@@ -7,17 +7,17 @@ from pathlib import Path
 from urllib.parse import quote
 
 from PIL import Image
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
 ROOT = Path(__file__).parents[2]
 WIDTH, HEIGHT, GAP, SCALE = 360, 680, 20, 2
 
 
-def screen(browser: Browser, url: str, heading: str, scheme: str) -> Image.Image:
-    size = {"width": WIDTH, "height": HEIGHT}
-    page = browser.new_page(viewport=size, color_scheme=scheme, device_scale_factor=SCALE)
+def screen(page: Page, url: str, heading: str, scheme: str) -> Image.Image:
+    page.emulate_media(color_scheme=scheme)
     page.goto(url)
-    page.wait_for_function("() => document.querySelector('main > :not([aria-busy]) h2')")
+    page.get_by_role("heading", name=heading).wait_for()
+    page.wait_for_function("() => !document.querySelector('[aria-busy=true]')")
     scroll = "(heading) => scrollBy(0, heading.getBoundingClientRect().top - 78)"
     page.get_by_role("heading", name=heading).evaluate(scroll)
     return Image.open(io.BytesIO(page.screenshot()))
@@ -35,9 +35,13 @@ def main() -> None:
     ]
     picture = Image.new("RGBA", (SCALE * (3 * WIDTH + 2 * GAP), SCALE * HEIGHT))
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium-headless-shell")
+        )
+        size = {"width": WIDTH, "height": HEIGHT}
+        page = browser.new_page(viewport=size, device_scale_factor=SCALE)
         for place, shot in enumerate(shots):
-            picture.paste(screen(browser, *shot), (SCALE * place * (WIDTH + GAP), 0))
+            picture.paste(screen(page, *shot), (SCALE * place * (WIDTH + GAP), 0))
     picture.save(ROOT / "docs/images/advisor.png", optimize=True)
 
 
