@@ -30,6 +30,12 @@ def test_against_the_clock_every_set_up_gets_a_quick_table_first():
     assert max(efforts.values()) == 5
 
 
+def test_a_lone_set_up_aims_low_enough_to_need_no_second_job():
+    """Rung 5 leaves this one at 1.505 pp."""
+    hard = SetUp(Game(), (Card.PRIEST, Card.BARON, Card.PRINCESS))
+    assert plan({hard: None}, 1.5, hurried=False) == {hard: 6}
+
+
 def test_a_set_up_that_has_filled_its_memory_is_left_alone():
     full = Standing(2, 1.0, can_climb=False)
     assert COMMON not in plan(standing_at(1.0) | {COMMON: full}, 0.4, hurried=False)

@@ -2,7 +2,7 @@
 
 import math
 import statistics
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from loveletter.solving.efforts import COST_PER_RUNG, ERROR_PER_RUNG, MAX_EFFORT, expected_error_pp
@@ -12,7 +12,7 @@ WORST_OVER_TARGET = 3
 """No set-up is left more exploitable than this many times the target."""
 
 _MAX_CLIMB = 12
-_MARGIN = 0.97  # a near miss costs a whole second job, so plans aim a little low
+_DOUBT = 0.25  # the share by which a set-up's error may turn out above the forecast
 
 
 class Standing(NamedTuple):
@@ -59,12 +59,12 @@ def plan(
         return set_up.probability * gain / (cost(set_up, effort) - cost(set_up, efforts[set_up]))
 
     errors = {set_up: error(set_up, effort) for set_up, effort in efforts.items()}
-    limit = WORST_OVER_TARGET * target_pp
+    limit, aim = WORST_OVER_TARGET * target_pp, target_pp * (1 - _doubt_in_the_mean(standings))
     while True:
         climbers = [s for s in starts if starts[s].can_climb and efforts[s] < MAX_EFFORT]
         if too_weak := [s for s in climbers if errors[s] > limit * margin(s)]:
             climbers = too_weak
-        elif _mean(errors) <= target_pp * _MARGIN:
+        elif _mean(errors) <= aim:
             break
         steps = [(s, min(efforts[s] + rungs, MAX_EFFORT)) for s in climbers for rungs in (1, 3)]
         if not steps:
@@ -77,6 +77,12 @@ def plan(
     if hurried:
         return {s: min(efforts[s], starts[s].effort + 3) if standings[s] else 0 for s in needed}
     return {s: min(efforts[s], starts[s].effort + _MAX_CLIMB) for s in needed}
+
+
+def _doubt_in_the_mean(set_ups: Iterable[SetUp]) -> float:
+    """A near miss costs a whole second job, so plans aim low: most where the set-ups are few."""
+    chances = [set_up.probability for set_up in set_ups]
+    return _DOUBT * math.hypot(*chances) / sum(chances)
 
 
 def _optimism(standings: Mapping[SetUp, Standing | None]) -> float:
