@@ -15,7 +15,7 @@ def helpers(monkeypatch):
         return started[-1]
 
     monkeypatch.setattr(subprocess, "Popen", noted)
-    monkeypatch.setattr(warming.sampled, "warm_up", lambda: None)
+    monkeypatch.setattr(warming, "warm_up_the_rest", lambda: None)
     return started
 
 
@@ -33,7 +33,7 @@ def test_a_warm_start_has_no_helper_and_says_nothing(helpers, monkeypatch):
 def test_a_cold_start_waits_for_one_helper_and_survives_its_failure(helpers, monkeypatch):
     said = []
     monkeypatch.setattr(warming.exact, "warm_up", lambda: (miss_the_cache(), miss_the_cache()))
-    monkeypatch.setattr(warming, "_COMPILE_SAMPLED", "raise SystemExit(3)")
+    monkeypatch.setattr(warming, "_HELPER", "raise SystemExit(3)")
     warming.warm_up(lambda: said.append("compiling"))
     assert [helper.returncode for helper in helpers] == [3]
     assert said == ["compiling"]
@@ -45,7 +45,7 @@ def test_an_interrupted_start_ends_its_helper(helpers, monkeypatch):
         raise KeyboardInterrupt
 
     monkeypatch.setattr(warming.exact, "warm_up", interrupted)
-    monkeypatch.setattr(warming, "_COMPILE_SAMPLED", "import time; time.sleep(600)")
+    monkeypatch.setattr(warming, "_HELPER", "import time; time.sleep(600)")
     with pytest.raises(KeyboardInterrupt):
         warming.warm_up(lambda: None)
     assert [bool(helper.returncode) for helper in helpers] == [True]

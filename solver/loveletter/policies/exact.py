@@ -173,13 +173,21 @@ class ExactSolution:
 
 
 def warm_up() -> None:
-    """Compiles or loads every kernel that a query runs, on a game of one forced move."""
+    """Compiles or loads every kernel that a query runs without search."""
+    values, view = _one_forced_move()
+    _ask(values, view, with_returns=True)
+    likely_guesses(values, moves_as_steps(view.legal_moves, 0, view.hand), viewer=0)
+
+
+def warm_up_search() -> None:
+    values, view = _one_forced_move()
+    searched(values, "", history_of(view))
+
+
+def _one_forced_move() -> tuple[Values, View]:
     game = Game(deck=(0, 0, 0, 4, 0, 0, 0, 0), face_up=0)
     values = evaluate(decode(list_positions([game.deck]), 0, Encoded(1, np.zeros(4, np.uint8))))
-    view = Round.shuffled(game, 0).view(0)
-    _, steps, _ = _ask(values, view, with_returns=True)
-    searched(values, "", steps)
-    likely_guesses(values, moves_as_steps(view.legal_moves, 0, view.hand), viewer=0)
+    return values, Round.shuffled(game, 0).view(0)
 
 
 @functools.lru_cache(maxsize=16)

@@ -1,4 +1,4 @@
-"""Readying both engines' compiled code. Numba compiles on one core, so each gets a process."""
+"""Readying both engines' compiled code. Numba compiles on one core, so two processes share it."""
 
 import contextlib
 import subprocess
@@ -8,7 +8,7 @@ from collections.abc import Callable
 from loveletter.kernels.cache import announcing_compilation
 from loveletter.policies import exact, sampled
 
-_COMPILE_SAMPLED = f"import {sampled.__name__} as engine; engine.warm_up()"
+_HELPER = f"import {__name__} as warming; warming.warm_up_the_rest()"
 
 
 def warm_up(on_compile: Callable[[], None]) -> None:
@@ -18,7 +18,7 @@ def warm_up(on_compile: Callable[[], None]) -> None:
     def start_helper() -> None:
         # It only fills the cache. What it fails to leave there is compiled here.
         with contextlib.suppress(OSError):
-            command, quiet = [sys.executable, "-P", "-c", _COMPILE_SAMPLED], subprocess.DEVNULL
+            command, quiet = [sys.executable, "-P", "-c", _HELPER], subprocess.DEVNULL
             helpers.append(subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet))
 
     with announcing_compilation(on_compile):
@@ -31,4 +31,10 @@ def warm_up(on_compile: Callable[[], None]) -> None:
             for helper in helpers:
                 helper.kill()
                 helper.wait()
-        sampled.warm_up()
+        warm_up_the_rest()
+
+
+def warm_up_the_rest() -> None:
+    """About half of the work. Search comes last, when what it shares with queries is cached."""
+    sampled.warm_up()
+    exact.warm_up_search()
