@@ -1,5 +1,6 @@
 """Who the players are: those that a record lists, or else those that it mentions."""
 
+import functools
 import re
 from collections.abc import Iterator
 
@@ -17,6 +18,8 @@ _UNNAMED = ("Rival", "Other")
 _SEPARATOR = re.compile(r"[,;]")
 _AND = re.compile(r"(?:^|\s)(?:and|&)\s", re.IGNORECASE)
 _VERSUS = re.compile(r" (?:vs\.?|versus|/|\|) ", re.IGNORECASE)
+
+_cast = functools.lru_cache(maxsize=256)(Cast)
 
 
 def listed_names(text: str) -> list[str]:
@@ -39,8 +42,8 @@ def cast_of(sections: list[Section], is_chat: bool) -> Cast:
         names = [me or YOU if name.casefold() in PRONOUNS else name for name in listed]
     else:
         names = _names_used(sections, me, is_chat)
-    cast = first.read("players", lambda _: _checked_cast(names)) or Cast(names)
-    return Cast(names, first.read("me", lambda _: cast.seat_of(me))) if me else cast
+    cast = first.read("players", lambda _: _checked_cast(tuple(names))) or Cast(names)
+    return _cast(tuple(names), first.read("me", lambda _: cast.seat_of(me))) if me else cast
 
 
 def _own_name(text: str) -> str:
@@ -50,7 +53,8 @@ def _own_name(text: str) -> str:
     return YOU if name.casefold() in PRONOUNS else name
 
 
-def _checked_cast(names: list[str]) -> Cast:
+@functools.lru_cache(maxsize=256)
+def _checked_cast(names: tuple[str, ...]) -> Cast:
     if len(names) < 2 or not all(map(words_of, names)):
         raise RecordError("list the players in seat order, like 'players: Ann, Bo'")
     return Cast([checked_name(name) for name in names])

@@ -1,5 +1,6 @@
 """What kind of line each is, as far as its own text tells."""
 
+import functools
 import re
 from collections.abc import Iterator
 
@@ -45,7 +46,10 @@ _I_AM = re.compile(r"I(?: am|'m) (.{1,40}?)\.?", re.IGNORECASE)
 _MY_HAND = re.compile(r"^(?:my )?hand: ", re.IGNORECASE)
 _FACE_UP = re.compile(r"face[ -]?up(?: cards)?(?: (?:are|were|is|was))? (?=\S)", re.IGNORECASE)
 
+_remembered = functools.lru_cache(maxsize=2048)  # A server is sent the same lines again and again.
 
+
+@_remembered
 def header_line(text: str) -> tuple[str, str] | None:
     """The key and the value of a line such as `edition: 2019`."""
     return _header(text, _KEYS)
@@ -73,6 +77,7 @@ def other_header(text: str) -> tuple[str, str] | None:
     return _header(text, _OTHER_KEYS)
 
 
+@_remembered
 def starter_in(text: str) -> str | None:
     """The name in `Ann starts`."""
     if not (found := _STARTER.fullmatch(text)) or is_about_a_card(text):
@@ -91,6 +96,7 @@ def correction_line(text: str) -> tuple[str, str] | None:
     return _header(text, _CORRECTIONS)
 
 
+@_remembered
 def gives_a_setting(text: str) -> bool:
     """Whether a line belongs with the titles even if it comes below a header line."""
     if other_header(text):
@@ -122,23 +128,30 @@ def parted(lines: list[Line], titles: list[Line]) -> Iterator[Line]:
     What comes before a header line's key, such as the name of who typed it, joins `titles`.
     """
     for number, text in lines:
-        if _DIVIDER.fullmatch(text):
-            continue
-        speaker, said = _speaker_and_rest(text)
-        is_for_the_header = _header(said, _KEYS | _OTHER_KEYS) or _ROUND.fullmatch(said)
-        is_plain = _header(text, _KEYS) or _ROUND.fullmatch(speaker)
-        if is_for_the_header and not is_plain and not is_about_a_card(text):
-            titles.append(Line(number, f"{speaker}:"))
-            text = said
-        if more := _ROUND_AND_MORE.fullmatch(text):
-            yield Line(number, "round")
-            text = more[1].removesuffix(")") if "(" not in more[1] else more[1]
-            text = f"score: {text}" if re.fullmatch(r"[^,:]+ \d(?:, [^,:]+ \d)+", text) else text
-        if (face_up := _FACE_UP.match(text)) and ":" not in text and not is_about_a_card(text):
-            text = f"face up: {text[face_up.end() :]}"
-        held = _MY_HAND.sub("I hold ", text)
-        text = held if held != text and is_about_a_card(held) else text
-        yield Line(number, text)
+        title, parts = _title_and_parts(text)
+        if title:
+            titles.append(Line(number, title))
+        for part in parts:
+            yield Line(number, part)
+
+
+@_remembered
+def _title_and_parts(text: str) -> tuple[str, tuple[str, ...]]:
+    if _DIVIDER.fullmatch(text):
+        return "", ()
+    title, (speaker, said) = "", _speaker_and_rest(text)
+    is_for_the_header = _header(said, _KEYS | _OTHER_KEYS) or _ROUND.fullmatch(said)
+    is_plain = _header(text, _KEYS) or _ROUND.fullmatch(speaker)
+    if is_for_the_header and not is_plain and not is_about_a_card(text):
+        title, text = f"{speaker}:", said
+    if more := _ROUND_AND_MORE.fullmatch(text):
+        text = more[1].removesuffix(")") if "(" not in more[1] else more[1]
+        text = f"score: {text}" if re.fullmatch(r"[^,:]+ \d(?:, [^,:]+ \d)+", text) else text
+    if (face_up := _FACE_UP.match(text)) and ":" not in text and not is_about_a_card(text):
+        text = f"face up: {text[face_up.end() :]}"
+    held = _MY_HAND.sub("I hold ", text)
+    text = held if held != text and is_about_a_card(held) else text
+    return title, ("round", text) if more else (text,)
 
 
 def _speaker_and_rest(text: str) -> tuple[str, str]:

@@ -35,6 +35,7 @@ class Mention(NamedTuple):
     """A target that may be a pronoun, or a known name with more words after it, is not."""
 
 
+@functools.lru_cache(maxsize=2048)
 def is_about_a_card(line: str) -> bool:
     """Whether `line` reads as someone holding, drawing or playing a card, and so is no title."""
     words = [word for word in Phrase(line).words if word not in FILLERS]
