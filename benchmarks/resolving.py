@@ -26,7 +26,7 @@ from loveletter.exact.query.answers import spot_after
 from loveletter.exact.query.values import MINE_STRICT
 from loveletter.exact.resolving import nesting
 from loveletter.policies import bots
-from loveletter.policies.exact import warm_up
+from loveletter.policies.exact import warm_up, warm_up_search
 from loveletter.policies.exact_terms import CARDS, history_of, moves_as_steps
 from loveletter.rules import Game, Move, Round, View
 from loveletter.tables.exact import find
@@ -151,6 +151,7 @@ def main() -> None:
     parser.add_argument("--only", choices=parts, nargs="+", default=[*parts])
     options, rng = parser.parse_args(), random.Random(1)
     warm_up()
+    warm_up_search()
     chances = [set_up.probability for set_up in set_ups(GAME)]
     chosen = rng.choices(set_ups(GAME), chances, k=options.set_ups)
     for name in options.only:
