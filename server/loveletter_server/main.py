@@ -21,8 +21,6 @@ from loveletter_server.runtime.settings import Limits, Settings
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _DAY = 86_400
-# A quick call needs the interpreter's lock often, and a slow one may keep it so long each time.
-_SWITCH_SECONDS = 0.0002
 _SECURITY, _LIMITS, _OPERATION = "Security", "Limits", "Operation"
 
 
@@ -147,7 +145,6 @@ def _command(
         http_hosts=tuple(http_host or ()),
     )
     release_large_blocks_when_freed()
-    sys.setswitchinterval(_SWITCH_SECONDS)
     _serve_until_signalled(settings)
 
 

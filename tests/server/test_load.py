@@ -3,6 +3,7 @@
 import http.client
 import json
 import socket
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -199,3 +200,11 @@ def test_long_work_checks_again_and_again(work):
 
     with cancelled_by(check), pytest.raises(Cancelled):
         work()
+
+
+def test_threads_switch_often_only_while_a_slow_call_has_a_turn():
+    line = turns.Turns(1)
+    line.take(lambda: None)
+    during = sys.getswitchinterval()
+    line.leave()
+    assert during < 0.001 < sys.getswitchinterval()

@@ -1,5 +1,6 @@
 """Slow calls take turns at a few processors, so that quick ones always find one free."""
 
+import sys
 import threading
 import time
 from collections import deque
@@ -8,6 +9,9 @@ from collections.abc import Callable
 _TURN_SECONDS = 0.2  # enough for most advice, which then never gives way
 _LAPSE_SECONDS = 1.0
 _POLL_SECONDS = 0.05
+# A quick call needs the interpreter's lock often, so a slow one may keep it only briefly each time.
+# Among quick calls alone, switching so often would halve their throughput.
+_BRIEF_SWITCH_SECONDS, _USUAL_SWITCH_SECONDS = 0.0002, sys.getswitchinterval()
 
 
 class Turns:
@@ -33,6 +37,7 @@ class Turns:
                     self._changed.wait(_POLL_SECONDS)
                     require_waiting()
                 self._started[thread] = time.monotonic()
+                sys.setswitchinterval(_BRIEF_SWITCH_SECONDS)
             finally:
                 self._line.remove(thread)
                 self._changed.notify_all()
@@ -40,6 +45,8 @@ class Turns:
     def leave(self) -> None:
         with self._changed:
             self._started.pop(threading.get_ident(), None)
+            if not self._started:
+                sys.setswitchinterval(_USUAL_SWITCH_SECONDS)
             self._changed.notify_all()
 
     def _running(self) -> int:

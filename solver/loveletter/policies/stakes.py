@@ -3,7 +3,7 @@
 import numpy as np
 
 from loveletter.policies.match_odds import MatchOdds
-from loveletter.rules import Seat, View
+from loveletter.rules import Game, Seat, View
 from loveletter.rules.steps import Bet, SoleBonus
 from loveletter.sampled import Endings, Numbers
 
@@ -13,13 +13,16 @@ VALUE, WIN, MATCH, BONUS, OUT_SOON = range(5)
 def score_matters(view: View) -> bool:
     """With two players and one token a round, winning the round is all that there is."""
     game = view.game
-    pays_more = game.pays_in_mid_round or any(
+    # With so short a match, a token in mid-round can end it from the very start.
+    is_sudden = game.pays_in_mid_round and game.goal <= 2
+    return (any(view.tokens) or is_sudden) and (game.players > 2 or _pays_more(game))
+
+
+def _pays_more(game: Game) -> bool:
+    return game.pays_in_mid_round or any(
         isinstance(game.trait[card], SoleBonus) or game.action[card].has(Bet)
         for card in set(game.all_cards)
     )
-    # With so short a match, a token in mid-round can end it from the very start.
-    is_sudden = game.pays_in_mid_round and game.goal <= 2
-    return (any(view.tokens) or is_sudden) and (game.players > 2 or pays_more)
 
 
 def match_after(view: View, odds: MatchOdds, winners: list[Seat]) -> float:
