@@ -1,5 +1,6 @@
 """Cards in a line, where a number may be a card, the value of its neighbour, or a count."""
 
+import functools
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -133,6 +134,12 @@ def _unchained(chain: _Chain) -> Iterator[Card]:
 def parse_cards(text: str, edition: Edition) -> tuple[Card, ...]:
     """The cards in a list such as `Guard, the priest and 4`, or `none`."""
     return list_to_the_end(Phrase(plain(text)), edition).cards()
+
+
+@functools.lru_cache(maxsize=1024)
+def list_in_line(text: str, edition: Edition) -> CardList:
+    """Of what follows a line's colon. It is remembered, so `text` must be of bounded length."""
+    return list_to_the_end(Phrase(text), edition)
 
 
 def list_to_the_end(phrase: Phrase, edition: Edition) -> CardList:

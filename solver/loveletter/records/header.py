@@ -4,12 +4,11 @@ import functools
 from collections.abc import Callable
 
 from loveletter.errors import LoveLetterError
-from loveletter.records.card_lists import CardList, list_to_the_end
+from loveletter.records.card_lists import list_in_line
 from loveletter.records.casting import cast_of
 from loveletter.records.errors import RecordError, at_line
 from loveletter.records.lines import Line
 from loveletter.records.mentions import is_spoken
-from loveletter.records.phrase import Phrase
 from loveletter.records.record import RecordNote
 from loveletter.records.rule_lines import deck_in, edition_named, goal_in, ties_in
 from loveletter.records.scores import corrected, score_in
@@ -17,16 +16,11 @@ from loveletter.records.sections import Section
 from loveletter.records.table_lines import Table
 from loveletter.records.titles import read_titles
 from loveletter.records.words import words_of
-from loveletter.rules import CLASSIC, Card, Edition, Game, RoundLog, Seat, Snapshot
+from loveletter.rules import CLASSIC, Card, Game, RoundLog, Seat, Snapshot
 from loveletter.rules.game import checked_tokens
 from loveletter.rules.snapshot import SnapshotError
 
 _game = functools.lru_cache(maxsize=64)(Game)
-
-
-@functools.lru_cache(maxsize=1024)
-def _listed(text: str, edition: Edition) -> CardList:
-    return list_to_the_end(Phrase(text), edition)
 
 
 class Header:
@@ -112,7 +106,7 @@ class Header:
         if not words_of(line.text):
             raise RecordError("list the face-up cards, or write 'none'")
         usual = self._usual.face_up
-        listed = _listed(line.text, self.edition)
+        listed = list_in_line(line.text, self.edition)
         cards = listed.cards(usual if self.deck is None else None)
         if note := listed.note(cards):
             self.notes.append(RecordNote(line.number, note))
@@ -126,7 +120,7 @@ class Header:
     def _face_down(self, text: str) -> Card | None:
         if words_of(text) in (["?"], ["unknown"]):
             return None
-        cards = _listed(text, self.edition).cards(1)
+        cards = list_in_line(text, self.edition).cards(1)
         if len(cards) != 1:
             raise RecordError(f"one card is face down, and this line has {len(cards)}")
         return cards[0]

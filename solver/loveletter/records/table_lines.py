@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from loveletter._text import quoted
-from loveletter.records.card_lists import list_to_the_end
+from loveletter.records.card_lists import list_in_line
 from loveletter.records.errors import RecordError, at_line
 from loveletter.records.lines import Line
 from loveletter.records.mentions import is_about_a_card
@@ -127,7 +127,7 @@ class Table:
         if state := _AFTER_A_PILE.search(text):
             self._lines[_SHARED[state["state"].lower()], owner] = line.number
             text = text[: state.start()]
-        written = list_to_the_end(Phrase(text), self._edition)
+        written = list_in_line(text, self._edition)
         self._piles[owner] = written.cards()
         if written.has_a_number_beside_a_name:  # No number of cards is there to settle it.
             note = f"{quoted(text)} is read as {', '.join(self._piles[owner])}"
