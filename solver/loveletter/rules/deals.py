@@ -212,8 +212,6 @@ def _narrowed(layout: _Layout, masks: Iterable[tuple[int, int]]) -> _Layout:
 
 def _can_fill(masks: list[int], left: list[int]) -> bool:
     """Whether each mask can have a copy of its own: a bipartite matching, by augmenting paths."""
-    if all(sum(n for i, n in enumerate(left) if mask >> i & 1) >= len(masks) for mask in masks):
-        return True
     holders: dict[int, list[int]] = {}
 
     def fill(mask: int, tried: set[int]) -> bool:
