@@ -71,6 +71,8 @@ class Edition:
     """Whether players who reach the goal together play one more round among themselves."""
     usual_players: int = 2
     """The table size of a command or request that gives none."""
+    may_choose_protected: bool = False
+    """Whether a card may be spent on a protected player, for no effect."""
 
     def __post_init__(self) -> None:
         self.__dict__["tokens_to_win"] = MappingProxyType(dict(self.tokens_to_win))
@@ -232,6 +234,7 @@ KANAI = Edition(
     ),
     tokens_to_win={2: 4, 3: 4, 4: 4},
     ties=Ties.ALL,
+    may_choose_protected=True,
 )
 
 EDITIONS: Mapping[str, Edition] = MappingProxyType(
