@@ -84,7 +84,7 @@ def _plays(played: Sequence[Round]) -> Iterator[tuple[View, Play]]:
 
 def _victim(view: View, move: object) -> Seat | None:
     """The rival whom a move could put out."""
-    if not isinstance(move, Play) or move.target == view.seat:
+    if not isinstance(move, Play) or move.target not in view.board.rivals:
         return None
     action = view.game.action[move.card]
     is_attack = action.has(steps.PutOut) or action.has(steps.Compare)

@@ -116,6 +116,11 @@ def test_a_match_saved_in_version_1_still_resumes():
     assert (match.rivals, match.tutor) == ("uniform", Grade.MISTAKE)
 
 
+def test_a_kanai_match_from_before_cards_could_be_wasted_replays_to_the_same_position():
+    match = SavedMatches(SAMPLES).load("match-2-kanai")
+    assert match.record == (SAMPLES / "match-2-kanai.txt").read_text()
+
+
 def test_a_match_saved_in_version_2_keeps_its_house_rules_and_new_moves(tmp_path):
     match = SavedMatches(SAMPLES).load("match-2")
     assert match.view.game.house_rules == {"ties": "nobody", "goal": 3}

@@ -20,6 +20,7 @@ DENSE = [
     Game("hobbit", 2, {"Ring": 1, "Legolas": 2, "Tauriel": 2, "Kili": 1, "Bilbo": 1}, 0, "nobody"),
     Game("batman", 3, {"Batman": 4, "Robin": 2, "Joker": 2}, goal=1),
     Game("kanai", 3, {"Knight": 2, "Wizard": 2, "General": 1, "Minister": 2, "Princess": 1}),
+    Game("kanai", 3, {"Soldier": 2, "Priestess": 4, "Wizard": 2, "Princess": 1}),
 ]
 RECALL = pyspiel.IIGObservationType(perfect_recall=True)
 PUBLIC = pyspiel.IIGObservationType(perfect_recall=True, private_info=pyspiel.PrivateInfoType.NONE)

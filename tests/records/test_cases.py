@@ -6,7 +6,9 @@ import pytest
 
 FOLDER = Path(__file__).parents[1] / "cases"
 CASES = sorted(
-    path for kind in ("rules", "editions", "typed") for path in FOLDER.glob(f"{kind}/*.txt")
+    path
+    for kind in ("rules", "editions", "rulings", "typed")
+    for path in FOLDER.glob(f"{kind}/*.txt")
 )
 
 

@@ -31,6 +31,7 @@ SMALL_GAMES = [
     Game("premium", 2, {"Assassin": 1, "Guard": 1, "Princess": 1, "Bishop": 1, "Count": 1}),
     Game("hobbit", 2, {"Ring": 1, "Legolas": 1, "Tauriel": 1, "Kili": 1, "Bilbo": 1}, 0),
     Game("kanai", 2, {"Soldier": 1, "Clown": 1, "Wizard": 1, "General": 1, "Minister": 1}, 0),
+    Game("kanai", 3, {"Soldier": 1, "Priestess": 2, "Wizard": 2, "Princess": 1}),
 ]
 START = RoundLog(Game(face_up=0), starter=0)
 

@@ -6,11 +6,14 @@ from itertools import combinations, product
 
 from loveletter.rules import Card, Game, Move, Play, Return
 from loveletter.rules.moves import ANSWERS, plays_at
-from loveletter.rules.steps import Exchange
+from loveletter.rules.steps import Exchange, Guess
 
 
 class Actions:
-    """Every move of an edition and table size: the plays, lowest card first, then the rest."""
+    """Every move of an edition and table size: the plays, lowest card first, then the rest.
+
+    Last are the guesses that are wasted on a protected player, and so name nothing.
+    """
 
     def __init__(self, game: Game) -> None:
         moves: list[Move] = [play for card in game.cards for play in _plays(game, card)]
@@ -18,6 +21,9 @@ class Actions:
             moves += [Return(cards) for n in (1, 2) for cards in product(game.cards, repeat=n)]
         if game.has_answers:
             moves += ANSWERS
+        if game.edition.may_choose_protected and game.players > 2:
+            guessers = (card for card in game.cards if game.action[card].has(Guess))
+            moves += [Play(card, seat) for card in guessers for seat in range(game.players)]
         self.moves = tuple(moves)
         self.numbers = {move: number for number, move in enumerate(moves)}
 

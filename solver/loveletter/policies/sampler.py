@@ -23,7 +23,6 @@ from loveletter.policies.stakes import (
     worth_of,
 )
 from loveletter.rules import Card, Game, Move, View
-from loveletter.rules.steps import Guess
 from loveletter.sampled import (
     Bot,
     Model,
@@ -162,9 +161,9 @@ def beliefs_of(view: View, sampled: Numbers, counting: Odds) -> Odds:
 
 def _forgotten_guesses(view: View) -> list[str]:
     return [
-        f"{view.names[seat]}'s forgotten guess is taken as any that would have missed"
-        for seat, play, *_ in view.turns
-        if view.game.action[play.card].has(Guess) and play.targets and play.named is None
+        f"{view.names[turn.seat]}'s forgotten guess is taken as any that would have missed"
+        for turn in view.turns
+        if turn.is_forgotten
     ]
 
 

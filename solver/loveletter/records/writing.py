@@ -68,7 +68,8 @@ def event_text(event: Event, names: Sequence[str]) -> str:
     s = "" if name == YOU else "s"
     match event:
         case Plays():
-            spared = ": miss" if event.card in GUESSERS else ": tie"
+            forgotten = " naming ?" * (event.target is not None and event.move.named is None)
+            spared = f"{forgotten}: miss" if event.card in GUESSERS else ": tie"
             outcome = spared if event.nobody_out else ": hit" if event.hit else ""
             return f"{name} play{s} {event.move.text(names)}{outcome}"
         case IsOut():

@@ -6,7 +6,7 @@ from loveletter.rules.board import Board
 from loveletter.rules.cards import Card
 from loveletter.rules.errors import RuleError
 from loveletter.rules.game import Game, Seat, checked_card, checked_seat
-from loveletter.rules.moves import UNNAMEABLE, Play, target_sets
+from loveletter.rules.moves import UNNAMEABLE, Play, target_sets, wasted
 from loveletter.rules.steps import Aim, Naming, Protect
 from loveletter.rules.wording import a, listed, who, whom
 
@@ -14,7 +14,7 @@ from loveletter.rules.wording import a, listed, who, whom
 def completed(board: Board, seat: Seat, play: Play, names: Sequence[str]) -> Play:
     """`play` as `legal_moves` would have it, if it breaks no rule that all can check.
 
-    A target is filled in where only one is legal. A guess may be left naming nothing.
+    A target is filled in where the card can affect only one. A guess may be left naming nothing.
     """
     game, card = board.game, play.card
     aim = game.action[checked_card(game, card)].aim
@@ -26,6 +26,9 @@ def completed(board: Board, seat: Seat, play: Play, names: Sequence[str]) -> Pla
         if given:
             raise RuleError(f"{a(card)} has no target")
         return play
+    on = board.wasted_on if board.wastes(play) and play.second is None else None
+    if on is not None and (regular := wasted(game, seat, card, board.rivals, on)):
+        return regular
     chosen = _targets(board, seat, card, aim, given, names)
     if not chosen:
         return Play(card)

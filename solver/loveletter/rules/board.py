@@ -17,7 +17,7 @@ from loveletter.rules.facts import (
     Token,
 )
 from loveletter.rules.game import Game, Seat
-from loveletter.rules.moves import Choice, ChoiceKind
+from loveletter.rules.moves import Choice, ChoiceKind, Move, Play, legal_moves
 from loveletter.rules.snapshot import Snapshot
 from loveletter.rules.steps import Consolation, LosesTo, ShowdownBonus, SoleBonus, Worth
 from loveletter.rules.turn import Turn
@@ -56,9 +56,28 @@ class Board(NamedTuple):
 
     @property
     def rivals(self) -> tuple[Seat, ...]:
-        """Those whom the mover can target."""
+        """Those whom the mover's card can affect."""
         mover, protected = self.mover, self.protected
         return tuple([seat for seat in self.survivors if seat != mover and seat not in protected])
+
+    @property
+    def wasted_on(self) -> Seat | None:
+        """The protected rival on whom the mover may waste a card, if the edition allows that.
+
+        It is all one which is chosen, so the next in turn stands for them all.
+        """
+        mover, game = self.mover, self.game
+        if not game.edition.may_choose_protected or mover is None or self.marked is not None:
+            return None
+        return min(self.protected - {mover}, key=lambda s: (s - mover) % game.players, default=None)
+
+    def wastes(self, play: Play) -> bool:
+        """Whether the mover's play chooses a protected rival, and so does nothing."""
+        return play.target in self.protected and play.target != self.mover
+
+    def moves(self, seat: Seat, hand: tuple[Card, ...], choice: Choice | None) -> tuple[Move, ...]:
+        """The legal moves of the player who decides next."""
+        return legal_moves(self.game, seat, hand, self.rivals, choice, self.marked, self.wasted_on)
 
     @property
     def is_showdown(self) -> bool:

@@ -39,9 +39,10 @@ def brief_repr(record: Any, always: int) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Play:
-    """A card played. In a history, a guess that has a target and names nothing is a forgotten miss.
+    """A card played.
 
-    A guess names a card in `guess`, or a value in `number`, as its edition has it. `second` is a
+    A guess names a card in `guess`, or a value in `number`, as its edition has it. It names nothing
+    if its target is protected, or in a history, if it was a miss that is forgotten. `second` is a
     second target, in a later seat than the first, and `look` the one of the two who is looked at.
     """
 
@@ -74,9 +75,7 @@ class Play:
         text = f"{self.card} on {' and '.join(names[seat] for seat in self.targets)}"
         if self.look is not None:
             return f"{text} looking at {names[self.look]}"
-        if self.named is not None:
-            return f"{text} naming {self.named}"
-        return f"{text} naming ?" if self.card in GUESSERS else text
+        return text if self.named is None else f"{text} naming {self.named}"
 
     def __repr__(self) -> str:
         return brief_repr(self, 3)
@@ -126,10 +125,11 @@ def legal_moves(
     rivals: tuple[Seat, ...],
     choice: Choice | None = None,
     marked: Seat | None = None,
+    wasted_on: Seat | None = None,
 ) -> tuple[Move, ...]:
-    """The moves of a player with this hand, where `rivals` are those who can be targeted."""
+    """The moves of a player with this hand. `rivals` and `wasted_on` are as a `Board` has them."""
     if choice is None:
-        return _plays(game, seat, hand, rivals, marked)
+        return _plays(game, seat, hand, rivals, marked, wasted_on)
     return _returns(game.sorted(hand)) if choice.kind is ChoiceKind.RETURN else ANSWERS
 
 
@@ -146,7 +146,7 @@ def target_sets(
 def plays_of(
     game: Game, seat: Seat, card: Card, rivals: tuple[Seat, ...], marked: Seat | None = None
 ) -> tuple[Play, ...]:
-    """Every way to play one card."""
+    """Every way to play one card, but for wasting it by choice."""
     aim = game.action[card].aim
     if aim is None or not (sets := target_sets(aim, seat, rivals, marked)):
         return (Play(card),)
@@ -167,6 +167,14 @@ def plays_at(game: Game, seat: Seat, card: Card, chosen: tuple[Seat, ...]) -> It
         yield from (Play(card, target, second=chosen[1], look=look) for look in chosen)
     else:
         yield Play(card, target, second=chosen[1])
+
+
+def wasted(game: Game, seat: Seat, card: Card, rivals: tuple[Seat, ...], on: Seat) -> Play | None:
+    """The one way to waste a card on a protected rival. It is bare if it has no other target."""
+    aim = game.action[card].aim
+    if aim is None or 1 not in aim.sizes:
+        return None
+    return Play(card, on if target_sets(aim, seat, rivals, None) else None)
 
 
 def cards_named(game: Game, play: Play) -> frozenset[Card]:
@@ -191,14 +199,23 @@ def busting(game: Game, hand: tuple[Card, ...]) -> Card | None:
 
 @functools.lru_cache(maxsize=16384)
 def _plays(
-    game: Game, seat: Seat, hand: tuple[Card, ...], rivals: tuple[Seat, ...], marked: Seat | None
+    game: Game,
+    seat: Seat,
+    hand: tuple[Card, ...],
+    rivals: tuple[Seat, ...],
+    marked: Seat | None,
+    wasted_on: Seat | None,
 ) -> tuple[Play, ...]:
-    return tuple(
-        play
+    """Saved matches give moves by their places in this order, so the wasted ones come last."""
+    cards = [
+        card
         for card in game.sorted(set(hand))
         if not any(is_barred(game, card, other) for other in without(hand, card))
-        for play in plays_of(game, seat, card, rivals, marked)
-    )
+    ]
+    plays = [play for card in cards for play in plays_of(game, seat, card, rivals, marked)]
+    if wasted_on is not None:
+        plays += filter(None, (wasted(game, seat, card, rivals, wasted_on) for card in cards))
+    return tuple(dict.fromkeys(plays))
 
 
 @functools.cache

@@ -39,6 +39,8 @@ EXCHANGED = 2
 
 def outcomes(board: Board, tokens: Sequence[int], seat: Seat, play: Play) -> tuple[Facts, ...]:
     """Every outcome of `play`, given the score before the round. The least eventful is first."""
+    if board.wastes(play):
+        play = Play(play.card)
     found = _outcomes(board.game, seat, play, min(EXCHANGED, board.deck_size))
     if not board.game.pays_in_mid_round:
         return found

@@ -21,7 +21,6 @@ from loveletter.rules.moves import (
     Return,
     busting,
     is_barred,
-    legal_moves,
     without,
 )
 from loveletter.rules.resolution import bust, outcomes
@@ -175,10 +174,7 @@ class Round:
         seat = self.to_move
         if seat is None or self._owed:
             return ()
-        board = self._board
-        return legal_moves(
-            self.game, seat, self.hands[seat], board.rivals, self.choice, board.marked
-        )
+        return self._board.moves(seat, self.hands[seat], self.choice)
 
     @property
     def out(self) -> frozenset[Seat]:
@@ -423,6 +419,8 @@ class Round:
                     f"the {other} must be played when the other card is {a(move.card)}"
                 )
         whole = completed(self._board, seat, move, self.names)
+        if self._board.wastes(move):
+            return RuleError(f"a card that is wasted on a protected player is written {whole!r}")
         if whole.target is None:
             return RuleError(f"with nobody to target, {a(move.card)} names no card")
         if move.target is None:

@@ -96,6 +96,11 @@ class Turn(_Summary):
         return self.out is not None and has_reason(self.facts, Reason.BUST)
 
     @property
+    def is_forgotten(self) -> bool:
+        """Whether it is a guess that missed, and what it named was not noted."""
+        return self.play.named is None and has_reason(self.facts, Reason.MISS)
+
+    @property
     def moves(self) -> tuple[tuple[Seat, Move], ...]:
         """Each decision of the turn that the viewer saw, with who made it."""
         moves: list[tuple[Seat, Move]] = [] if self.is_bust else [(self.seat, self.play)]

@@ -12,7 +12,7 @@ from loveletter.rules.events import Draws, Event, Holds, Shows, Wins
 from loveletter.rules.facts import Backed, Discarded, Drew, Exchanged, Swapped, Token
 from loveletter.rules.fitting import move_cards, narrow
 from loveletter.rules.game import Game, Seat
-from loveletter.rules.moves import Choice, ChoiceKind, Move, legal_moves, without
+from loveletter.rules.moves import Choice, ChoiceKind, Move, without
 from loveletter.rules.snapshot import Snapshot
 from loveletter.rules.telling import events_of
 from loveletter.rules.turn import Turn, known
@@ -91,13 +91,11 @@ class View:
     @cached_property
     def legal_moves(self) -> tuple[Move, ...]:
         """Empty unless the player is to move and has drawn."""
-        board, choice = self._board, self.choice
+        choice = self.choice
         is_ready = (
             (choice.seat == self.seat and all(self.turns[-1].extra)) if choice else self.drawn
         )
-        if not is_ready:
-            return ()
-        return legal_moves(self.game, self.seat, self.hand, board.rivals, choice, board.marked)
+        return self._board.moves(self.seat, self.hand, choice) if is_ready else ()
 
     @property
     def out(self) -> frozenset[Seat]:

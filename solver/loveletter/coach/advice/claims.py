@@ -72,6 +72,10 @@ class _Claims:
         if isinstance(self.game.trait[move.card], steps.Fatal):
             yield Claim("knocked out", "puts you out", chance=1.0)
             yield from self._consolation(me)
+        elif action.aim and (shielded := self._wasted_on(move)) is not None:
+            text = f"does nothing, as {self.view.names[shielded]} is protected"
+            yield Claim("effect", text, seat=shielded)
+            yield from self._keeping(Play(move.card), steps.Action())
         elif action.has(steps.Redraw) and move.target == me:
             yield from self._redrawing()
         elif action.has(steps.Swap) and len(rivals) == 1:
@@ -81,6 +85,10 @@ class _Claims:
             yield Claim("effect", f"lets you keep {choice} cards")
         else:
             yield from self._keeping(move, action)
+
+    def _wasted_on(self, play: Play) -> Seat | None:
+        board = self.view.board
+        return board.wasted_on if play.target is None or board.wastes(play) else None
 
     def _keeping(self, play: Play, action: steps.Action) -> Iterator[Claim]:
         """The claims of a move that leaves the other card in hand."""

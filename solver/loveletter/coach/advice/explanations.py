@@ -117,11 +117,10 @@ def _case(move: AdvisedMove, claims: list[Claim]) -> str:
 def _readings(view: View, advice: Advice, moves: list[Move]) -> Iterator[Claim]:
     """What is known of the rivals, beyond counting. The moves' targets and guesses come first."""
     rivals = [view.names.index(name) for name in advice.beliefs]
-    plays = [move for move in moves if isinstance(move, Play) and move.targets != (view.seat,)]
+    plays = [move for move in moves if isinstance(move, Play)]
     aims = [(seat, cards_named(view.game, play)) for play in plays for seat in play.targets]
+    aims = [(seat, named) for seat, named in aims if seat in view.board.rivals]
     for seat, named in aims or [(seat, frozenset()) for seat in rivals]:
-        if seat == view.seat:
-            continue
         name = view.names[seat]
         guess = max(
             view.game.sorted(named), key=lambda c: advice.beliefs[name].get(c, 0), default=None

@@ -175,7 +175,7 @@ def _left_with(view: View, advised: AdvisedMove) -> str:
     if isinstance(move, Return):
         return the(without(view.hand, *move.cards)[0])
     action, kept = view.game.action[move.card], the(without(view.hand, move.card)[0])
-    rivals = [f"{view.names[seat]}'s" for seat in move.targets if seat != view.seat]
+    rivals = [f"{view.names[seat]}'s" for seat in move.targets if seat in view.board.rivals]
     if action.has(steps.Exchange) and view.deck_size:
         return "your pick of the cards"
     if action.has(steps.Swap) and len(rivals) == 1:

@@ -34,11 +34,14 @@ def fine_print(game: Game) -> list[str]:
     face_up = f", and {game.face_up} more are set aside face up" if game.face_up else ""
     actions = {game.action[card] for card in game.all_cards}
     tie = " If that is equal too, they all win." if game.ties is Ties.DISCARDS else ""
+    may_waste = game.edition.may_choose_protected
     lines = {
         f"Before the deal one card is set aside face down, unseen{face_up}.": True,
         "Cards played and discarded stay face up. A player who is out shows their card.": True,
         "If everyone that a card could aim at is protected, it is played with no effect. But a "
-        "card that may aim at its own player must then do so.": True,
+        "card that may aim at its own player must then do so.": not may_waste,
+        "A card may be aimed at a protected player, and then has no effect. So no card ever has to "
+        "aim at its own player.": may_waste,
         "When two players compare cards and the values are equal, nobody is out.": any(
             action.has(steps.Compare) for action in actions
         ),
@@ -87,6 +90,8 @@ def _step(game: Game, step: steps.Step, aim: steps.Aim) -> str:
             return f"{whom} is out"
         case steps.Earn(unless):
             return "you gain a token" + (f" unless you named {the(unless)}" if unless else "")
+        case steps.Protect() if game.edition.may_choose_protected:
+            return "until your next turn, a card that is aimed at you does nothing"
         case steps.Protect():
             return "nobody can target you until your next turn"
         case steps.Mark():

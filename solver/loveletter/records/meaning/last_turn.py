@@ -9,6 +9,7 @@ from loveletter.rules.steps import Action, Compare, Exchange, Look, Redraw, Step
 @dataclass(frozen=True)
 class LastTurn:
     play: Plays | None
+    """It has no target if it was wasted on a protected player, who has no part in it."""
     since: tuple[Event, ...]
     """The events after the play."""
     action: Action
@@ -18,6 +19,8 @@ class LastTurn:
         events = log.events
         for at in reversed(range(len(events))):
             if isinstance(play := events[at], Plays):
+                if log.last_play_is_wasted:
+                    play = Plays(play.seat, play.card)
                 return LastTurn(play, events[at + 1 :], log.game.action[play.card])
         return LastTurn(None, (), Action())
 

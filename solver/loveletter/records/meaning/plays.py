@@ -70,7 +70,12 @@ def turns_out(told: Told, outcome: Outcome | None) -> None:
         raise RecordError("an outcome belongs right after the card that it is about")
     if play.target is None:
         if outcome is Outcome.HIT:
-            raise RecordError(f"this {play.card} has no target, and cannot hit")
+            cause = (
+                "is aimed at a protected player"
+                if told.log.last_play_is_wasted
+                else "has no target"
+            )
+            raise RecordError(f"this {play.card} {cause}, and cannot hit")
     elif outcome is Outcome.HIT and turn.does(PutOut):
         told.add(IsOut(play.target))
     elif any(map(turn.does, _STEPS_OF.get(outcome, ()))):

@@ -10,7 +10,7 @@ from loveletter.rules.events import Event, Wins
 from loveletter.rules.facts import Backed, Saw, Token
 from loveletter.rules.game import Game, Seat, checked_names, checked_seat, checked_tokens
 from loveletter.rules.match import match_winners
-from loveletter.rules.moves import ANSWERS, Choice, ChoiceKind, Move, legal_moves
+from loveletter.rules.moves import ANSWERS, Choice, ChoiceKind, Move
 from loveletter.rules.snapshot import Snapshot
 from loveletter.rules.telling import untold
 from loveletter.rules.told.tracker import Note, Tracker
@@ -139,6 +139,11 @@ class RoundLog:
         return self._tracker.events
 
     @property
+    def last_play_is_wasted(self) -> bool:
+        """Whether the last card played was aimed at a protected player, and so did nothing."""
+        return self._tracker.last_play_is_wasted
+
+    @property
     def starters(self) -> tuple[Seat, ...]:
         """Who can be the starter. Until a turn is taken, the first of them is assumed."""
         return self._tracker.starters
@@ -177,9 +182,7 @@ class RoundLog:
             return ANSWERS if board.choice else ()
         last = now.told()[0][-1] if now.open else None
         hand = (last.kept, *last.extra) if last else now.movers_hand(seat)
-        if not all(hand):
-            return ()
-        return legal_moves(self.game, seat, known(hand), board.rivals, self.choice, board.marked)
+        return board.moves(seat, known(hand), self.choice) if all(hand) else ()
 
     @property
     def out(self) -> frozenset[Seat]:

@@ -8,7 +8,7 @@ from loveletter.rules.errors import RuleError
 from loveletter.rules.events import Draws, Event, Holds, IsOut, Plays, Returns, Shows
 from loveletter.rules.facts import is_miss_or_tie
 from loveletter.rules.game import Seat, checked_seat
-from loveletter.rules.moves import Play, plays_of
+from loveletter.rules.moves import Play, plays_of, wasted
 from loveletter.rules.steps import Busts, Redraw
 from loveletter.rules.told.log import RoundLog
 
@@ -78,8 +78,13 @@ def _turn_events(log: RoundLog, mover: Seat, seat: Seat, playing: Card | None) -
         yield from _possible(log, (Draws(seat, (card,)) for card in game.cards))
         return
     board = now.board._replace(mover=mover)
+    shielded = [] if (first := board.wasted_on) is None else [first]
+    if shielded and mover != seat:  # A rival is seen to choose one, who need not be the first.
+        shielded = sorted(board.protected - {mover})
     for card in game.cards if playing is None else [playing]:
-        for play in plays_of(game, mover, card, board.rivals, board.marked):
+        wastes = filter(None, (wasted(game, mover, card, board.rivals, on) for on in shielded))
+        plays = *plays_of(game, mover, card, board.rivals, board.marked), *wastes
+        for play in dict.fromkeys(plays):
             yield from _ways_to_tell(log, mover, play, seat)
     for card in game.traits(Busts):
         yield from _possible(log, (IsOut(mover, card, other) for other in game.cards))

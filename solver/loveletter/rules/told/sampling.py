@@ -26,7 +26,6 @@ from loveletter.rules.moves import (
     without,
 )
 from loveletter.rules.round import Round, rng_of
-from loveletter.rules.steps import Guess
 from loveletter.rules.turn import Turn, known
 from loveletter.rules.view import View
 
@@ -114,7 +113,7 @@ class _Sampler:
         if turn.kept not in (None, kept):
             return False
         if not turn.is_bust:
-            self.moves.append(self._remembered(seat, play))
+            self.moves.append(self._remembered(seat, play) if turn.is_forgotten else play)
         if turn.drew:
             drew = turn.drew
         elif self.rng.random() < 0.5:
@@ -147,11 +146,9 @@ class _Sampler:
         return holds(self.game, fact, hands.get)
 
     def _remembered(self, seat: Seat, play: Play) -> Play:
-        """`play`, with any guess that would have missed in place of a forgotten one."""
+        """Any guess that would have missed, in place of a forgotten one."""
         game = self.game
-        if play.target is None or play.named is not None or not game.action[play.card].has(Guess):
-            return play
-        held, guesses = self.hands[play.target], plays_at(game, seat, play.card, play.targets)
+        held, guesses = self.hands[play.targets[0]], plays_at(game, seat, play.card, play.targets)
         return self.rng.choice([guess for guess in guesses if held not in cards_named(game, guess)])
 
     def _undo_exchange(self, turn: Turn) -> bool:

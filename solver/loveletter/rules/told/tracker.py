@@ -62,6 +62,7 @@ class Tracker:
         self.turns: tuple[Turn, ...] = ()
         self.turn_indexes: tuple[int, ...] = ()
         self.open: OpenTurn | None = None
+        self.last_play_is_wasted = False
         self.has_drawn = False
         self.drew: Card | None = None
         self.held: Card | None = None
@@ -196,6 +197,12 @@ class Tracker:
         self._start_turn(event.seat)
         play = completed(self.board, event.seat, event.move, self.names)
         turn = self._opened(event.seat, play, outcomes(self.board, self.tokens, event.seat, play))
+        self.last_play_is_wasted = self.board.wastes(event.move)
+        if self.last_play_is_wasted:
+            if event.hit:
+                raise RuleError(f"{a(play.card)} cannot hit a player who is protected")
+            self._go_on(turn)
+            return Plays.of(event.seat, play)
         self._go_on(turn.stating(nobody_out=event.nobody_out, hit=event.hit))
         is_guess = play.target is not None and self.game.action[play.card].has(Guess)
         if is_guess and play.named is None and not event.nobody_out:

@@ -14,6 +14,7 @@ from loveletter.sampled.game.decision import Decision
 from loveletter.sampled.game.knowledge import notice_look
 from loveletter.sampled.game.moves import (
     card_of,
+    is_aimed,
     is_hit,
     kept_after,
     list_moves,
@@ -89,7 +90,7 @@ def _set_out(state: State, history: History, dealer: Dealer) -> None:
 
 @inline
 def _is_forgotten(state: State, move: int) -> bool:
-    is_aimed_guess = target_of(move) != NONE and has(state.rules.names, card_of(move))
+    is_aimed_guess = is_aimed(state, move) and has(state.rules.names, card_of(move))
     return is_aimed_guess and named_of(move) == NONE
 
 

@@ -37,6 +37,7 @@ class Rules(Struct):
     needs: Ints = array(np.int8, SEATS)  # the tokens that would win each seat the match
     discards_break_ties: bool
     ties_win: bool
+    may_choose_protected: bool
 
     value: Ints = array(np.int8, KINDS)
     equal: Ints = array(np.int32, KINDS)  # the cards of the same value

@@ -4,7 +4,7 @@ from loveletter.kernels.compact import inline
 from loveletter.kernels.linking import shared
 from loveletter.sampled.game.cards import NONE, cards_hit, has
 from loveletter.sampled.game.decision import Decision
-from loveletter.sampled.game.state import State, copies_in_hand
+from loveletter.sampled.game.state import State, copies_in_hand, next_seat
 
 _BARE = NONE << 5 | NONE << 10 | NONE << 15
 KEEP, DISCARD = _BARE, _BARE | 1  # the answers, which have 0 and 1 in place of a card
@@ -45,6 +45,18 @@ def second_of(move: int) -> int:
 @inline
 def is_guess(move: int) -> bool:
     return target_of(move) != NONE and named_of(move) != NONE
+
+
+@inline
+def is_wasted(state: State, move: int) -> bool:
+    """Whether the move chooses a protected rival, and so does nothing."""
+    return target_of(move) != NONE and state.protected[target_of(move)] != 0
+
+
+@inline
+def is_aimed(state: State, move: int) -> bool:
+    """Whether the move has a target whom it can affect."""
+    return target_of(move) != NONE and state.protected[target_of(move)] == 0
 
 
 @inline
@@ -122,6 +134,18 @@ def _list_plays(state: State, card: int, decision: Decision) -> None:
                 _list(decision, aimed_at_two(move, second))
     if decision.count == start:
         _list(decision, move_of(card, NONE, NONE))
+    elif rules.may_choose_protected and has(sizes, 1) and not state.marked:
+        _list_wasted(state, card, decision)
+
+
+@inline
+def _list_wasted(state: State, card: int, decision: Decision) -> None:
+    """The next protected rival stands for them all."""
+    seat = next_seat(state, state.mover)
+    while seat != state.mover and not state.protected[seat]:
+        seat = next_seat(state, seat)
+    if seat != state.mover:
+        _list(decision, move_of(card, seat, NONE))
 
 
 @inline

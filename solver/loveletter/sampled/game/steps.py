@@ -4,7 +4,7 @@ from loveletter.kernels.compact import inline
 from loveletter.sampled.game import cards, knowledge
 from loveletter.sampled.game.cards import NONE, cards_hit, has
 from loveletter.sampled.game.handling import draw_for_mover, earn, put_out, redraw
-from loveletter.sampled.game.moves import card_of, named_of, second_of, target_of
+from loveletter.sampled.game.moves import card_of, is_aimed, named_of, second_of, target_of
 from loveletter.sampled.game.state import State, deck_size
 
 
@@ -13,7 +13,7 @@ def take_steps(state: State, move: int) -> None:
     """All that the card does, as far as any further decision."""
     rules, me, card = state.rules, state.mover, card_of(move)
     target, second, place = target_of(move), second_of(move), 0
-    if target == NONE:
+    if not is_aimed(state, move):
         if rules.sizes[card]:
             return
         target = me

@@ -25,6 +25,7 @@ def rules_of(game: Game) -> Rules:
     rules.copies[:kinds], rules.needs[:] = game.deck, game.goal
     rules.discards_break_ties = game.ties is not Ties.ALL
     rules.ties_win = game.ties is not Ties.NOBODY
+    rules.may_choose_protected = game.edition.may_choose_protected
     rules.nameable = encode_cards(game, (c for c in game.cards if game.value[c] != UNNAMEABLE))
     rules.card_with[:] = NONE
     for index, card in enumerate(game.cards):

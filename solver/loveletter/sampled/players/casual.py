@@ -11,6 +11,7 @@ from loveletter.sampled.game.moves import (
     DISCARD,
     card_of,
     count_ways,
+    is_wasted,
     kept_after,
     named_of,
     second_of,
@@ -27,6 +28,7 @@ _READINESS = roles.by_role(  # to play a card
 )
 _SURE_HIT = 12.0  # how much more a known card tempts an attack
 _OWN_PRINCE = 0.2  # and any other card aimed at its own player
+_WASTED = 0.3  # a card spent on a protected rival
 _SECOND_LOOK = 4.0
 _KEEPS_HIGH = 0.6  # for each point of the card kept after a Chancellor, or after a hit
 _MIDDLING = 6.0  # the card that is as likely to be kept as not, after a hit
@@ -85,6 +87,8 @@ def _appeal(state: State, decision: Decision, move: int) -> float:
     role = rules.role[card]
     if target == NONE:
         return 1.0
+    if is_wasted(state, move):
+        return _WASTED
     if target == state.mover or second_of(move) == state.mover:
         if role == roles.SWAP:
             return float(2 ** (3.0 - rules.worth[kept]))

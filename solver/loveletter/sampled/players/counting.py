@@ -12,6 +12,7 @@ from loveletter.sampled.game.decision import Decision
 from loveletter.sampled.game.moves import (
     DISCARD,
     card_of,
+    is_aimed,
     is_guess,
     kept_after,
     named_of,
@@ -66,8 +67,7 @@ def count_cards(state: State, decision: Decision) -> None:
             watchers = 0 if state.returning else _watchers(state, card)
             stays = prospect(state, decision, kept_after(state, move), NONE, watchers)
         if scores[option] >= 0:
-            is_aimed = target_of(move) != NONE
-            if is_aimed:
+            if is_aimed(state, move):
                 scores[option] = _score_aimed(state, decision, move, watchers, stays)
             else:
                 scores[option] = _score_plain(state, decision, move, watchers, stays)

@@ -8,7 +8,14 @@ from loveletter.kernels.rows import Floats
 from loveletter.sampled.game import roles
 from loveletter.sampled.game.cards import KINDS, NONE, cards_hit, has, is_single
 from loveletter.sampled.game.decision import Decision
-from loveletter.sampled.game.moves import card_of, kept_after, named_of, second_of, target_of
+from loveletter.sampled.game.moves import (
+    card_of,
+    is_aimed,
+    kept_after,
+    named_of,
+    second_of,
+    target_of,
+)
 from loveletter.sampled.game.state import PUBLIC, SHOWN_TO, State, deck_size, is_rival, next_seat
 from loveletter.sampled.players import layout
 from loveletter.sampled.players.layout import COPIES, DECK, DEPTH, LONG_DECK
@@ -49,7 +56,7 @@ def describe_move(weights: Floats, state: State, decision: Decision, move: int) 
         add(decision, layout.HITS + card, 8 * chance_to_hit(state, decision, move))
         add(decision, layout.TELLS, 2 * pointing_to(weights, state, named, kept))
         add(decision, layout.NAMES_KEPT, names_own_card(state, move))
-    elif target_of(move) == NONE:
+    elif not is_aimed(state, move):
         add(decision, layout.PLAIN + card, 1.0)
     else:
         _describe_aim(state, decision, move, kept)
@@ -62,9 +69,9 @@ def names_own_card(state: State, move: int) -> bool:
 
 @inline
 def focus_of(state: State, move: int) -> int:
-    """The move's first target among the rivals, or else the mover."""
+    """The move's first target among the rivals that it can affect, or else the mover."""
     target = second_of(move) if target_of(move) == state.mover else target_of(move)
-    return state.mover if target == NONE else target
+    return target if target != NONE and not state.protected[target] else state.mover
 
 
 @inline

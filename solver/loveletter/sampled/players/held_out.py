@@ -14,6 +14,7 @@ from loveletter.sampled.game.moves import (
     count_ways,
     is_guess,
     is_hit,
+    is_wasted,
     kept_after,
     named_of,
     second_of,
@@ -23,6 +24,7 @@ from loveletter.sampled.game.state import State, copies_in_hand, next_seat
 from loveletter.sampled.players.casual import gives_up
 
 _OFF_HABIT = 0.15  # the weight of a choice that goes against the bot's habit
+_LAST_RESORT = 1e-3  # the weight of wasting a card, which they do only to keep the Princess
 _WORTH_KEEPING = 5  # for the novice, after a hit
 _AGGRESSION = roles.by_role(
     {roles.SOLE_BONUS: 3, roles.GUESS: 9, roles.LOOK: 5, roles.COMPARE: 8, roles.PROTECT: 2}
@@ -45,6 +47,10 @@ def play_by_habit(state: State, decision: Decision, is_attacker: int) -> None:
         move = decision.moves[option]
         weight = _attackers_aim(state, move) if is_attacker else 1.0
         decision.score[option] = weight * _is_sane(state, move) + (1e-9 if is_attacker else 1e-6)
+        if is_wasted(state, move):
+            is_redraw = state.rules.role[card_of(move)] == roles.REDRAW
+            is_at_stake = is_redraw and has(state.rules.fatal, kept_after(state, move))
+            decision.score[option] = _LAST_RESORT * is_at_stake
     first = 0
     while first < decision.count:  # The ways to play a card are listed together.
         stop, total = first + decision.ways[card_of(decision.moves[first])], 0.0

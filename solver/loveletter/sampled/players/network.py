@@ -15,10 +15,11 @@ import numpy as np
 from loveletter.kernels.compact import inline
 from loveletter.kernels.linking import shared
 from loveletter.kernels.rows import WIDTH, Floats, load, splat, store, total, where_positive
+from loveletter.sampled.game import roles
 from loveletter.sampled.game.cards import NONE, has
 from loveletter.sampled.game.decision import Decision
-from loveletter.sampled.game.moves import card_of, is_guess, target_of
-from loveletter.sampled.game.state import State, is_rival
+from loveletter.sampled.game.moves import card_of, is_guess, is_wasted, kept_after, target_of
+from loveletter.sampled.game.state import State, deck_size, is_rival
 from loveletter.sampled.players.features import (
     describe,
     describe_move,
@@ -198,4 +199,31 @@ def _is_sensible(weights: Floats, state: State, decision: Decision, move: int) -
             return True
         can_be_hit = rules.nameable & ~rules.ambushed_by[card_of(move)]
         return chance_of(decision, target_of(move), can_be_hit, 0) == 0
+    if is_wasted(state, move):
+        return _is_best_wasted(state, decision, move)
+    if rules.may_choose_protected and target_of(move) == state.mover:
+        return not has(rules.fatal, kept_after(state, move))  # It never has to be discarded.
     return state.returning or state.answering or not has(rules.fatal, card_of(move))
+
+
+@inline
+def _is_best_wasted(state: State, decision: Decision, move: int) -> bool:
+    """Whether the card would likely do its player harm, at any rival who is not protected.
+
+    A network weighs a wasted card as one that has no target, so it need not have been trained on
+    the choice. But it must then be kept from wasting a card that it has a use for.
+    """
+    rules, kept = state.rules, kept_after(state, move)
+    role = rules.role[card_of(move)]
+    is_late_redraw = role == roles.REDRAW and deck_size(state) < state.alive
+    for rival in range(rules.players):
+        if is_rival(state, rival) and not state.protected[rival]:
+            over = chance_of(decision, rival, rules.above[kept], kept)
+            under = 1 - over - chance_of(decision, rival, rules.equal[kept], 0)
+            if role == roles.COMPARE:
+                does_harm = over > under
+            else:
+                does_harm = under > over and (role == roles.TRADE or is_late_redraw)
+            if not does_harm:
+                return False
+    return True
