@@ -6,6 +6,7 @@ from loveletter.coach.advice.advising import advise
 from loveletter.coach.advice.explanations import explain
 from loveletter.coach.play.questions import step_question
 from loveletter.openspiel.actions import actions_of
+from loveletter.policies import bots
 from loveletter.policies.solutions import default_solutions
 from loveletter.records import RecordError, parse_move, read_record, write_record
 from loveletter.rules import Card, Game, Play, Plays, RuleError, sample_rounds
@@ -109,12 +110,16 @@ def test_a_wizard_beside_the_princess_is_spent_on_a_protected_rival():
     advice = advise(view, seed=0)
     assert default_solutions().for_game(view.game).choose(view) == {wasted: 1}
     assert [(each.move, each.probability) for each in advice.moves if each.win] == [(wasted, 1)]
-    assert "does nothing, as Bo is protected" in explain(view, advice).text
+    assert "sheds the Wizard for no effect (Bo is protected)" in explain(view, advice).text
 
 
-def test_a_knight_that_would_likely_lose_is_wasted():
-    view = record(ONE_OPEN, "Knight", "Knight").view()
-    assert advise(view, seed=0).recommended.move == Play(Card.KNIGHT, BO)
+def test_a_knight_that_can_only_lose_is_wasted():
+    look = "players: Ann, Bo, Cy; I hold Clown; I draw Knight; I play Clown on Cy: Princess"
+    then = "Bo plays Priestess; Cy plays Soldier on Ann naming General; I draw Knight"
+    view, wasted = record(look, then=then).view(), Play(Card.KNIGHT, BO)
+    assert advise(view, seed=0).recommended.move == wasted
+    assert default_solutions().for_game(view.game).choose(view)[wasted] > 0.9
+    assert bots.counting.choose(view) == {wasted: 1}
 
 
 def test_a_rivals_wasted_guess_is_not_taken_for_a_forgotten_one():

@@ -73,8 +73,8 @@ class _Claims:
             yield Claim("knocked out", "puts you out", chance=1.0)
             yield from self._consolation(me)
         elif action.aim and (shielded := self._wasted_on(move)) is not None:
-            text = f"does nothing, as {self.view.names[shielded]} is protected"
-            yield Claim("effect", text, seat=shielded)
+            why = f"{self.view.names[shielded]} is protected"
+            yield Claim("effect", f"sheds {the(move.card)} for no effect ({why})", seat=shielded)
             yield from self._keeping(Play(move.card), steps.Action())
         elif action.has(steps.Redraw) and move.target == me:
             yield from self._redrawing()
