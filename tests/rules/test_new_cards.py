@@ -26,7 +26,7 @@ from loveletter.rules import (
     Wins,
     sample_rounds,
 )
-from loveletter.rules.facts import Token
+from loveletter.rules.facts import Saw, Token
 from tests.rules.play import played
 
 C = Card
@@ -51,7 +51,7 @@ def named_to(round, seat):
     """The cards in what `seat` is shown, leaving out the public lists of what a card may be."""
     view = round.view(seat)
     cards = [getattr(fact, name, None) for t in view.turns for fact in t.facts for name in _CARDS]
-    told = f"{view.events()} {view.hand} {[tuple(turn) for turn in view.turns]}"
+    told = f"{view.events()} {view.hand} {[turn[:4] for turn in view.turns]}"
     return {card for card in Card if f"{card!r}" in told.replace("BARONESS", "") or card in cards}
 
 
@@ -199,10 +199,10 @@ def test_players_who_reach_the_goal_together_play_off_in_premium_alone():
     assert Match(Game("2019"), ("Ann", "Bo"), (6, 6)).play_off() is None
 
 
-def test_a_turn_is_still_a_tuple_of_ten():
+def test_a_turn_is_its_facts():
     (turn,) = played(Game(face_up=0), C.PRIEST, C.KING, C.BARON, Play(C.PRIEST, BO)).turns
-    assert turn == Turn(ANN, Play(C.PRIEST, BO), C.BARON, C.BARON, C.KING)
-    assert len(turn) == 10
+    assert turn == Turn(ANN, Play(C.PRIEST, BO), C.BARON, C.BARON, (Saw(ANN, BO, C.KING),))
+    assert (turn.seen, turn.out, turn.extra) == (C.KING, None, ())
 
 
 def test_sampled_rounds_give_a_forgotten_number_that_would_have_missed():

@@ -1,6 +1,7 @@
 """The lines of a round, to and from their messages."""
 
 import contextlib
+import functools
 from collections.abc import Sequence
 from typing import assert_never
 
@@ -22,7 +23,7 @@ from loveletter.rules import (
     Wins,
 )
 from loveletter.rules.told.tracker import MAX_EVENTS
-from loveletter_server.errors import invalid
+from loveletter_server.errors import ServiceError, invalid
 from loveletter_server.v1 import solver_pb2 as pb
 from loveletter_server.wire.cards import (
     CARD_NUMBERS,
@@ -34,6 +35,8 @@ from loveletter_server.wire.cards import (
 )
 from loveletter_server.wire.moves import read_play, write_play
 
+_EVENT_BYTES = 32  # Only padding makes an event longer, and that is not worth remembering.
+
 
 def read_events(events: Sequence[pb.Event], path: str, log: RoundLog | None = None) -> list[Event]:
     """`log`, the round before these events, tells which card an answer discards."""
@@ -41,7 +44,9 @@ def read_events(events: Sequence[pb.Event], path: str, log: RoundLog | None = No
         raise invalid(path, f"a round has at most {MAX_EVENTS} events")
     read: list[Event] = []
     for index, event in enumerate(events):
-        if event.HasField("answers") and event.answers.discards:
+        if len(data := event.SerializeToString()) <= _EVENT_BYTES and (known := _event_of(data)):
+            read.append(known)
+        elif event.answers.discards:
             read.append(_read_discard(event.seat, log and log.then(*read), f"{path}[{index}]"))
         else:
             read.append(_read_event(event, f"{path}[{index}]"))
@@ -73,6 +78,15 @@ def write_event(event: Event) -> pb.Event:
         case Wins(seat):
             return pb.Event(seat=seat, wins=pb.Event.Wins())
     assert_never(event)
+
+
+@functools.lru_cache(maxsize=8192)
+def _event_of(data: bytes) -> Event | None:
+    """A game has few events in all. `None` for one that is refused, or that needs its round."""
+    event = pb.Event.FromString(data)
+    with contextlib.suppress(ServiceError):
+        return None if event.answers.discards else _read_event(event, "")
+    return None
 
 
 def _read_event(event: pb.Event, path: str) -> Event:

@@ -34,11 +34,14 @@ def listed_names(text: str) -> list[str]:
     return [unstarred(name) if name.startswith("*") else name for name in names]
 
 
+_listed_names = functools.lru_cache(maxsize=256)(listed_names)
+
+
 def cast_of(sections: list[Section], is_chat: bool) -> Cast:
     first = sections[0]
     me = first.read("me", _own_name)
     if "players" in first.header:
-        listed = listed_names(first.header["players"].text)
+        listed = _listed_names(first.header["players"].text)
         names = [me or YOU if name.casefold() in PRONOUNS else name for name in listed]
     else:
         names = _names_used(sections, me, is_chat)

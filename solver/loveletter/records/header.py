@@ -21,6 +21,7 @@ from loveletter.rules.game import checked_tokens
 from loveletter.rules.snapshot import SnapshotError
 
 _game = functools.lru_cache(maxsize=64)(Game)
+_log = functools.lru_cache(maxsize=1024)(RoundLog)  # Every decision of a round has the same one.
 
 
 class Header:
@@ -88,7 +89,7 @@ class Header:
 
     def _first_round(self, face_up: int) -> Callable[..., RoundLog]:
         game = self._game_with(face_up)
-        return functools.partial(RoundLog, game, self.cast.names)
+        return functools.partial(_log, game, self.cast.names)
 
     def _score_before(self, section: Section, previous: RoundLog | None) -> tuple[int, ...]:
         tokens = previous.tokens_after if previous else self.tokens or (0,) * len(self.cast.names)

@@ -55,6 +55,7 @@ def header_line(text: str) -> tuple[str, str] | None:
     return _header(text, _KEYS)
 
 
+@_remembered
 def starts_a_round(text: str) -> bool:
     return bool(_ROUND.fullmatch(text))
 
@@ -91,6 +92,7 @@ def score_line(line: Line) -> Line | None:
     return Line(line.number, value) if key == "tokens" and not is_about_a_card(line.text) else None
 
 
+@_remembered
 def correction_line(text: str) -> tuple[str, str] | None:
     """`before` or `after`, and the score, of a line such as `score after: Ann 2, Bo 1`."""
     return _header(text, _CORRECTIONS)

@@ -64,6 +64,7 @@ def _is_an_english_card(word: str) -> bool:
     return card is not None and (word.isdecimal() or word.startswith(card[: len(word)].casefold()))
 
 
+@functools.lru_cache(maxsize=2048)
 def is_spoken(line: str) -> bool:
     """Whether `line` is a chat's, like `Bo: I play Handmaid`."""
     if ":" not in line and "<" not in line:

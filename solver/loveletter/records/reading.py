@@ -1,18 +1,22 @@
 """Reading a record, whole or a line at a time."""
 
+import contextlib
+import functools
 from dataclasses import dataclass
 
 from loveletter.errors import LoveLetterError
 from loveletter.records.errors import RecordError, at_line
 from loveletter.records.header import Header
 from loveletter.records.lines import lines_of
+from loveletter.records.meaning.plain import plain_event
 from loveletter.records.meaning.telling import tell
 from loveletter.records.meaning.told import Told
 from loveletter.records.record import Record, RecordNote, WrittenRound
 from loveletter.records.scores import check_score, corrected
 from loveletter.records.sections import Section, sections_of
 from loveletter.records.sentences import clauses_in
-from loveletter.rules import RoundLog, RuleError
+from loveletter.records.words import Cast
+from loveletter.rules import Discards, Edition, Event, Gets, RoundLog, RuleError
 from loveletter.rules.wording import whom
 
 
@@ -71,10 +75,33 @@ def _check_match_goes_on(previous: RoundLog, line: int) -> None:
         raise RecordError("the last round has no winner yet: finish it, or say who wins", line)
 
 
-def _round(header: Header, section: Section, opening: RoundLog, is_open: bool) -> WrittenRound:
-    told, lines = Told(opening), list[int]()
-    try:
+def _taken_at_its_word(header: Header, section: Section, opening: RoundLog) -> RoundLog | None:
+    """The round in one step, if each line is a plain event and the rules allow them all."""
+    events: list[Event] = []
+    with contextlib.suppress(RecordError, RuleError):
         for line in section.events:
+            event = _plain_line(line.text, header.cast, header.edition, header.is_chat)
+            # A discard that is told twice gets a note.
+            if not event or (isinstance(event, Discards) and event in events[-1:]):
+                return None
+            events.append(event)
+        return opening.then(*events)
+    return None
+
+
+@functools.lru_cache(maxsize=2048)
+def _plain_line(text: str, cast: Cast, edition: Edition, is_chat: bool) -> Event | None:
+    clause, *more = clauses_in(text, cast, edition, is_chat)
+    event = None if more else plain_event(clause, edition)
+    has_a_giver = isinstance(event, Gets) and clause.other is not None  # who must be checked
+    return None if has_a_giver else event
+
+
+def _round(header: Header, section: Section, opening: RoundLog, is_open: bool) -> WrittenRound:
+    plain = _taken_at_its_word(header, section, opening)
+    told, lines = Told(plain or opening), [line.number for line in section.events] if plain else []
+    try:
+        for line in () if plain else section.events:
             try:
                 tell(told, clauses_in(line.text, header.cast, header.edition, header.is_chat))
             except RecordError as error:

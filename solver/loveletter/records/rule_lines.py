@@ -1,5 +1,6 @@
 """The header lines that set the rules: the edition, the deck, the goal and ties."""
 
+import functools
 import re
 
 from loveletter._text import quoted
@@ -35,6 +36,7 @@ _TIES = {
 _COPIES = re.compile(r"[x×]?(\d++)[x×]?")
 
 
+@functools.lru_cache(maxsize=64)
 def edition_named(text: str) -> Edition:
     name = name_of_edition(text)
     if edition := EDITION_NAMES.get(name):

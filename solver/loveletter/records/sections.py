@@ -1,5 +1,6 @@
 """A record's lines sorted into rounds, each with its header lines and its event lines."""
 
+import functools
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TypeVar
@@ -66,9 +67,15 @@ def sections_of(lines: list[Line]) -> list[Section]:
     sections = [first]
     for line in kinds.parted(lines, first.titles):
         section = sections[-1]
-        so_far = [*first.titles, *section.table, *section.events, *section.scores]
-        if len(so_far) >= _MOST_LINES:
+        so_far = len(first.titles) + len(section.table) + len(section.events) + len(section.scores)
+        if so_far >= _MOST_LINES:
             raise RecordError(f"a round has at most {_MOST_LINES} lines", line.number)
+        is_under_way = (
+            section.events and section.header and not (section.table or section.corrections)
+        )
+        if is_under_way and _is_only_an_event(line.text):
+            section.events.append(line)
+            continue
         if not kinds.starts_a_round(line.text):
             _sort(line, section, first)
             continue
@@ -77,6 +84,16 @@ def sections_of(lines: list[Line]) -> list[Section]:
         if section.events or section.table or "after" in section.corrections:
             sections.append(Section(line.number))
     return sections
+
+
+@functools.lru_cache(maxsize=2048)
+def _is_only_an_event(text: str) -> bool:
+    """Whether a line can be nothing else, among the events of a round that has no snapshot."""
+    line = Line(0, text)
+    of_the_round = kinds.starts_a_round, kinds.header_line, kinds.starter_in, kinds.correction_line
+    return not (
+        any(is_kind(text) for is_kind in of_the_round) or kinds.score_line(line) or table_line(line)
+    )
 
 
 def _sort(line: Line, section: Section, first: Section) -> None:

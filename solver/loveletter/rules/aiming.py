@@ -1,12 +1,14 @@
 """A play as someone gave it, completed and checked against the table."""
 
+import functools
 from collections.abc import Sequence
 
 from loveletter.rules.board import Board
 from loveletter.rules.cards import Card
 from loveletter.rules.errors import RuleError
+from loveletter.rules.events import Plays
 from loveletter.rules.game import Game, Seat, checked_card, checked_seat
-from loveletter.rules.moves import UNNAMEABLE, Play, target_sets, wasted
+from loveletter.rules.moves import UNNAMEABLE, Play, plays_of, target_sets, wasted
 from loveletter.rules.steps import Aim, Naming, Protect
 from loveletter.rules.wording import a, listed, who, whom
 
@@ -40,6 +42,17 @@ def completed(board: Board, seat: Seat, play: Play, names: Sequence[str]) -> Pla
         either = " or ".join(whom(names[target]) for target in chosen)
         raise RuleError(f"the {card} looks at one of the two who trade: {either}")
     return Play(card, chosen[0], second=chosen[1], look=play.look)
+
+
+@functools.lru_cache(maxsize=4096)
+def as_listed(
+    game: Game, event: Plays, rivals: tuple[Seat, ...], marked: Seat | None
+) -> Play | None:
+    """The event's play, if it is among `plays_of` its card, and so needs no completing."""
+    move = event.move
+    return next(
+        (p for p in plays_of(game, event.seat, Card(move.card), rivals, marked) if p == move), None
+    )
 
 
 def _named(game: Game, play: Play, naming: Naming | None) -> tuple[Card | None, int | None]:

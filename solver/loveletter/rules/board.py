@@ -1,11 +1,13 @@
 """What everyone at the table can see, and the rules that need nothing more."""
 
+from bisect import bisect
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from loveletter.rules.cards import Card
 from loveletter.rules.editions import Ties
 from loveletter.rules.facts import (
+    Among,
     Backed,
     Chose,
     Discarded,
@@ -92,8 +94,10 @@ class Board(NamedTuple):
             protected -= {seat}
         for fact in turn.facts:
             match fact:
-                case Discarded(card=Card() as card):
-                    discards[fact.seat] += (card,)
+                case Among():
+                    pass
+                case Discarded() if fact.card:
+                    discards[fact.seat] += (fact.card,)
                 case Drew():
                     deck_size = max(0, deck_size - 1)
                 case Out():
@@ -116,7 +120,7 @@ class Board(NamedTuple):
         elif is_cut_short or len(survivors) == 1 or deck_size == 0:
             mover, marked = None, None
         else:
-            mover = next((other for other in survivors if other > seat), survivors[0])
+            mover = survivors[bisect(survivors, seat) % len(survivors)]
             deck_size -= 1
         table = survivors, protected, tuple(discards), marked, bets, earned
         return Board(game, mover, deck_size, *table, choice, is_cut_short)

@@ -8,7 +8,7 @@ One layout is enough until a Baron or a Chancellor ties unknown cards together.
 
 import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import permutations
+from itertools import compress, permutations
 
 from loveletter.rules.cards import Card
 from loveletter.rules.errors import RuleError
@@ -169,12 +169,18 @@ class Deals:
                     break
 
     def _narrow(self, place: int, mask: int) -> bool:
-        if len(self._layouts) == 1 and not self._layouts[0][place] & ~mask:
+        if len(self._layouts) > 1:
+            return self._keep([_narrowed(layout, ((place, mask),)) for layout in self._layouts])
+        layout = self._layouts[0][:]
+        if not layout[place] & ~mask:
             return True
-        return self._keep([_narrowed(layout, ((place, mask),)) for layout in self._layouts])
+        layout[place] &= mask
+        if fits := self._fits(layout):
+            self._layouts = [layout]
+        return fits
 
     def _keep(self, candidates: Iterable[_Layout]) -> bool:
-        layouts = [layout for layout in candidates if self._fits(layout)]
+        layouts = [*filter(self._fits, candidates)]
         if len(layouts) > 1:
             layouts = [list(layout) for layout in dict.fromkeys(map(tuple, layouts))]
             if len(layouts) > MAX_LAYOUTS:
@@ -195,12 +201,23 @@ class Deals:
                 left[index] -= 1
             else:
                 return False
-        return not vague or _can_fill(vague, left)
+        if len(vague) == 1:
+            return any(compress(left, _bits(vague[0])))
+        holders: dict[int, list[int]] = {}
+        for mask in vague:  # noqa: SIM110
+            if not _fill(mask, left, holders, set()):
+                return False
+        return True
 
 
 @functools.lru_cache(maxsize=4096)
 def _mask(game: Game, cards: frozenset[Card]) -> int:
     return sum(1 << game.index[card] for card in cards)
+
+
+@functools.lru_cache(maxsize=4096)
+def _bits(mask: int) -> tuple[int, ...]:
+    return tuple(mask >> index & 1 for index in range(mask.bit_length()))
 
 
 def _narrowed(layout: _Layout, masks: Iterable[tuple[int, int]]) -> _Layout:
@@ -210,22 +227,20 @@ def _narrowed(layout: _Layout, masks: Iterable[tuple[int, int]]) -> _Layout:
     return narrowed
 
 
-def _can_fill(masks: list[int], left: list[int]) -> bool:
-    """Whether each mask can have a copy of its own: a bipartite matching, by augmenting paths."""
-    holders: dict[int, list[int]] = {}
+def _fill(mask: int, left: list[int], holders: dict[int, list[int]], tried: set[int]) -> bool:
+    """Gives `mask` a copy of its own, if need be by moving others: an augmenting path.
 
-    def fill(mask: int, tried: set[int]) -> bool:
-        for index, copies in enumerate(left):
-            if copies and mask >> index & 1 and index not in tried:
-                tried.add(index)
-                taken = holders.setdefault(index, [])
-                if len(taken) < copies:
-                    taken.append(mask)
+    `holders` has, for each card, the masks that hold its copies.
+    """
+    for index, copies in enumerate(left):
+        if copies and mask >> index & 1 and index not in tried:
+            tried.add(index)
+            taken = holders.setdefault(index, [])
+            if len(taken) < copies:
+                taken.append(mask)
+                return True
+            for slot, other in enumerate(taken):
+                if _fill(other, left, holders, tried):
+                    taken[slot] = mask
                     return True
-                for slot, other in enumerate(taken):
-                    if fill(other, tried):
-                        taken[slot] = mask
-                        return True
-        return False
-
-    return all(fill(mask, set()) for mask in masks)
+    return False

@@ -182,8 +182,15 @@ def seen_by(fact: Fact, viewer: Seat) -> Fact:
 
 
 def has_reason(facts: Facts, reason: Reason) -> bool:
-    return any(isinstance(fact, Among) and fact.reason is reason for fact in facts)
+    for fact in facts:  # noqa: SIM110 (a third of the time of `any`, and asked at every turn)
+        if isinstance(fact, Among) and fact.reason is reason:
+            return True
+    return False
 
 
 def is_miss_or_tie(facts: Facts) -> bool:
-    return has_reason(facts, Reason.MISS) or any(isinstance(f, Related) and f.tied for f in facts)
+    return has_reason(facts, Reason.MISS) or is_tie(facts)
+
+
+def is_tie(facts: Facts) -> bool:
+    return any(isinstance(fact, Related) and fact.tied for fact in facts)

@@ -72,6 +72,8 @@ def filled(outcome: Facts, card_of: CardOf, viewers: Collection[Seat] | None = N
     emptied = None
     for fact in outcome:
         match fact:
+            case Among():
+                pass
             case Saw(viewer, seat, None) if viewers is None or viewer in viewers or seat in viewers:
                 fact = Saw(viewer, seat, card_of(source.get(seat, seat)))
             case Swapped(seat, other):
@@ -91,8 +93,10 @@ def cards_told(facts: Facts) -> Iterator[tuple[Fact, Seat, Card]]:
     source: dict[Seat, Seat] = {}
     for fact in facts:
         match fact:
-            case Saw(_, seat, card) | Discarded(seat, card) | Out(seat, card) if card:
-                yield fact, source.get(seat, seat), card
+            case Among():
+                pass
+            case Saw() | Discarded() | Out() if fact.card:
+                yield fact, source.get(fact.seat, fact.seat), fact.card
             case Swapped(seat, other, gave, got):
                 source = {seat: other, other: seat}
                 yield from ((fact, seat, gave),) if gave else ()
@@ -122,6 +126,8 @@ def move_cards(deals: Deals, facts: Facts) -> None:
     """
     for fact in facts:
         match fact:
+            case Among():
+                pass
             case Swapped(seat, other):
                 deals.trade(seat, other)
             case Discarded(card=None):

@@ -10,7 +10,7 @@ from loveletter.rules.cards import Card
 from loveletter.rules.editions import CLASSIC, Edition, Ties
 from loveletter.rules.effects import Effect, effect_of
 from loveletter.rules.errors import RuleError
-from loveletter.rules.steps import Action, Consolation, Earn, Trait
+from loveletter.rules.steps import Action, Busts, Consolation, Earn, Trait
 from loveletter.rules.wording import listed
 
 Seat: TypeAlias = int
@@ -109,6 +109,11 @@ class Game:
         """Whether a player can have to decide out of turn."""
         return any(action.asks_for_an_answer for action in self.action.values())
 
+    @functools.cached_property
+    def can_bust(self) -> bool:
+        """Whether a draw can put a player out."""
+        return bool(self.traits(Busts))
+
     def traits(self, kind: type[_T]) -> dict[Card, _T]:
         """The cards that have a trait of this kind, each with it."""
         return {card: trait for card, trait in self.trait.items() if isinstance(trait, kind)}
@@ -118,6 +123,10 @@ class Game:
         return tuple(sorted(cards, key=self.index.__getitem__))
 
     def __hash__(self) -> int:
+        return self._hash
+
+    @functools.cached_property
+    def _hash(self) -> int:
         return hash((self.edition.name, self.players, self.deck, self.face_up))
 
     def __repr__(self) -> str:

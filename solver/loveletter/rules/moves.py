@@ -72,7 +72,9 @@ class Play:
     def text(self, names: Sequence[str]) -> str:
         if self.target is None:
             return str(self.card)
-        text = f"{self.card} on {' and '.join(names[seat] for seat in self.targets)}"
+        text = f"{self.card} on {names[self.target]}"
+        if self.second is not None:
+            text += f" and {names[self.second]}"
         if self.look is not None:
             return f"{text} looking at {names[self.look]}"
         return text if self.named is None else f"{text} naming {self.named}"

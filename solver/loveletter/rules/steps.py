@@ -5,6 +5,7 @@ These are plain data. `resolution.py` gives them their meaning, and the simulato
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 from typing import TypeAlias
 
 from loveletter.rules.cards import Card
@@ -106,12 +107,16 @@ class Action:
 
     def has(self, kind: type[Step]) -> bool:
         """Whether a step is of this kind, counting those that follow a hit."""
-        return any(isinstance(step, kind) for step in self._every_step())
+        return kind in self._kinds
 
     @property
     def asks_for_an_answer(self) -> bool:
         """Whether its target may have to decide, out of turn."""
         return Redraw(optional=True) in self._every_step()
+
+    @cached_property
+    def _kinds(self) -> frozenset[type[Step]]:
+        return frozenset(map(type, self._every_step()))
 
     def _every_step(self) -> tuple[Step, ...]:
         after_a_hit = (then for step in self.steps if isinstance(step, Guess) for then in step.hit)

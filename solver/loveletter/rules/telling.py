@@ -14,6 +14,7 @@ from loveletter.rules.events import (
     Shows,
 )
 from loveletter.rules.facts import (
+    Among,
     Chose,
     Discarded,
     Drew,
@@ -77,6 +78,8 @@ def untold(names: tuple[str, ...], turn: Turn, seat: Seat) -> str | None:
         return f"what {who(name, 'draws')} before playing this {card}"
     for fact in turn.facts:
         match fact:
+            case Among():
+                pass
             case Drew(card=None) if fact.seat == seat:
                 return f"what {who(name, 'draws')} after this {card}"
             case Exchanged() if fact.seat == seat and None in (*fact.drawn, *fact.returned):

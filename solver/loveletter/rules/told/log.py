@@ -258,7 +258,7 @@ class RoundLog:
             # The outcome of the last turn may be yet to come, and a player who is out has no
             # more to decide.
             is_pending = turn is turns[-1] and not decides and (turn.seat != seat or turn.drew)
-            if not is_pending and turn.out != seat and (gap := untold(self.names, turn, seat)):
+            if not is_pending and (gap := untold(self.names, turn, seat)) and turn.out != seat:
                 raise IncompleteError(f"say {gap}", index)
         showdown: tuple[Card | None, ...] = ()
         if board.is_showdown:
@@ -270,7 +270,7 @@ class RoundLog:
 
     @property
     def _now(self) -> Tracker:
-        return self.settled()._tracker
+        return (self if self._is_settled else self.settled())._tracker
 
     @property
     def _table(self) -> Board:
@@ -280,14 +280,16 @@ class RoundLog:
 
     def _copy(self) -> "RoundLog":
         log = object.__new__(RoundLog)
-        log.__dict__.update(self.__dict__, _settled=None, _is_settled=False)
-        log._tracker = self._tracker.copy()
+        log.__dict__ = self.__dict__.copy()
+        log._tracker, log._settled, log._is_settled = self._tracker.copy(), None, False
         return log
 
     def _start_for(self, viewer: Seat) -> Snapshot | None:
+        if not self.snapshot:
+            return None
         hands = sorted(self._tracker.dealt.items())
         seen = tuple(Saw(viewer, seat, card) for seat, card in hands if seat != viewer)
-        return self.snapshot and replace(self.snapshot, known=seen)
+        return replace(self.snapshot, known=seen)
 
     def _result(self) -> tuple[Seat, ...] | None:
         now = self._now

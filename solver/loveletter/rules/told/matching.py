@@ -1,8 +1,10 @@
 """Which fact of an outcome an event tells, and which events could tell the rest."""
 
+import functools
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations_with_replacement, product
+from typing import NamedTuple
 
 from loveletter.rules.cards import Card
 from loveletter.rules.events import Discards, Draws, Event, Gets, IsOut, Keeps, Returns, Shows
@@ -20,6 +22,32 @@ from loveletter.rules.facts import (
 )
 from loveletter.rules.fitting import cards_told
 from loveletter.rules.game import Game, Seat
+
+
+class Matched(NamedTuple):
+    """What an event makes of some outcomes, whatever the deal."""
+
+    live: tuple[Facts, ...]
+    """Those that have a place for it and that it does not contradict, with its cards in them."""
+    before: Facts
+    """The first that has a place for it."""
+    after: Facts
+    is_repeated: bool
+    """Whether that one had a card told already, which the event may be telling again."""
+
+
+@functools.lru_cache(maxsize=8192)
+def matched(game: Game, outcomes: tuple[Facts, ...], event: Event) -> Matched | None:
+    """`None` if no outcome has a place for the event."""
+    places = [(outcome, place_of(outcome, event)) for outcome in outcomes]
+    ways = [(way, told(game, way, place, event)) for way, place in places if place is not None]
+    if not ways:
+        return None
+    before, after = ways[0]
+    live = tuple(way for _, way in ways if not contradiction(way))
+    return Matched(
+        live, before, after, any(cards_told(before)) or isinstance(before[-1], Exchanged)
+    )
 
 
 def place_of(outcome: Facts, event: Event) -> int | None:
@@ -43,22 +71,26 @@ def _tells(event: Event, fact: Fact) -> bool:
 
 
 def told(game: Game, outcome: Facts, place: int, event: Event) -> Facts:
-    """`outcome` with the cards of `event` in the fact at `place`."""
+    """`outcome` with the cards of `event` in the fact at `place`.
+
+    It is remembered for other logs, so a card that is given by its name must not get into it.
+    """
     fact = outcome[place]
     if isinstance(fact, Out) and any(_is_discard(f, fact.seat) for f in outcome):
         place = next(at for at, f in enumerate(outcome) if _is_discard(f, fact.seat))
         fact = outcome[place]
     match event, fact:
         case Gets(seat, card), Swapped():
+            card = Card(card)
             fact = replace(fact, got=card) if seat == fact.seat else replace(fact, gave=card)
         case Draws(_, cards), Exchanged():
-            fact = replace(fact, drawn=game.sorted(cards))
+            fact = replace(fact, drawn=game.sorted(map(Card, cards)))
         case Returns(_, cards), Exchanged():
-            fact = replace(fact, returned=cards)
+            fact = replace(fact, returned=tuple(map(Card, cards)))
         case Draws(seat, (card,)), Drew():
-            fact = Drew(seat, card)
+            fact = Drew(seat, Card(card))
         case Shows() | Discards() | IsOut(), Saw() | Discarded() | Out():
-            fact = replace(fact, card=event.card or fact.card)
+            fact = replace(fact, card=Card(event.card) if event.card else fact.card)
     return (*outcome[:place], fact, *outcome[place + 1 :])
 
 

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple
 
 from loveletter.rules.board import Board
 from loveletter.rules.cards import Card
 from loveletter.rules.deals import Deals
 from loveletter.rules.errors import IncompleteError, RuleError
-from loveletter.rules.events import Discards, Draws, Event, IsOut, Keeps, Returns
+from loveletter.rules.events import Discards, Draws, Event, IsOut, Keeps, Plays, Returns
 from loveletter.rules.facts import (
     Chose,
     Discarded,
@@ -19,9 +18,9 @@ from loveletter.rules.facts import (
     MatchWon,
     Out,
     Reason,
-    Related,
     has_reason,
     is_miss_or_tie,
+    is_tie,
 )
 from loveletter.rules.fitting import (
     MisfitError,
@@ -51,7 +50,7 @@ class Fit(NamedTuple):
     """After the outcome. It is shared, so copy it before changing it."""
 
 
-@dataclass
+@dataclass(slots=True)
 class OpenTurn:
     """It is never changed: taking an event gives another."""
 
@@ -66,17 +65,19 @@ class OpenTurn:
     outcomes: tuple[Facts, ...]
     live: tuple[Facts, ...]
     """The outcomes that the events have not ruled out, each with the cards told."""
+    _fit: Fit | None = None
 
-    @cached_property
+    @property
     def fit(self) -> Fit:
         """What is presumed: the first of `live` that can be. It raises why, if none can."""
-        refusals = []
-        for outcome in self.live:
+        if self._fit is None:
             try:
-                return self._fitted(outcome)
-            except RuleError as refusal:
-                refusals.append(refusal)
-        raise refusals[0]
+                self._fit = self._fitted(self.live[0])
+            except RuleError:
+                if not (other := next(self._fits(self.live[1:]), None)):
+                    raise
+                self._fit = other
+        return self._fit
 
     @property
     def is_decided(self) -> bool:
@@ -88,7 +89,8 @@ class OpenTurn:
 
     @property
     def awaits_return(self) -> bool:
-        return any(isinstance(f, Exchanged) and None in f.returned for f in self.fit.told)
+        told = self.fit.told
+        return bool(told) and isinstance(last := told[-1], Exchanged) and None in last.returned
 
     @property
     def has_a_choice(self) -> bool:
@@ -96,41 +98,41 @@ class OpenTurn:
 
     def check(self) -> None:
         """Refuse the turn if no deal fits it. With nothing told or barred, some outcome must."""
-        is_barred = any(has_reason(self.live[0], why) for why in (Reason.ALLOWED, Reason.BUST))
-        if self.live is not self.outcomes or is_barred:
+        first, is_told = self.live[0], self.live is not self.outcomes
+        if is_told or has_reason(first, Reason.ALLOWED) or has_reason(first, Reason.BUST):
             self.fit  # noqa: B018
 
-    def stating(self, *, nobody_out: bool, hit: bool) -> "OpenTurn":
-        """The turn with what its `Plays` event says of the outcome."""
+    def over(self, deals: Deals) -> "OpenTurn":
+        """The turn once more is known of the cards before it."""
+        return replace(self, deals=deals, _fit=None)
+
+    def stating(self, event: Plays) -> "OpenTurn":
+        """The turn with what its event says of the outcome."""
         live, card = self.live, self.play.card
-        if nobody_out and not (live := tuple(filter(is_miss_or_tie, live))):
+        if event.nobody_out and not (live := tuple(filter(is_miss_or_tie, live))):
             raise RuleError(
                 "only a Guard can miss and only a Baron can tie, and each needs a target"
             )
-        if hit and not (live := tuple(way for way in live if has_reason(way, Reason.HIT))):
+        if event.hit and not (live := tuple(way for way in live if has_reason(way, Reason.HIT))):
             raise RuleError(f"this {card} cannot hit: that takes a target and a guess")
         return self if live is self.live else self._with(live)
 
     def taking(self, event: Event) -> "OpenTurn | None":
         """The turn with `event` in it, if that is part of its outcome."""
-        game = self.board.game
         if not self.live[0] and self.is_decided:
             return None
         # A draw that the presumed outcome does not call for starts the next turn.
         live = (self.fit.told,) if isinstance(event, Draws) else self.live
-        places = [(outcome, matching.place_of(outcome, event)) for outcome in live]
-        found = [(outcome, place) for outcome, place in places if place is not None]
-        if not found:
+        if not (found := matching.matched(self.board.game, live, event)):
             self._check_unrelated(event)
             return None
-        if isinstance(event, Draws | Returns):
+        if isinstance(event, (Draws, Returns)):
             self._check_count(event)
-        ways = [matching.told(game, outcome, place, event) for outcome, place in found]
-        self._check_repeated(event, found[0][0], ways[0])
-        clashes = [matching.contradiction(way) for way in ways]
-        if all(clashes) and clashes[0]:
-            raise self._refusals.of_card(*clashes[0])
-        return self._with(tuple(way for way, no in zip(ways, clashes, strict=True) if not no))
+        if found.is_repeated:
+            self._check_repeated(event, found.before, found.after)
+        if not found.live and (clash := matching.contradiction(found.after)):
+            raise self._refusals.of_card(*clash)
+        return self._with(found.live)
 
     def awaited(self, viewer: Seat) -> list[Event]:
         """Candidates for the next thing that `viewer` sees of this turn and has yet to tell."""
@@ -146,8 +148,11 @@ class OpenTurn:
 
     def closed(self, drew: Card | None) -> tuple[Turn, Deals]:
         """The turn as it is presumed to have gone, and the deals after it."""
-        self._check_complete()
         _, facts, kept, deals = self.fit
+        for fact in facts:
+            if isinstance(fact, (Discarded, Out)):
+                self._check_complete()
+                break
         deals, last = deals.copy(), facts[-1] if facts else None
         if isinstance(last, Exchanged) and self.awaits_return:
             deals.put_back(self.seat, last.returned)
@@ -158,9 +163,11 @@ class OpenTurn:
     def assumption(self) -> str | None:
         """What closing the turn takes on trust, if the writer should hear of it."""
         play, facts = self.play, self.fit.facts
-        if has_reason(facts, Reason.MISS) and play.named is None:
+        if play.target is None or play.named is not None:
+            return None
+        if has_reason(facts, Reason.MISS):
             return f"the card that {whose(self.names[self.seat])} {play.card} named was forgotten"
-        if any(isinstance(f, Related) and f.tied for f in facts) and any(self._other_fits()):
+        if is_tie(facts) and any(self._other_fits()):
             pair = " and ".join(whom(self.names[seat]) for seat in (self.seat, *play.targets))
             return f"nobody is said to be out, so {pair} are assumed to have tied"
         return None
@@ -182,11 +189,13 @@ class OpenTurn:
             move_cards(deals, facts)
         except MisfitError as misfit:
             raise self._refusals.of_misfit(misfit, deals, outcome) from None
-        return Fit(outcome, self._with_draws(facts, deals), kept, deals)
+        if facts and isinstance(facts[-1], (Drew, Exchanged)):
+            facts = self._with_draws(facts, deals)
+        return Fit(outcome, facts, kept, deals)
 
     def _with_draws(self, facts: Facts, deals: Deals) -> Facts:
         """Fill in a followed player's draw if it follows, and put back what is told to be."""
-        match last := facts[-1] if facts else None:
+        match last := facts[-1]:
             case Drew(seat, None) if seat in self.followed and Discarded(seat) not in facts:
                 return (*facts[:-1], Drew(seat, deals.known(seat)))
             case Exchanged(seat, drawn, returned):
@@ -200,7 +209,10 @@ class OpenTurn:
         return facts
 
     def _other_fits(self) -> Iterator[Fit]:
-        for outcome in self.live[self.live.index(self.fit.told) + 1 :]:
+        return self._fits(self.live[self.live.index(self.fit.told) + 1 :])
+
+    def _fits(self, outcomes: Sequence[Facts]) -> Iterator[Fit]:
+        for outcome in outcomes:
             try:
                 yield self._fitted(outcome)
             except RuleError:
@@ -208,7 +220,7 @@ class OpenTurn:
 
     def _check_unrelated(self, event: Event) -> None:
         """Refuse an event that no live outcome has a place for, if it contradicts them."""
-        if not isinstance(event, IsOut | Discards | Keeps):
+        if not isinstance(event, (IsOut, Discards, Keeps)):
             return
         is_miss = all(has_reason(outcome, Reason.MISS) for outcome in self.live)
         is_of_another = any(matching.place_of(way, event) is not None for way in self.outcomes)

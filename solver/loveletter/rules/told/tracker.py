@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import NamedTuple
 
-from loveletter.rules.aiming import completed
+from loveletter.rules.aiming import as_listed, completed
 from loveletter.rules.board import Board
 from loveletter.rules.cards import Card
 from loveletter.rules.deals import DRAWN, FACE_DOWN, Deals
@@ -71,24 +70,32 @@ class Tracker:
 
     def copy(self) -> "Tracker":
         twin = object.__new__(Tracker)
-        twin.__dict__.update(self.__dict__, deals=self.deals.copy())
+        twin.__dict__ = self.__dict__.copy()
+        twin.deals = self.deals.copy()
         return twin
 
     def take(self, event: Event) -> None:
         _check_fields(self.game, event)
         if len(self.events) >= MAX_EVENTS:
             raise RuleError(f"a round has at most {MAX_EVENTS} events")
-        if isinstance(event, Holds):
+        if isinstance(event, Plays):
+            self._end_the_turn(event)
+            event = self._plays(event)
+        elif isinstance(event, Holds):
             self._holds(event)
         elif isinstance(event, Wins):
             self._wins(event.seat)
         elif isinstance(event, IsOut) and event.other:
             self._busts(event)
-        elif self.open and not isinstance(event, Plays) and (turn := self.open.taking(event)):
+        elif self.open and (turn := self.open.taking(event)):
             self._go_on(turn)
-        elif isinstance(event, Plays | Draws | Shows):
-            event = self._after_the_turn(event)
-        elif isinstance(event, IsOut) and self.game.traits(Busts):
+        elif isinstance(event, Draws):
+            self._end_the_turn(event)
+            self._draws(event)
+        elif isinstance(event, Shows):
+            self._end_the_turn(event)
+            self._shows_at_the_end(event)
+        elif isinstance(event, IsOut) and self.game.can_bust:
             self._busts(event)
         else:
             if not self.open:
@@ -141,20 +148,11 @@ class Tracker:
         turn.check()
         self.open = turn
 
-    def _after_the_turn(self, event: Plays | Draws | Shows) -> Event:
+    def _end_the_turn(self, next_event: Plays | Draws | Shows) -> None:
         self._close_turn()
-        if isinstance(event, Shows) or event.seat != self.board.mover:
+        if next_event.seat != self.board.mover or isinstance(next_event, Shows):
             self._bust_those_who_must()
         self._check_the_match_goes_on()
-        if isinstance(event, Plays):
-            return self._plays(event)
-        if isinstance(event, Draws):
-            self._draws(event)
-        elif self.board.mover is None:
-            self._shows_at_the_end(event)
-        else:
-            raise out_of_place(self.game, event)
-        return event
 
     def _check_the_match_goes_on(self) -> None:
         if self.board.is_cut_short:
@@ -173,10 +171,11 @@ class Tracker:
             )
         if seat not in self.board.survivors:
             raise RuleError(f"{who(name, 'is')} out, and holds no card")
+        self.deals = self.deals.copy()  # An open turn may share them.
         require_held(self.game, self.deals, seat, name, event.card)
         self.dealt = {**self.dealt, seat: event.card}
         if self.open:
-            self._go_on(replace(self.open, deals=self.deals.copy()))
+            self._go_on(self.open.over(self.deals))
         elif self.has_drawn and self.board.mover == seat:
             self.held = event.card
 
@@ -194,22 +193,27 @@ class Tracker:
         self.drew = card
 
     def _plays(self, event: Plays) -> Plays:
-        self._start_turn(event.seat)
-        play = completed(self.board, event.seat, event.move, self.names)
-        turn = self._opened(event.seat, play, outcomes(self.board, self.tokens, event.seat, play))
-        self.last_play_is_wasted = self.board.wastes(event.move)
-        if self.last_play_is_wasted:
-            if event.hit:
+        """Gives the event with its play as `legal_moves` would have it."""
+        self._start_turn(seat := event.seat)
+        board, is_wasted = self.board, False
+        if not (play := as_listed(self.game, event, board.rivals, board.marked)):
+            play, is_wasted = (
+                completed(board, seat, event.move, self.names),
+                board.wastes(event.move),
+            )
+            if is_wasted and event.hit:
                 raise RuleError(f"{a(play.card)} cannot hit a player who is protected")
-            self._go_on(turn)
-            return Plays.of(event.seat, play)
-        self._go_on(turn.stating(nobody_out=event.nobody_out, hit=event.hit))
-        is_guess = play.target is not None and self.game.action[play.card].has(Guess)
-        if is_guess and play.named is None and not event.nobody_out:
+            nobody_out = event.nobody_out and not is_wasted
+            event = Plays.of(seat, play, nobody_out=nobody_out, hit=event.hit)
+        turn = self._opened(seat, play, outcomes(board, self.tokens, seat, play))
+        self._go_on(turn.stating(event))
+        self.last_play_is_wasted = is_wasted
+        is_silent = play.target is not None and not (event.nobody_out or is_wasted)
+        if is_silent and play.named is None and self.game.action[play.card].has(Guess):
             raise RuleError(
                 f"{a(play.card)} names a card: give it, or ? for a miss that you forgot"
             )
-        return Plays.of(event.seat, play, nobody_out=event.nobody_out, hit=event.hit)
+        return event
 
     def _busts(self, event: IsOut) -> None:
         """The draw puts a player out. Their cards may be told in either order, or left out."""
@@ -225,7 +229,7 @@ class Tracker:
         self._go_on(turn.taking(IsOut(seat, *rest)) or turn)
 
     def _bust_those_who_must(self) -> None:
-        while self.game.traits(Busts) and not self.declared and self.board.mover is not None:
+        while self.game.can_bust and not self.declared and self.board.mover is not None:
             hand = known(self.movers_hand(self.board.mover))
             if not busting(self.game, hand):
                 return
@@ -241,12 +245,12 @@ class Tracker:
             raise RuleError(cause) if self.drew else impossible(self.game, deals, [card], cause)
         self.turn_indexes += (index,)
         followed = frozenset(self.dealt)
-        return OpenTurn(
-            self.board, self.names, deals.copy(), followed, seat, play, index, ways, ways
-        )
+        return OpenTurn(self.board, self.names, deals, followed, seat, play, index, ways, ways)
 
     def _shows_at_the_end(self, event: Shows) -> None:
         name = self.names[event.seat]
+        if self.board.mover is not None:
+            raise out_of_place(self.game, event)
         if event.seat not in self.board.survivors:
             raise RuleError(f"{who(name, 'is')} out, and has no card to show")
         require_held(self.game, self.deals, event.seat, name, event.card)
@@ -277,8 +281,8 @@ class Tracker:
             self.open, self.has_drawn, self.drew = None, False, None
 
     def _start_turn(self, seat: Seat) -> None:
-        name = self.names[seat]
-        if not self.turns and not self.has_drawn and seat in self.board.survivors:
+        name, is_first = self.names[seat], not (self.turns or self.has_drawn)
+        if is_first and self.starters != (seat,) and seat in self.board.survivors:
             self.start_with(seat)
         mover = self.board.mover
         if mover is None or self.declared:
@@ -311,10 +315,10 @@ class Tracker:
 
 def _check_fields(game: Game, event: Event) -> None:
     checked_seat(game, event.seat)
-    if isinstance(event, Draws | Returns):
+    if isinstance(event, (Draws, Returns)):
         for card in event.cards:
             checked_card(game, card)
-    elif not isinstance(event, Wins | Keeps) and event.card is not None:
+    elif not isinstance(event, (Wins, Keeps)) and event.card is not None:
         checked_card(game, event.card)
     if isinstance(event, IsOut) and event.other:
         checked_card(game, event.other)
