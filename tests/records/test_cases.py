@@ -7,13 +7,13 @@ import pytest
 FOLDER = Path(__file__).parents[1] / "cases"
 CASES = sorted(
     path
-    for kind in ("rules", "editions", "rulings", "typed")
+    for kind in ("rules", "editions", "rulings", "told", "typed")
     for path in FOLDER.glob(f"{kind}/*.txt")
 )
 
 
 def test_the_cases_are_found():
-    assert len(CASES) >= 72
+    assert len(CASES) >= 78
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda path: path.stem)

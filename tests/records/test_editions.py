@@ -90,7 +90,7 @@ def test_a_loose_line_reads_as_the_plain_one(header, loose, plain):
         (PREMIUM + "I hold Count (6)", "the Count is a 5"),
         (PREMIUM + "I hold Smaug", "is 'edition: hobbit' missing?"),
         (PREMIUM + "I play Cardinal on Bo", "chooses two players"),
-        (PREMIUM + "I play Cardinal on Bo and Cy", "looks at one of the two"),
+        (PREMIUM + "I hold King; I play Cardinal on Bo and Cy", "looks at one of the two"),
         (PREMIUM + "I play Baroness on Bo and Cy; I see King", "say whose card that is"),
         (PREMIUM + "I guard Bo for 5; Bo: Assassin", "say what Bo does with the Assassin"),
         (PREMIUM + f"{HIT}; Bo redraws", "first say which card Bo discards"),

@@ -177,7 +177,7 @@ def test_the_order_of_holds_lines_means_nothing():
         (TWO, "Ann plays Princess; Ann wins", 4, "is out, and cannot win"),
         (TWO, "Ann plays Handmaid; round", 4, "no winner yet"),
         (TWO, "Ann wins; round; Ann holds King", 5, "say which cards are face up"),
-        (TWO, "Ann wins; round; face up: 1 1 1; Bo draws King", 6, "Ann must start"),
+        (TWO, "Ann wins; round; face up: 1 1 1; Ann starts; Bo draws 6", 7, "Ann must start"),
         (TWO, "Ann wins; round; edition: 2019", 5, "belongs at the top"),
         (THREE, "Ann plays Baron on Bo; Bo is out; Cy plays 4", 3, "which card Bo is out with"),
         (THREE, "Ann plays Baron on Bo: tie; Bo plays 2 on Ann; Ann shows 8", 5, "cannot be"),

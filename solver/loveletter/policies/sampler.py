@@ -3,6 +3,7 @@
 import functools
 import time
 from collections import Counter
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -23,6 +24,7 @@ from loveletter.policies.stakes import (
     worth_of,
 )
 from loveletter.rules import Card, Game, Move, View
+from loveletter.rules.moves import lacks_look
 from loveletter.sampled import (
     Bot,
     Model,
@@ -95,7 +97,7 @@ class Sampler:
             engine="sampled",
             table_digest=digest,
             notes=(
-                *_forgotten_guesses(view),
+                *_forgotten(view),
                 *_clear_types(view, model, priors),
                 *[_FOR_THE_MATCH] * score_matters(view),
                 *[_CUT_SHORT] * found.cut_short,
@@ -159,12 +161,13 @@ def beliefs_of(view: View, sampled: Numbers, counting: Odds) -> Odds:
     return beliefs
 
 
-def _forgotten_guesses(view: View) -> list[str]:
-    return [
-        f"{view.names[turn.seat]}'s forgotten guess is taken as any that would have missed"
-        for turn in view.turns
-        if turn.is_forgotten
-    ]
+def _forgotten(view: View) -> Iterator[str]:
+    for turn in view.turns:
+        name, play = view.names[turn.seat], turn.play
+        if turn.is_forgotten:
+            yield f"{name}'s forgotten guess is taken as any that would have missed"
+        elif lacks_look(view.game, turn.seat, play):
+            yield f"{name}'s {play.card} is taken to have looked at {view.names[play.targets[0]]}"
 
 
 def _clear_types(view: View, model: Model, priors: Numbers) -> list[str]:

@@ -3,22 +3,25 @@
 from loveletter.rules import Card, Edition
 
 # Printings that only rename come first. Then, as far as a name is known: German, French, Spanish,
-# Italian, Dutch, Polish, Portuguese, Japanese and Chinese. Not all of these are official.
+# Italian, Dutch, Polish, Portuguese, Japanese and Chinese. Not all of these are official. A title
+# is here in both genders, unless that would be another card, as a Priestess or a Baroness is.
 _SAME_CARD = {
     Card.SPY: "Espionne, Espía, Spia, Espiã",
-    Card.GUARD: "Soldier, Potted Plant, Wächterin, Garde, Guardia, Poortwachter, Strażniczka, "
-    "Strażnik, Guarda, 兵士, 衛兵, 守衛",
+    Card.GUARD: "Soldier, Potted Plant, Wächterin, Wächter, Garde, Gardienne, Guardia, "
+    "Poortwachter, Strażniczka, Strażnik, Guarda, 兵士, 衛兵, 守衛",
     Card.PRIEST: "Clown, Maul Rat, Priester, Prêtre, Sacerdote, Prete, Kapłan, Padre, 道化, 神父",
     Card.BARON: "Knight, Duck of Doom, Barón, Barone, Barão, 騎士, 男爵",
     Card.HANDMAID: "Handmaiden, Hand maid, Hand-maid, Maid, Priestess, Wishing Ring, Zofe, "
     "Servante, Doncella, Ancella, Serva, Kamermeisje, Pokojówka, Aia, 僧侶, 侍女",
     Card.PRINCE: "Wizard, Net Troll, Prinz, Príncipe, Prins, Książę, 魔術師, 王子",
-    Card.CHANCELLOR: "Chancelier, Canciller, Chanciller, Cancelliere, Chanceler",
+    Card.CHANCELLOR: "Kanzler, Kanzlerin, Chancelier, Chancelière, Canciller, Cancillera, "
+    "Chanciller, Cancelliere, Cancelliera, Chanceler, Chancelera",
     Card.KING: "General, Dread Gazebo, König, Roi, Rey, Re, Koning, Król, Rei, 将軍, 國王",
     Card.COUNTESS: "Turbonium Dragon, Gräfin, Comtesse, Condesa, Contessa, Gravin, Hrabina, "
     "Condessa, 伯爵夫人, 女伯爵",
     Card.PRINCESS: "Loot, Prinzessin, Princesse, Princesa, Principessa, Prinses, Księżniczka, "
     "Królewna, 姫, 公主",
+    Card.BARONESS: "Baronin, Baronne, Baronesa, Baronessa",
     Card.DOWAGER_QUEEN: "Dowager, Queen",
     Card.RING: "One Ring",
     Card.BARD: "Bard the Bowman",

@@ -71,6 +71,8 @@ def _with_a_detail(reader: Reader, play: Clause) -> Clause | None:
     if play.other is None and (aimed := _with_targets(reader, play, aim)):
         return aimed
     if aim.looks and play.look is None and phrase.take(terms.LOOKING):
+        if not reader.players.width() and phrase.take(terms.SOMEONE):
+            return play
         look = _take_hands_owner(reader, seat)
         return replace(play, look=reader.take_target(seat) if look is None else look)
     if play.has_guess:

@@ -16,8 +16,8 @@ from loveletter.records.scores import check_score, corrected
 from loveletter.records.sections import Section, sections_of
 from loveletter.records.sentences import clauses_in
 from loveletter.records.words import Cast
-from loveletter.rules import Discards, Edition, Event, Gets, RoundLog, RuleError
-from loveletter.rules.wording import whom
+from loveletter.rules import Discards, Edition, Event, Gets, Holds, RoundLog, RuleError
+from loveletter.rules.wording import listed, who, whom
 
 
 def read_record(source: str | bytes) -> Record:
@@ -61,7 +61,20 @@ def _rounds(header: Header, sections: list[Section], is_finished: bool) -> list[
             break
         opening = header.opening(section, previous, is_open and not section.events)
         rounds.append(_round(header, section, opening, is_open))
+        if previous:
+            header.notes += _on_the_starter(previous, rounds[-1], section)
     return rounds
+
+
+def _on_the_starter(previous: RoundLog, round: WrittenRound, section: Section) -> list[RecordNote]:
+    log, starter = round.log, round.log.starters[0]
+    if log.snapshot or not previous.winners or starter in previous.winners:
+        return []
+    turns = (n for n, e in zip(round.lines, log.events, strict=True) if not isinstance(e, Holds))
+    line = given.number if (given := section.header.get("starter")) else next(turns)
+    winners = listed((whom(log.names[seat]) for seat in previous.winners), "or")
+    text = f"{who(log.names[starter], 'starts')} this round, where the booklet has {winners} start"
+    return [RecordNote(line, f"{text}, for winning the last")]
 
 
 def _check_match_goes_on(previous: RoundLog, line: int) -> None:

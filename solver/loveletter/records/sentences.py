@@ -35,7 +35,26 @@ _FORCING = ("makes", "make", "made", "making", "forces", "forced", "forcing")
 @functools.lru_cache(maxsize=2048)
 def clauses_in(line: str, cast: Cast, edition: Edition, is_chat: bool = False) -> Sequence[Clause]:
     """In a chat, a name and a colon at the start of a line say who wrote it."""
-    reader = Reader(Phrase(line, cast.words), cast, edition)
+    try:
+        return _clauses(Reader(Phrase(line, cast.words), cast, edition), is_chat)
+    except RecordError:
+        if outcome := _result_in_words(Reader(Phrase(line, cast.words), cast, edition)):
+            return [Clause(Verb.TURNS_OUT, 0, outcome=outcome)]
+        raise
+
+
+def _result_in_words(reader: Reader) -> Outcome | None:
+    """Of a line that says nothing else, such as `Bo's guess was wrong`."""
+    phrase = reader.phrase
+    if not phrase.term(terms.AROUND_A_RESULT):
+        phrase.at += reader.players.width()
+    phrase.skip(terms.AROUND_A_RESULT)
+    outcome = phrase.take_meaning(terms.RESULTS)
+    phrase.skip(terms.AROUND_A_RESULT)
+    return None if phrase else outcome
+
+
+def _clauses(reader: Reader, is_chat: bool) -> list[Clause]:
     reader.phrase.take(terms.KNOWING)
     while not reader.players.width() and take_opener(reader.phrase):
         pass

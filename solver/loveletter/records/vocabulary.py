@@ -105,6 +105,12 @@ OUTCOMES = _meanings(
         Outcome.NO_TARGET: "no target, with no target, on nobody, on no one, on no-one",
     }
 )
+AROUND_A_RESULT = _terms(
+    "a, the, my, your, his, her, their, that, it, 's, am, is, are, was, were, got, "
+    "guess, guesses, guessed"
+)
+"""All else that a line such as `my guess was right` may have, besides a name."""
+RESULTS = OUTCOMES | _meanings({Outcome.HIT: "rightly", Outcome.MISS: "incorrectly"})
 LOOKING = _terms(
     "looks at, look at, looked at, looking at, peeks at, peek at, peeked at, peeking at"
 )
@@ -132,6 +138,7 @@ NUMBERS = {
     )
 }
 FORGOTTEN = _terms("?, something")
+SOMEONE = _terms("?, someone, somebody, one of them")
 SELF = _terms("self, myself, yourself, himself, herself, themselves, themself")
 THIRD_PERSON = _terms("he, she, they, him, her, them")
 POSSESSIVES = {"my": "i", "your": "you", "his": "he", "her": "she", "their": "they"}

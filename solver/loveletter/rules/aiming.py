@@ -13,7 +13,9 @@ from loveletter.rules.steps import Aim, Naming, Protect
 from loveletter.rules.wording import a, listed, who, whom
 
 
-def completed(board: Board, seat: Seat, play: Play, names: Sequence[str]) -> Play:
+def completed(
+    board: Board, seat: Seat, play: Play, names: Sequence[str], *, may_lack_look: bool = False
+) -> Play:
     """`play` as `legal_moves` would have it, if it breaks no rule that all can check.
 
     A target is filled in where the card can affect only one. A guess may be left naming nothing.
@@ -36,7 +38,7 @@ def completed(board: Board, seat: Seat, play: Play, names: Sequence[str]) -> Pla
         return Play(card)
     if len(chosen) == 1:
         return Play(card, chosen[0], guess, number)
-    if not aim.looks or seat in chosen:
+    if not aim.looks or seat in chosen or (may_lack_look and play.look is None):
         return Play(card, chosen[0], second=chosen[1])
     if play.look not in chosen:
         either = " or ".join(whom(names[target]) for target in chosen)

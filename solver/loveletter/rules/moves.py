@@ -44,6 +44,7 @@ class Play:
     A guess names a card in `guess`, or a value in `number`, as its edition has it. It names nothing
     if its target is protected, or in a history, if it was a miss that is forgotten. `second` is a
     second target, in a later seat than the first, and `look` the one of the two who is looked at.
+    A history may lack that too.
     """
 
     card: Card
@@ -177,6 +178,13 @@ def wasted(game: Game, seat: Seat, card: Card, rivals: tuple[Seat, ...], on: Sea
     if aim is None or 1 not in aim.sizes:
         return None
     return Play(card, on if target_sets(aim, seat, rivals, None) else None)
+
+
+def lacks_look(game: Game, seat: Seat, play: Play) -> bool:
+    """Whether its player had to choose one of two to look at, and the play does not say which."""
+    if play.second is None or play.look is not None or seat in play.targets:
+        return False
+    return (game.action[play.card].aim or Aim()).looks
 
 
 def cards_named(game: Game, play: Play) -> frozenset[Card]:

@@ -44,6 +44,11 @@ def played(told: Told, play: Plays, outcome: Outcome | None = None) -> None:
     try:
         told.add(play)
     except RuleError:
+        if outcome and _is_about_the_last_guess(told, play):
+            turns_out(told, outcome)
+            return
+        if _springs(told, play):
+            return
         if not _has_no_target(told, play):
             raise
         told.add(Plays(play.seat, play.card))
@@ -53,6 +58,35 @@ def played(told: Told, play: Plays, outcome: Outcome | None = None) -> None:
     told.before_play = before
     if outcome not in (None, *SPARING):
         turns_out(told, outcome)
+
+
+def _is_about_the_last_guess(told: Told, play: Plays) -> bool:
+    """As `I guessed correctly` is, where it cannot be a turn of its own."""
+    turn, says_no_more = told.turn, play.target is None and play.move.named is None
+    is_by_the_guesser = turn.play is not None and turn.play.seat == play.seat and turn.does(Guess)
+    return is_by_the_guesser and says_no_more and told.log.game.action[play.card].has(Guess)
+
+
+def _springs(told: Told, play: Plays) -> bool:
+    """Takes the play for an Assassin's answer to the Guard just played, if it can be that."""
+    turn, event = told.turn, Discards(play.seat, play.card)
+    trap = told.log.game.trait[play.card]
+    if not (turn.play and isinstance(trap, Ambush) and trap.against == turn.play.card):
+        return False
+    if play.target not in (None, turn.play.seat) or not told.fits(event):
+        return False
+    told.add(event)
+    told.notes.append(f"the {play.card} answered the {trap.against}, and was not a turn of its own")
+    return True
+
+
+def was_an_answer(told: Told) -> bool:
+    """Takes back the last play, if it can be an Assassin's answer instead."""
+    turn = told.turn
+    if not (turn.play and told.before_play) or turn.since:
+        return False
+    told.log, told.before_play = told.before_play, None
+    return _springs(told, turn.play)
 
 
 def _has_no_target(told: Told, play: Plays) -> bool:

@@ -1,7 +1,9 @@
 """Which meaning each verb has."""
 
+import contextlib
 from collections.abc import Sequence
 
+from loveletter.errors import LoveLetterError
 from loveletter.records.clauses import Clause
 from loveletter.records.errors import RecordError
 from loveletter.records.meaning import hands, plays, results
@@ -27,11 +29,25 @@ def tell(told: Told, clauses: Sequence[Clause]) -> None:
     """Takes in one line."""
     told.notes, start = [], len(told.log.events)
     for clause in clauses:
-        _tell(told, clause)
+        _tell_or_think_again(told, clause)
         hands.check_kept(told)
     # A review finds each move by its line.
     if sum(isinstance(e, Plays | Returns) for e in told.log.events[start:]) > 1:
         raise RecordError("a line has one move: put the next play or return on a new line")
+
+
+def _tell_or_think_again(told: Told, clause: Clause) -> None:
+    """`Bo plays Assassin` may pass for his turn, until what follows shows that it was not."""
+    before = told.log, told.before_play
+    try:
+        _tell(told, clause)
+    except LoveLetterError:
+        told.log, told.before_play = before
+        with contextlib.suppress(LoveLetterError):
+            if plays.was_an_answer(told):
+                _tell(told, clause)
+                return
+        raise
 
 
 def _tell(told: Told, clause: Clause) -> None:

@@ -116,7 +116,10 @@ class RoundLog:
         snapshot: Snapshot | None = None,
         tokens: Sequence[int] | None = None,
     ) -> "RoundLog":
-        """The empty log of the match's next round. `tokens` corrects the score before it."""
+        """The empty log of the match's next round. `tokens` corrects the score before it.
+
+        A winner of this round is expected to start it, but some tables have another custom.
+        """
         if not self.has_result:
             raise IncompleteError("the last round has no winner yet: finish it, or say who wins")
         log = RoundLog(
@@ -128,7 +131,7 @@ class RoundLog:
             snapshot=snapshot,
         )
         if self.winners and not snapshot:  # At a snapshot, any number of turns have been taken.
-            log._tracker.limit_starters(self.winners)
+            log._tracker.expect_starters(self.winners)
         if starter is not None:
             log._tracker.start_with(checked_seat(self.game, starter))
         return log
@@ -145,7 +148,7 @@ class RoundLog:
 
     @property
     def starters(self) -> tuple[Seat, ...]:
-        """Who can be the starter. Until a turn is taken, the first of them is assumed."""
+        """Who is expected to start, or did. Until a turn is taken, the first of them is assumed."""
         return self._tracker.starters
 
     @property

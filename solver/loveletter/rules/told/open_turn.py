@@ -32,7 +32,7 @@ from loveletter.rules.fitting import (
     undecided,
 )
 from loveletter.rules.game import Seat
-from loveletter.rules.moves import Play
+from loveletter.rules.moves import Play, lacks_look
 from loveletter.rules.told import matching
 from loveletter.rules.told.refusals import NUMBERS, Refusals
 from loveletter.rules.turn import Turn, known
@@ -165,6 +165,8 @@ class OpenTurn:
         play, facts = self.play, self.fit.facts
         if play.target is None or play.named is not None:
             return None
+        if lacks_look(self.board.game, self.seat, play):
+            return f"whom {whose(self.names[self.seat])} {play.card} looked at is not known"
         if has_reason(facts, Reason.MISS):
             return f"the card that {whose(self.names[self.seat])} {play.card} named was forgotten"
         if is_tie(facts) and any(self._other_fits()):

@@ -22,6 +22,7 @@ from loveletter.rules.moves import (
     Return,
     busting,
     cards_named,
+    lacks_look,
     plays_at,
     without,
 )
@@ -113,7 +114,7 @@ class _Sampler:
         if turn.kept not in (None, kept):
             return False
         if not turn.is_bust:
-            self.moves.append(self._remembered(seat, play) if turn.is_forgotten else play)
+            self.moves.append(self._remembered(turn))
         if turn.drew:
             drew = turn.drew
         elif self.rng.random() < 0.5:
@@ -145,11 +146,13 @@ class _Sampler:
                 self.moves.append(Answer(discards))
         return holds(self.game, fact, hands.get)
 
-    def _remembered(self, seat: Seat, play: Play) -> Play:
-        """Any guess that would have missed, in place of a forgotten one."""
-        game = self.game
-        held, guesses = self.hands[play.targets[0]], plays_at(game, seat, play.card, play.targets)
-        return self.rng.choice([guess for guess in guesses if held not in cards_named(game, guess)])
+    def _remembered(self, turn: Turn) -> Play:
+        """Its play, with any look or any miss in place of one that is not known."""
+        game, seat, play = self.game, turn.seat, turn.play
+        if not (turn.is_forgotten or lacks_look(game, seat, play)):
+            return play
+        held, ways = self.hands[play.targets[0]], plays_at(game, seat, play.card, play.targets)
+        return self.rng.choice([way for way in ways if held not in cards_named(game, way)])
 
     def _undo_exchange(self, turn: Turn) -> bool:
         count, is_own = len(turn.returned), turn.seat == self.view.seat

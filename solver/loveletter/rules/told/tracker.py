@@ -48,7 +48,7 @@ class Tracker:
         first = snapshot.survivors[0] if snapshot else 0
         self.board = Board.at_start(game, first, snapshot)
         """Before the open turn."""
-        self.starters = self.board.survivors
+        self.starters = self._may_start = self.board.survivors
         self.deals = deals = Deals(game, self.board.deck_size + 1)
         """With the open turn's card played, and before its outcome."""
         for card in (*face_up, *(snapshot.cards if snapshot else ())):
@@ -112,14 +112,15 @@ class Tracker:
         if turn is None:
             self._bust_those_who_must()
 
-    def limit_starters(self, seats: tuple[Seat, ...]) -> None:
+    def expect_starters(self, seats: tuple[Seat, ...]) -> None:
         self.starters, self.board = seats, self.board._replace(mover=seats[0])
 
     def start_with(self, seat: Seat) -> None:
-        if seat not in self.starters:
-            allowed = " or ".join(whom(self.names[starter]) for starter in self.starters)
+        if seat not in self._may_start:
+            allowed = " or ".join(whom(self.names[starter]) for starter in self._may_start)
             raise RuleError(f"{allowed} must start this round, not {whom(self.names[seat])}")
-        self.limit_starters((seat,))
+        self._may_start = (seat,)
+        self.expect_starters((seat,))
 
     def movers_hand(self, mover: Seat) -> tuple[Card | None, Card | None]:
         """The card held and the card drawn, which needs no event if only one card can come."""
@@ -197,10 +198,8 @@ class Tracker:
         self._start_turn(seat := event.seat)
         board, is_wasted = self.board, False
         if not (play := as_listed(self.game, event, board.rivals, board.marked)):
-            play, is_wasted = (
-                completed(board, seat, event.move, self.names),
-                board.wastes(event.move),
-            )
+            is_wasted, is_a_rival = board.wastes(event.move), seat not in self.dealt
+            play = completed(board, seat, event.move, self.names, may_lack_look=is_a_rival)
             if is_wasted and event.hit:
                 raise RuleError(f"{a(play.card)} cannot hit a player who is protected")
             nobody_out = event.nobody_out and not is_wasted
