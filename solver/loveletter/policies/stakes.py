@@ -1,5 +1,7 @@
 """What each way for a round to end is worth to a player: in the round, and in the match."""
 
+import operator
+
 import numpy as np
 
 from loveletter.policies.match_odds import MatchOdds
@@ -27,7 +29,9 @@ def _pays_more(game: Game) -> bool:
 
 def match_after(view: View, odds: MatchOdds, winners: list[Seat]) -> float:
     """The player's share of the match, if the round pays a token to each winner and no more."""
-    paid = [earned + (seat in winners) for seat, earned in enumerate(_earned(view))]
+    paid = _earned(view)
+    for seat in winners:
+        paid[seat] += 1
     return _match_share(view, odds, winners, paid)
 
 
@@ -55,10 +59,12 @@ def worth_of(view: View, odds: MatchOdds, endings: Endings) -> Numbers:
 
 
 def _earned(view: View) -> list[int]:
-    earners = [token.seat for token in view.awards]
-    return [earners.count(seat) for seat in range(view.game.players)]
+    earned = [0] * view.game.players
+    for token in view.awards:
+        earned[token.seat] += 1
+    return earned
 
 
 def _match_share(view: View, odds: MatchOdds, winners: list[Seat], paid: list[int]) -> float:
-    score = tuple(map(sum, zip(view.tokens, paid, strict=True)))
+    score = tuple(map(operator.add, view.tokens, paid))
     return odds.of(view.seat, score, winners or range(view.game.players))

@@ -169,6 +169,8 @@ Facts: TypeAlias = tuple[Fact, ...]
 def seen_by(fact: Fact, viewer: Seat) -> Fact:
     """`fact` without the cards that are hidden from `viewer`."""
     match fact:
+        case Among():
+            pass
         case Saw() if viewer != fact.viewer and viewer != fact.seat:
             return Saw(fact.viewer, fact.seat)
         case Swapped() if viewer != fact.seat and viewer != fact.other:
@@ -189,8 +191,9 @@ def has_reason(facts: Facts, reason: Reason) -> bool:
 
 
 def is_miss_or_tie(facts: Facts) -> bool:
-    return has_reason(facts, Reason.MISS) or is_tie(facts)
-
-
-def is_tie(facts: Facts) -> bool:
-    return any(isinstance(fact, Related) and fact.tied for fact in facts)
+    for fact in facts:
+        if isinstance(fact, Among) and fact.reason is Reason.MISS:
+            return True
+        if isinstance(fact, Related) and fact.tied:
+            return True
+    return False

@@ -1,7 +1,7 @@
 """Facts applied to cards: to known hands, or to the set of deals that can still be."""
 
 import operator
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import TypeAlias
 
 from loveletter.rules.cards import Card
@@ -74,8 +74,10 @@ def filled(outcome: Facts, card_of: CardOf, viewers: Collection[Seat] | None = N
         match fact:
             case Among():
                 pass
-            case Saw(viewer, seat, None) if viewers is None or viewer in viewers or seat in viewers:
-                fact = Saw(viewer, seat, card_of(source.get(seat, seat)))
+            case Saw() if not fact.card:
+                viewer, seat = fact.viewer, fact.seat
+                if viewers is None or viewer in viewers or seat in viewers:
+                    fact = Saw(viewer, seat, card_of(source.get(seat, seat)))
             case Swapped(seat, other):
                 source = {seat: other, other: seat}
                 if viewers is None or seat in viewers or other in viewers:
@@ -88,19 +90,20 @@ def filled(outcome: Facts, card_of: CardOf, viewers: Collection[Seat] | None = N
     return tuple(facts)
 
 
-def cards_told(facts: Facts) -> Iterator[tuple[Fact, Seat, Card]]:
+def cards_told(facts: Facts) -> list[tuple[Fact, Seat, Card]]:
     """Each card in `facts` that was in a hand before them, with its fact and that hand."""
+    told: list[tuple[Fact, Seat, Card]] = []
     source: dict[Seat, Seat] = {}
     for fact in facts:
         match fact:
             case Among():
                 pass
             case Saw() | Discarded() | Out() if fact.card:
-                yield fact, source.get(fact.seat, fact.seat), fact.card
+                told.append((fact, source.get(fact.seat, fact.seat), fact.card))
             case Swapped(seat, other, gave, got):
                 source = {seat: other, other: seat}
-                yield from ((fact, seat, gave),) if gave else ()
-                yield from ((fact, other, got),) if got else ()
+                told += [(fact, hand, card) for hand, card in ((seat, gave), (other, got)) if card]
+    return told
 
 
 def narrow(deals: Deals, facts: Facts) -> None:
@@ -126,7 +129,7 @@ def move_cards(deals: Deals, facts: Facts) -> None:
     """
     for fact in facts:
         match fact:
-            case Among():
+            case Among() | Saw():
                 pass
             case Swapped(seat, other):
                 deals.trade(seat, other)

@@ -9,7 +9,7 @@ from loveletter.rules.cards import Card
 from loveletter.rules.deals import DRAWN, Deals
 from loveletter.rules.errors import RuleError
 from loveletter.rules.events import Draws, Event, Holds, Shows, Wins
-from loveletter.rules.facts import Backed, Discarded, Drew, Exchanged, Swapped, Token
+from loveletter.rules.facts import Among, Backed, Discarded, Drew, Exchanged, Saw, Swapped, Token
 from loveletter.rules.fitting import move_cards, narrow
 from loveletter.rules.game import Game, Seat
 from loveletter.rules.moves import Choice, ChoiceKind, Move, without
@@ -118,6 +118,8 @@ class View:
     def awards(self) -> tuple[Token, ...]:
         """Each token that the round has paid so far, with its cause."""
         board = self._board
+        if not (self.winners or self.showdown):
+            return board.earned
         shown = [card for seat, card in enumerate(self.showdown) if seat in board.survivors]
         is_decided = self.winners or (shown and all(shown))
         return board.awards(self.winners if is_decided else None)
@@ -217,6 +219,8 @@ class View:
         for turn in reversed(self.turns):
             for fact in reversed(turn.facts):
                 match fact:
+                    case Among() | Saw():
+                        pass
                     case Drew(seat, card) if seat == me:
                         return (card,)
                     case Discarded(seat) if seat == me:

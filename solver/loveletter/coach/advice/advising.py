@@ -21,6 +21,8 @@ from loveletter.policies.solutions import Solutions, default_solutions
 from loveletter.records import write_record
 from loveletter.rules import Card, Move, View
 
+_ROUNDING_PP = 1e-4
+
 
 class _AdvisedMove(NamedTuple):
     move: Move
@@ -109,7 +111,8 @@ def advice_from(analysis: Analysis, view: View, draw: float) -> Advice:
     rows = zip(analysis.moves, analysis.prospects or repeat(Prospect()), strict=False)
     moves = []
     for (move, share, win, value, error), prospect in sorted(rows, key=_rank):
-        advised = AdvisedMove(move, move.text(names), share, win, _loss(mix - value), error)
+        loss = mix - value if mix - value > _ROUNDING_PP else 0.0
+        advised = AdvisedMove(move, move.text(names), share, win, loss, error)
         advised._prospect, advised._gain_pp = prospect, value - mix
         moves.append(advised)
     assumed = view.snapshot.assumptions(view.game, names, view.starter) if view.snapshot else ()
@@ -132,11 +135,6 @@ def advice_from(analysis: Analysis, view: View, draw: float) -> Advice:
 
 def _rank(row: tuple[MoveValue, Prospect]) -> tuple[float, float]:
     return -row[0].probability, -row[0].value_pp
-
-
-def _loss(shortfall_pp: float) -> float:
-    """Below a ten-thousandth of a point, a difference is rounding."""
-    return shortfall_pp if shortfall_pp > 1e-4 else 0.0
 
 
 def _drawn(moves: list[AdvisedMove], draw: float) -> AdvisedMove:

@@ -20,7 +20,6 @@ from loveletter.rules.facts import (
     Reason,
     has_reason,
     is_miss_or_tie,
-    is_tie,
 )
 from loveletter.rules.fitting import (
     MisfitError,
@@ -119,10 +118,12 @@ class OpenTurn:
 
     def taking(self, event: Event) -> "OpenTurn | None":
         """The turn with `event` in it, if that is part of its outcome."""
-        if not self.live[0] and self.is_decided:
-            return None
-        # A draw that the presumed outcome does not call for starts the next turn.
-        live = (self.fit.told,) if isinstance(event, Draws) else self.live
+        live = self.live
+        if isinstance(event, Draws):
+            # A draw that the presumed outcome does not call for starts the next turn.
+            live = (told := self.fit.told,)
+            if not (told and isinstance(told[-1], (Drew, Exchanged))):
+                return None
         if not (found := matching.matched(self.board.game, live, event)):
             self._check_unrelated(event)
             return None
@@ -162,14 +163,15 @@ class OpenTurn:
 
     def assumption(self) -> str | None:
         """What closing the turn takes on trust, if the writer should hear of it."""
-        play, facts = self.play, self.fit.facts
+        play = self.play
         if play.target is None or play.named is not None:
             return None
+        facts = self.fit.facts
         if lacks_look(self.board.game, self.seat, play):
             return f"whom {whose(self.names[self.seat])} {play.card} looked at is not known"
         if has_reason(facts, Reason.MISS):
             return f"the card that {whose(self.names[self.seat])} {play.card} named was forgotten"
-        if is_tie(facts) and any(self._other_fits()):
+        if is_miss_or_tie(facts) and any(self._other_fits()):
             pair = " and ".join(whom(self.names[seat]) for seat in (self.seat, *play.targets))
             return f"nobody is said to be out, so {pair} are assumed to have tied"
         return None
