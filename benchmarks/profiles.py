@@ -11,6 +11,7 @@ from functools import partial
 
 from loveletter.coach.play.bot_match import BotMatch
 from loveletter.coach.profiles import archive, folders
+from loveletter.coach.profiles.games import SavedGames
 from loveletter.coach.profiles.reviews import reviews_of
 from loveletter.coach.profiles.standing import standing_of
 from loveletter.coach.profiles.tells import Trial, tells_among, trials_in
@@ -34,7 +35,7 @@ def _sizes(counts: list[int]) -> None:
     print("| Matches | Opening progress | Export | Import |\n| --- | --- | --- | --- |")
     for count in counts:
         profile = folders.create_profile(str(count))
-        profile.games.save("0", match)
+        SavedGames(profile).save("0", match)
         reviews_of(profile, default_solutions())
         for path in [*profile.folder.glob("*/0.*")]:
             for number in range(1, count):
@@ -46,7 +47,7 @@ def _costs(profile: folders.Profile) -> list[str]:
     files: list[bytes] = []
     return [
         _seconds(lambda: standing_of(reviews_of(profile, default_solutions()))),
-        _seconds(lambda: files.append(archive.exported(profile, with_hidden_cards=True)[0])),
+        _seconds(lambda: files.append(archive.exported(profile)[0])),
         _seconds(partial(archive.imported, files[0], f"{profile.name} again")),
     ]
 

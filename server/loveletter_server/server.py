@@ -26,7 +26,9 @@ class Server:
         self._solutions = Solutions(settings.tables, cache_bytes=cache_bytes)
         self._metrics = Metrics(self._solutions)
         self._service = Service(self._solutions, settings.tables, settings.limits)
-        coach = Coach(self._solutions, self._service.certificate)
+        callable_at = filter(None, (settings.grpc, settings.http))
+        is_local = all(at.is_loopback for at in callable_at) and not settings.http_hosts
+        coach = Coach(self._solutions, self._service.certificate, is_local=is_local)
         # The transports share one coach, and so its locks on the matches.
         self._methods = [*methods_of(SOLVER, self._service), *methods_of(COACH, coach)]
         self._gate = Gate(settings.security, settings.limits, self._metrics)

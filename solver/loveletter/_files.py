@@ -1,8 +1,10 @@
 """Reading and writing files so that a crash, a full disk or a reader never leaves half of one."""
 
 import contextlib
+import errno
 import os
 import secrets
+import shutil
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -30,11 +32,25 @@ def read_at_most(path: Path, size: int) -> bytes:
 
 
 def remove(path: Path) -> None:
-    """It need not exist."""
+    """A file or a whole folder, which need not exist."""
     try:
-        _patiently(lambda: path.unlink(missing_ok=True))
+        if path.is_dir() and not path.is_symlink():
+            _patiently(lambda: shutil.rmtree(path))
+        else:
+            _patiently(lambda: path.unlink(missing_ok=True))
     except OSError as error:
         raise FileError(f"cannot remove {path}: {error.strerror}") from error
+
+
+def move(source: Path, path: Path) -> None:
+    """Replace `path` with `source` at one stroke, even on another disk."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        _patiently(lambda: source.replace(path))
+    except OSError as error:
+        if error.errno != errno.EXDEV:
+            raise FileError(f"cannot write {path}: {error.strerror}") from error
+        write_atomically(path, source.read_bytes())
 
 
 def write_atomically(path: Path, content: bytes) -> None:

@@ -11,7 +11,7 @@ from loveletter.cli import folders
 from loveletter.cli.sessions import choosing, playing
 from loveletter.cli.sessions.following import follower
 from loveletter.coach.play.bot_match import BotMatch
-from loveletter.coach.play.saved import SavedMatches
+from loveletter.coach.profiles.games import SavedGames
 from loveletter.errors import LoveLetterError
 from loveletter.records import read_record
 from loveletter.rules import EDITIONS, Card, Game
@@ -210,7 +210,7 @@ def test_the_tutor_lets_a_blunder_be_taken_back_and_the_match_resumes(cli, typin
     done = cli("play", "duel", "--tutor", "--seed", seed, *ONE_SET_UP)
     assert re.search(r"Tutor: Blunder.*\n.*why\nPrincess \(wins 0%\) puts you out", done.out)
     assert "after tutor comes one of" in done.err
-    assert not SavedMatches().load("duel").view.turns
+    assert not SavedGames().load("duel").view.turns
     typing("princess", "no")
     assert (
         "Round won by Ann. Tokens: You 0, Ann 1.\nYou made 1 error" in cli("play", "--resume").out
@@ -219,7 +219,7 @@ def test_the_tutor_lets_a_blunder_be_taken_back_and_the_match_resumes(cli, typin
 
 
 def test_a_whole_match_is_played_saved_and_summed_up(cli, monkeypatch):
-    games = SavedMatches()
+    games = SavedGames()
 
     def answer(prompt):
         view = games.load("duel").view
@@ -227,7 +227,7 @@ def test_a_whole_match_is_played_saved_and_summed_up(cli, monkeypatch):
 
     monkeypatch.setattr(playing, "ask", answer)
     told = cli("play", "duel", "--against", "counting", "--seed", 0, *ONE_SET_UP).out
-    record = read_record(games.record_path("duel").read_text())
+    record = read_record(games.path("duel").read_text())
     assert f"Match won by {record.names[record.rounds[-1].match_winners[0]]}" in told
     assert "Mean loss" in told
     assert "no unfinished match" in cli("play", "--resume").err

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from loveletter.coach.advice.advising import advise
@@ -5,6 +7,7 @@ from loveletter.coach.advice.themes import Theme, themes_of
 from loveletter.coach.advice.verdicts import Grade, judge
 from loveletter.coach.drills.posing import pose
 from loveletter.coach.drills.progress import GAPS, Progress
+from loveletter.coach.profiles.folders import find_profile
 from loveletter.errors import LoveLetterError
 from loveletter.policies.rivals import REASONABLE
 from loveletter.records import parse_move
@@ -44,25 +47,28 @@ def test_a_missed_drill_returns_at_growing_gaps_until_it_is_learnt():
         for _ in range(gap):
             assert not progress.due
             progress = progress.after(filler)
-        progress.save()
-        progress = Progress.load()
+        find_profile().change_drills(lambda _, new=progress: new)
+        progress = find_profile().drills()
         assert progress.due == (VIEW,)
         progress = progress.after(answered("Guard naming King"))
     assert not progress.missed
     assert progress.tallies[Theme.INFORMED] == (4, 1, pytest.approx(100, abs=0.01))
 
 
-def test_progress_saved_in_version_1_still_loads():
-    progress = Progress.load(SAMPLES / "drills-1.json")
+def test_progress_saved_in_version_1_still_loads(home):
+    home.mkdir()
+    shutil.copy(SAMPLES / "drills-1.json", home / "drills.json")
+    progress = find_profile().drills()
     assert progress.total == progress.tallies[Theme.BARON] == (1, 1, 100.0)
     assert progress.missed == ((VIEW, 4, 0, None),)
 
 
 @pytest.mark.parametrize("content", ["", "[]", '{"format": "loveletter drill progress"}'])
-def test_damaged_progress_is_refused_and_not_overwritten(tmp_path, content):
-    (tmp_path / "drills.json").write_text(content)
+def test_damaged_progress_is_refused_and_not_overwritten(home, content):
+    home.mkdir()
+    (home / "drills.json").write_text(content)
     with pytest.raises(LoveLetterError, match="damaged"):
-        Progress.load(tmp_path / "drills.json")
+        find_profile().change_drills(lambda old: old)
 
 
 @pytest.mark.parametrize("game", [CLASSIC, Game(players=3)], ids=["exact", "sampled"])

@@ -9,11 +9,12 @@ import pytest
 from loveletter import read_record
 from loveletter.cli.sessions.following import follower
 from loveletter.coach.play.following import Following
+from loveletter.coach.play.following.steps import Line, SetUp, steps_of
 from loveletter.coach.play.questions import card_question, move_question, step_question
-from loveletter.coach.play.saved import SavedMatches
+from loveletter.coach.profiles.games import SavedGames
 from loveletter.records import RecordError
 from loveletter.rules import EDITIONS, Card, Game, Match, Plays, RuleError
-from tests.coach.games import SEEN_KING
+from tests.coach.games import SAMPLES, SEEN_KING
 from tests.rules.play import label
 
 GAMES = [
@@ -46,7 +47,12 @@ def following(text):
 
 
 def with_step(told, old, new):
-    return told.repaired(next(n for n, step in enumerate(told.steps) if step.startswith(old)), new)
+    place = next(n for n, text in enumerate(texts(told, told.steps)) if text.startswith(old))
+    return told.repaired(place, Line(new))
+
+
+def texts(told, steps):
+    return tuple(map(told.written, steps))
 
 
 @pytest.mark.parametrize("game", GAMES, ids=label)
@@ -57,8 +63,8 @@ def test_each_step_of_a_match_can_be_undone_redone_and_told_again(game):
         while not round.is_over:
             round = round.apply(rng.choice(round.legal_moves))
         match = match.after(round)
-    whole = told = Following.of_rounds(
-        [Following.of(round.view(0)).log for round in match.rounds], 0
+    whole = told = Following.of_actions(
+        steps_of([Following.of(round.view(0)).log for round in match.rounds], 0)
     )
     assert whole.log.tokens_after == match.tokens
     records = [told.record]
@@ -68,11 +74,12 @@ def test_each_step_of_a_match_can_be_undone_redone_and_told_again(game):
     for record in reversed(records[:-1]):
         told = told.redone()
         assert told.record == record
-    assert whole.repaired(1, whole.steps[1]) == whole
+    assert whole.repaired(1, whole.steps[1]).steps == whole.steps
+    assert read_record(whole.stage.text).view() == read_record(whole.record).view()
 
 
 def test_a_new_step_ends_redo():
-    told = following(THREE).undone().undone().told("You play Priest on Bo\nBo shows King")
+    told = following(THREE).undone().undone().do(Line("You play Priest on Bo\nBo shows King"))
     with pytest.raises(RuleError, match="nothing to redo"):
         told.redone()
 
@@ -85,39 +92,43 @@ def test_a_repair_keeps_the_later_turns():
 
 def test_turns_that_do_not_fit_wait_until_the_first_of_them_is_told_anew():
     told = with_step(following(THREE), "You draw Countess", "You draw Baron")
-    assert told.ahead.steps == ("You play Countess", "Bo plays Handmaid")
+    assert texts(told, told.waiting) == ("You play Countess", "Bo plays Handmaid")
     assert "“You play Countess” does not fit here" in next(told.warnings)
-    told = told.told("You play Priest on Bo\nBo shows King")
-    assert (told.steps[-1], told.ahead.steps) == ("Bo plays Handmaid", ())
+    told = told.do(Line("You play Priest on Bo\nBo shows King"))
+    assert (told.stage.words, told.waiting) == ("Bo plays Handmaid", ())
 
 
 def test_a_repair_leaves_out_the_turns_of_a_player_who_is_now_out_and_asks_for_missing_ones():
     hit = "Bo plays Guard on Cy naming Baron\nCy is out with Baron"
     told = with_step(following(THREE), "Bo plays Guard", hit)
-    assert (told.dropped, told.steps[-1]) == (("Cy plays Handmaid",), "Bo plays Handmaid")
+    assert (texts(told, told.dropped), told.stage.words) == (
+        ("Cy plays Handmaid",),
+        "Bo plays Handmaid",
+    )
     told = with_step(told, "Bo plays Guard", "Bo plays Guard on Cy naming Baron: miss")
     assert told.log.to_move == 2
-    assert told.told("Cy plays Handmaid").record == following(THREE).record
+    assert told.do(Line("Cy plays Handmaid")).record == following(THREE).record
 
 
 def test_a_repair_that_ends_the_round_by_a_slip_loses_nothing():
     whole = following("face up: none\n" + THREE.partition("\n")[2].partition("Bo plays")[0])
-    whole = whole.told("Bo plays Handmaid")
+    whole = whole.do(Line("Bo plays Handmaid"))
     slip = with_step(whole, "You play", "You play Guard on Bo naming King\nBo is out with King")
     assert slip.log.winners == (0,)
-    assert slip.undone().told("You play Guard on Bo naming King: miss").record == whole.record
+    assert slip.undone().record == whole.record
+    assert with_step(slip, "You play", "You play Guard on Bo naming King").record == whole.record
 
 
 def test_face_up_cards_can_be_changed_under_a_round():
     told = following(SEEN_KING)
     cards = (Card.GUARD, Card.PRINCE, Card.COUNTESS)
-    mended = told.set_up_anew(cards, 0)
+    mended = told.set_up_anew(SetUp(cards, 0))
     assert (mended.log.face_up, mended.log.events) == (cards, told.log.events)
 
 
 def test_a_skipped_ending_pays_only_the_tokens_that_are_told():
     told = following(SPY)
-    assert told.told("Cy wins").log.match_winners == (1,)
+    assert told.do(Line("Cy wins")).log.match_winners == (1,)
     for winners, gains in [((2,), (0, 0, 1)), ((), (0, 0, 0))]:
         log = following(told.skipped(winners, gains).record).log
         assert (log.winners, log.tokens_after) == (winners, (0, 4, gains[2]))
@@ -132,10 +143,10 @@ def test_a_skipped_ending_pays_only_the_tokens_that_are_told():
 def test_the_score_is_corrected_in_a_round_after_it_and_in_the_next():
     told = following(following(SPY).scored((1, 2, 3)).record)
     assert told.log.tokens == (1, 2, 3)
-    told = following(told.told("Cy wins").scored((1, 2, 4)).next_round((), None).record)
+    told = following(told.do(Line("Cy wins")).scored((1, 2, 4)).do(SetUp()).record)
     assert (told.log.tokens, told.log.starters) == ((1, 2, 4), (2,))
-    told = following(told.told("You hold King").scored((0, 0, 0)).record)
-    assert [log.tokens for log in told.rounds] == [(1, 2, 3), (0, 0, 0)]
+    told = following(told.do(Line("You hold King")).scored((0, 0, 0)).record)
+    assert [log.tokens for log in told.stage.rounds] == [(1, 2, 3), (0, 0, 0)]
     assert told.scored((5, 0, 0)).log.match_winners == (0,)
 
 
@@ -268,9 +279,34 @@ def test_advice_at_the_table_starts_from_what_earlier_games_tell(typed, monkeypa
     monkeypatch.setattr(follower, "is_interactive", lambda: True)
     game = THREE.partition("I play Countess")[0]
     first = typed(game, "--json", "--seed", 1)
-    assert len(SavedMatches().record_names()) == 1
-    SavedMatches().save_record("monday", THREE + "Bo wins\n", after="")
+    assert len(SavedGames().all()) == 1
+    SavedGames().save_record("monday", THREE + "Bo wins\n")
     later = typed(game, "--json", "--seed", 1)
     assert "From earlier games: " in later.err
     assert "From earlier games: " not in first.err
     assert later.out.splitlines()[-1] != first.out.splitlines()[-1]
+
+
+def test_the_terminal_undoes_a_snapshot_and_a_repair(typed):
+    lines = (SAMPLES / "snapshot-then-undo.typed").read_text()
+    before = read_record(lines.partition("table")[0]).view()
+    assert shown(typed(lines + "undo\nshow\n")).view() == before
+    assert shown(typed(lines)).rounds[0].snapshot
+    assert shown(typed(THREE + "drop 6\nundo\nshow\n")).view() == read_record(THREE).view()
+
+
+@pytest.mark.parametrize("is_cleaned", [False, True])
+def test_the_terminal_goes_on_from_what_was_saved_elsewhere(typed, monkeypatch, is_cleaned):
+    def ask(prompt, aside):
+        if (line := real(prompt, aside=aside)) == "I draw Countess":
+            (kept,) = SavedGames().all()
+            text = kept.text + "Cy plays Handmaid\n"
+            text = following(text).record if is_cleaned else text
+            SavedGames().save_record(kept.name, text, after=kept.text)
+        return line
+
+    real = follower.ask
+    monkeypatch.setattr(follower, "ask", ask)
+    monkeypatch.setattr(follower, "is_interactive", lambda: True)
+    assert "went on elsewhere" in typed(THREE.replace("Cy plays Handmaid\n", "")).err
+    assert [game.record.view() for game in SavedGames().all()] == [read_record(THREE).view()]

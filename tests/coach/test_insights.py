@@ -3,21 +3,22 @@
 import io
 import itertools
 import json
+import os
 import random
 import re
-import shutil
 import sys
 from pathlib import Path
 
 import pytest
 
 from loveletter import advise, read_record
+from loveletter.coach.play.following import Following
 from loveletter.coach.play.ladder import ladder
 from loveletter.coach.play.side_line import SideLine
 from loveletter.coach.play.story import ending_of
 from loveletter.coach.profiles import reviews
 from loveletter.coach.profiles.folders import find_profile
-from loveletter.coach.profiles.games import AGAINST_BOTS
+from loveletter.coach.profiles.games import AGAINST_BOTS, SavedGames
 from loveletter.coach.profiles.rivals import rivals_in, sightings_of
 from loveletter.coach.profiles.standing import standing_of
 from loveletter.coach.profiles.tells import tells_among, trials_in
@@ -35,7 +36,7 @@ THREE = Game(players=3)
 
 def keep(**records):
     for name, text in records.items():
-        find_profile().games.save_record(name, text, after="")
+        SavedGames().save_record(name, text)
 
 
 def type_in(monkeypatch, *lines):
@@ -74,7 +75,7 @@ def test_only_a_new_round_is_judged_and_a_damaged_review_is_made_again(monkeypat
     assert reviews.reviews_of(profile, solutions, seconds=0).pending == 2
     assert [*reviews.reviews_of(profile, solutions).faults] == ["bad"]
     longer = f"{SOUND}round\n{THROWN_AWAY.replace('players: Ann, Bo', '')}"
-    profile.games.save_record("a", longer, after=SOUND)
+    SavedGames().save_record("a", longer, after=SOUND)
     whole = standing_of(reviews.reviews_of(profile, solutions))
     assert (whole.total.rounds, len(judged)) == (2, 4)
     assert standing_of(reviews.reviews_of(profile, solutions, seconds=0)) == whole
@@ -84,15 +85,28 @@ def test_only_a_new_round_is_judged_and_a_damaged_review_is_made_again(monkeypat
     assert len(judged) == 8
 
 
-def test_findings_of_version_1_still_open_with_no_work():
-    profile = find_profile()
-    profile.games.folder.mkdir(parents=True)
-    profile.games.record_path("a").write_bytes(THROWN_AWAY.encode())
-    for kind in ("reviews", "rivals"):
-        (profile.folder / kind).mkdir()
-        shutil.copy(SAMPLES / f"{kind}-1.json", profile.folder / kind / "a.json")
-    assert standing_of(reviews.reviews_of(profile, None, seconds=0)).total.decisions == 2
-    assert [rival.name for rival in rivals_in(sightings_of(profile, None, seconds=0))] == ["Bo"]
+def test_a_kept_review_serves_only_the_tables_that_judged_it(small_tables):
+    keep(a=THROWN_AWAY)
+    assert reviews.reviews_of(find_profile(), default_solutions()).rounds
+    assert reviews.reviews_of(find_profile(), Solutions(), seconds=0).pending == 0
+    assert reviews.reviews_of(find_profile(), Solutions(small_tables), seconds=0)[:2] == ([], 1)
+
+
+def test_progress_in_a_read_only_folder_is_given_and_not_kept(cli, home, monkeypatch):
+    keep(a=THROWN_AWAY)
+    monkeypatch.setattr(os, "access", lambda path, mode: mode != os.W_OK)
+    assert json.loads(cli("progress", "--json").out)["total"]["decisions"] == 2
+    assert not (home / "reviews").exists()
+
+
+def test_a_rival_who_was_not_named_teaches_nothing():
+    def clean(name):
+        return Following.of(read_record(SOUND.replace("Ann", "Zoë").replace("Bo", name))).record
+
+    keep(new=clean("Rival 1"), released=clean("Ann"), named=clean("Di"), typed=clean("Rival"))
+    SavedGames().save_record("ann", clean("Ann"), steps=b"since")
+    found = rivals_in(sightings_of(find_profile(), default_solutions()))
+    assert {rival.name: rival.rounds for rival in found} == {"Di": 1, "Ann": 1}
 
 
 def test_own_mistakes_come_costliest_first_and_a_leak_keeps_to_its_own(cli, monkeypatch):

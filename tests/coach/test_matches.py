@@ -1,12 +1,12 @@
 import json
 import random
-import shutil
+from itertools import pairwise
 
 import pytest
 
 from loveletter.coach.advice.verdicts import Grade
 from loveletter.coach.play.bot_match import BotMatch
-from loveletter.coach.play.saved import SavedMatches
+from loveletter.coach.profiles.games import SavedGames
 from loveletter.errors import LoveLetterError
 from loveletter.policies import bots
 from loveletter.records import read_record
@@ -14,6 +14,14 @@ from loveletter.rules import EDITIONS, Card, Game, Play
 from tests.coach.games import CLASSIC, SAMPLES, SET_UP
 
 GAMES = [Game(name, size) for name, edition in EDITIONS.items() for size in edition.tokens_to_win]
+
+
+def sample(name, **changes):
+    """A released match's file, loaded from the first profile."""
+    saved, fields = SavedGames(), json.loads((SAMPLES / f"{name}.json").read_text())
+    saved.folder.mkdir(parents=True)
+    saved.path(name, ".json").write_text(json.dumps(fields | changes))
+    return saved.load(name)
 
 
 def played_out(match, seed=0):
@@ -28,11 +36,11 @@ def played_out(match, seed=0):
 
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: f"{game.edition.name}-{game.players}")
 def test_a_match_of_any_game_is_played_to_its_end_and_resumes_from_any_stop(game):
-    saved, stops = SavedMatches(), list(played_out(BotMatch.start(game, rivals="uniform", seed=1)))
-    for match in (*stops[:8], stops[-1]):
-        saved.save("match", match)
+    saved, stops = SavedGames(), list(played_out(BotMatch.start(game, rivals="uniform", seed=1)))
+    for before, match in pairwise((None, *stops[:8], stops[-1])):
+        saved.save("match", match, after=before)
         assert saved.load("match") == match
-        record = read_record(saved.record_path("match").read_bytes())
+        record = read_record(saved.path("match").read_bytes())
         assert record.view() == match.views[-1]
         assert all(log.followed == {0} for log in record.rounds)
     assert max(match.tokens) >= game.tokens_to_win
@@ -44,18 +52,19 @@ def test_a_match_of_any_game_is_played_to_its_end_and_resumes_from_any_stop(game
 
 @pytest.mark.parametrize("is_in", [True, False], ids=["with the person", "among bots"])
 def test_those_who_reach_premiums_goal_together_play_it_off(is_in):
-    game, saved = Game("premium", 5, goal=1), SavedMatches()
+    game, saved = Game("premium", 5, goal=1), SavedGames()
     matches = ([*played_out(BotMatch.start(game, rivals="uniform", seed=n))] for n in range(200))
     stops = next(m for m in matches if m[-1].is_play_off and is_in == (m[-1].tokens[0] > 0))
     tied, *later = (stop for stop in stops if any(stop.tokens) and stop.views[-1].is_over)
     finalists = [name for name, had in zip(tied.view.names, tied.tokens, strict=True) if had]
     assert (tied.is_play_off, tied.is_over) == (False, False)
-    for stop in later:
-        saved.save("match", stop)
+    for before, stop in pairwise((None, *later)):
+        saved.save("match", stop, after=before)
         assert saved.load("match") == stop
         assert stop.tokens == tied.tokens
         assert stop.view.names == (tuple(finalists) if is_in else tied.view.names)
     assert [tied.view.names[seat] for seat in stop.winners] == [finalists[stop._round.winners[0]]]
+    assert saved.find("match").state == f"{finalists[stop._round.winners[0]]} won the match"
 
 
 def test_a_bot_is_shown_only_its_own_view(monkeypatch):
@@ -111,26 +120,26 @@ def test_a_match_that_cannot_be_is_refused(options, cause):
 
 
 def test_a_match_saved_in_version_1_still_resumes():
-    match = SavedMatches(SAMPLES).load("match-1")
+    match = sample("match-1")
     assert match.record == (SAMPLES / "match-1.txt").read_text()
     assert (match.rivals, match.tutor) == ("uniform", Grade.MISTAKE)
 
 
 def test_a_kanai_match_from_before_cards_could_be_wasted_replays_to_the_same_position():
-    match = SavedMatches(SAMPLES).load("match-2-kanai")
+    match = sample("match-2-kanai")
     assert match.record == (SAMPLES / "match-2-kanai.txt").read_text()
 
 
-def test_a_match_saved_in_version_2_keeps_its_house_rules_and_new_moves(tmp_path):
-    match = SavedMatches(SAMPLES).load("match-2")
+def test_a_match_saved_in_version_2_keeps_its_house_rules_and_new_moves(home):
+    match = sample("match-2")
     assert match.view.game.house_rules == {"ties": "nobody", "goal": 3}
     moves = [move for view in match.views for turn in view.turns for _, move in turn.moves]
     assert {"keep", "discard", "Cardinal on You and Bo"} <= {
         m.text(match.view.names) for m in moves
     }
     assert match.record == (SAMPLES / "match-2.txt").read_text()
-    SavedMatches(tmp_path).save("again", match)
-    assert (tmp_path / "again.json").read_text() == (SAMPLES / "match-2.json").read_text()
+    SavedGames().save("again", match)
+    assert (home / "games/again.json").read_text() == (SAMPLES / "match-2.json").read_text()
 
 
 @pytest.mark.parametrize(
@@ -147,14 +156,11 @@ def test_a_match_saved_in_version_2_keeps_its_house_rules_and_new_moves(tmp_path
         ({"seed": "zz"}, "damaged"),
     ],
 )
-def test_a_damaged_or_newer_save_is_refused(tmp_path, change, cause):
-    path = tmp_path / "match.json"
-    path.write_text(json.dumps(json.loads((SAMPLES / "match-1.json").read_text()) | change))
+def test_a_damaged_or_newer_save_is_refused(change, cause):
     with pytest.raises(LoveLetterError, match=cause):
-        SavedMatches(tmp_path).load("match")
+        sample("match-1", **change)
 
 
-def test_a_name_cannot_lead_out_of_the_folder(tmp_path):
-    shutil.copy(SAMPLES / "match-1.json", tmp_path)
+def test_a_name_cannot_lead_out_of_the_folder():
     with pytest.raises(LoveLetterError, match="cannot name a match"):
-        SavedMatches(tmp_path / "games").load("../match-1")
+        SavedGames().load("../match-1")

@@ -3,6 +3,7 @@ import random
 import pytest
 
 from loveletter.coach.play.following import Following
+from loveletter.coach.play.following.steps import SetUp
 from loveletter.coach.play.questions import move_question, step_question
 from loveletter.records import read_record
 from loveletter.rules import (
@@ -44,7 +45,7 @@ def test_taps_can_tell_any_real_round_and_a_rivals_turn_takes_at_most_four(game)
         while not round.is_over:
             round = round.apply(rng.choice(round.legal_moves))
         truth = round.view(0)
-        told = Following.start(game, None, truth.face_up, truth.starter)
+        told = Following.start(game, truth.names, SetUp(truth.face_up, truth.starter))
         while question := step_question(told.log, 0):
             options = [*paths(question)]
             assert max(map(len, options)) <= 4

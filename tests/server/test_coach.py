@@ -8,7 +8,7 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
 
 from loveletter import read_record
 from loveletter.coach.drills.posing import pose
-from loveletter.coach.play.saved import SavedMatches
+from loveletter.coach.profiles.games import SavedGames
 from loveletter.rules import Game
 from loveletter_server.v1 import coach_pb2 as pb
 from loveletter_server.v1 import solver_pb2 as solver
@@ -51,13 +51,13 @@ def test_a_match_names_its_bot_and_whom_advice_assumes(
     match = bundled_client.coach.StartMatch(request).match
     assert solver.Policy.Name(match.bot) == f"POLICY_{bot}"
     assert solver.Rivals.Name(match.assumed) == f"RIVALS_{assumed}"
-    assert SavedMatches().load(match.id).rivals == bot.lower()
+    assert SavedGames().load(match.id).rivals == bot.lower()
 
 
 @pytest.mark.parametrize("chosen", [None, "people"])
 def test_the_hint_the_tutor_and_the_review_of_a_later_round_agree(bundled_client, chosen):
     coach, rivals = bundled_client.coach, chosen or "counting"
-    SavedMatches().save("later", later_round(Game(players=3)))
+    SavedGames().save("later", later_round(Game(players=3)))
     match = coach.GetMatch(pb.GetMatchRequest(id="later")).match
     hint = bundled_client.recommend_move(match.record_text, rivals=rivals, search=True)
     action = pb.AdvanceMatchRequest(id="later", step=match.step, move=hint.moves[-1].move)

@@ -80,6 +80,56 @@ def test_whatever_is_offered_is_taken_and_reads_back(game):
             state = step(state, new_round=set_up(game, rng, rng.choice([0, 4])))
     again = step(state)
     assert (again.record_text, again.steps) == (state.record_text, state.steps)
+    assert step(record_text=state.record_text).scene == state.scene
+
+
+def test_every_kind_of_step_is_undone_and_redone_in_the_order_made(monkeypatch):
+    table = {"snapshot": {"piles": [{}, {"cards": ["CARD_GUARD"]}, {}]}, "starter": 0}
+    draw = {"events": [{"draws": {"cards": ["CARD_PRIEST"]}}]}
+    states = [step(record_text=OPENING)]
+    monkeypatch.setattr(
+        "loveletter_server.coach.following.read_record", None
+    )  # None is read again.
+    for fields in [
+        {"score": {"tokens": [1, 2, 0]}},
+        {"repair": 2, "tell": draw},
+        {"new_round": table},
+        {"tell": {"events": [{"holds": "CARD_KING"}]}},
+        {"tell": draw},
+        {"skip": {"winners": [1], "gains": [0, 1, 0]}},
+        {"repair": 3, "skip": {"winners": [2], "gains": [0, 0, 1]}},
+        {"score": {"tokens": [0, 0, 3]}},
+        {"new_round": {}},
+    ]:
+        states.append(step(states[-1], **fields))
+    assert states[6].step_kinds[3] == pb.FollowGameResponse.STEP_KIND_ENDING
+    state = states[-1]
+    for fields, expected in [({"undo": {}}, states[-2::-1]), ({"redo": {}}, states[1:])]:
+        for each in expected:
+            state = step(state, **fields)
+            assert (state.record_text, state.scene) == (each.record_text, each.scene)
+
+
+def test_a_corrected_score_keeps_redo():
+    scored = step(step(record_text=OPENING, undo={}), score={"tokens": [0, 2, 0]})
+    view = read_record(step(scored, redo={}).record_text).view()
+    assert view == read_record(OPENING.replace("\n", "\ntokens: Bo 2\n", 1)).view()
+
+
+def test_a_history_that_is_damaged_or_of_another_record_is_passed_over():
+    state, rng = step(record_text=OPENING), random.Random(0)
+    other = step(record_text=OPENING.replace("King", "Baron")).ahead.history
+    own = state.ahead.history
+    changed = (own[:at] + bytes([rng.randrange(12)]) + own[at + 1 :] for at in range(len(own)))
+    for history in (other, *changed):
+        assert step(record_text=OPENING, ahead={"history": history}).scene == state.scene
+
+
+def test_the_steps_that_the_release_left_waiting_come_back():
+    ahead = {"steps": ["Bo plays Handmaid"], "is_waiting": True}
+    play = {"plays": {"card": "CARD_GUARD", "target": 1, "guess": "CARD_BARON"}, "nobody_out": True}
+    state = step(step(record_text=OPENING, ahead=ahead), tell={"events": [play]})
+    assert state.record_text.endswith("Bo plays Handmaid\n")
 
 
 def test_names_as_people_give_them_are_taken_with_a_score():

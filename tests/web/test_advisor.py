@@ -1,7 +1,9 @@
 """The Advisor at a real table, where people join late, forget and slip."""
 
+from urllib.parse import quote
+
 from loveletter import read_record
-from loveletter.coach.play.saved import SavedMatches
+from loveletter.coach.profiles.games import SavedGames
 from loveletter.rules import Card
 from tests.coach.games import SET_UP
 
@@ -15,13 +17,12 @@ Cy plays Countess
 
 
 def opened(visit, record):
-    SavedMatches().save_record("monday", record, after="")
+    SavedGames().save_record("monday", record)
     return visit("#advisor?game=monday")
 
 
 def kept():
-    games = SavedMatches()
-    return read_record(games.read_record(games.record_names()[0]))
+    return SavedGames().all()[0].record
 
 
 def mend(app, *taps):
@@ -51,7 +52,7 @@ def test_a_game_is_joined_in_mid_match_and_mid_round_under_any_names(visit):
     assert "taken up from the table" in advice
     app.tap("Play it")
     log = kept().rounds[0]
-    assert (log.names, log.tokens, log.out) == (("Ann", "Hal", "Mum & Dad"), (0, 0, 2), {2})
+    assert (log.names, log.tokens, log.out) == (("Ann", "Rival 1", "Mum & Dad"), (0, 0, 2), {2})
     assert log.snapshot.protected == {1}
 
 
@@ -109,10 +110,47 @@ def test_a_skipped_ending_asks_for_each_token_and_the_score_can_be_corrected(vis
 
 
 def test_advice_is_asked_for_with_what_earlier_games_tell_of_those_at_the_table(visit):
-    SavedMatches().save_record("friday", TURNS.replace("Cy", "Di") + "Bo wins", after="")
+    SavedGames().save_record("friday", TURNS.replace("Cy", "Di") + "Bo wins")
     app = opened(visit, TURNS)
     with app.page.expect_request("**/RecommendMove") as asked:
         app.tap("Baron")
     assert [each["name"] for each in asked.value.post_data_json["reputations"]] == ["Bo"]
     app.unfold("What your earlier games tell")
     assert "how Bo plays" in app.text()
+    assert "what your earlier games tell of Bo" in app.text(".recommendation")
+
+
+def test_a_snapshot_starts_from_what_was_told_and_is_undone_after_a_reload(visit):
+    turns = "I hold Priest\nI draw Guard\nI play Priest on Bo\nBo shows King\n"
+    record = f"edition: premium\nplayers: me, Cy, Bo\n{turns}Cy plays Jester on Bo\n"
+    app = opened(visit, record)
+    mend(app, "Lost track? Start from the table", "Guard")
+    app.page.get_by_role("button", name="Guard", exact=True).dblclick()
+    app.tap("Next", "Next", "Next", "Bo", "Baron")
+    view = kept().view()
+    assert (len(view.discards[0]), view.snapshot.bets) == (4, ((1, 2),))
+    assert view.possible_cards(2) == (Card.KING,)
+    app.reload().tap("Undo", "Undo")
+    assert kept().view() == read_record(record).view()
+    mend(app, "Skip to the round's end", "Cy", "End the round")
+    mend(app, "Change: Cy wins", "Bo", "End the round")
+    assert kept().rounds[0].winners == (2,)
+
+
+def test_a_new_game_outlasts_a_house_rule_and_a_link_is_one_game(visit):
+    app = visit("#advisor/face%20up%3")
+    assert "cut short" in app.text(".error")
+    assert app.page.locator(".error").bounding_box()["y"] < 740
+    app.tap("Guard", "Priest", "Handmaid")
+    app.choose("Who goes first?", "Rival 1")
+    app.unfold("The score so far")
+    app.page.locator(".counts select").last.select_option("2")
+    app.unfold("House rules")
+    app.choose("Tokens to win", "3")
+    app.tap("Start")
+    log = kept().rounds[0]
+    assert (log.face_up, log.starters, log.tokens, log.game.goal) == (SET_UP, (1,), (0, 2), 3)
+    app.open(f"#advisor/{quote(TURNS)}").tap("Baron")
+    app.open(f"#advisor/{quote(TURNS)}").unfold("Advice settings")
+    app.choose("Think ahead", "No: play as the solver learnt")
+    assert (len(SavedGames().all()), app.page.evaluate("scrollY > 740")) == (2, True)

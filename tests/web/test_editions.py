@@ -1,7 +1,7 @@
 from itertools import islice
 
 from loveletter.coach.play.bot_match import BotMatch
-from loveletter.coach.play.saved import SavedMatches
+from loveletter.coach.profiles.games import SavedGames
 from loveletter.rules import Card, Game
 from tests.coach.test_matches import played_out
 from tests.web.harness import coach, fetch
@@ -23,7 +23,7 @@ def test_eight_players_fit_on_a_phone_and_a_cardinal_takes_four_taps(visit):
         for m in matches(Game("premium", 8))
         if Card.CARDINAL in m.view.hand and m.view.marked is None
     )
-    SavedMatches().save("eight", match)
+    SavedGames().save("eight", match)
     one, other = (match.view.names[seat] for seat in match.view.board.rivals[:2])
     app = visit("#play/eight")
     assert app.page.locator(".seats li").count() == 8
@@ -48,7 +48,8 @@ def test_a_match_is_not_won_until_its_play_off_is(web):
     tied, dealt = islice((stop for stop in stops if stop.views[-1].is_over and any(stop.tokens)), 2)
     scenes = []
     for stop in (tied, dealt, stops[-1]):
-        SavedMatches().save("tied", stop)
+        SavedGames().delete("tied")
+        SavedGames().save("tied", stop)
         scenes.append(coach(web, "GetMatch", id="tied")["match"]["scene"])
     assert scenes[0]["result"].endswith("go to a play-off")
     assert [scene["isPlayOff"] for scene in scenes] == [False, True, True]

@@ -7,9 +7,9 @@ from urllib.parse import quote
 import pytest
 from playwright.sync_api import expect
 
-from loveletter.coach.drills.progress import Progress
 from loveletter.coach.play.bot_match import BotMatch
-from loveletter.coach.play.saved import SavedMatches
+from loveletter.coach.profiles.folders import find_profile
+from loveletter.coach.profiles.games import SavedGames
 from loveletter.rules import Card, Game
 from loveletter_server.runtime.security import Security
 from tests.coach.games import SEEN_KING, SET_UP, THROWN_AWAY
@@ -41,11 +41,11 @@ PAGES = {
 @pytest.fixture(autouse=True)
 def games():
     matches = (BotMatch.start(Game(), face_up=SET_UP, seed=seed) for seed in range(1000))
-    saved = SavedMatches()
+    saved = SavedGames()
     saved.save("duel", next(m for m in matches if m.view.hand == (Card.HANDMAID, Card.PRINCESS)))
-    saved.save_record("monday", OPENING, after="")
-    saved.save_record("tuesday", THROWN_AWAY, after="")
-    saved.save_record("friday", OPENING + "I play Princess\n", after="")
+    saved.save_record("monday", OPENING)
+    saved.save_record("tuesday", THROWN_AWAY)
+    saved.save_record("friday", OPENING + "I play Princess\n")
 
 
 def opened(visit, name):
@@ -189,12 +189,12 @@ def test_a_drill_whose_reply_is_lost_counts_once(visit):
     app.tap("Baron", "Try again")
     assert app.text(".verdict h2") == "Blunder: Baron on Bo"
     app.reload().tap("Baron")
-    assert Progress.load().total.answered == 1
+    assert find_profile().drills().total.answered == 1
 
 
 def test_opening_a_saved_game_leaves_its_file_as_it_was_written(visit):
     assert visit("#advisor?game=monday").has(".recommendation")
-    assert SavedMatches().read_record("monday").decode() == OPENING
+    assert SavedGames().find("monday").text == OPENING
 
 
 def test_a_reloaded_review_is_not_graded_again(visit):
@@ -204,8 +204,17 @@ def test_a_reloaded_review_is_not_graded_again(visit):
     assert app.reload().text() == before
     app.tap("Another record")
     assert app.page.get_by_label("Paste a record").input_value() == THROWN_AWAY
+    app.type("Paste a record", "half a record")
+    app.open("#book").open("#review")
+    assert app.page.get_by_label("Paste a record").input_value() == "half a record"
     app.tap("Last review")
     assert app.text() == before
+    app.tap("Try another move", "Cancel", "Previous")
+    before = app.text()
+    app.tap("Another record", "Last review")
+    assert app.text() == before
+    app.tap("Grade again")
+    assert (app.has(".failure"), app.has(".verdict")) == (True, True)
 
 
 def test_a_token_that_changes_is_asked_for_where_it_is_needed(visit):

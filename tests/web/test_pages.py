@@ -6,9 +6,9 @@ from pathlib import Path
 from urllib.parse import quote
 
 from loveletter import read_record
-from loveletter.coach.drills.progress import Progress
 from loveletter.coach.play.bot_match import BotMatch
-from loveletter.coach.play.saved import SavedMatches
+from loveletter.coach.profiles.folders import find_profile
+from loveletter.coach.profiles.games import SavedGames
 from loveletter.rules import Card, Game, Play
 from loveletter_server.runtime.security import Security
 from tests.server.harness import TOKEN, later_round
@@ -41,9 +41,9 @@ def test_the_advisor_follows_a_game_and_advises(visit):
     app.check_access()
     app.tap("Guard", "Priest", "Handmaid", "Start", "Priest", "Guard")
     app.tap("Priest", "King", "Guard", "Baron", "Baron")
-    assert app.text(".recommendation h2").endswith("Guard on Ann naming King")
-    assert "knocks Ann out for certain" in app.text(".recommendation")
-    assert "Ann By their play By counting 6King 100% 100%" in app.text()
+    assert app.text(".recommendation h2").endswith("Guard on Rival 1 naming King")
+    assert "knocks Rival 1 out for certain" in app.text(".recommendation")
+    assert "Rival 1 By their play By counting 6King 100% 100%" in app.text()
     app.check_access()
     app.tap("Undo")
     assert app.text(".question h2") == "Which card did you draw?"
@@ -110,7 +110,7 @@ def test_errors_appear_beside_their_cause_and_names_stay_text(visit):
 def test_the_tutor_stops_a_blunder_and_a_review_is_one_tap_away(visit):
     matches = (BotMatch.start(Game(), face_up=SET_UP, seed=seed) for seed in range(1000))
     match = next(m for m in matches if m.view.hand == (Card.HANDMAID, Card.PRINCESS))
-    SavedMatches().save(name := "tutor", match)
+    SavedGames().save(name := "tutor", match)
     app = visit(f"#play/{name}")
     app.tap("Princess")
     assert app.text(".verdict") == "Tutor: Princess is a blunder"
@@ -126,7 +126,7 @@ def test_the_tutor_stops_a_blunder_and_a_review_is_one_tap_away(visit):
     assert app.text(".verdict h2") == "Blunder: Princess"
     app.tap("Back to the match", "Next round")
     assert "Round 2" in app.text()
-    assert match.play(Play(Card.PRINCESS)).next_round() == SavedMatches().load(name)
+    assert match.play(Play(Card.PRINCESS)).next_round() == SavedGames().load(name)
 
 
 def test_the_advice_settings_change_the_answer_and_are_kept(visit):
@@ -144,7 +144,7 @@ def test_the_advice_settings_change_the_answer_and_are_kept(visit):
 
 def test_a_hint_the_tutor_and_one_rounds_review_agree(visit):
     match = later_round(Game(players=3))
-    SavedMatches().save("later", match)
+    SavedGames().save("later", match)
     app = visit("#play/later")
     app.tap("Hint")
     assert "card-counting bots" in app.text(".recommendation")
@@ -217,7 +217,7 @@ def test_a_match_outlasts_a_reload_and_a_restart_and_is_played_to_its_end(visit)
         assert "Against a card counter · 2019 (21 cards), 6 players" in app.text(".saved li")
         app.page.once("dialog", lambda dialog: dialog.accept())
         app.press(app.page.get_by_role("button", name="Remove").first)
-        assert len(SavedMatches().names()) == 1
+        assert len(SavedGames().all()) == 1
         assert read_record(exported(app)).rounds[-1].match_winners
 
 
@@ -253,15 +253,18 @@ def test_of_dropped_files_the_good_are_reviewed_and_the_bad_are_noted(visit):
     files = [(f"{name}.txt", [*text.encode(name)]) for name in ("utf-8-sig", "utf-16", "cp1252")]
     bad = [("bad.txt", [*b"face up: 1\n"]), ("huge.txt", [32] * 300_000)]
     app.page.locator("header").evaluate(drop, [bad[0], *files, files[0], bad[1]])
+    app.page.wait_for_selector(".verdict")
     assert re.search(r"Zoë [\d.]+ \d of 8", app.text())
     assert "utf-8-sig.txt (2), round 1, line 8" in app.text(".choices.list")
-    assert app.page.locator(".warning").count() == 2
-    assert "huge.txt is left out: a record has at most 256 KiB" in app.text()
+    assert app.page.locator(".warning").count() == 3
+    assert "cp1252.txt: this is not Unicode" in app.text()
+    assert "huge.txt is left out. A record is at most 256 KiB" in app.text()
     assert "bad.txt is left out. Line 1" in app.reload().text()
     app.tap("Another record")
     app.unfold("bad.txt")
     app.type("The text of bad.txt", text)
-    app.press(app.page.get_by_role("button", name="Review"))
+    assert app.page.get_by_label("Paste a record").input_value() == ""
+    app.tap("Grade these again")
     assert re.search(r"Zoë [\d.]+ \d of 10", app.text())
 
 
@@ -272,7 +275,7 @@ def test_a_drill_is_graded_and_counted(visit):
     app.check_access()
     while not app.has(".verdict"):
         app.tap_first_choice()
-    right = 1 - Progress.load().total.errors
+    right = 1 - find_profile().drills().total.errors
     assert f"With the Baron in hand {right} of 1" in app.text()
     app.check_access()
     app.tap("Next drill")
@@ -326,9 +329,7 @@ def test_what_version_1_stored_still_opens(visit):
     assert app.text("option:checked") == "Classic (16 cards), 3 players"
     assert app.page.get_by_label("Tutor").input_value() == "GRADE_BLUNDER"
     app.open("#advisor?new=1")
-    saved = SavedMatches()
+    saved = SavedGames()
     for game in stored["loveletter.1.matches"] + stored["loveletter.1.followed"]:
-        assert (
-            read_record(saved.read_record(game["id"])).view() == read_record(game["record"]).view()
-        )
+        assert saved.find(game["id"]).record.view() == read_record(game["record"]).view()
     assert app.page.locator(".saved li").count() == 2

@@ -1,12 +1,14 @@
 """Several people on one server, and what their games tell them."""
 
+import json
+import shutil
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from urllib.parse import quote
 
-from loveletter.coach.drills.progress import Progress
-from loveletter.coach.play.saved import SavedMatches
 from loveletter.coach.profiles.folders import find_profile
-from tests.coach.games import SEEN_KING, THROWN_AWAY
+from loveletter.coach.profiles.games import SavedGames
+from tests.coach.games import SAMPLES, SEEN_KING, THROWN_AWAY
 from tests.web.harness import coach, web_server
 
 
@@ -30,14 +32,64 @@ def test_two_browsers_on_one_server_keep_their_own_and_a_profile_travels(visit):
         ann.page.get_by_label("Import an exported").set_input_files(download.value.path())
     assert (ann.text(".notice"), ann.text("#who")) == ("<i>Bo has been imported.", "<i>Bo")
     assert ann.open("#advisor?new=1").has(".saved li")
-    assert Progress.load(find_profile("<i>bo").drills_path).total[:2] == (1, 0)
+    assert find_profile("<i>bo").drills().total[:2] == (1, 0)
+
+
+_HELD = """async () => JSON.stringify([localStorage, await new Promise((done) => {
+    const open = indexedDB.open("loveletter");
+    open.onsuccess = () => {
+        const all = open.result.transaction("reviews").objectStore("reviews").getAll();
+        all.onsuccess = () => done(all.result);
+    };
+})])"""
+
+
+def test_a_link_adds_a_device_and_what_is_deleted_is_gone_from_both(visit):
+    SavedGames().save_record("monday", THROWN_AWAY.replace("Bo", "Quentin"))
+    ann = visit("#profile")
+    ann.tap("Show my link")
+    ann.check_access()
+    phone = visit(ann.page.get_by_label("Scan the code").input_value().removeprefix(ann.url))
+    assert (phone.text("#who"), "key=" in phone.page.url) == ("Player 1", False)
+    for app in (ann, phone):
+        app.open("#advisor?new=1").press(app.page.get_by_role("button", name="Review"))
+        assert app.has(".verdict")
+    review = ann.page.url.removeprefix(ann.url)
+    ann.open("#profile").type("A new player's name", "Bo")
+    ann.tap("Add")
+    assert not any(ann.open(place).has(".verdict") for place in ("#review", review))
+    ann.open("#profile").tap("Player 1")
+    assert ann.open("#review").has(".verdict")
+    ann.page.once("dialog", lambda dialog: dialog.accept())
+    ann.open("#advisor?new=1").tap("Remove")
+    assert not phone.reload().has(".verdict")
+    assert not any("Quentin" in app.page.evaluate(_HELD) for app in (ann, phone))
+
+
+def test_a_browser_from_the_release_keeps_its_profile_its_review_and_its_redo(visit, home):
+    app = visit("#review")
+    shutil.rmtree(home)
+    shutil.copytree(SAMPLES / "folder-1", home)
+    restore = """async ({ local, reviews }) => {
+        localStorage.clear();
+        for (const key in local) localStorage.setItem(key, JSON.stringify(local[key]));
+        for (const review of reviews) await (await import("./shelf.js")).shelve(review);
+    }"""
+    kept = json.loads((Path(__file__).parent / "samples/browser-1.json").read_text())
+    app.page.evaluate(restore, kept)
+    app.page.route("**/ReviewGame", lambda route: route.abort())
+    assert app.reload().text(".verdict h2") == "Blunder: Baron on Ann"
+    assert (app.text("#who"), bool(find_profile("Player 2").key)) == ("Player 2", True)
+    app.open("#advisor").tap("Redo")
+    assert "Ann won the round" in app.text()
 
 
 def test_progress_leads_to_a_leak_and_a_review_to_a_drill_and_a_side_line(visit):
     for number in range(20):
-        SavedMatches().save_record(f"g{number}", THROWN_AWAY, after="")
+        SavedGames().save_record(f"g{number}", THROWN_AWAY)
     app = visit("#progress")
     assert "over 40 moves in 20 rounds" in app.text()
+    assert "Your play is worse than the solver" in app.text()
     assert "20 errors in 20 plays, 2000 points in all" in app.text()
     assert "Bo names the Baron in a guess: 20 of 20 times" in app.text()
     assert app.page.locator(".chart .mean").count() == 2
@@ -53,7 +105,7 @@ def test_progress_leads_to_a_leak_and_a_review_to_a_drill_and_a_side_line(visit)
     app.check_access()
     app.tap("Back to the review", "Drill this", "My mistakes")
     assert "You missed this one before" in app.text()
-    assert SavedMatches().read_record("g19").decode() == THROWN_AWAY
+    assert SavedGames().find("g19").text == THROWN_AWAY
 
 
 def test_eighty_answers_through_two_servers_leave_eighty(web):
@@ -63,4 +115,4 @@ def test_eighty_answers_through_two_servers_leave_eighty(web):
     guess = {"card": "CARD_GUARD", "target": 1, "guess": "CARD_KING"}
     with web_server() as other, ThreadPoolExecutor(4) as browsers:
         list(browsers.map(answer, [web, other] * 40))
-    assert Progress.load().total.answered == 80
+    assert find_profile().drills().total.answered == 80

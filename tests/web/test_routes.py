@@ -12,8 +12,8 @@ import pytest
 import trustme
 
 from loveletter.coach.play.bot_match import BotMatch
-from loveletter.coach.play.saved import SavedMatches
 from loveletter.coach.profiles import games
+from loveletter.coach.profiles.games import SavedGames
 from loveletter.rules import Card, Game
 from loveletter_server.runtime.security import Security, Tls
 from loveletter_server.runtime.settings import MAX_REQUEST_BYTES, Limits
@@ -120,7 +120,8 @@ def test_matches_that_differ_only_in_hidden_cards_look_the_same(web):
     assert len({match._round.hands for match in twins}) > 1
     answers = []
     for match in twins:
-        SavedMatches().save("twin", match)
+        SavedGames().delete("twin")
+        SavedGames().save("twin", match)
         answers.append(coach(web, "GetMatch", id="twin"))
     assert all(answer == answers[0] for answer in answers)
 

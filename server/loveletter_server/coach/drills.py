@@ -11,14 +11,20 @@ from loveletter.coach.drills.posing import pose
 from loveletter.coach.drills.progress import Progress, Tally
 from loveletter.coach.profiles.findings import Gathered
 from loveletter.coach.profiles.folders import Profile
-from loveletter.coach.profiles.practice import MINE, OwnDrill, is_own_theme, own_drills, own_themes
+from loveletter.coach.profiles.practice import (
+    MINE,
+    OwnDrill,
+    is_own_theme,
+    own_drills,
+    own_due,
+    own_themes,
+)
 from loveletter.coach.profiles.reviews import Judged, reviews_of
 from loveletter.policies.analysis import require_decision
 from loveletter.policies.solutions import Solutions
 from loveletter.records import write_record
 from loveletter.rules import Game, View
-from loveletter_server.coach.file_errors import keeping
-from loveletter_server.coach.profiles import profile_named
+from loveletter_server.coach.profiles import keeping
 from loveletter_server.coach.scenes import write_decision
 from loveletter_server.errors import ServiceError, invalid
 from loveletter_server.v1 import coach_pb2 as pb
@@ -30,15 +36,18 @@ _SKIPPED_AMONG = 10
 _SECONDS_TO_FIND_ERRORS = 10
 
 
-def next_drill(request: pb.PoseDrillRequest, solutions: Solutions) -> pb.PoseDrillResponse:
+def next_drill(
+    request: pb.PoseDrillRequest, profile: Profile, solutions: Solutions
+) -> pb.PoseDrillResponse:
     game, rivals = read_game(request.game, "game"), read_rivals(request.rivals)
     if request.theme not in ("", *_themes(game)) and not is_own_theme(request.theme):
         raise invalid("theme", f"this game's themes are {', '.join((*_themes(game), MINE))}")
-    profile = profile_named(request.profile)
     with keeping("the drill progress cannot be read"):
-        progress = Progress.load(profile.drills_path)
+        progress = profile.drills()
     reviews = reviews_of(profile, solutions, seconds=0)
     due = [view for view in progress.due if not request.fresh and _fits(view, game, request.theme)]
+    if request.theme == MINE:
+        due = own_due(reviews, progress, due)
     if request.record_text or due:
         view = _decision_in(request.record_text) if request.record_text else due[0]
         assumed = progress.rivals_for(view)
@@ -57,18 +66,18 @@ def next_drill(request: pb.PoseDrillRequest, solutions: Solutions) -> pb.PoseDri
     )
 
 
-def count_answer(request: pb.AnswerDrillRequest, verdict: Verdict) -> pb.DrillProgress:
-    path = profile_named(request.profile).drills_path
+def count_answer(
+    request: pb.AnswerDrillRequest, profile: Profile, verdict: Verdict
+) -> pb.DrillProgress:
     with keeping("the drill progress cannot be saved"):
-        progress = Progress.update(path, lambda old: old.after(verdict, request.receipt))
+        progress = profile.change_drills(lambda old: old.after(verdict, request.receipt))
     return _write_progress(progress, verdict.view.game)
 
 
-def add_drill(request: pb.AddDrillRequest) -> pb.AddDrillResponse:
+def add_drill(request: pb.AddDrillRequest, profile: Profile) -> pb.AddDrillResponse:
     view, rivals = _decision_in(request.record_text), read_rivals(request.rivals)
-    path = profile_named(request.profile).drills_path
     with keeping("the drill progress cannot be saved"):
-        Progress.update(path, lambda old: old.with_drill(view, rivals))
+        profile.change_drills(lambda old: old.with_drill(view, rivals))
     return pb.AddDrillResponse()
 
 

@@ -1,11 +1,11 @@
 """`GetProgress` and `ListRivals`: what a profile's saved games tell."""
 
+from loveletter.coach.profiles.folders import Profile
 from loveletter.coach.profiles.practice import theme_of
 from loveletter.coach.profiles.reviews import reviews_of
 from loveletter.coach.profiles.rivals import Rival, rivals_in, sightings_of
 from loveletter.coach.profiles.standing import Period, standing_of
 from loveletter.policies.solutions import Solutions
-from loveletter_server.coach.profiles import profile_named
 from loveletter_server.v1 import coach_pb2 as pb
 from loveletter_server.v1.solver_pb2 import Reputation
 from loveletter_server.wire.messages import CARD_NUMBERS
@@ -14,8 +14,9 @@ from loveletter_server.wire.options import MAX_REPUTATIONS
 _CATCH_UP_SECONDS = 2
 
 
-def progress(request: pb.GetProgressRequest, solutions: Solutions) -> pb.GetProgressResponse:
-    profile = profile_named(request.profile)
+def progress(
+    request: pb.GetProgressRequest, profile: Profile, solutions: Solutions
+) -> pb.GetProgressResponse:
     reviews = reviews_of(profile, solutions, _CATCH_UP_SECONDS * request.catch_up)
     total, periods, leaks = standing_of(reviews)
     response = pb.GetProgressResponse(
@@ -30,8 +31,9 @@ def progress(request: pb.GetProgressRequest, solutions: Solutions) -> pb.GetProg
     return response
 
 
-def rivals(request: pb.ListRivalsRequest, solutions: Solutions) -> pb.ListRivalsResponse:
-    profile = profile_named(request.profile)
+def rivals(
+    request: pb.ListRivalsRequest, profile: Profile, solutions: Solutions
+) -> pb.ListRivalsResponse:
     sightings = sightings_of(profile, solutions, _CATCH_UP_SECONDS, but=request.except_game)
     known = map(_write_rival, rivals_in(sightings)[:MAX_REPUTATIONS])
     return pb.ListRivalsResponse(rivals=known, pending=sightings.pending)

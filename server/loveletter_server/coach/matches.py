@@ -5,16 +5,15 @@ from grpc import StatusCode
 from loveletter.coach.advice.verdicts import THRESHOLDS_PP
 from loveletter.coach.play.bot_match import PERSON, RIVALS, BotMatch, has_moved
 from loveletter.coach.play.ladder import ladder
-from loveletter.coach.play.saved import MovedOnError, SavedMatches
 from loveletter.coach.play.scene import match_result
-from loveletter.coach.profiles.games import require_room
+from loveletter.coach.profiles.games import MovedOnError, SavedGames
+from loveletter.coach.wording import listed
 from loveletter.policies.coverage import coverage
 from loveletter.policies.solutions import Solutions
 from loveletter.records import RecordError, write_record
 from loveletter.records.words import YOU
 from loveletter.rules import RuleError
-from loveletter_server.coach.file_errors import keeping
-from loveletter_server.coach.profiles import profile_named
+from loveletter_server.coach.profiles import keeping
 from loveletter_server.coach.scenes import write_decision
 from loveletter_server.errors import ServiceError, invalid
 from loveletter_server.solver.review import write_verdict
@@ -34,27 +33,26 @@ class Matches:
     def __init__(self, solutions: Solutions) -> None:
         self._solutions = solutions
 
-    def start(self, request: pb.StartMatchRequest) -> pb.Match:
+    def start(self, request: pb.StartMatchRequest, games: SavedGames) -> pb.Match:
         if request.rivals not in _BOTS:
             raise invalid("rivals", f"there is no policy {request.rivals}")
         game, rivals = read_game(request.game, "game"), _BOTS[request.rivals]
-        profile = profile_named(request.profile)
-        with keeping("the match cannot be saved"):
-            require_room(profile)
         try:
             name = request.name.strip() or YOU
             match = BotMatch.start(game, name=name, rivals=rivals, solutions=self._solutions)
         except (RuleError, RecordError) as error:
             raise invalid("name", str(error)) from None
-        return _kept(profile.games, profile.games.new_name(), match)
+        return _kept(games, games.new_name(), match)
 
-    def get(self, request: pb.GetMatchRequest) -> pb.Match:
-        return _write_match(request.id, self._loaded(_holder(request), request.id))
+    def get(self, request: pb.GetMatchRequest, games: SavedGames) -> pb.Match:
+        return _write_match(request.id, self._loaded(games, request.id))
 
-    def advance(self, request: pb.AdvanceMatchRequest) -> pb.AdvanceMatchResponse:
+    def advance(
+        self, request: pb.AdvanceMatchRequest, games: SavedGames
+    ) -> pb.AdvanceMatchResponse:
         if request.tutor not in _TUTORS:
             raise invalid("tutor", "the tutor stops at an inaccuracy, a mistake or a blunder")
-        name, options, games = request.id, read_options(request), _holder(request)
+        name, options = request.id, read_options(request)
         match = self._loaded(games, name)
         if request.step != _step(match):
             raise _moved_on()
@@ -68,7 +66,9 @@ class Matches:
             return pb.AdvanceMatchResponse(match=unchanged, objection=write_verdict(verdict))
         return pb.AdvanceMatchResponse(match=_kept(games, name, match.play(move), match))
 
-    def _loaded(self, games: SavedMatches, name: str) -> BotMatch:
+    def _loaded(self, games: SavedGames, name: str) -> BotMatch:
+        if not ((game := games.find(name)) and game.is_match):
+            raise ServiceError(StatusCode.NOT_FOUND, "this profile has no such match", "id")
         with keeping("the match cannot be read"):
             return games.load(name, self._solutions)
 
@@ -86,17 +86,7 @@ def list_bots(request: pb.ListBotsRequest, solutions: Solutions) -> pb.ListBotsR
     return response
 
 
-def _holder(request: pb.GetMatchRequest | pb.AdvanceMatchRequest) -> SavedMatches:
-    """A link from before there were profiles is to a match of the first."""
-    for games in (profile_named(request.profile).games, SavedMatches()):
-        if request.id in games:
-            return games
-    raise ServiceError(StatusCode.NOT_FOUND, "this profile has no such match", "id")
-
-
-def _kept(
-    games: SavedMatches, name: str, match: BotMatch, after: BotMatch | None = None
-) -> pb.Match:
+def _kept(games: SavedGames, name: str, match: BotMatch, after: BotMatch | None = None) -> pb.Match:
     try:
         with keeping("the match cannot be saved"):
             games.save(name, match, after=after)
@@ -117,11 +107,17 @@ def _step(match: BotMatch) -> int:
 def _write_scene(match: BotMatch) -> pb.Scene:
     """A round's own scene cannot tell how a play-off leaves the match."""
     scene, names = write_decision(match.view, len(match.views)), match.views[0].names
+    goal = match.views[0].game.goal
     for player in scene.players:
         player.won_match = names.index(player.name) in match.winners
     scene.is_play_off = match.is_play_off and match.view != match.views[-1]
     if match.is_play_off and match.is_over:
         scene.result = match_result(names, match.winners, PERSON, by_play_off=True)
+        if not scene.is_play_off:  # The bots played it, and the table is the round before's.
+            finalists = listed(n for n, had in zip(names, match.tokens, strict=True) if had >= goal)
+            scene.ending = (
+                f"{finalists} reached the goal together, and played it off out of your sight."
+            )
     return scene
 
 

@@ -64,6 +64,7 @@ def _write_player(log: RoundLog, view: View | None, seat: Seat, viewer: Seat) ->
         won_round=seat in log.winners,
         won_match=seat in log.match_winners,
         states=states_of(log, seat, viewer),
+        backs=[bet.other for bet in log.bets if bet.seat == seat],
     )
 
 

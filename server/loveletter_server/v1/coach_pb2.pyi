@@ -11,6 +11,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from loveletter_server.v1 import solver_pb2 as _solver_pb2
 import builtins as _builtins
 import sys
@@ -218,6 +219,7 @@ class Scene(_message.Message):
         WON_ROUND_FIELD_NUMBER: _builtins.int
         WON_MATCH_FIELD_NUMBER: _builtins.int
         STATES_FIELD_NUMBER: _builtins.int
+        BACKS_FIELD_NUMBER: _builtins.int
         name: _builtins.str
         tokens: _builtins.int
         """Counting all that this round has paid so far."""
@@ -238,6 +240,10 @@ class Scene(_message.Message):
         def states(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
             """All that is in force for them, in words: `out`, `protected`, `marked`, `backs Bo` and so on."""
 
+        @_builtins.property
+        def backs(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+            """The seat that each of their bets is on."""
+
         def __init__(
             self,
             *,
@@ -251,10 +257,11 @@ class Scene(_message.Message):
             won_round: _builtins.bool = ...,
             won_match: _builtins.bool = ...,
             states: _abc.Iterable[_builtins.str] | None = ...,
+            backs: _abc.Iterable[_builtins.int] | None = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["discards", b"discards", "hand", b"hand", "is_out", b"is_out", "is_protected", b"is_protected", "is_to_move", b"is_to_move", "name", b"name", "states", b"states", "tokens", b"tokens", "won_match", b"won_match", "won_round", b"won_round"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["backs", b"backs", "discards", b"discards", "hand", b"hand", "is_out", b"is_out", "is_protected", b"is_protected", "is_to_move", b"is_to_move", "name", b"name", "states", b"states", "tokens", b"tokens", "won_match", b"won_match", "won_round", b"won_round"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -389,7 +396,9 @@ class FollowGameRequest(_message.Message):
 
         @_builtins.property
         def names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-            """By seat, with the viewer first. Read only if there is no history."""
+            """By seat, with the viewer first. Read only if there is no history. Left out, `You`, `Rival 1`
+            and so on, of whom nothing is learnt from game to game.
+            """
 
         @_builtins.property
         def face_up(self) -> _containers.RepeatedScalarFieldContainer[_solver_pb2.Card.ValueType]: ...
@@ -448,7 +457,9 @@ class FollowGameRequest(_message.Message):
 
     @_typing.final
     class Undo(_message.Message):
-        """Takes back the last events that one `Choice` would have told, or a round that has none."""
+        """Takes back the last thing done: events, a set-up, a score, an ending or a repair. Without
+        `ahead`, that is the last step that the record shows.
+        """
 
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -463,7 +474,22 @@ class FollowGameRequest(_message.Message):
 
     @_typing.final
     class Redo(_message.Message):
-        """Tells the first step of `ahead` again."""
+        """Does again what was last undone."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        def __init__(
+            self,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Forget(_message.Message):
+        """Throws away the steps that wait after a repair."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -528,14 +554,19 @@ class FollowGameRequest(_message.Message):
 
     @_typing.final
     class Ahead(_message.Message):
-        """Steps that are not in the record. Send it back as it came, or leave it out to forget them."""
+        """All that the record does not show. Send it back as it came, or leave it out to forget it."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
         STEPS_FIELD_NUMBER: _builtins.int
         IS_WAITING_FIELD_NUMBER: _builtins.int
+        HISTORY_FIELD_NUMBER: _builtins.int
         is_waiting: _builtins.bool
         """Whether a repair left them, so that they come back once they fit. Otherwise they were undone."""
+        history: _builtins.bytes
+        """A serialised `History`. It is passed over unless it leads to `record_text`. With it, the two
+        fields above are not read.
+        """
         @_builtins.property
         def steps(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
             """At most 100, the next one first, each as lines of a record."""
@@ -545,10 +576,11 @@ class FollowGameRequest(_message.Message):
             *,
             steps: _abc.Iterable[_builtins.str] | None = ...,
             is_waiting: _builtins.bool = ...,
+            history: _builtins.bytes = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["is_waiting", b"is_waiting", "steps", b"steps"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["history", b"history", "is_waiting", b"is_waiting", "steps", b"steps"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -560,6 +592,7 @@ class FollowGameRequest(_message.Message):
     REDO_FIELD_NUMBER: _builtins.int
     SCORE_FIELD_NUMBER: _builtins.int
     SKIP_FIELD_NUMBER: _builtins.int
+    FORGET_FIELD_NUMBER: _builtins.int
     AHEAD_FIELD_NUMBER: _builtins.int
     REPAIR_FIELD_NUMBER: _builtins.int
     PLAYING_FIELD_NUMBER: _builtins.int
@@ -567,7 +600,7 @@ class FollowGameRequest(_message.Message):
     """The viewer is its `me`, the only player whose cards are given, or the player to move."""
     repair: _builtins.int
     """The place in `FollowGameResponse.steps` of one to be replaced: by `new_round` at 0, and elsewhere
-    by `tell` or `skip`. Later steps are kept as far as they fit. With no step, the answer is the
+    by `tell`, `skip` or `score`. Later steps are kept as far as they fit. With no step, the answer is the
     game as it stood before that place.
     """
     playing: _solver_pb2.Card.ValueType
@@ -590,6 +623,8 @@ class FollowGameRequest(_message.Message):
     @_builtins.property
     def skip(self) -> Global___FollowGameRequest.Ending: ...
     @_builtins.property
+    def forget(self) -> Global___FollowGameRequest.Forget: ...
+    @_builtins.property
     def ahead(self) -> Global___FollowGameRequest.Ahead: ...
     def __init__(
         self,
@@ -602,13 +637,14 @@ class FollowGameRequest(_message.Message):
         redo: Global___FollowGameRequest.Redo | None = ...,
         score: Global___FollowGameRequest.Score | None = ...,
         skip: Global___FollowGameRequest.Ending | None = ...,
+        forget: Global___FollowGameRequest.Forget | None = ...,
         ahead: Global___FollowGameRequest.Ahead | None = ...,
         repair: _builtins.int | None = ...,
         playing: _solver_pb2.Card.ValueType | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_playing", b"_playing", "_repair", b"_repair", "ahead", b"ahead", "history", b"history", "new_round", b"new_round", "playing", b"playing", "record_text", b"record_text", "redo", b"redo", "repair", b"repair", "score", b"score", "skip", b"skip", "step", b"step", "tell", b"tell", "undo", b"undo", "view", b"view"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_playing", b"_playing", "_repair", b"_repair", "ahead", b"ahead", "forget", b"forget", "history", b"history", "new_round", b"new_round", "playing", b"playing", "record_text", b"record_text", "redo", b"redo", "repair", b"repair", "score", b"score", "skip", b"skip", "step", b"step", "tell", b"tell", "undo", b"undo", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_playing", b"_playing", "_repair", b"_repair", "ahead", b"ahead", "history", b"history", "new_round", b"new_round", "playing", b"playing", "record_text", b"record_text", "redo", b"redo", "repair", b"repair", "score", b"score", "skip", b"skip", "step", b"step", "tell", b"tell", "undo", b"undo", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_playing", b"_playing", "_repair", b"_repair", "ahead", b"ahead", "forget", b"forget", "history", b"history", "new_round", b"new_round", "playing", b"playing", "record_text", b"record_text", "redo", b"redo", "repair", b"repair", "score", b"score", "skip", b"skip", "step", b"step", "tell", b"tell", "undo", b"undo", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__playing: _TypeAlias = _typing.Literal["playing"]  # noqa: Y015
     _WhichOneofArgType__playing: _TypeAlias = _typing.Literal["_playing", b"_playing"]  # noqa: Y015
@@ -616,7 +652,7 @@ class FollowGameRequest(_message.Message):
     _WhichOneofArgType__repair: _TypeAlias = _typing.Literal["_repair", b"_repair"]  # noqa: Y015
     _WhichOneofReturnType_history: _TypeAlias = _typing.Literal["record_text", "view"]  # noqa: Y015
     _WhichOneofArgType_history: _TypeAlias = _typing.Literal["history", b"history"]  # noqa: Y015
-    _WhichOneofReturnType_step: _TypeAlias = _typing.Literal["new_round", "tell", "undo", "redo", "score", "skip"]  # noqa: Y015
+    _WhichOneofReturnType_step: _TypeAlias = _typing.Literal["new_round", "tell", "undo", "redo", "score", "skip", "forget"]  # noqa: Y015
     _WhichOneofArgType_step: _TypeAlias = _typing.Literal["step", b"step"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__playing) -> _WhichOneofReturnType__playing | None: ...
@@ -635,6 +671,27 @@ class FollowGameResponse(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    class _StepKind:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _StepKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[FollowGameResponse._StepKind.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        STEP_KIND_UNSPECIFIED: FollowGameResponse._StepKind.ValueType  # 0
+        STEP_KIND_SET_UP: FollowGameResponse._StepKind.ValueType  # 1
+        STEP_KIND_TURN: FollowGameResponse._StepKind.ValueType  # 2
+        STEP_KIND_SCORE: FollowGameResponse._StepKind.ValueType  # 3
+        STEP_KIND_ENDING: FollowGameResponse._StepKind.ValueType  # 4
+
+    class StepKind(_StepKind, metaclass=_StepKindEnumTypeWrapper):
+        """What a step is, and so what can replace it."""
+
+    STEP_KIND_UNSPECIFIED: FollowGameResponse.StepKind.ValueType  # 0
+    STEP_KIND_SET_UP: FollowGameResponse.StepKind.ValueType  # 1
+    STEP_KIND_TURN: FollowGameResponse.StepKind.ValueType  # 2
+    STEP_KIND_SCORE: FollowGameResponse.StepKind.ValueType  # 3
+    STEP_KIND_ENDING: FollowGameResponse.StepKind.ValueType  # 4
+
     RECORD_TEXT_FIELD_NUMBER: _builtins.int
     SCENE_FIELD_NUMBER: _builtins.int
     CAN_UNDO_FIELD_NUMBER: _builtins.int
@@ -643,9 +700,15 @@ class FollowGameResponse(_message.Message):
     STEPS_FIELD_NUMBER: _builtins.int
     SET_UP_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
+    STEP_KINDS_FIELD_NUMBER: _builtins.int
+    CAN_REDO_FIELD_NUMBER: _builtins.int
+    LAST_DONE_FIELD_NUMBER: _builtins.int
     record_text: _builtins.str
     """The whole game in clean form, for the next call."""
     can_undo: _builtins.bool
+    can_redo: _builtins.bool
+    last_done: _builtins.str
+    """What `undo` would take back, as lines of a record."""
     @_builtins.property
     def scene(self) -> Global___Scene: ...
     @_builtins.property
@@ -668,6 +731,10 @@ class FollowGameResponse(_message.Message):
     def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """What became of later steps after a repair, in sentences."""
 
+    @_builtins.property
+    def step_kinds(self) -> _containers.RepeatedScalarFieldContainer[Global___FollowGameResponse.StepKind.ValueType]:
+        """One for each of `steps`."""
+
     def __init__(
         self,
         *,
@@ -679,14 +746,148 @@ class FollowGameResponse(_message.Message):
         steps: _abc.Iterable[_builtins.str] | None = ...,
         set_up: Global___FollowGameRequest.NewRound | None = ...,
         warnings: _abc.Iterable[_builtins.str] | None = ...,
+        step_kinds: _abc.Iterable[Global___FollowGameResponse.StepKind.ValueType] | None = ...,
+        can_redo: _builtins.bool = ...,
+        last_done: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["ahead", b"ahead", "scene", b"scene", "set_up", b"set_up"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ahead", b"ahead", "can_undo", b"can_undo", "notes", b"notes", "record_text", b"record_text", "scene", b"scene", "set_up", b"set_up", "steps", b"steps", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ahead", b"ahead", "can_redo", b"can_redo", "can_undo", b"can_undo", "last_done", b"last_done", "notes", b"notes", "record_text", b"record_text", "scene", b"scene", "set_up", b"set_up", "step_kinds", b"step_kinds", "steps", b"steps", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___FollowGameResponse: _TypeAlias = FollowGameResponse  # noqa: Y015
+
+@_typing.final
+class History(_message.Message):
+    """All that was done in following a game. Callers only carry it, and it is stored with the game."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Ending(_message.Message):
+        """Winners that the events do not give."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        WINNERS_FIELD_NUMBER: _builtins.int
+        SCORE_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def winners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+        @_builtins.property
+        def score(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+            """After the round, unless it follows."""
+
+        def __init__(
+            self,
+            *,
+            winners: _abc.Iterable[_builtins.int] | None = ...,
+            score: _abc.Iterable[_builtins.int] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["score", b"score", "winners", b"winners"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Repair(_message.Message):
+        """From one place among the game's steps on: `steps`, and then `later` ones as far as they fit."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        PLACE_FIELD_NUMBER: _builtins.int
+        STEPS_FIELD_NUMBER: _builtins.int
+        LATER_FIELD_NUMBER: _builtins.int
+        place: _builtins.int
+        @_builtins.property
+        def steps(self) -> _containers.RepeatedCompositeFieldContainer[Global___History.Action]: ...
+        @_builtins.property
+        def later(self) -> _containers.RepeatedCompositeFieldContainer[Global___History.Action]: ...
+        def __init__(
+            self,
+            *,
+            place: _builtins.int = ...,
+            steps: _abc.Iterable[Global___History.Action] | None = ...,
+            later: _abc.Iterable[Global___History.Action] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["later", b"later", "place", b"place", "steps", b"steps"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Action(_message.Message):
+        """A step, or a repair."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        SET_UP_FIELD_NUMBER: _builtins.int
+        TELL_FIELD_NUMBER: _builtins.int
+        SCORE_FIELD_NUMBER: _builtins.int
+        ENDING_FIELD_NUMBER: _builtins.int
+        LINE_FIELD_NUMBER: _builtins.int
+        REPAIR_FIELD_NUMBER: _builtins.int
+        line: _builtins.str
+        """From `Ahead.steps`."""
+        @_builtins.property
+        def set_up(self) -> Global___FollowGameRequest.NewRound:
+            """The first has the game and the names."""
+
+        @_builtins.property
+        def tell(self) -> Global___FollowGameRequest.Events: ...
+        @_builtins.property
+        def score(self) -> Global___FollowGameRequest.Score:
+            """Before the present round."""
+
+        @_builtins.property
+        def ending(self) -> Global___History.Ending: ...
+        @_builtins.property
+        def repair(self) -> Global___History.Repair: ...
+        def __init__(
+            self,
+            *,
+            set_up: Global___FollowGameRequest.NewRound | None = ...,
+            tell: Global___FollowGameRequest.Events | None = ...,
+            score: Global___FollowGameRequest.Score | None = ...,
+            ending: Global___History.Ending | None = ...,
+            line: _builtins.str = ...,
+            repair: Global___History.Repair | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["ending", b"ending", "kind", b"kind", "line", b"line", "repair", b"repair", "score", b"score", "set_up", b"set_up", "tell", b"tell"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["ending", b"ending", "kind", b"kind", "line", b"line", "repair", b"repair", "score", b"score", "set_up", b"set_up", "tell", b"tell"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["set_up", "tell", "score", "ending", "line", "repair"]  # noqa: Y015
+        _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+        def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    DONE_FIELD_NUMBER: _builtins.int
+    UNDONE_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    """The viewer's."""
+    @_builtins.property
+    def done(self) -> _containers.RepeatedCompositeFieldContainer[Global___History.Action]: ...
+    @_builtins.property
+    def undone(self) -> _containers.RepeatedCompositeFieldContainer[Global___History.Action]:
+        """The next to be redone comes first."""
+
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        done: _abc.Iterable[Global___History.Action] | None = ...,
+        undone: _abc.Iterable[Global___History.Action] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["done", b"done", "seat", b"seat", "undone", b"undone"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___History: _TypeAlias = History  # noqa: Y015
 
 @_typing.final
 class JudgeMoveRequest(_message.Message):
@@ -765,7 +966,7 @@ class Match(_message.Message):
     BOT_FIELD_NUMBER: _builtins.int
     ASSUMED_FIELD_NUMBER: _builtins.int
     id: _builtins.str
-    """Whoever has it can see and play the match."""
+    """Within its profile."""
     step: _builtins.int
     """It grows whenever the match moves on."""
     record_text: _builtins.str
@@ -818,7 +1019,7 @@ class StartMatchRequest(_message.Message):
     rivals: _solver_pb2.Policy.ValueType
     """Left out, `POLICY_TABLE` in a game with a certificate, and `POLICY_ADVISOR` in the rest."""
     profile: _builtins.str
-    """Left out, the first profile."""
+    """Its key or name: see `CoachService`."""
     @_builtins.property
     def game(self) -> _solver_pb2.Game: ...
     def __init__(
@@ -869,7 +1070,7 @@ class GetMatchRequest(_message.Message):
     PROFILE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     profile: _builtins.str
-    """Whose it is. A match of the first profile is found under any."""
+    """Whose it is."""
     def __init__(
         self,
         *,
@@ -1095,7 +1296,7 @@ class PoseDrillRequest(_message.Message):
     for `RIVALS_UNIFORM`.
     """
     profile: _builtins.str
-    """Left out, the first profile."""
+    """Its key or name: see `CoachService`."""
     record_text: _builtins.str
     """A record that stops at a decision, to be asked in place of any other."""
     @_builtins.property
@@ -1179,7 +1380,7 @@ class AnswerDrillRequest(_message.Message):
     search: _builtins.bool
     """As in `ReviewGameRequest`."""
     profile: _builtins.str
-    """Left out, the first profile."""
+    """Its key or name: see `CoachService`."""
     receipt: _builtins.str
     """Made up by the caller for each drill. Of answers with the same, only the first is counted."""
     @_builtins.property
@@ -1590,7 +1791,7 @@ class AddDrillRequest(_message.Message):
     RECORD_TEXT_FIELD_NUMBER: _builtins.int
     RIVALS_FIELD_NUMBER: _builtins.int
     profile: _builtins.str
-    """Left out, the first profile."""
+    """Its key or name: see `CoachService`."""
     record_text: _builtins.str
     """It stops at the decision."""
     rivals: _solver_pb2.Rivals.ValueType
@@ -1629,7 +1830,7 @@ Global___AddDrillResponse: _TypeAlias = AddDrillResponse  # noqa: Y015
 
 @_typing.final
 class ListProfilesRequest(_message.Message):
-    """Asks for every profile."""
+    """Asks for the profiles that open by name."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -1646,14 +1847,14 @@ Global___ListProfilesRequest: _TypeAlias = ListProfilesRequest  # noqa: Y015
 
 @_typing.final
 class ListProfilesResponse(_message.Message):
-    """Every profile."""
+    """The profiles that open by name."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     NAMES_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The first profile leads. It has all that was kept before there were profiles."""
+        """Oldest first."""
 
     def __init__(
         self,
@@ -1675,16 +1876,22 @@ class CreateProfileRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     NAME_FIELD_NUMBER: _builtins.int
+    WITH_KEY_FIELD_NUMBER: _builtins.int
     name: _builtins.str
-    """Left out, the first caller is given the first profile, and each later one a new profile."""
+    """Left out, one is made up. On a server that only its own machine can reach, the first such caller
+    is given the first profile.
+    """
+    with_key: _builtins.bool
+    """Whether it is to open to a key alone. On a server that others can reach, it always is."""
     def __init__(
         self,
         *,
         name: _builtins.str = ...,
+        with_key: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "with_key", b"with_key"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1697,19 +1904,87 @@ class CreateProfileResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     NAME_FIELD_NUMBER: _builtins.int
+    KEY_FIELD_NUMBER: _builtins.int
     name: _builtins.str
+    key: _builtins.str
+    """If it has one. Keep it: nothing else opens the profile."""
     def __init__(
         self,
         *,
         name: _builtins.str = ...,
+        key: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "name", b"name"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___CreateProfileResponse: _TypeAlias = CreateProfileResponse  # noqa: Y015
+
+@_typing.final
+class OpenProfileRequest(_message.Message):
+    """A profile to hold by its key."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROFILE_FIELD_NUMBER: _builtins.int
+    NEW_KEY_FIELD_NUMBER: _builtins.int
+    ADDRESS_FIELD_NUMBER: _builtins.int
+    profile: _builtins.str
+    """It must be given."""
+    new_key: _builtins.bool
+    """Whether to change the key, which shuts out all who have the old one."""
+    address: _builtins.str
+    """The web app's, if a link is wanted."""
+    def __init__(
+        self,
+        *,
+        profile: _builtins.str = ...,
+        new_key: _builtins.bool = ...,
+        address: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["address", b"address", "new_key", b"new_key", "profile", b"profile"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___OpenProfileRequest: _TypeAlias = OpenProfileRequest  # noqa: Y015
+
+@_typing.final
+class OpenProfileResponse(_message.Message):
+    """A profile and its key."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    KEY_FIELD_NUMBER: _builtins.int
+    LINK_FIELD_NUMBER: _builtins.int
+    QR_ROWS_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    key: _builtins.str
+    link: _builtins.str
+    """It opens the profile in another browser."""
+    @_builtins.property
+    def qr_rows(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The link as a QR code with its margin, in which `1` is dark."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        key: _builtins.str = ...,
+        link: _builtins.str = ...,
+        qr_rows: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "link", b"link", "name", b"name", "qr_rows", b"qr_rows"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___OpenProfileResponse: _TypeAlias = OpenProfileResponse  # noqa: Y015
 
 @_typing.final
 class RenameProfileRequest(_message.Message):
@@ -1720,7 +1995,7 @@ class RenameProfileRequest(_message.Message):
     PROFILE_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
     profile: _builtins.str
-    """Left out, the first profile."""
+    """Its key or name: see `CoachService`."""
     name: _builtins.str
     def __init__(
         self,
@@ -1804,7 +2079,7 @@ class ExportProfileRequest(_message.Message):
 
     PROFILE_FIELD_NUMBER: _builtins.int
     profile: _builtins.str
-    """Left out, the first profile."""
+    """Its key or name: see `CoachService`."""
     def __init__(
         self,
         *,
@@ -1830,7 +2105,7 @@ class ExportProfileResponse(_message.Message):
     """JSON, packed with gzip."""
     @_builtins.property
     def left_out(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The games that could not be read, by id."""
+        """What could not be read: a game's id, or the name of one file."""
 
     def __init__(
         self,
@@ -1854,18 +2129,35 @@ class ImportProfileRequest(_message.Message):
 
     ARCHIVE_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
+    PROFILE_FIELD_NUMBER: _builtins.int
+    UPLOAD_FIELD_NUMBER: _builtins.int
+    OFFSET_FIELD_NUMBER: _builtins.int
+    MORE_FIELD_NUMBER: _builtins.int
     archive: _builtins.bytes
+    """The file, or a part of it."""
     name: _builtins.str
-    """Left out, the name that it had."""
+    """Left out, the name that it had, with a number if that is taken."""
+    profile: _builtins.str
+    """The caller's own. If that holds nothing it is filled, and if it has a key so has the import."""
+    upload: _builtins.str
+    """For a file that is too large for one request: an unguessable id that all its parts share."""
+    offset: _builtins.int
+    """Where in the file this part starts."""
+    more: _builtins.bool
+    """Whether another part follows. The answer is then empty."""
     def __init__(
         self,
         *,
         archive: _builtins.bytes = ...,
         name: _builtins.str = ...,
+        profile: _builtins.str = ...,
+        upload: _builtins.str = ...,
+        offset: _builtins.int = ...,
+        more: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["archive", b"archive", "name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["archive", b"archive", "more", b"more", "name", b"name", "offset", b"offset", "profile", b"profile", "upload", b"upload"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1878,15 +2170,19 @@ class ImportProfileResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     NAME_FIELD_NUMBER: _builtins.int
+    KEY_FIELD_NUMBER: _builtins.int
     name: _builtins.str
+    key: _builtins.str
+    """As in `CreateProfileResponse`."""
     def __init__(
         self,
         *,
         name: _builtins.str = ...,
+        key: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "name", b"name"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1906,6 +2202,7 @@ class SavedGame(_message.Message):
     STATE_FIELD_NUMBER: _builtins.int
     BOT_FIELD_NUMBER: _builtins.int
     ASSUMED_FIELD_NUMBER: _builtins.int
+    HISTORY_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     saved_at: _builtins.float
     """In seconds since 1970."""
@@ -1919,6 +2216,8 @@ class SavedGame(_message.Message):
     """Left out for a followed game."""
     assumed: _solver_pb2.Rivals.ValueType
     """Whom its review should assume. Left out, the game's default."""
+    history: _builtins.bytes
+    """As it was kept. It is given only for a game that is asked for by `id`."""
     @_builtins.property
     def game(self) -> _solver_pb2.Game: ...
     def __init__(
@@ -1932,10 +2231,11 @@ class SavedGame(_message.Message):
         state: _builtins.str = ...,
         bot: _solver_pb2.Policy.ValueType = ...,
         assumed: _solver_pb2.Rivals.ValueType = ...,
+        history: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["assumed", b"assumed", "bot", b"bot", "game", b"game", "id", b"id", "record_text", b"record_text", "saved_at", b"saved_at", "score", b"score", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["assumed", b"assumed", "bot", b"bot", "game", b"game", "history", b"history", "id", b"id", "record_text", b"record_text", "saved_at", b"saved_at", "score", b"score", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1952,7 +2252,7 @@ class ListGamesRequest(_message.Message):
     SKIP_FIELD_NUMBER: _builtins.int
     ID_FIELD_NUMBER: _builtins.int
     profile: _builtins.str
-    """Left out, the first profile."""
+    """Its key or name: see `CoachService`."""
     matches: _builtins.bool
     """Whether to list the matches against bots, or else the followed games."""
     skip: _builtins.int
@@ -2011,13 +2311,16 @@ class KeepGameRequest(_message.Message):
     ID_FIELD_NUMBER: _builtins.int
     RECORD_TEXT_FIELD_NUMBER: _builtins.int
     BEFORE_FIELD_NUMBER: _builtins.int
+    HISTORY_FIELD_NUMBER: _builtins.int
     profile: _builtins.str
-    """Left out, the first profile."""
+    """Its key or name: see `CoachService`."""
     id: _builtins.str
     """Made up by the caller: up to 64 of A to Z, digits, - and _."""
     record_text: _builtins.str
     before: _builtins.str
     """The record as the caller last had it. Empty for a new game."""
+    history: _builtins.bytes
+    """`FollowGameResponse.ahead.history`, so that undo works wherever the game is opened."""
     def __init__(
         self,
         *,
@@ -2025,10 +2328,11 @@ class KeepGameRequest(_message.Message):
         id: _builtins.str = ...,
         record_text: _builtins.str = ...,
         before: _builtins.str = ...,
+        history: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["before", b"before", "id", b"id", "profile", b"profile", "record_text", b"record_text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["before", b"before", "history", b"history", "id", b"id", "profile", b"profile", "record_text", b"record_text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -2041,16 +2345,19 @@ class KeepGameResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     NEWER_RECORD_TEXT_FIELD_NUMBER: _builtins.int
+    NEWER_HISTORY_FIELD_NUMBER: _builtins.int
     newer_record_text: _builtins.str
     """Empty if it was saved. Otherwise the record that is kept, which is not `before`."""
+    newer_history: _builtins.bytes
     def __init__(
         self,
         *,
         newer_record_text: _builtins.str = ...,
+        newer_history: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["newer_record_text", b"newer_record_text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["newer_history", b"newer_history", "newer_record_text", b"newer_record_text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -2065,7 +2372,7 @@ class DeleteGameRequest(_message.Message):
     PROFILE_FIELD_NUMBER: _builtins.int
     ID_FIELD_NUMBER: _builtins.int
     profile: _builtins.str
-    """Left out, the first profile."""
+    """Its key or name: see `CoachService`."""
     id: _builtins.str
     def __init__(
         self,
@@ -2107,7 +2414,7 @@ class GetProgressRequest(_message.Message):
     PROFILE_FIELD_NUMBER: _builtins.int
     CATCH_UP_FIELD_NUMBER: _builtins.int
     profile: _builtins.str
-    """Left out, the first profile."""
+    """Its key or name: see `CoachService`."""
     catch_up: _builtins.bool
     """Whether to spend a few seconds first on rounds that have not been reviewed."""
     def __init__(
@@ -2279,7 +2586,7 @@ class ListRivalsRequest(_message.Message):
     PROFILE_FIELD_NUMBER: _builtins.int
     EXCEPT_GAME_FIELD_NUMBER: _builtins.int
     profile: _builtins.str
-    """Left out, the first profile."""
+    """Its key or name: see `CoachService`."""
     except_game: _builtins.str
     """The id of a game to leave out: the one being played, whose rounds advice reads by itself."""
     def __init__(
@@ -2358,3 +2665,49 @@ class ListRivalsResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ListRivalsResponse: _TypeAlias = ListRivalsResponse  # noqa: Y015
+
+@_typing.final
+class ReadTextRequest(_message.Message):
+    """A file of at most 256 KiB, in UTF-8, UTF-16 or Windows-1252."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CONTENT_FIELD_NUMBER: _builtins.int
+    content: _builtins.bytes
+    def __init__(
+        self,
+        *,
+        content: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReadTextRequest: _TypeAlias = ReadTextRequest  # noqa: Y015
+
+@_typing.final
+class ReadTextResponse(_message.Message):
+    """A file's text."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TEXT_FIELD_NUMBER: _builtins.int
+    NOTE_FIELD_NUMBER: _builtins.int
+    text: _builtins.str
+    note: _builtins.str
+    """What had to be assumed. Empty for Unicode."""
+    def __init__(
+        self,
+        *,
+        text: _builtins.str = ...,
+        note: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["note", b"note", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReadTextResponse: _TypeAlias = ReadTextResponse  # noqa: Y015

@@ -28,7 +28,12 @@ if _version_not_supported:
 class CoachServiceStub:
     """Following a real game, playing against bots, drills and the opening book. Games and drill
     progress are kept in profiles on the server's disk, so calls about them must keep to servers that
-    share a data folder. A profile is named in any letter case, and an unknown one is NOT_FOUND.
+    share a data folder.
+
+    A `profile` field takes a profile's key. One that has no key is named instead, in any letter case,
+    if only its own machine can reach the server or if it is from release 0.1. Any other is NOT_FOUND.
+    Left out, it is the first profile if that opens by name, or else one that all such callers share.
+
     A refusal carries an `Error` in its status details.
     """
 
@@ -108,6 +113,11 @@ class CoachServiceStub:
                 request_serializer=loveletter__server_dot_v1_dot_coach__pb2.CreateProfileRequest.SerializeToString,
                 response_deserializer=loveletter__server_dot_v1_dot_coach__pb2.CreateProfileResponse.FromString,
                 _registered_method=True)
+        self.OpenProfile = channel.unary_unary(
+                '/loveletter.v1.CoachService/OpenProfile',
+                request_serializer=loveletter__server_dot_v1_dot_coach__pb2.OpenProfileRequest.SerializeToString,
+                response_deserializer=loveletter__server_dot_v1_dot_coach__pb2.OpenProfileResponse.FromString,
+                _registered_method=True)
         self.RenameProfile = channel.unary_unary(
                 '/loveletter.v1.CoachService/RenameProfile',
                 request_serializer=loveletter__server_dot_v1_dot_coach__pb2.RenameProfileRequest.SerializeToString,
@@ -153,12 +163,22 @@ class CoachServiceStub:
                 request_serializer=loveletter__server_dot_v1_dot_coach__pb2.ListRivalsRequest.SerializeToString,
                 response_deserializer=loveletter__server_dot_v1_dot_coach__pb2.ListRivalsResponse.FromString,
                 _registered_method=True)
+        self.ReadText = channel.unary_unary(
+                '/loveletter.v1.CoachService/ReadText',
+                request_serializer=loveletter__server_dot_v1_dot_coach__pb2.ReadTextRequest.SerializeToString,
+                response_deserializer=loveletter__server_dot_v1_dot_coach__pb2.ReadTextResponse.FromString,
+                _registered_method=True)
 
 
 class CoachServiceServicer:
     """Following a real game, playing against bots, drills and the opening book. Games and drill
     progress are kept in profiles on the server's disk, so calls about them must keep to servers that
-    share a data folder. A profile is named in any letter case, and an unknown one is NOT_FOUND.
+    share a data folder.
+
+    A `profile` field takes a profile's key. One that has no key is named instead, in any letter case,
+    if only its own machine can reach the server or if it is from release 0.1. Any other is NOT_FOUND.
+    Left out, it is the first profile if that opens by name, or else one that all such callers share.
+
     A refusal carries an `Error` in its status details.
     """
 
@@ -257,7 +277,7 @@ class CoachServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListProfiles(self, request, context):
-        """Who has a profile here.
+        """The profiles that open by name.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -265,6 +285,13 @@ class CoachServiceServicer:
 
     def CreateProfile(self, request, context):
         """Makes a profile, or finds one for a newcomer who gives no name.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def OpenProfile(self, request, context):
+        """Tells whose a key is, or gives a key to a profile that opens by name, as it then no longer does.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -285,7 +312,7 @@ class CoachServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ExportProfile(self, request, context):
-        """A profile as one file. An unfinished match is in it as a record, without its hidden cards.
+        """A profile as one file. It is a full backup, so it gives away its matches' hidden cards.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -293,6 +320,8 @@ class CoachServiceServicer:
 
     def ImportProfile(self, request, context):
         """Makes a new profile from an exported one, whole or not at all.
+
+        ABORTED: the earlier parts of an upload are no longer held.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -308,7 +337,7 @@ class CoachServiceServicer:
     def KeepGame(self, request, context):
         """Saves a followed game, unless it has gone on elsewhere.
 
-        RESOURCE_EXHAUSTED: the profile has no room for another game.
+        NOT_FOUND: it has been deleted. RESOURCE_EXHAUSTED: the profile has no room for it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -330,6 +359,13 @@ class CoachServiceServicer:
 
     def ListRivals(self, request, context):
         """What a profile's followed games tell of each rival.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReadText(self, request, context):
+        """A record's file as text, read as the commands read it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -408,6 +444,11 @@ def add_CoachServiceServicer_to_server(servicer, server):
                     request_deserializer=loveletter__server_dot_v1_dot_coach__pb2.CreateProfileRequest.FromString,
                     response_serializer=loveletter__server_dot_v1_dot_coach__pb2.CreateProfileResponse.SerializeToString,
             ),
+            'OpenProfile': grpc.unary_unary_rpc_method_handler(
+                    servicer.OpenProfile,
+                    request_deserializer=loveletter__server_dot_v1_dot_coach__pb2.OpenProfileRequest.FromString,
+                    response_serializer=loveletter__server_dot_v1_dot_coach__pb2.OpenProfileResponse.SerializeToString,
+            ),
             'RenameProfile': grpc.unary_unary_rpc_method_handler(
                     servicer.RenameProfile,
                     request_deserializer=loveletter__server_dot_v1_dot_coach__pb2.RenameProfileRequest.FromString,
@@ -453,6 +494,11 @@ def add_CoachServiceServicer_to_server(servicer, server):
                     request_deserializer=loveletter__server_dot_v1_dot_coach__pb2.ListRivalsRequest.FromString,
                     response_serializer=loveletter__server_dot_v1_dot_coach__pb2.ListRivalsResponse.SerializeToString,
             ),
+            'ReadText': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReadText,
+                    request_deserializer=loveletter__server_dot_v1_dot_coach__pb2.ReadTextRequest.FromString,
+                    response_serializer=loveletter__server_dot_v1_dot_coach__pb2.ReadTextResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'loveletter.v1.CoachService', rpc_method_handlers)
@@ -464,7 +510,12 @@ def add_CoachServiceServicer_to_server(servicer, server):
 class CoachService:
     """Following a real game, playing against bots, drills and the opening book. Games and drill
     progress are kept in profiles on the server's disk, so calls about them must keep to servers that
-    share a data folder. A profile is named in any letter case, and an unknown one is NOT_FOUND.
+    share a data folder.
+
+    A `profile` field takes a profile's key. One that has no key is named instead, in any letter case,
+    if only its own machine can reach the server or if it is from release 0.1. Any other is NOT_FOUND.
+    Left out, it is the first profile if that opens by name, or else one that all such callers share.
+
     A refusal carries an `Error` in its status details.
     """
 
@@ -847,6 +898,33 @@ class CoachService:
             _registered_method=True)
 
     @staticmethod
+    def OpenProfile(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/loveletter.v1.CoachService/OpenProfile',
+            loveletter__server_dot_v1_dot_coach__pb2.OpenProfileRequest.SerializeToString,
+            loveletter__server_dot_v1_dot_coach__pb2.OpenProfileResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def RenameProfile(request,
             target,
             options=(),
@@ -1079,6 +1157,33 @@ class CoachService:
             '/loveletter.v1.CoachService/ListRivals',
             loveletter__server_dot_v1_dot_coach__pb2.ListRivalsRequest.SerializeToString,
             loveletter__server_dot_v1_dot_coach__pb2.ListRivalsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReadText(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/loveletter.v1.CoachService/ReadText',
+            loveletter__server_dot_v1_dot_coach__pb2.ReadTextRequest.SerializeToString,
+            loveletter__server_dot_v1_dot_coach__pb2.ReadTextResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -33,7 +33,12 @@ GRPC_VERSION: str
 class CoachServiceStub:
     """Following a real game, playing against bots, drills and the opening book. Games and drill
     progress are kept in profiles on the server's disk, so calls about them must keep to servers that
-    share a data folder. A profile is named in any letter case, and an unknown one is NOT_FOUND.
+    share a data folder.
+
+    A `profile` field takes a profile's key. One that has no key is named instead, in any letter case,
+    if only its own machine can reach the server or if it is from release 0.1. Any other is NOT_FOUND.
+    Left out, it is the first profile if that opens by name, or else one that all such callers share.
+
     A refusal carries an `Error` in its status details.
     """
 
@@ -81,23 +86,28 @@ class CoachServiceStub:
     AddDrill: _grpc.UnaryUnaryMultiCallable[_coach_pb2.AddDrillRequest, _coach_pb2.AddDrillResponse]
     """Makes a decision the next drill, as if it had been missed."""
     ListProfiles: _grpc.UnaryUnaryMultiCallable[_coach_pb2.ListProfilesRequest, _coach_pb2.ListProfilesResponse]
-    """Who has a profile here."""
+    """The profiles that open by name."""
     CreateProfile: _grpc.UnaryUnaryMultiCallable[_coach_pb2.CreateProfileRequest, _coach_pb2.CreateProfileResponse]
     """Makes a profile, or finds one for a newcomer who gives no name."""
+    OpenProfile: _grpc.UnaryUnaryMultiCallable[_coach_pb2.OpenProfileRequest, _coach_pb2.OpenProfileResponse]
+    """Tells whose a key is, or gives a key to a profile that opens by name, as it then no longer does."""
     RenameProfile: _grpc.UnaryUnaryMultiCallable[_coach_pb2.RenameProfileRequest, _coach_pb2.RenameProfileResponse]
     """Gives a profile another name."""
     DeleteProfile: _grpc.UnaryUnaryMultiCallable[_coach_pb2.DeleteProfileRequest, _coach_pb2.DeleteProfileResponse]
     """Deletes a profile with all that it owns. The first is emptied instead."""
     ExportProfile: _grpc.UnaryUnaryMultiCallable[_coach_pb2.ExportProfileRequest, _coach_pb2.ExportProfileResponse]
-    """A profile as one file. An unfinished match is in it as a record, without its hidden cards."""
+    """A profile as one file. It is a full backup, so it gives away its matches' hidden cards."""
     ImportProfile: _grpc.UnaryUnaryMultiCallable[_coach_pb2.ImportProfileRequest, _coach_pb2.ImportProfileResponse]
-    """Makes a new profile from an exported one, whole or not at all."""
+    """Makes a new profile from an exported one, whole or not at all.
+
+    ABORTED: the earlier parts of an upload are no longer held.
+    """
     ListGames: _grpc.UnaryUnaryMultiCallable[_coach_pb2.ListGamesRequest, _coach_pb2.ListGamesResponse]
     """A profile's matches or followed games, the latest first."""
     KeepGame: _grpc.UnaryUnaryMultiCallable[_coach_pb2.KeepGameRequest, _coach_pb2.KeepGameResponse]
     """Saves a followed game, unless it has gone on elsewhere.
 
-    RESOURCE_EXHAUSTED: the profile has no room for another game.
+    NOT_FOUND: it has been deleted. RESOURCE_EXHAUSTED: the profile has no room for it.
     """
     DeleteGame: _grpc.UnaryUnaryMultiCallable[_coach_pb2.DeleteGameRequest, _coach_pb2.DeleteGameResponse]
     """Deletes a match or a followed game, if it is there."""
@@ -105,12 +115,19 @@ class CoachServiceStub:
     """How well a profile's owner plays, from the kept reviews of their games."""
     ListRivals: _grpc.UnaryUnaryMultiCallable[_coach_pb2.ListRivalsRequest, _coach_pb2.ListRivalsResponse]
     """What a profile's followed games tell of each rival."""
+    ReadText: _grpc.UnaryUnaryMultiCallable[_coach_pb2.ReadTextRequest, _coach_pb2.ReadTextResponse]
+    """A record's file as text, read as the commands read it."""
 
 @_typing.type_check_only
 class CoachServiceAsyncStub(CoachServiceStub):
     """Following a real game, playing against bots, drills and the opening book. Games and drill
     progress are kept in profiles on the server's disk, so calls about them must keep to servers that
-    share a data folder. A profile is named in any letter case, and an unknown one is NOT_FOUND.
+    share a data folder.
+
+    A `profile` field takes a profile's key. One that has no key is named instead, in any letter case,
+    if only its own machine can reach the server or if it is from release 0.1. Any other is NOT_FOUND.
+    Left out, it is the first profile if that opens by name, or else one that all such callers share.
+
     A refusal carries an `Error` in its status details.
     """
 
@@ -155,23 +172,28 @@ class CoachServiceAsyncStub(CoachServiceStub):
     AddDrill: _aio.UnaryUnaryMultiCallable[_coach_pb2.AddDrillRequest, _coach_pb2.AddDrillResponse]  # type: ignore[assignment]
     """Makes a decision the next drill, as if it had been missed."""
     ListProfiles: _aio.UnaryUnaryMultiCallable[_coach_pb2.ListProfilesRequest, _coach_pb2.ListProfilesResponse]  # type: ignore[assignment]
-    """Who has a profile here."""
+    """The profiles that open by name."""
     CreateProfile: _aio.UnaryUnaryMultiCallable[_coach_pb2.CreateProfileRequest, _coach_pb2.CreateProfileResponse]  # type: ignore[assignment]
     """Makes a profile, or finds one for a newcomer who gives no name."""
+    OpenProfile: _aio.UnaryUnaryMultiCallable[_coach_pb2.OpenProfileRequest, _coach_pb2.OpenProfileResponse]  # type: ignore[assignment]
+    """Tells whose a key is, or gives a key to a profile that opens by name, as it then no longer does."""
     RenameProfile: _aio.UnaryUnaryMultiCallable[_coach_pb2.RenameProfileRequest, _coach_pb2.RenameProfileResponse]  # type: ignore[assignment]
     """Gives a profile another name."""
     DeleteProfile: _aio.UnaryUnaryMultiCallable[_coach_pb2.DeleteProfileRequest, _coach_pb2.DeleteProfileResponse]  # type: ignore[assignment]
     """Deletes a profile with all that it owns. The first is emptied instead."""
     ExportProfile: _aio.UnaryUnaryMultiCallable[_coach_pb2.ExportProfileRequest, _coach_pb2.ExportProfileResponse]  # type: ignore[assignment]
-    """A profile as one file. An unfinished match is in it as a record, without its hidden cards."""
+    """A profile as one file. It is a full backup, so it gives away its matches' hidden cards."""
     ImportProfile: _aio.UnaryUnaryMultiCallable[_coach_pb2.ImportProfileRequest, _coach_pb2.ImportProfileResponse]  # type: ignore[assignment]
-    """Makes a new profile from an exported one, whole or not at all."""
+    """Makes a new profile from an exported one, whole or not at all.
+
+    ABORTED: the earlier parts of an upload are no longer held.
+    """
     ListGames: _aio.UnaryUnaryMultiCallable[_coach_pb2.ListGamesRequest, _coach_pb2.ListGamesResponse]  # type: ignore[assignment]
     """A profile's matches or followed games, the latest first."""
     KeepGame: _aio.UnaryUnaryMultiCallable[_coach_pb2.KeepGameRequest, _coach_pb2.KeepGameResponse]  # type: ignore[assignment]
     """Saves a followed game, unless it has gone on elsewhere.
 
-    RESOURCE_EXHAUSTED: the profile has no room for another game.
+    NOT_FOUND: it has been deleted. RESOURCE_EXHAUSTED: the profile has no room for it.
     """
     DeleteGame: _aio.UnaryUnaryMultiCallable[_coach_pb2.DeleteGameRequest, _coach_pb2.DeleteGameResponse]  # type: ignore[assignment]
     """Deletes a match or a followed game, if it is there."""
@@ -179,11 +201,18 @@ class CoachServiceAsyncStub(CoachServiceStub):
     """How well a profile's owner plays, from the kept reviews of their games."""
     ListRivals: _aio.UnaryUnaryMultiCallable[_coach_pb2.ListRivalsRequest, _coach_pb2.ListRivalsResponse]  # type: ignore[assignment]
     """What a profile's followed games tell of each rival."""
+    ReadText: _aio.UnaryUnaryMultiCallable[_coach_pb2.ReadTextRequest, _coach_pb2.ReadTextResponse]  # type: ignore[assignment]
+    """A record's file as text, read as the commands read it."""
 
 class CoachServiceServicer(metaclass=_abc_1.ABCMeta):
     """Following a real game, playing against bots, drills and the opening book. Games and drill
     progress are kept in profiles on the server's disk, so calls about them must keep to servers that
-    share a data folder. A profile is named in any letter case, and an unknown one is NOT_FOUND.
+    share a data folder.
+
+    A `profile` field takes a profile's key. One that has no key is named instead, in any letter case,
+    if only its own machine can reach the server or if it is from release 0.1. Any other is NOT_FOUND.
+    Left out, it is the first profile if that opens by name, or else one that all such callers share.
+
     A refusal carries an `Error` in its status details.
     """
 
@@ -304,7 +333,7 @@ class CoachServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _coach_pb2.ListProfilesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_coach_pb2.ListProfilesResponse, _abc.Awaitable[_coach_pb2.ListProfilesResponse]]:
-        """Who has a profile here."""
+        """The profiles that open by name."""
 
     @_abc_1.abstractmethod
     def CreateProfile(
@@ -313,6 +342,14 @@ class CoachServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_coach_pb2.CreateProfileResponse, _abc.Awaitable[_coach_pb2.CreateProfileResponse]]:
         """Makes a profile, or finds one for a newcomer who gives no name."""
+
+    @_abc_1.abstractmethod
+    def OpenProfile(
+        self,
+        request: _coach_pb2.OpenProfileRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_coach_pb2.OpenProfileResponse, _abc.Awaitable[_coach_pb2.OpenProfileResponse]]:
+        """Tells whose a key is, or gives a key to a profile that opens by name, as it then no longer does."""
 
     @_abc_1.abstractmethod
     def RenameProfile(
@@ -336,7 +373,7 @@ class CoachServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _coach_pb2.ExportProfileRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_coach_pb2.ExportProfileResponse, _abc.Awaitable[_coach_pb2.ExportProfileResponse]]:
-        """A profile as one file. An unfinished match is in it as a record, without its hidden cards."""
+        """A profile as one file. It is a full backup, so it gives away its matches' hidden cards."""
 
     @_abc_1.abstractmethod
     def ImportProfile(
@@ -344,7 +381,10 @@ class CoachServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _coach_pb2.ImportProfileRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_coach_pb2.ImportProfileResponse, _abc.Awaitable[_coach_pb2.ImportProfileResponse]]:
-        """Makes a new profile from an exported one, whole or not at all."""
+        """Makes a new profile from an exported one, whole or not at all.
+
+        ABORTED: the earlier parts of an upload are no longer held.
+        """
 
     @_abc_1.abstractmethod
     def ListGames(
@@ -362,7 +402,7 @@ class CoachServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_coach_pb2.KeepGameResponse, _abc.Awaitable[_coach_pb2.KeepGameResponse]]:
         """Saves a followed game, unless it has gone on elsewhere.
 
-        RESOURCE_EXHAUSTED: the profile has no room for another game.
+        NOT_FOUND: it has been deleted. RESOURCE_EXHAUSTED: the profile has no room for it.
         """
 
     @_abc_1.abstractmethod
@@ -388,5 +428,13 @@ class CoachServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_coach_pb2.ListRivalsResponse, _abc.Awaitable[_coach_pb2.ListRivalsResponse]]:
         """What a profile's followed games tell of each rival."""
+
+    @_abc_1.abstractmethod
+    def ReadText(
+        self,
+        request: _coach_pb2.ReadTextRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_coach_pb2.ReadTextResponse, _abc.Awaitable[_coach_pb2.ReadTextResponse]]:
+        """A record's file as text, read as the commands read it."""
 
 def add_CoachServiceServicer_to_server(servicer: CoachServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -65,17 +65,22 @@ declare namespace pb {
   interface Question { text: string; choices: Question_Choice[]; }
   interface Question_Choice { label: string; card: Card; group: string; move?: Move; moveText: string; next?: Question; events: Event[]; }
   interface Scene { game?: Game; players: Scene_Player[]; seat: number; round: number; faceUp: Card[]; deckSize: number; unseen: Scene_Count[]; story: string[]; newsFrom: number; question?: Question; isDecision: boolean; result: string; ending: string; underDeck: Card[]; isPlayOff: boolean; }
-  interface Scene_Player { name: string; tokens: number; discards: Card[]; hand: Card[]; isOut: boolean; isProtected: boolean; isToMove: boolean; wonRound: boolean; wonMatch: boolean; states: string[]; }
+  interface Scene_Player { name: string; tokens: number; discards: Card[]; hand: Card[]; isOut: boolean; isProtected: boolean; isToMove: boolean; wonRound: boolean; wonMatch: boolean; states: string[]; backs: number[]; }
   interface Scene_Count { card: Card; copies: number; }
-  interface FollowGameRequest { recordText?: string; view?: View; newRound?: FollowGameRequest_NewRound; tell?: FollowGameRequest_Events; undo?: FollowGameRequest_Undo; redo?: FollowGameRequest_Redo; score?: FollowGameRequest_Score; skip?: FollowGameRequest_Ending; ahead?: FollowGameRequest_Ahead; repair?: number; playing?: Card; }
+  interface FollowGameRequest { recordText?: string; view?: View; newRound?: FollowGameRequest_NewRound; tell?: FollowGameRequest_Events; undo?: FollowGameRequest_Undo; redo?: FollowGameRequest_Redo; score?: FollowGameRequest_Score; skip?: FollowGameRequest_Ending; forget?: FollowGameRequest_Forget; ahead?: FollowGameRequest_Ahead; repair?: number; playing?: Card; }
   interface FollowGameRequest_NewRound { game?: Game; names: string[]; faceUp: Card[]; starter?: number; tokens: number[]; snapshot?: Snapshot; known: Event[]; }
   interface FollowGameRequest_Events { events: Event[]; }
   interface FollowGameRequest_Undo {  }
   interface FollowGameRequest_Redo {  }
+  interface FollowGameRequest_Forget {  }
   interface FollowGameRequest_Score { tokens: number[]; }
   interface FollowGameRequest_Ending { winners: number[]; gains: number[]; }
-  interface FollowGameRequest_Ahead { steps: string[]; isWaiting: boolean; }
-  interface FollowGameResponse { recordText: string; scene?: Scene; canUndo: boolean; notes: string[]; ahead?: FollowGameRequest_Ahead; steps: string[]; setUp?: FollowGameRequest_NewRound; warnings: string[]; }
+  interface FollowGameRequest_Ahead { steps: string[]; isWaiting: boolean; history: string; }
+  interface FollowGameResponse { recordText: string; scene?: Scene; canUndo: boolean; notes: string[]; ahead?: FollowGameRequest_Ahead; steps: string[]; setUp?: FollowGameRequest_NewRound; warnings: string[]; stepKinds: StepKind[]; canRedo: boolean; lastDone: string; }
+  interface History { seat: number; done: History_Action[]; undone: History_Action[]; }
+  interface History_Ending { winners: number[]; score: number[]; }
+  interface History_Repair { place: number; steps: History_Action[]; later: History_Action[]; }
+  interface History_Action { setUp?: FollowGameRequest_NewRound; tell?: FollowGameRequest_Events; score?: FollowGameRequest_Score; ending?: History_Ending; line?: string; repair?: History_Repair; }
   interface JudgeMoveRequest { recordText: string; move?: Move; view?: View; rivals: Rivals; search?: boolean; }
   interface JudgeMoveResponse { decision?: ReviewedDecision; }
   interface Match { id: string; step: number; scene?: Scene; recordText: string; roundRecordText: string; bot: Policy; assumed: Rivals; }
@@ -106,21 +111,23 @@ declare namespace pb {
   interface AddDrillResponse {  }
   interface ListProfilesRequest {  }
   interface ListProfilesResponse { names: string[]; }
-  interface CreateProfileRequest { name: string; }
-  interface CreateProfileResponse { name: string; }
+  interface CreateProfileRequest { name: string; withKey: boolean; }
+  interface CreateProfileResponse { name: string; key: string; }
+  interface OpenProfileRequest { profile: string; newKey: boolean; address: string; }
+  interface OpenProfileResponse { name: string; key: string; link: string; qrRows: string[]; }
   interface RenameProfileRequest { profile: string; name: string; }
   interface RenameProfileResponse { name: string; }
   interface DeleteProfileRequest { profile: string; }
   interface DeleteProfileResponse {  }
   interface ExportProfileRequest { profile: string; }
   interface ExportProfileResponse { archive: string; leftOut: string[]; }
-  interface ImportProfileRequest { archive: string; name: string; }
-  interface ImportProfileResponse { name: string; }
-  interface SavedGame { id: string; savedAt: number; recordText: string; game?: Game; score: string; state: string; bot: Policy; assumed: Rivals; }
+  interface ImportProfileRequest { archive: string; name: string; profile: string; upload: string; offset: number; more: boolean; }
+  interface ImportProfileResponse { name: string; key: string; }
+  interface SavedGame { id: string; savedAt: number; recordText: string; game?: Game; score: string; state: string; bot: Policy; assumed: Rivals; history: string; }
   interface ListGamesRequest { profile: string; matches: boolean; skip: number; id: string; }
   interface ListGamesResponse { games: SavedGame[]; more: number; }
-  interface KeepGameRequest { profile: string; id: string; recordText: string; before: string; }
-  interface KeepGameResponse { newerRecordText: string; }
+  interface KeepGameRequest { profile: string; id: string; recordText: string; before: string; history: string; }
+  interface KeepGameResponse { newerRecordText: string; newerHistory: string; }
   interface DeleteGameRequest { profile: string; id: string; }
   interface DeleteGameResponse {  }
   interface GetProgressRequest { profile: string; catchUp: boolean; }
@@ -131,6 +138,8 @@ declare namespace pb {
   interface ListRivalsRequest { profile: string; exceptGame: string; }
   interface ListRivalsResponse { rivals: ListRivalsResponse_Rival[]; pending: number; }
   interface ListRivalsResponse_Rival { reputation?: Reputation; rounds: number; summary: string; tells: string[]; }
+  interface ReadTextRequest { content: string; }
+  interface ReadTextResponse { text: string; note: string; }
   /** Any field of a request may be left out. */
   type Request<T> = T extends object ? { [K in keyof T]?: Request<T[K]> } : T;
   interface Methods {
@@ -154,6 +163,7 @@ declare namespace pb {
     "CoachService/AddDrill": [AddDrillRequest, AddDrillResponse];
     "CoachService/ListProfiles": [ListProfilesRequest, ListProfilesResponse];
     "CoachService/CreateProfile": [CreateProfileRequest, CreateProfileResponse];
+    "CoachService/OpenProfile": [OpenProfileRequest, OpenProfileResponse];
     "CoachService/RenameProfile": [RenameProfileRequest, RenameProfileResponse];
     "CoachService/DeleteProfile": [DeleteProfileRequest, DeleteProfileResponse];
     "CoachService/ExportProfile": [ExportProfileRequest, ExportProfileResponse];
@@ -163,5 +173,6 @@ declare namespace pb {
     "CoachService/DeleteGame": [DeleteGameRequest, DeleteGameResponse];
     "CoachService/GetProgress": [GetProgressRequest, GetProgressResponse];
     "CoachService/ListRivals": [ListRivalsRequest, ListRivalsResponse];
+    "CoachService/ReadText": [ReadTextRequest, ReadTextResponse];
   }
 }

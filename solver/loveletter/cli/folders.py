@@ -1,5 +1,6 @@
 """Several records, from files, folders and standard input."""
 
+import contextlib
 import os
 from collections.abc import Iterator
 from dataclasses import replace
@@ -59,6 +60,18 @@ def review_of(
             progress=lambda done, total: update(done, total, ""),
         )
     return replace(found, notes=(*notes, *found.notes))
+
+
+def saved_records(profile: "Profile") -> str:
+    """Their folder, with a record for every game."""
+    from loveletter.coach.profiles.games import SavedGames
+
+    if not (saved := (games := SavedGames(profile)).all()):
+        raise LoveLetterError("you have no saved games yet: name a record, or `loveletter play`")
+    for game in saved:
+        with contextlib.suppress(LoveLetterError):
+            _ = game.is_match and game.text
+    return str(games.folder)
 
 
 def kept_reviews(profile: "Profile", solutions: "Solutions") -> "Gathered[list[Judged]]":

@@ -17,19 +17,19 @@ taking it back is choosing another, and nothing has been given away:
     match = BotMatch.start(game, rivals="counting", tutor=Grade.MISTAKE)  # play/bot_match
     match.view, match.hint(), match.objection(move)
     match = match.play(move)                # the bots reply; then `next_round` or `is_over`
-    saved = SavedMatches()                  # play/saved: .new_name(), .save, .load, .names
+    saved = SavedGames()                    # profiles/games: .new_name(), .save, .load, .all
 
 A real game is followed by taps, each among those that are possible:
 
-    following = Following.start(game, names, face_up)  # play/following: .then, .undone, .record
+    following = Following.start(game, names, SetUp(face_up))  # play/following: .then, .record
     step_question(following.log, following.seat)  # play/questions: a tree of choices
-    following.repaired(2, "You draw King")  # and .redone, .skipped, .scored, .set_up_anew
+    following.undone()                      # and .redone, .repaired, .skipped, .scored
 
 A drill is a view with a move to make, and `judge` marks the answer:
 
-    progress = Progress.load()              # drills/progress: .due, .tallies
+    progress = find_profile().drills()      # drills/progress: .due, .tallies
     view = progress.due[0] if progress.due else pose(game, Theme.BARON)  # drills/posing
-    progress.after(judge(view, move)).save()
+    find_profile().change_drills(lambda old: old.after(judge(view, move)))
 
     book = opening_book(game)               # book/openings: .openings, .cards, .seats, .match_odds
     measure_tells(game, rounds)             # book/tells: what a Countess or King gives away

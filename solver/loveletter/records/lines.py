@@ -1,22 +1,20 @@
 """From a file's bytes to its numbered lines, without comments, times, bullets or blank lines."""
 
-import codecs
+import math
 import re
 import unicodedata
 from typing import NamedTuple
+
+import charset_normalizer
 
 from loveletter.records.errors import RecordError
 
 MAX_RECORD_BYTES = 256 * 1024
 MAX_LINE_LENGTH = 500
 
-# The mark of little-endian UTF-32 begins with that of UTF-16, so it is tried first.
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# Given every encoding, the library takes short Western files for Eastern ones. It would also take
+# some short UTF-8 for UTF-16 without a mark, in which a record always has NULs.
+_ENCODINGS, _UNMARKED = ["utf_8", "utf_16", "cp1252"], ["utf_16_le", "utf_16_be"]
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad\x1a"))
 _PLAIN = _INVISIBLE | str.maketrans("\uff1a\uff0c\u3001\uff1b\u3002\uff1f\u2019", ":,,;.?'")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
@@ -35,10 +33,16 @@ class Line(NamedTuple):
     text: str
 
 
+class Decoded(NamedTuple):
+    text: str
+    note: str
+    """What had to be assumed. It is empty for Unicode."""
+
+
 def lines_of(source: str | bytes) -> list[Line]:
     if len(source) > MAX_RECORD_BYTES or _size(source) > MAX_RECORD_BYTES:
         raise RecordError(f"a record is at most {MAX_RECORD_BYTES // 1024} KiB")
-    text = source if isinstance(source, str) else decoded(source)
+    text = source if isinstance(source, str) else decoded(source).text
     lines = []
     for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
         if line and (bare := bare_line(line, number)):
@@ -83,13 +87,16 @@ def plain(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFC", text).translate(_PLAIN).strip()
 
 
-def decoded(data: bytes) -> str:
-    encodings = [encoding for mark, encoding in _BYTE_ORDER_MARKS if data.startswith(mark)][:1]
-    if not encodings and data.count(0) > len(data) // 8:
-        encodings = ["utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"]
-    for encoding in encodings or ["utf-8", "cp1252"]:
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    raise RecordError("this is not text in UTF-8, UTF-16 or Windows-1252")
+def decoded(data: bytes) -> Decoded:
+    """The one place where the bytes of a file, a pipe or an upload become text."""
+    if len(data) > MAX_RECORD_BYTES:
+        raise RecordError(f"a record is at most {MAX_RECORD_BYTES // 1024} KiB")
+    among = _ENCODINGS + _UNMARKED * (0 in data)
+    fits = charset_normalizer.from_bytes(data, threshold=math.inf, cp_isolation=among)
+    # Nearly any bytes fit Windows-1252, so it counts only where no Unicode does.
+    if (best := min(fits, key=lambda fit: fit.encoding == "cp1252", default=None)) is None:
+        raise RecordError("this is not text in UTF-8, UTF-16 or Windows-1252: save it as UTF-8")
+    note = (
+        "this is not Unicode, so it is read as Windows-1252: if a name is wrong, save it as UTF-8"
+    )
+    return Decoded(str(best), note if best.encoding == "cp1252" else "")

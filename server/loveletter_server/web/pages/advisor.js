@@ -1,17 +1,17 @@
 // Following a real game.
 
 import { attempt, button, errorText } from "../actions.js";
-import { INVALID, given, isRefused } from "../api.js";
+import { INVALID, call, isRefused } from "../api.js";
 import { columns, field, fill, folded, h, lead, note, panel, row, titleRow } from "../dom.js";
-import { followedGame, keepFollowed } from "../followed.js";
 import { followGame, follower } from "../parts/following/follower.js";
 import { knownRivals } from "../parts/following/reputations.js";
 import { seating } from "../parts/following/seating.js";
 import { forgetSnapshot, snapshotForm } from "../parts/following/snapshot.js";
 import { gameSelect, houseRules, useRules } from "../parts/games.js";
-import { titleOf } from "../parts/records.js";
 import { savedGames } from "../parts/saved.js";
 import { address, go, here, newId, relabel } from "../place.js";
+import { forgetGame, profile, savedGame } from "../profile.js";
+import { idOf } from "../shelf.js";
 import { load, save } from "../storage.js";
 
 /** @typedef {import("../parts/following/seating.js").Table} Table */
@@ -20,43 +20,46 @@ import { load, save } from "../storage.js";
 export async function advisor(page, shared) {
   const { marks } = here();
   if (marks.join) return join(page, marks.join);
-  const kept = marks.new ? undefined : await followedGame(marks.game ?? load("following"));
-  if (!shared && !kept) return setUp(page);
-  let record = kept?.record ?? shared;
+  let record = "";
   try {
-    if (shared) record = decodeURIComponent(shared);
-    const known = shared ? load("followed").find((game) => game.record === record) : kept;
-    const { of, ...ahead } = load("ahead");
-    return await follow(
-      page,
-      { recordText: record, ahead: of === record ? ahead : {} },
-      known?.id,
-      !shared,
-    );
+    record = decodeURIComponent(shared);
+    // However often a link is opened, it is one game.
+    const id = shared ? idOf(record, 16) : marks.new ? "" : (marks.game ?? load("following"));
+    const kept = id ? await savedGame(id) : undefined;
+    if (id && !kept && !shared) await forgetGame(id);
+    if (!(record = kept?.recordText || record)) return await setUp(page);
+    const { of, ...old } = load("ahead");
+    const ahead = kept?.history || of !== record ? { history: kept?.history } : old;
+    return await follow(page, { recordText: record, ahead }, id, kept?.recordText);
   } catch (error) {
+    const cut = new Error("That link is cut short. Ask for it again, or paste the record here.");
     if (!isRefused(error, INVALID) && !(error instanceof URIError)) throw error;
-    return setUp(page, record, error);
+    return setUp(page, record, error instanceof URIError ? cut : error);
   }
 }
 
-/** @param {HTMLElement} page @param {pb.Request<pb.FollowGameRequest>} request */
-async function follow(page, request, id = newId(), isSaved = false) {
+/**
+ * @param {HTMLElement} page @param {pb.Request<pb.FollowGameRequest>} request
+ * @param {string} before the record as it is saved, if it is
+ */
+async function follow(page, request, id = newId(), before = "") {
   const game = h("div"),
     opened = await followGame(request);
   /** Merely opening a saved game must not put its clean form over what was written. */
-  let untouched = isSaved ? opened.recordText : undefined;
-  let before = request.recordText;
-  /** @param {pb.FollowGameResponse} state */
-  async function keep({ scene, recordText, ahead }) {
-    const title = titleOf(given(scene));
-    let newer;
-    if (recordText !== untouched) {
-      newer = await keepFollowed({ id, title, record: recordText }, before);
-      [before, untouched] = [newer?.record ?? recordText, undefined];
-    }
+  let kept = before ? opened : undefined;
+  /** It goes on only from where it stands, so an older tab cannot write over later turns. @param {pb.FollowGameResponse} state */
+  async function keep(state) {
+    const { recordText, ahead } = state;
     save("following", id);
-    if (!newer) save("ahead", { of: recordText, ...ahead });
-    return newer?.record;
+    if (kept?.recordText === recordText && kept.ahead?.history === ahead?.history) return undefined;
+    const request = { profile: profile(), id, recordText, before, history: ahead?.history };
+    const { newerRecordText, newerHistory } = await call("CoachService/KeepGame", request);
+    const newer = newerRecordText
+      ? await followGame({ recordText: newerRecordText, ahead: { history: newerHistory } })
+      : undefined;
+    [kept, before] = [newer ?? state, newerRecordText || recordText];
+    if (load("ahead").of === request.before) save("ahead", {});
+    return newer;
   }
   await follower(game, opened, { id, keep, rivals: knownRivals(id) });
   relabel(address("advisor", { game: id }));
@@ -74,8 +77,9 @@ async function setUp(page, pasted = "", failure) {
     forgetSnapshot();
     go("advisor", { join: JSON.stringify(table) });
   }
+  const chosen = {};
   const seat = async () =>
-    fill(details, await seating((newRound) => follow(page, { newRound }), goJoin));
+    fill(details, await seating(chosen, (newRound) => follow(page, { newRound }), goJoin));
   const reseat = () => attempt(details, seat);
   const menu = gameSelect(reseat);
   await seat();
@@ -93,14 +97,15 @@ async function setUp(page, pasted = "", failure) {
       h("a", { href: "#play" }, "Play the solver"),
       ".",
     ),
+    Boolean(failure) && columns(panel(paste), null),
     columns(panel(field("Game", menu), houseRules(reseat), details), [
-      panel(paste),
+      !failure && panel(paste),
       savedGames("followed", reopen),
     ]),
   );
   if (failure) {
     paste.open = true;
-    paste.append(errorText(failure));
+    paste.firstElementChild?.after(errorText(failure));
   }
 }
 

@@ -63,6 +63,11 @@ export async function book(page) {
     await show(contents, game, first);
   }
 
+  /** A line has the old rules in its record. */
+  function redraw() {
+    remember({ line: "" });
+    attempt(menu, draw);
+  }
   const menu = gameSelect(() => {
     remember({ table: menu.value, up: "", line: "" }, { isStep: true });
     attempt(menu, draw);
@@ -70,7 +75,7 @@ export async function book(page) {
   fill(
     page,
     h("h1", {}, "Opening book"),
-    panel(columns([field("Game", menu), houseRules(() => attempt(menu, draw))], picker)),
+    panel(columns([field("Game", menu), houseRules(redraw)], picker)),
     contents,
   );
   await draw();

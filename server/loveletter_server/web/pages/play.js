@@ -196,7 +196,7 @@ function ending({ id, scene, recordText, roundRecordText, assumed, bot }, nextRo
   const isOver = players.some(({ wonMatch }) => wonMatch);
   /** Even one round's review gets the whole record, as its hints did. @param {string} label @param {number} fromRound */
   const reviewer = (label, fromRound) =>
-    button(label, () => openReview(recordText, { assumed, fromRound }, id));
+    button(label, () => openReview(recordText, id, { assumed, fromRound }, { isInMatch: true }));
   return [
     h("h2", {}, result),
     h("p", {}, ending),

@@ -7,7 +7,9 @@ import { rivalItem } from "../parts/rivals.js";
 import { PLAYERS, datesOf, trend } from "../parts/trend.js";
 import { address } from "../place.js";
 import { profile } from "../profile.js";
-import { counted, inPoints, plusMinus } from "../words.js";
+import { counted, inPoints, listed, plusMinus } from "../words.js";
+
+const LEAST_ROUNDS = 5;
 
 /** @param {HTMLElement} page */
 export async function progress(page) {
@@ -71,11 +73,12 @@ function lossPanel({ total, periods, pending }) {
   const byPeriod = periods.map((each) => [datesOf(each), String(each.rounds), figure(each.you)]);
   return panel(
     heading,
+    h("p", {}, h("strong", {}, verdictOn(total))),
     note(
       `How far your moves fall short of the advice, over ${counted(total.decisions, "move")} in ${counted(total.rounds, "round")}. Lower is better, and winning a round is worth 100. The bots' figures are for the very same positions.`,
     ),
     table(["Player", "Points lost a move"], rows),
-    note("± is the standard error: a gap of less than twice that may be luck."),
+    note("A gap of less than twice the ± figure may be luck."),
     h("h3", {}, "Over time"),
     periods.length > 1
       ? [trend(periods), folded("As a table", table(["When", "Rounds", "You"], byPeriod))]
@@ -83,13 +86,40 @@ function lossPanel({ total, periods, pending }) {
   );
 }
 
+/** Each bot is set apart from the person only by a gap that luck does not explain. @param {pb.GetProgressResponse_Period} total */
+function verdictOn(total) {
+  const you = given(total.you);
+  if (total.rounds < LEAST_ROUNDS) return `It is too early to say: play ${LEAST_ROUNDS} rounds.`;
+  /** @param {number} side */
+  const bots = (side) =>
+    PLAYERS.slice(1).flatMap(([key, name]) => {
+      const { lossPp, standardErrorPp = 0 } = given(total[key]);
+      const luck = 2 * Math.hypot(standardErrorPp, you.standardErrorPp ?? 0);
+      const gap = lossPp - you.lossPp;
+      return (Math.abs(gap) > luck ? Math.sign(gap) : 0) === side ? [name.toLowerCase()] : [];
+    });
+  const parts = ["worse than", "too close to call against", "better than"].flatMap(
+    (words, place) => (bots(place - 1).length ? [`${words} ${listed(bots(place - 1))}`] : []),
+  );
+  return `Your play is ${parts.toReversed().join("; ")}.`;
+}
+
 /** @param {pb.GetProgressResponse_Leak[]} leaks */
 function leakPanel(leaks) {
   /** @param {string} theme @param {string} label */
   const drill = (theme, label) =>
     row(h("a", { href: address("train", { theme }), class: "button" }, label));
-  const items = leaks.map(({ text, theme }) =>
-    h("li", {}, h("p", {}, `${inPoints(text)}.`), drill(theme, "Drill this leak")),
+  const items = leaks.map(({ text, theme, lossPp }) =>
+    h(
+      "li",
+      {},
+      h(
+        "p",
+        {},
+        `${inPoints(text)}. That is like giving away ${(lossPp / 100).toFixed(1)} rounds.`,
+      ),
+      drill(theme, "Drill this leak"),
+    ),
   );
   return panel(
     h("h2", {}, "Your costliest leaks"),

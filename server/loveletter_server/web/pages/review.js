@@ -1,19 +1,20 @@
 // Stepping through graded records.
 
-import { attempt, button } from "../actions.js";
+import { attempt, button, plainButton } from "../actions.js";
 import { Failure, INVALID, call, given, isRefused } from "../api.js";
 import { columns, field, fill, h, lead, note, panel, row, select, titleRow } from "../dom.js";
 import { markOf, numbers, verdict } from "../parts/advice.js";
 import { chart } from "../parts/chart.js";
 import { useRules } from "../parts/games.js";
-import { intake, submit } from "../parts/intake.js";
+import { intake } from "../parts/intake.js";
 import { options, optionsControl } from "../parts/options.js";
 import { drillThis, playOn } from "../parts/practice.js";
 import { question } from "../parts/question.js";
 import { tablePanel } from "../parts/scene.js";
 import { summary } from "../parts/summary.js";
 import { address, here, remember } from "../place.js";
-import { shelve, shelved } from "../shelf.js";
+import { forgetDeletedGames } from "../profile.js";
+import { shelve, shelved, submit } from "../shelf.js";
 import { load, save } from "../storage.js";
 import { listed, nameOf } from "../words.js";
 
@@ -23,17 +24,19 @@ import { listed, nameOf } from "../words.js";
 /** @param {HTMLElement} page @param {string} matchId of the match that the record came from */
 export async function review(page, matchId) {
   const { id, edit } = here().marks;
-  const last = async () =>
-    load("reviewed").length ? shelved(await submit(load("reviewed"), load("scope"))) : undefined;
-  const kept = await (id ? shelved(id) : last());
-  if (!kept) return intake(page, [], id ? ["This browser does not have that review."] : []);
+  if (load("reviewed").length) {
+    save("review", { id: await submit(load("reviewed"), { scope: load("scope") }) });
+    save("reviewed", []);
+  }
+  await forgetDeletedGames();
+  const [last, draft] = [load("review"), load("draft")];
+  const kept = await shelved(id ?? (draft.text && !draft.isSent ? undefined : last.id));
+  if (!kept) return intake(page, [], id ? ["That review, or its game, is no longer here."] : []);
   if (edit) return intake(page, kept.records);
-  remember({ id: kept.id });
+  remember(id ? {} : last);
   const faults = [...kept.notes];
   const found = await graded(kept, faults);
   if (!found) return intake(page, kept.records, faults);
-  save("reviewed", kept.records);
-  save("scope", kept.scope);
 
   const stepper = h("div");
   /** @param {Found} found */
@@ -53,9 +56,11 @@ export async function review(page, matchId) {
     );
   }
   const regrade = async (isAfresh = false) => {
-    fill(stepper);
     const latest = { ...kept, found: isAfresh ? undefined : (await shelved(kept.id))?.found };
-    await open(given(await graded(latest, [...kept.notes])));
+    const notes = [...kept.notes];
+    const regraded = await graded(latest, notes);
+    if (!regraded) throw new Error(notes.join(" "));
+    await open(regraded);
   };
   await open(found);
   const way = matchId
@@ -107,6 +112,7 @@ async function showDecision(element, found, faults, decision, go) {
   const { decisions } = found,
     place = decisions.indexOf(decision);
   remember({ move: place + 1 });
+  save("review", { id: here().marks.id, move: place + 1 });
   /** @param {pb.ReviewedRound} round */
   const within = (round) =>
     decisions.filter((each) => each.record === round.record && each.round === round.number);
@@ -136,7 +142,8 @@ async function showDecision(element, found, faults, decision, go) {
       },
       true,
     );
-    lead(fill(trial, asking.element));
+    const cancel = plainButton("Cancel", () => fill(trial, offer).querySelector("button")?.focus());
+    lead(fill(trial, asking.element, row(cancel)));
   };
   const offer = row(
     button("Try another move", tryAnother),

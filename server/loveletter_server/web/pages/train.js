@@ -4,7 +4,7 @@ import { attempt, button } from "../actions.js";
 import { NOT_FOUND, call, given, isRefused } from "../api.js";
 import { columns, field, fill, folded, h, lead, note, panel, row, select, table } from "../dom.js";
 import { numbers, verdict } from "../parts/advice.js";
-import { chosenGame, gameSelect, houseRules, useRules } from "../parts/games.js";
+import { chosenGame, gameSelect, houseRules, keyOf, useRules } from "../parts/games.js";
 import { options, optionsControl } from "../parts/options.js";
 import { question } from "../parts/question.js";
 import { story, tablePanel } from "../parts/scene.js";
@@ -27,7 +27,7 @@ export async function train(page) {
 
   /** @param {Element} menu @param {string} theme */
   function turnTo(menu, theme) {
-    remember({ table: games.value, theme, drill: "", receipt: "" }, { isStep: true });
+    remember({ table: keyOf(chosenGame()), theme, drill: "", receipt: "" }, { isStep: true });
     fill(drill);
     attempt(menu, () => pose());
   }
@@ -55,8 +55,9 @@ export async function train(page) {
     });
     if (!posed) return;
     await useRules(given(posed.scene?.game));
+    games.value = keyOf(given(posed.scene?.game)); // A mistake may be from another game.
     const mine = (!isNew && receipt) || newId();
-    remember({ table: games.value, drill: posed.recordText, receipt: mine });
+    remember({ table: keyOf(chosenGame()), drill: posed.recordText, receipt: mine });
     const topics = [...posed.ownThemes, ...given(posed.progress).themes];
     const menu = select([ANY, ...topics.map((each) => pair(each))], theme);
     fill(themes, [...menu.options]).value = theme;

@@ -95,6 +95,7 @@ export function pilePicker(picked, elsewhere, changed, count = Infinity) {
     deck.forEach(({ card, copies }, place) => {
       const isSpent = [...cards, ...elsewhere].filter((each) => each === card).length >= copies;
       buttons[place].disabled = isSpent || cards.length >= count;
+      buttons[place].toggleAttribute("data-repeats", cards.length + 1 < count);
     });
     choices.hidden = cards.length >= count;
   }

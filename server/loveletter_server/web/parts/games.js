@@ -31,7 +31,7 @@ let shown;
 const choice = { key: "", ties: /** @type {pb.Ties} */ ("TIES_UNSPECIFIED"), goal: 0 };
 
 /** @param {pb.Game} game */
-const keyOf = ({ edition, players, deck, faceUpCount }) =>
+export const keyOf = ({ edition, players, deck, faceUpCount }) =>
   `${edition} ${players} ${deck} ${faceUpCount}`;
 
 export async function loadGames() {

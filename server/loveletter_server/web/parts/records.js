@@ -1,10 +1,10 @@
 // Records on their way in and out: the clipboard, links and files.
 
 import { button } from "../actions.js";
+import { call } from "../api.js";
 import { announce, field, folded, h, panel, row } from "../dom.js";
-import { idOf } from "../shelf.js";
-import { save } from "../storage.js";
-import { gameName } from "./games.js";
+import { go } from "../place.js";
+import { idOf, submit } from "../shelf.js";
 
 const MAX_FILE_BYTES = 256 * 1024;
 
@@ -12,38 +12,36 @@ const MAX_FILE_BYTES = 256 * 1024;
 export const advisorLink = (record) => `#advisor/${encodeURIComponent(record)}`;
 
 /**
- * @param {string} text @param {import("../storage.js").Scope} scope
- * @param {string} [matchId] to go back to
+ * @param {string} text @param {string | undefined} game the saved one that it is of
+ * @param {import("../storage.js").Scope} scope
  */
-export function openReview(text, scope = {}, matchId) {
-  save("scope", scope);
-  save("reviewed", [{ name: "", text }]);
-  location.hash = matchId ? `#review/${matchId}` : "#review";
+export async function openReview(text, game, scope = {}, { isInMatch = false } = {}) {
+  const id = await submit([{ name: "", text }], { scope, game });
+  go(isInMatch ? `review/${game}` : "review", { id });
 }
 
 /** @param {string} record @param {string} id of its game */
 export function recordPanel(record, id = idOf(record)) {
   const box = h("textarea", { readonly: true, rows: 8 }, record);
   const link = location.href.split("#")[0] + advisorLink(record);
-
-  /** @param {string} label @param {string} text */
-  function copier(label, text) {
-    const control = button(label, async () => {
-      // The clipboard is offered only over TLS or on loopback.
-      if (navigator.clipboard) await navigator.clipboard.writeText(text);
-      else copyBySelecting(box, text);
-      announce((control.textContent = "Copied"));
-      setTimeout(() => (control.textContent = label), 1500);
-    });
-    return control;
-  }
-
   const controls = row(
-    copier("Copy record", record),
-    copier("Copy link", link),
+    copier("Copy record", record, box),
+    copier("Copy link", link, box),
     exporter(record, id),
   );
   return panel(folded("Record and sharing", field("This game as a record", box), controls));
+}
+
+/** @param {string} label @param {string} text @param {HTMLTextAreaElement} box to select it in */
+export function copier(label, text, box) {
+  const control = button(label, async () => {
+    // The clipboard is offered only over TLS or on loopback.
+    if (navigator.clipboard) await navigator.clipboard.writeText(text);
+    else copyBySelecting(box, text);
+    announce((control.textContent = "Copied"));
+    setTimeout(() => (control.textContent = label), 1500);
+  });
+  return control;
 }
 
 /** @param {HTMLTextAreaElement} box @param {string} text */
@@ -65,20 +63,14 @@ export function download(content, name) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** In the encodings that the server reads from bytes. @param {File} file */
+/** The server turns its bytes into text. @param {File} file */
 export async function readRecord(file) {
-  if (file.size > MAX_FILE_BYTES) throw new RangeError("a record has at most 256 KiB");
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const marked = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.slice(0, 2).join()];
-  try {
-    return new TextDecoder(marked ?? "utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
-  }
+  const content = await base64Of(file.slice(0, MAX_FILE_BYTES + 1));
+  return call("CoachService/ReadText", { content });
 }
 
-/** @param {pb.Scene} scene */
-export function titleOf({ game, players }) {
-  const score = players.map(({ name, tokens }) => `${name} ${tokens}`).join(", ");
-  return `${score} · ${game ? gameName(game) : ""} · ${new Date().toLocaleDateString()}`;
+/** @param {Blob} content */
+export async function base64Of(content) {
+  const bytes = new Uint8Array(await content.arrayBuffer());
+  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 }

@@ -3,7 +3,7 @@
 import { button, later } from "../actions.js";
 import { call } from "../api.js";
 import { h, note, panel, row } from "../dom.js";
-import { profile } from "../profile.js";
+import { forgetGame, profile } from "../profile.js";
 import { gameName } from "./games.js";
 import { exporter, openReview } from "./records.js";
 
@@ -47,6 +47,7 @@ function item({ id, savedAt, recordText, game, score, state, bot, assumed }, ope
   const remove = async () => {
     if (!confirm(`Delete this game for good?\n${title}`)) return;
     await call("CoachService/DeleteGame", { profile: profile(), id });
+    await forgetGame(id, recordText);
     element.remove();
   };
   const element = h(
@@ -57,7 +58,7 @@ function item({ id, savedAt, recordText, game, score, state, bot, assumed }, ope
     row(
       game && [
         button("Open", () => open(id)),
-        button("Review", () => openReview(recordText, { assumed })),
+        button("Review", () => openReview(recordText, id, { assumed })),
         exporter(recordText, id),
       ],
       button("Remove", remove),

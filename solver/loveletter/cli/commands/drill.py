@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from loveletter.cli import options
-from loveletter.cli.folders import kept_reviews, review_of
+from loveletter.cli.folders import kept_reviews, review_of, saved_records
 from loveletter.cli.output import print_json
 from loveletter.cli.sessions.dialogue import say
 from loveletter.coach.advice.themes import Theme, themes_of
@@ -61,14 +61,12 @@ def command(
     from loveletter.cli.sessions.drilling import progress_json, progress_text, run_drills
     from loveletter.coach.advice.verdicts import Verdict, judge
     from loveletter.coach.drills.posing import is_error_against_all, pose
-    from loveletter.coach.drills.progress import Progress
     from loveletter.coach.profiles.folders import find_profile
-    from loveletter.coach.profiles.practice import MINE, own_drills, own_themes
+    from loveletter.coach.profiles.practice import MINE, own_drills, own_due, own_themes
     from loveletter.policies.solutions import Solutions
 
     owner = find_profile(profile)
-    path = owner.drills_path
-    progress, solutions, rng = Progress.load(path), Solutions(tables), random.Random(seed)
+    progress, solutions, rng = owner.drills(), Solutions(tables), random.Random(seed)
     if as_json:
         return print_json(progress_json(progress))
     if stats:
@@ -85,12 +83,12 @@ def command(
         if (leak or 0) >= len(themes := list(own_themes(reviews))):
             raise LoveLetterError(f"your saved games show no leak number {leak}")
         drills = own_drills(reviews, themes[leak] if leak else MINE, progress)
-        returning = [] if leak else [view for view in progress.due if fits(view)]
+        returning = [] if leak else own_due(reviews, progress, filter(fits, progress.due))
         fitting = (each for each in drills if fits(each.view) and each.view not in returning)
         if not (own := [*itertools.islice(fitting, count)]) and not returning:
             raise LoveLetterError("your saved games have no such error to drill")
-        return run_drills(iter(own), lambda view: not leak and fits(view), count, mark, path)
-    if sources := (records or []) + [str(owner.games.folder)] * mine:
+        return run_drills(iter(own), returning.__contains__, count, mark, owner)
+    if sources := (records or []) + ([saved_records(owner)] if mine else []):
         mistakes = review_of(sources, player, solutions, rivals, search).mistakes
         errors = {each.verdict.view: each.verdict for each in mistakes if fits(each.verdict.view)}
         due = set(progress.due)  # They come by themselves.
@@ -99,7 +97,7 @@ def command(
         chosen = list(itertools.islice(clear, count))
         if not chosen and not due & errors.keys():
             raise LoveLetterError("those records have no such error to drill")
-        return run_drills(((v, None) for v in chosen), errors.__contains__, count, mark, path)
+        return run_drills(((v, None) for v in chosen), errors.__contains__, count, mark, owner)
     posed = (
         pose(
             game,
@@ -112,4 +110,4 @@ def command(
         for _ in itertools.count()
     )
     fresh = ((view, None) for view in posed)
-    return run_drills(fresh, lambda view: view.game == game and fits(view), count, mark, path)
+    return run_drills(fresh, lambda view: view.game == game and fits(view), count, mark, owner)

@@ -15,7 +15,7 @@ from loveletter.records.words import YOU
 from loveletter.rules import Game
 
 if TYPE_CHECKING:
-    from loveletter.coach.play.saved import SavedMatches
+    from loveletter.coach.profiles.games import SavedGames
 
 
 def command(
@@ -67,22 +67,21 @@ def command(
     from loveletter.coach.play.bot_match import BotMatch
     from loveletter.coach.play.ladder import ladder
     from loveletter.coach.profiles.folders import find_profile
-    from loveletter.coach.profiles.games import require_room
+    from loveletter.coach.profiles.games import SavedGames
     from loveletter.kernels.cache import announcing_compilation
     from loveletter.policies.solutions import Solutions
 
     if bots:
         say(*ladder_text(ladder(game, Solutions(tables)), game.players))
         return
-    owner = find_profile(profile)
-    games, solutions = owner.games, Solutions(tables)
+    games, solutions = SavedGames(find_profile(profile)), Solutions(tables)
     name = match or (_last_unfinished(games) if resume else games.new_name())
-    if resume or games.record_path(name).exists() or name in games:
+    games.path(name)  # It refuses a name that could not be saved.
+    if is_begun := bool(games.find(name)):
         if against or player or set_up or seed is not None or game != Game():
             raise LoveLetterError(f"{name} has begun, so its game, players and seed are fixed")
         playing = games.load(name, solutions)
     else:
-        require_room(owner)
         with announcing_compilation(say_compiling):
             playing = BotMatch.start(
                 game,
@@ -94,11 +93,12 @@ def command(
             )
     if tutor or stop_at:
         playing = playing.with_tutor(Grade(stop_at or Grade.MISTAKE))
-    Sitting(playing.assuming(rivals, search), owner, name).run()
+    games.save(name, playing, after=playing if is_begun else None)
+    Sitting(playing.assuming(rivals, search), games, name).run()
 
 
-def _last_unfinished(games: "SavedMatches") -> str:
-    for name in games.names():
+def _last_unfinished(games: "SavedGames") -> str:
+    for name in (game.name for game in games.all() if game.is_match):
         with contextlib.suppress(LoveLetterError):
             if not games.load(name).is_over:
                 return name

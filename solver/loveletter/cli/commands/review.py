@@ -7,7 +7,7 @@ import typer
 
 from loveletter._files import write_atomically
 from loveletter.cli import options
-from loveletter.cli.folders import review_of
+from loveletter.cli.folders import review_of, saved_records
 from loveletter.cli.output import print_json, tell
 from loveletter.cli.sessions.dialogue import say
 from loveletter.cli.show.review import review_json, review_text
@@ -54,10 +54,7 @@ def command(
     from loveletter.policies.solutions import Solutions
 
     owner, solutions = find_profile(profile), Solutions(tables)
-    games = owner.games.folder
-    if not records and not games.is_dir():
-        raise LoveLetterError("you have no saved games yet: name a record, or `loveletter play`")
-    found = review_of(records or [str(games)], player, solutions, rivals, search)
+    found = review_of(records or [saved_records(owner)], player, solutions, rivals, search)
     if html:
         write_atomically(html, html_report(found).encode())
     for note in found.notes:
@@ -65,6 +62,6 @@ def command(
     if as_json:
         print_json(review_json(found))
     elif step:
-        Stepper(found, solutions, search, owner.drills_path).run()
+        Stepper(found, solutions, search, owner).run()
     else:
         say(*review_text(found, whole=whole))

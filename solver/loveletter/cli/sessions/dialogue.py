@@ -1,16 +1,18 @@
 """Questions and answers on the terminal, or through a pipe."""
 
 import contextlib
+import functools
+import io
 import sys
 from collections.abc import Iterator
 
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from loveletter.cli.output import console, printable, report_error
+from loveletter.cli.output import console, printable, report_error, tell
 from loveletter.cli.progress_bar import say_compiling
 from loveletter.errors import LoveLetterError
-from loveletter.records.lines import MAX_LINE_LENGTH
+from loveletter.records.lines import MAX_LINE_LENGTH, decoded
 
 _UNWRAPPED = 2000  # columns
 _MAX_CHARACTERS = 4 * MAX_LINE_LENGTH
@@ -79,13 +81,40 @@ def forgiving() -> Iterator[None]:
 def _piped_line(prompt: str, aside: bool) -> str:
     out = console(stderr=aside)
     out.print(prompt, end="", soft_wrap=True)
-    data = sys.stdin.buffer.readline(_MAX_CHARACTERS + 1)
-    line = data[:_MAX_CHARACTERS].decode(errors="replace")
-    if not is_interactive():  # Nothing has echoed it.
-        out.print(printable(line.strip()), soft_wrap=True)
-    if len(data) > _MAX_CHARACTERS:
-        report_error(LoveLetterError(f"a line has at most {MAX_LINE_LENGTH} characters"))
+    try:
+        line = next(_lines_in(sys.stdin.buffer), None)
+        if not is_interactive():  # Nothing has echoed it.
+            out.print(printable((line or "")[:_MAX_CHARACTERS].strip()), soft_wrap=True)
+        if len(line or "") > _MAX_CHARACTERS:
+            raise LoveLetterError(f"a line has at most {MAX_LINE_LENGTH} characters")
+    except LoveLetterError as error:
+        report_error(error)
         sys.exit(2)
-    if not data:
+    if line is None:
         raise _Quit
     return line
+
+
+@functools.lru_cache(maxsize=1)
+def _lines_in(pipe: io.BufferedIOBase) -> Iterator[str]:
+    """Each as soon as it has come, since the writer may be waiting for the answer.
+
+    A short line cannot show its encoding alone, so each batch is read behind the first.
+    """
+    first, known, noted = b"", 0, ""
+    while batch := _whole_lines(pipe):
+        text, note = decoded(first + batch)
+        if note and not noted:
+            tell(f"note: {(noted := note)}")
+        yield from io.StringIO(text[known:], newline=None)
+        first, known = (first, known) if first else (batch, len(text))
+
+
+def _whole_lines(pipe: io.BufferedIOBase) -> bytes:
+    """It ends at a line break. In UTF-16, which has NULs, that is at an even length."""
+    data = pipe.read1(io.DEFAULT_BUFFER_SIZE)
+    while not data.endswith((b"\n", b"\n\0")) or (b"\0" in data and len(data) % 2):
+        if len(data) > 2 * io.DEFAULT_BUFFER_SIZE or not (more := pipe.read1(1)):
+            break
+        data += more
+    return data

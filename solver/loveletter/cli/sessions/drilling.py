@@ -2,7 +2,6 @@
 
 import functools
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import Any
 
 from rich.console import RenderableType
@@ -15,6 +14,7 @@ from loveletter.cli.show.board import board, rules_text, story
 from loveletter.cli.show.layout import grade_text, grid
 from loveletter.coach.advice.verdicts import Verdict
 from loveletter.coach.drills.progress import Progress, Tally
+from loveletter.coach.profiles.folders import Profile
 from loveletter.coach.wording import assuming, counted
 from loveletter.records.words import YOU
 from loveletter.rules import Move, View
@@ -27,16 +27,16 @@ def run_drills(
     may_return: Callable[[View], bool],
     count: int,
     judge: Callable[[View, Move, str | None], Verdict],
-    path: Path,
+    profile: Profile,
 ) -> None:
     """A missed drill that is due comes before a `fresh` one, if it `may_return`.
 
-    Each comes with the rivals to assume, if it has any of its own. `path` holds the progress.
+    Each comes with the rivals to assume, if it has any of its own.
     """
     tally, skipped = Tally(), list[View]()
     with dialogue():
         for number in range(1, count + 1):
-            progress = Progress.load(path)
+            progress = profile.drills()
             due = [view for view in progress.due if may_return(view) and view not in skipped]
             if not (drill := (due[0], progress.rivals_for(due[0])) if due else next(fresh, None)):
                 break
@@ -51,7 +51,7 @@ def run_drills(
                 skipped.append(view)
                 continue
             verdict = judge(view, move, rivals)
-            Progress.update(path, functools.partial(Progress.after, verdict=verdict))
+            profile.change_drills(functools.partial(Progress.after, verdict=verdict))
             tally = tally.after(verdict)
             say(Text.assemble(grade_text(verdict), ". ", verdict.explanation.text), "")
             say(
@@ -64,7 +64,7 @@ def run_drills(
         say(
             "",
             f"{counted(tally.answered, 'answer')}, {counted(tally.errors, 'error')}, and "
-            f"{tally.mean_loss_pp:.1f} pp lost on average. {_waiting(Progress.load(path))}",
+            f"{tally.mean_loss_pp:.1f} pp lost on average. {_waiting(profile.drills())}",
         )
 
 

@@ -13,7 +13,7 @@ from loveletter.cli.show.review import mistake_text, review_text
 from loveletter.coach.advice.verdicts import THRESHOLDS_PP, Grade
 from loveletter.coach.play.bot_match import BotMatch
 from loveletter.coach.play.story import ending_of
-from loveletter.coach.profiles.folders import Profile
+from loveletter.coach.profiles.games import SavedGames
 from loveletter.coach.wording import counted, listed
 from loveletter.errors import LoveLetterError
 from loveletter.rules import Move
@@ -32,13 +32,14 @@ _TUTORS = {"on": Grade.MISTAKE, "off": None} | {str(grade): grade for grade in T
 
 
 class Sitting:
-    def __init__(self, match: BotMatch, profile: Profile, name: str) -> None:
-        self._match, self._games, self._name = match, profile.games, name
-        self._whose = f" --profile {shlex.quote(profile.name)}" if profile.key else ""
+    """A match that is already saved."""
+
+    def __init__(self, match: BotMatch, games: SavedGames, name: str) -> None:
+        self._match, self._games, self._name = match, games, name
+        self._whose = f" --profile {shlex.quote(games.profile.name)}" if games.profile.id else ""
         self._lines_told = 0
 
     def run(self) -> None:
-        self._keep(self._match)
         game = self._match.view.game
         say(
             f"{game.edition.name.capitalize()} edition, against the {self._match.rivals} bot: "
@@ -50,7 +51,7 @@ class Sitting:
                     pass
                 self._keep(self._match.next_round())
             self._sum_up()
-        say("", f"The record is in {self._games.record_path(self._name)}")
+        say("", f"The record is in {self._games.path(self._name)}")
         if not self._match.is_over:
             say(f"To go on: loveletter play {self._name}{self._whose}")
 
@@ -144,7 +145,5 @@ class Sitting:
                 say(*review_text(found))
 
     def _keep(self, match: BotMatch) -> None:
-        self._games.save(
-            self._name, match, after=self._match if self._name in self._games else None
-        )
+        self._games.save(self._name, match, after=self._match)
         self._match = match

@@ -1,7 +1,6 @@
 """Stepping through a review, with other moves tried and side lines played from any decision."""
 
 import secrets
-from pathlib import Path
 
 from rich.text import Text
 
@@ -12,9 +11,9 @@ from loveletter.cli.show.board import board, story
 from loveletter.cli.show.layout import grade_text
 from loveletter.coach.advice.advising import advise
 from loveletter.coach.advice.verdicts import Verdict, judge
-from loveletter.coach.drills.progress import Progress
 from loveletter.coach.play.side_line import SideLine
 from loveletter.coach.play.story import ending_of
+from loveletter.coach.profiles.folders import Profile
 from loveletter.coach.review.reviewing import Review
 from loveletter.errors import LoveLetterError
 from loveletter.policies.solutions import Solutions
@@ -34,9 +33,9 @@ _SIDE_LINE = (
 
 
 class Stepper:
-    def __init__(self, found: Review, solutions: Solutions, search: bool, drills: Path) -> None:
+    def __init__(self, found: Review, solutions: Solutions, search: bool, owner: Profile) -> None:
         self._decisions, self._place = found.decisions, 0
-        self._solutions, self._search, self._drills = solutions, search, drills
+        self._solutions, self._search, self._owner = solutions, search, owner
 
     def run(self) -> None:
         say(_HELP)
@@ -85,7 +84,7 @@ class Stepper:
                     return self._place
                 case ["drill"]:
                     view, rivals = verdict.view, verdict.advice.rivals
-                    Progress.update(self._drills, lambda old: old.with_drill(view, rivals))
+                    self._owner.change_drills(lambda old: old.with_drill(view, rivals))
                     say("It is your next drill: loveletter drill --mine")
                 case _:
                     say(_HELP)

@@ -1,16 +1,16 @@
 """A person's drills so far: their scores, and the missed positions that are to come back."""
 
 import hashlib
-import os
-from collections.abc import Callable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
 from typing import Any, NamedTuple
+
+import msgspec
 
 from loveletter.coach.advice.themes import Theme, themes_of
 from loveletter.coach.advice.verdicts import Verdict
-from loveletter.coach.storage import checked, home, locked, reading_document, write_document
+from loveletter.coach.storage import Amount, Count
 from loveletter.policies.analysis import require_decision
 from loveletter.policies.rivals import checked_rivals
 from loveletter.records import read_record, write_record
@@ -20,7 +20,6 @@ GAPS = (3, 10, 30)
 """The drills that pass before a missed one returns, after each right answer in a row."""
 MAX_MISSED = 500
 _MOST_ANSWERED, _MOST_RECEIPTS, _DIGEST_LENGTH = 2000, 100, 12
-_KIND = "drill progress"
 
 
 class Tally(NamedTuple):
@@ -90,6 +89,17 @@ class Progress:
         others = [each for each in self.missed if each.view != view]
         return replace(self, missed=(Missed(view, 0, 0, rivals), *others[: MAX_MISSED - 1]))
 
+    def without(self, views: Collection[View]) -> "Progress":
+        """With no trace of these decisions. The scores stay."""
+        digests = {_digest(write_record(view)) for view in views}
+        missed = (each for each in self.missed if _digest(write_record(each.view)) not in digests)
+        answered = (each for each in self.answered if each not in digests)
+        return replace(self, missed=tuple(missed), answered=tuple(answered))
+
+    def is_added(self, view: View) -> bool:
+        """Whether it has come by `with_drill`, and has yet to be answered."""
+        return any(each.view == view and not each.due_at for each in self.missed)
+
     def rivals_for(self, view: View) -> str | None:
         """Whom a missed drill assumes, if it came with any."""
         return next((each.rivals for each in self.missed if each.view == view), None)
@@ -103,32 +113,14 @@ class Progress:
         return {digest: place for place, digest in enumerate(self.answered, 1)}
 
     @staticmethod
-    def load(path: str | os.PathLike[str] | None = None) -> "Progress":
-        """By default from `drills.json` in the user's data folder. No file is a fresh start."""
-        if not _path(path).exists():
-            return Progress()
-        with reading_document(_path(path), _KIND) as fields:
-            return Progress.from_fields(fields)
-
-    def save(self, path: str | os.PathLike[str] | None = None) -> None:
-        write_document(_path(path), _KIND, self.fields())
-
-    @staticmethod
-    def update(path: Path, change: Callable[["Progress"], "Progress"]) -> "Progress":
-        """Loads, changes and saves, losing nothing that another program saves meanwhile."""
-        with locked(path):
-            (progress := change(Progress.load(path))).save(path)
-        return progress
-
-    @staticmethod
     def from_fields(fields: dict[str, Any]) -> "Progress":
-        themes = checked(dict, fields["themes"])
+        kept = msgspec.convert(fields, _Kept)
         return Progress(
-            _tally(fields["total"]),
-            {Theme(name): _tally(tally) for name, tally in themes.items()},
-            tuple(map(_missed, fields["missed"][-MAX_MISSED:])),
-            _digests(fields.get("answered", []), _MOST_ANSWERED),
-            _digests(fields.get("receipts", []), _MOST_RECEIPTS),
+            kept.total.read(),
+            {theme: tally.read() for theme, tally in kept.themes.items()},
+            tuple(each.read() for each in kept.missed[-MAX_MISSED:]),
+            tuple(each[:_DIGEST_LENGTH] for each in kept.answered[-_MOST_ANSWERED:]),
+            tuple(each[:_DIGEST_LENGTH] for each in kept.receipts[-_MOST_RECEIPTS:]),
         )
 
     def fields(self) -> dict[str, Any]:
@@ -146,22 +138,29 @@ def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:_DIGEST_LENGTH]
 
 
-def _digests(field: object, most: int) -> tuple[str, ...]:
-    return tuple(checked(str, each)[:_DIGEST_LENGTH] for each in checked(list, field)[-most:])
+class _KeptTally(msgspec.Struct):
+    answered: Count
+    errors: Count
+    loss_pp: Amount
+
+    def read(self) -> Tally:
+        return Tally(self.answered, self.errors, self.loss_pp)
 
 
-def _path(path: str | os.PathLike[str] | None) -> Path:
-    return home() / "drills.json" if path is None else Path(path)
+class _KeptDrill(msgspec.Struct):
+    record: str
+    due_at: Count
+    streak: Count
+    rivals: str | None = None
+
+    def read(self) -> Missed:
+        require_decision(view := read_record(self.record).view())
+        return Missed(view, self.due_at, self.streak, self.rivals and checked_rivals(self.rivals))
 
 
-def _tally(fields: dict[str, Any]) -> Tally:
-    answered, errors = checked(int, fields["answered"]), checked(int, fields["errors"])
-    return Tally(answered, errors, checked(float, fields["loss_pp"]))
-
-
-def _missed(fields: dict[str, Any]) -> Missed:
-    view = read_record(checked(str, fields["record"])).view()
-    require_decision(view)
-    due_at, streak = checked(int, fields["due_at"]), checked(int, fields["streak"])
-    rivals = checked_rivals(checked(str, fields["rivals"])) if "rivals" in fields else None
-    return Missed(view, due_at, streak, rivals)
+class _Kept(msgspec.Struct):
+    total: _KeptTally
+    themes: dict[Theme, _KeptTally]
+    missed: list[_KeptDrill]
+    answered: tuple[str, ...] = ()
+    receipts: tuple[str, ...] = ()

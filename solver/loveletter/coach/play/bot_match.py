@@ -28,6 +28,8 @@ RIVALS = ("advisor", "table", "counting", "casual", "uniform")
 """The bots, strongest first."""
 _MODELS = {"table": "solver", "counting": "counting", "casual": "people", "uniform": "uniform"}
 PERSON: Seat = 0
+MAX_ROUNDS = 500
+"""Only rounds that nobody wins can take a match so far."""
 
 
 @dataclass(frozen=True)
@@ -155,6 +157,8 @@ class BotMatch:
             raise LoveLetterError("the round is not over")
         if self.is_over:
             raise LoveLetterError("the match is over")
+        if len(self._earlier.rounds) + 1 >= MAX_ROUNDS and not self._standing.is_over:
+            raise LoveLetterError(f"a match has at most {MAX_ROUNDS} rounds: start another")
         return self._redealt()._after_the_bots()
 
     def review(self, *, whole_match: bool = False) -> Review | None:

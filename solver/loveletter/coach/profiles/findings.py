@@ -1,18 +1,21 @@
 """What has been worked out from saved games, kept round by round so that it is done once."""
 
 import contextlib
+import functools
 import hashlib
 import json
 import math
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from loveletter._cancelling import check_cancelled
+from loveletter._files import FileError
 from loveletter.coach.profiles.games import SavedGame
-from loveletter.coach.storage import reading_document, write_document
+from loveletter.coach.storage import document_of, reading_document
 from loveletter.errors import LoveLetterError
 from loveletter.policies.solutions import Solutions
 from loveletter.records import write_record
@@ -34,6 +37,8 @@ class _Kept(NamedTuple):
     """The digest of the record, if all its rounds are here."""
     rounds: list[tuple[str, Any]]
     """Each with a digest of the record up to its end."""
+    judge: str
+    """A digest of what worked them out. Release 0.1 kept none, so its findings are made again."""
 
 
 @dataclass(frozen=True)
@@ -56,14 +61,14 @@ class Findings(Generic[Found]):
         """All that is kept of `games`, given newest first, and what `seconds` of work can add."""
         deadline, games = time.monotonic() + seconds, list(games)
         rounds: list[tuple[SavedGame, Found]] = []
-        pending, faults = 0, {}
+        pending, faults, judge = 0, {}, _judge_of(solutions)
         for done, game in enumerate(games, 1):
             try:
-                kept = self._load(game)
-                if kept.source != _digest(game.content) and time.monotonic() < deadline:
+                kept, wanted = self._load(game, judge), (_digest(game.text), judge)
+                if (kept.source, kept.judge) != wanted and time.monotonic() < deadline:
                     kept = self._caught_up(game, kept, solutions, deadline)
                     progress(done, len(games))
-                pending += kept.source != _digest(game.content)
+                pending += (kept.source, kept.judge) != wanted
                 rounds += [(game, self.read(found)) for _, found in reversed(kept.rounds)]
             except LoveLetterError as error:
                 faults[game.name] = str(error)
@@ -73,15 +78,16 @@ class Findings(Generic[Found]):
         self, game: SavedGame, kept: _Kept, solutions: Solutions, deadline: float
     ) -> _Kept:
         check_cancelled()
-        known, digest, logs = dict(kept.rounds), "", game.record.rounds
+        digest, logs, judge = "", game.record.rounds, _judge_of(solutions)
+        known = dict(kept.rounds) if kept.judge == judge else {}
         rounds: list[tuple[str, Any]] = []
         for index, log in enumerate(logs):
-            digest = _digest(f"{digest} {game.seat} {write_record(log)}".encode())
+            digest = _digest(f"{digest} {game.seat} {write_record(log)}")
             is_new = digest not in known
             found = self.work_out(game, index, solutions) if is_new else known[digest]
             rounds.append((digest, found))
             is_last = len(rounds) == len(logs)
-            kept = _Kept(_digest(game.content) if is_last else "", rounds)
+            kept = _Kept(_digest(game.text) if is_last else "", rounds, judge)
             if is_new or is_last:
                 self._save(game, kept)
             if is_new and time.monotonic() > deadline:
@@ -89,26 +95,36 @@ class Findings(Generic[Found]):
         return kept
 
     def _path(self, game: SavedGame) -> Path:
-        return game.profile.folder / self.kind / f"{game.name}.json"
+        return game.games.profile.folder / self.kind / f"{game.name}.json"
 
-    def _load(self, game: SavedGame) -> _Kept:
+    def _load(self, game: SavedGame, judge: str) -> _Kept:
         with (
             contextlib.suppress(LoveLetterError),
             reading_document(self._path(game), self.kind) as f,
         ):
-            if f["check"] == _check(f["rounds"]):
-                return _Kept(f["source"], f["rounds"])
-        return _Kept("", [])
+            if f["check"] == _check(f["rounds"]) and f.get("judge", judge) == judge:
+                return _Kept(f["source"], f["rounds"], f.get("judge", ""))
+        return _Kept("", [], judge)
 
     def _save(self, game: SavedGame, kept: _Kept) -> None:
-        if game.profile.games.record_path(game.name).exists():  # or it was deleted meanwhile
-            fields = kept._asdict() | {"check": _check(kept.rounds)}
-            write_document(self._path(game), self.kind, fields)
+        """Where it cannot be, as in a read-only folder, the work is only done again."""
+        with contextlib.suppress(FileError), game.games.profile.changing() as change:
+            if game.games.find(game.name):  # or it was deleted meanwhile
+                fields = kept._asdict() | {"check": _check(kept.rounds)}
+                change.write(self._path(game), document_of(self.kind, fields))
 
 
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:24]
+@functools.lru_cache(maxsize=1)
+def _judge_of(solutions: Solutions) -> str:
+    """It changes with the release, and with any table in use."""
+    files = (path for folder in solutions.store.folders for path in folder.glob("*/*.safetensors"))
+    facts = sorted((p.name, p.lstat().st_size, p.lstat().st_mtime_ns) for p in files)
+    return _digest(f"{version('loveletter-solver')} {facts}")
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:24]
 
 
 def _check(rounds: object) -> str:
-    return _digest(json.dumps(rounds).encode())
+    return _digest(json.dumps(rounds))

@@ -1,6 +1,6 @@
 """Drills from a person's own games: all their mistakes, or those of one leak."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from loveletter.coach.drills.progress import Progress
@@ -8,7 +8,7 @@ from loveletter.coach.profiles.findings import Gathered
 from loveletter.coach.profiles.reviews import Judged
 from loveletter.coach.profiles.standing import worst_leaks
 from loveletter.coach.review.habits import Leak, Mark
-from loveletter.records import read_record
+from loveletter.records import read_record, write_record
 from loveletter.rules import View
 
 MINE = "mine"
@@ -33,6 +33,12 @@ def own_themes(reviews: Gathered[list[Judged]]) -> dict[str, str]:
 
 def is_own_theme(theme: str) -> bool:
     return theme.partition(":")[0] == MINE
+
+
+def own_due(reviews: Gathered[list[Judged]], progress: Progress, due: Iterable[View]) -> list[View]:
+    """Those that the person chose, or got wrong in a game. A stock drill is neither."""
+    own = {each.position for _, judged in reviews.rounds for each in judged}
+    return [view for view in due if progress.is_added(view) or write_record(view) in own]
 
 
 def own_drills(

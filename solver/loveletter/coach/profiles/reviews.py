@@ -10,7 +10,7 @@ from loveletter.coach.advice.verdicts import Verdict, judge
 from loveletter.coach.drills.posing import is_error_against_all
 from loveletter.coach.profiles.findings import Findings, Gathered
 from loveletter.coach.profiles.folders import Profile
-from loveletter.coach.profiles.games import SavedGame, saved_games
+from loveletter.coach.profiles.games import SavedGame, SavedGames
 from loveletter.coach.review.habits import Mark, mark_of
 from loveletter.policies import bots
 from loveletter.policies.protocols import Policy, ask
@@ -40,7 +40,7 @@ def reviews_of(
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Gathered[list[Judged]]:
     """By round: all that are kept, and those that `seconds` of judging can add."""
-    return _REVIEWS.gather(saved_games(profile), solutions, seconds, progress)
+    return _REVIEWS.gather(SavedGames(profile).all(), solutions, seconds, progress)
 
 
 def _judge_round(game: SavedGame, index: int, solutions: Solutions) -> list[dict[str, Any]]:

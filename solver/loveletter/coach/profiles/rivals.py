@@ -1,20 +1,24 @@
 """What the real games that a person has followed tell of each rival, by name."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from loveletter.coach.play.following import stand_ins
 from loveletter.coach.profiles.findings import Findings, Gathered
 from loveletter.coach.profiles.folders import Profile
-from loveletter.coach.profiles.games import SavedGame, saved_games
+from loveletter.coach.profiles.games import AGAINST_BOTS, SavedGame, SavedGames
 from loveletter.coach.profiles.tells import Tell, Trial, tells_among, trials_in
 from loveletter.policies.reputations import lessons_from, types_after
 from loveletter.policies.sampler import CLEAR_TYPE
 from loveletter.policies.solutions import Solutions
 from loveletter.rules import IncompleteError, View
+from loveletter.rules.game import DEFAULT_NAMES
 
 _LEAST_ROUNDS = 3
+_FROM_THE_ADVISOR = re.compile(r"edition: .*\nplayers: (.*)\nme: ")
 
 
 class Sighting(NamedTuple):
@@ -44,9 +48,20 @@ class Rival(NamedTuple):
 def sightings_of(
     profile: Profile, solutions: Solutions, seconds: float = math.inf, but: str | None = None
 ) -> Gathered[list[Sighting]]:
-    """Bots are left out, and so is the game named `but`."""
-    games = (game for game in saved_games(profile) if not game.is_match and game.name != but)
-    return _SIGHTINGS.gather(games, solutions, seconds)
+    """Bots and rivals who were not named are left out, and so is the game named `but`."""
+    games = (game for game in SavedGames(profile).all() if not game.is_match and game.name != but)
+    found = _SIGHTINGS.gather(games, solutions, seconds)
+    rounds = [(game, [s for s in seen if _is_named(s.name, game)]) for game, seen in found.rounds]
+    return found._replace(rounds=rounds)
+
+
+def _is_named(name: str, game: SavedGame) -> bool:
+    """A record calls an unnamed rival Rival. Release 0.1's Advisor wrote Ann, Bo and so on."""
+    if name in ("Rival", *stand_ins()):
+        return False
+    header = _FROM_THE_ADVISOR.match(game.text)
+    seats = zip(header[1].split(", ")[1:], DEFAULT_NAMES, strict=False) if header else ()
+    return (name, name) not in seats or bool(game.steps)
 
 
 def rivals_in(sightings: Gathered[list[Sighting]]) -> list[Rival]:
@@ -67,7 +82,7 @@ def rivals_in(sightings: Gathered[list[Sighting]]) -> list[Rival]:
 
 
 def _watch_round(game: SavedGame, index: int, solutions: Solutions) -> list[Sighting]:
-    if not game.is_with_people:
+    if game.text.startswith(AGAINST_BOTS):
         return []
     try:
         view = game.record.rounds[index].view(game.seat)

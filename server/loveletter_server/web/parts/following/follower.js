@@ -3,6 +3,7 @@
 import { button, later, notify } from "../../actions.js";
 import { call, given } from "../../api.js";
 import { announce, columns, fill, h, lead, note, panel, row } from "../../dom.js";
+import { listed } from "../../words.js";
 import { adviceOn, numbers, recommendation } from "../advice.js";
 import { faceUpPicker } from "../cards.js";
 import { useRules } from "../games.js";
@@ -19,8 +20,8 @@ import { isBegun } from "./snapshot.js";
 /**
  * @typedef {object} Host The page that a game is followed on.
  * @property {string} id of the game
- * @property {(state: pb.FollowGameResponse) => Promise<string | undefined>} keep
- *   It gives the record as another tab has left it, if that is why nothing was kept.
+ * @property {(state: pb.FollowGameResponse) => Promise<pb.FollowGameResponse | undefined>} keep
+ *   It gives the game as another tab has left it, if that is why nothing was kept.
  * @property {() => Promise<pb.ListRivalsResponse_Rival[]>} [rivals] Only a real game has them.
  */
 
@@ -50,7 +51,7 @@ export async function follower(element, state, host) {
   await useRules(given(scene.game));
   const newer = await host.keep(state);
   if (newer) {
-    await follower(element, await followGame({ recordText: newer }), host);
+    await follower(element, newer, host);
     notify("This game went on in another tab, so that tap was not used. Here it is as it stands.");
     return;
   }
@@ -59,7 +60,8 @@ export async function follower(element, state, host) {
   function askingAt(scene, where) {
     /** @param {pb.Card} playing */
     const unfold = async (playing) =>
-      given((await followGame({ recordText, ...where, playing })).scene?.question).choices[0];
+      given((await followGame({ recordText, ahead, ...where, playing })).scene?.question)
+        .choices[0];
     /** @param {pb.Question_Choice} choice */
     const tell = ({ events }) => game.step({ ...where, tell: { events } });
     return scene.question && question(scene.question, tell, false, unfold);
@@ -76,7 +78,7 @@ export async function follower(element, state, host) {
       lead(element);
     },
     async preview(where) {
-      const scene = given((await followGame({ recordText, ...where })).scene);
+      const scene = given((await followGame({ recordText, ahead, ...where })).scene);
       return { scene, asking: askingAt(scene, where) };
     },
     show(first, beside = scene) {
@@ -90,18 +92,20 @@ export async function follower(element, state, host) {
 
 /** @param {HTMLElement} element @param {Game} game @param {Host} host @param {Asking} asking */
 function draw(element, game, host, asking) {
-  const { state, scene, step } = game;
-  const figures = h("div");
+  const { state, scene } = game;
+  const [figures, advised] = [h("div"), h("div")];
+  const advise = () =>
+    fill(advised, asking && scene.isDecision && advice(game, host, asking, figures));
   const isOut = scene.players[scene.seat].isOut;
   const turn = panel(
     warnings(game),
-    asking?.element ?? ending(game),
+    asking?.element ?? ending(game, host),
     // It comes below the question, so that nothing moves under a finger when it arrives.
-    asking && scene.isDecision && advice(game, host, asking, figures),
+    advise(),
     asking && isOut && row(button("Skip to the round's end", () => forms.skip(game))),
     history(game),
   );
-  const settings = panel(optionsControl(() => step({})));
+  const settings = panel(optionsControl(advise));
   fill(
     element,
     columns(
@@ -128,12 +132,15 @@ const advice = ({ state, scene }, host, asking, figures) =>
     announce(`The advice: ${advice.recommended?.text}`);
     const element = recommendation(advice, asking.makeMove);
     element.append(...advice.warnings.filter(isAssumed).map((text) => note(text)));
+    const known = listed(reputations.map(({ name }) => name));
+    if (known && advice.rivals === "RIVALS_PEOPLE")
+      element.append(note(`It starts from what your earlier games tell of ${known}.`));
     return element;
   });
 
 /** @param {Game} game */
 function warnings({ state, step }) {
-  const forget = button("Forget the later steps", () => step({ ahead: {} }));
+  const forget = button("Forget the later steps", () => step({ forget: {} }));
   return (
     state.warnings.length > 0 &&
     h(
@@ -148,17 +155,16 @@ function warnings({ state, step }) {
 
 /** @param {Game} game */
 function history({ state, step }) {
-  const { canUndo, ahead, steps } = state;
-  const canRedo = ahead && ahead.steps.length > 0 && !ahead.isWaiting;
+  const { canUndo, canRedo, lastDone } = state;
   return row(
     button("Undo", () => step({ undo: {} }), { disabled: !canUndo }),
     canRedo && button("Redo", () => step({ redo: {} })),
-    note(steps.length > 1 && inOneLine(steps[steps.length - 1])),
+    note(canUndo && inOneLine(lastDone)),
   );
 }
 
-/** @param {Game} game */
-function ending(game) {
+/** @param {Game} game @param {Host} host */
+function ending(game, host) {
   const { scene, state, step } = game;
   const count = given(scene.game?.faceUpCount);
   const goesOn = !scene.players.some(({ wonMatch }) => wonMatch);
@@ -169,7 +175,7 @@ function ending(game) {
     h("p", {}, scene.ending),
     row(
       goesOn && !count && button("Next round", () => deal([]), { class: "primary" }),
-      button("Review my moves", () => openReview(state.recordText)),
+      button("Review my moves", () => openReview(state.recordText, host.rivals && host.id)),
     ),
     goesOn && count > 0 && [h("h3", {}, "Next round"), faceUpPicker(count, deal)],
   ];

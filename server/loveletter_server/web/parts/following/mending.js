@@ -46,22 +46,24 @@ export function mending(game, isReal) {
 
 /** Each takes the place of the turn until it is done or cancelled. */
 export const forms = {
-  /** @param {Game} game */
-  score(game) {
-    const form = scoreForm(game.scene, (tokens) => game.step({ score: { tokens } }));
+  /** @param {Game} game @param {number} [repair] the place of a step that it replaces */
+  score(game, repair, scene = game.scene) {
+    const form = scoreForm(scene, (tokens) => game.step({ repair, score: { tokens } }));
     game.show(sheet(game, "The score as it stands", form));
   },
 
-  /** @param {Game} game */
-  skip(game) {
-    const form = endingForm(game.scene, (skip) => game.step({ skip }));
+  /** @param {Game} game @param {number} [repair] */
+  skip(game, repair, scene = game.scene) {
+    const form = endingForm(scene, (skip) => game.step({ repair, skip }));
     game.show(sheet(game, "How did the round end?", form));
   },
 
   /** @param {Game} game @param {number} repair */
   async step(game, repair) {
     const { scene, asking } = await game.preview({ repair });
-    if (!asking) return forms.score(game);
+    const kind = game.state.stepKinds[repair];
+    if (!asking || kind === "STEP_KIND_SCORE") return forms.score(game, repair, scene);
+    if (kind === "STEP_KIND_ENDING") return forms.skip(game, repair, scene);
     const was = note(`It was: ${inOneLine(game.state.steps[repair])}. What still fits is kept.`);
     return game.show(sheet(game, "Change a step", was, asking.element), scene);
   },
@@ -102,18 +104,22 @@ export const forms = {
       from: old ?? (isInPlay ? asItLies(scene) : {}),
       done: (newRound) => game.step({ newRound, repair: old && 0 }),
     });
-    const replaces = isInPlay && !old && note("It takes the place of the turns told this round.");
+    const replaces =
+      isInPlay && !old && note("It takes the place of this round's turns. Undo brings them back.");
     game.show(sheet(game, "What is on the table?", replaces, form));
   },
 };
 
 /** What has been told so far, for the person to add to. @param {pb.Scene} scene */
-const asItLies = ({ players, faceUp }) => ({
+const asItLies = ({ players, faceUp, seat: viewer }) => ({
   faceUp,
+  known: players.flatMap(({ hand, isOut }, seat) =>
+    seat === viewer || isOut ? [] : hand.map((holds) => ({ seat, holds })),
+  ),
   snapshot: {
     piles: players.map(({ discards }) => ({ cards: discards })),
     out: players.flatMap(({ isOut }, seat) => (isOut ? [seat] : [])),
-    bets: [],
+    bets: players.flatMap((player, seat) => player.backs.map((backs) => ({ seat, backs }))),
   },
 });
 

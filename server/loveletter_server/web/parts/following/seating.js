@@ -5,11 +5,8 @@ import { given } from "../../api.js";
 import { field, folded, h, note, row, select } from "../../dom.js";
 import { load, save } from "../../storage.js";
 import { faceUpPicker } from "../cards.js";
-import { chosenGame, rules, useRules } from "../games.js";
+import { chosenGame, keyOf, rules, useRules } from "../games.js";
 import { tokenFields } from "./score.js";
-
-const STAND_INS = ["You", "Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus"];
-const SPARE_NAMES = ["Hal", "Ivy", "Jo", "Kit", "Lou", "Max", "Nan", "Oz"];
 
 /** The names stay unfolded while another game is chosen. */
 let areNamesOpen = false;
@@ -17,22 +14,31 @@ let areNamesOpen = false;
 /** @typedef {{ game: pb.Game, names: string[], faceUp: pb.Card[], tokens: number[] }} Table */
 
 /**
+ * @param {{ key?: string, faceUp?: pb.Card[], read?: () => [number[], string] }} chosen
+ *   It carries what has been filled in to the next form for the same game.
  * @param {(round: Table & { starter: number }) => unknown} start
  * @param {(table: Table) => unknown} join in mid-round
  */
-export async function seating(start, join) {
+export async function seating(chosen, start, join) {
   const game = chosenGame(),
     count = given(game.faceUpCount);
   await useRules(game);
-  /** @type {pb.Card[]} */
-  let faceUp = [];
+  if (chosen.key !== keyOf(game))
+    Object.assign(chosen, { key: keyOf(game), faceUp: [], read: undefined });
   const inputs = Array.from({ length: game.players }, (_, seat) =>
     h("input", { value: load("names")[seat], maxlength: 40, autocomplete: "off" }),
   );
   const names = () => filledIn(inputs.map((input) => input.value.trim()));
-  const starter = select(names().map((name, seat) => [String(seat), name]));
-  const none = inputs.map(() => 0);
-  const score = tokenFields(names(), none, rules().tokensToWin - 1);
+  const [tokens, first] = chosen.read?.() ?? [inputs.map(() => 0), "0"];
+  const starter = select(
+    names().map((name, seat) => [String(seat), name]),
+    first,
+  );
+  const most = rules().tokensToWin - 1;
+  const score = tokenFields(names(), tokens, Math.max(most, ...tokens));
+  chosen.read = () => [score.read(), starter.value];
+  const scoring = folded("The score so far", score.element);
+  scoring.open = tokens.some(Boolean);
 
   function rename() {
     names().forEach((name, seat) => {
@@ -49,15 +55,20 @@ export async function seating(start, join) {
   });
   rename();
 
-  const table = () => ({ game, names: names(), faceUp, tokens: score.read() });
+  const table = () => ({
+    game,
+    names: names(),
+    faceUp: given(chosen.faceUp),
+    tokens: score.read(),
+  });
   const why = note("Name your rivals, and the advice learns their ways from game to game.");
   const naming = folded("Players' names", why, fields);
   naming.open = areNamesOpen;
   naming.ontoggle = () => void (areNamesOpen = naming.open);
   return [
     naming,
-    folded("The score so far", score.element),
-    count > 0 && faceUpPicker(count, (cards) => (faceUp = cards)),
+    scoring,
+    count > 0 && faceUpPicker(count, (cards) => (chosen.faceUp = cards), chosen.faceUp),
     field("Who goes first?", starter),
     row(
       button("Start", () => start({ ...table(), starter: +starter.value }), { class: "primary" }),
@@ -66,12 +77,5 @@ export async function seating(start, join) {
   ];
 }
 
-/** Each name left out gets one that nobody at the table has. @param {string[]} typed */
-function filledIn(typed) {
-  const taken = typed.map((name) => name.toLowerCase());
-  const isFree = (/** @type {string} */ name) => !taken.includes(name.toLowerCase());
-  const spare = SPARE_NAMES.filter(isFree);
-  return typed.map(
-    (name, seat) => name || (isFree(STAND_INS[seat]) ? STAND_INS[seat] : given(spare.shift())),
-  );
-}
+/** Nothing is learnt of a `Rival 1` from game to game. @param {string[]} typed */
+const filledIn = (typed) => typed.map((name, seat) => name || (seat ? `Rival ${seat}` : "You"));

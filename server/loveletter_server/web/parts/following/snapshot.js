@@ -17,7 +17,7 @@ import { toggle } from "./score.js";
  * @typedef {object} Start
  * @property {pb.Card[]} [faceUp]
  * @property {Omit<pb.Snapshot, "protected"> & { protected?: number[] }} [snapshot]
- * @property {pb.Event[]} [known]
+ * @property {{ seat: number, holds?: pb.Card }[]} [known]
  */
 /**
  * @typedef {object} Task

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from loveletter.coach.advice.advising import Advice
 from loveletter.coach.profiles.folders import Profile
+from loveletter.coach.profiles.games import SavedGames
 from loveletter.coach.profiles.rivals import Rival, rivals_in, sightings_of
 from loveletter.policies.solutions import Solutions
 from loveletter.rules import View
@@ -21,10 +22,10 @@ class Adviser:
         profile: Profile,
         solutions: Solutions,
     ) -> None:
-        self._advise, self.profile, self._solutions = advise, profile, solutions
+        self._advise, self.games, self._solutions = advise, SavedGames(profile), solutions
         # One seed throughout, so that undoing a line and typing it again draws the same move.
         self._seed = secrets.randbits(62) if seed is None else seed
-        self.game_name = profile.games.new_name()
+        self.game_name = self.games.new_name()
 
     def advice(self, view: View) -> Advice:
         reputations = {rival.name: rival.types for rival in self.known_rivals(view)}
@@ -36,5 +37,7 @@ class Adviser:
 
     @cached_property
     def _rivals(self) -> list[Rival]:
-        seen = sightings_of(self.profile, self._solutions, _READING_SECONDS, but=self.game_name)
+        seen = sightings_of(
+            self.games.profile, self._solutions, _READING_SECONDS, but=self.game_name
+        )
         return rivals_in(seen)

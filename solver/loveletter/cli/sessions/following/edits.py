@@ -1,11 +1,11 @@
 """The commands that change a followed game, other than by one more line."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from loveletter.cli.output import tell
 from loveletter.cli.sessions.following import interviews
-from loveletter.coach.play.following import Ahead, Following
+from loveletter.coach.play.following import Following
+from loveletter.coach.play.following.steps import Line
 from loveletter.errors import LoveLetterError
 from loveletter.records.scores import corrected
 from loveletter.records.words import Cast
@@ -16,18 +16,18 @@ def edited(following: Following, line: str) -> Following | None:
     command, *words = line.split()
     match command.casefold(), words:
         case "undo", []:
-            if not following.can_undo:
+            if not following.last:
                 raise LoveLetterError("there is no line to take back")
-            tell(f"Took back: {following.steps[-1]}")
+            tell(f"Took back: {following.in_one_line(following.last[1])}")
             return following.undone()
         case "redo", []:
             after = following.redone()
-            tell(following.ahead.steps[0])
+            tell(after.in_one_line(following.undone_actions[0]))
             return after
         case "drop", []:
-            if not following.ahead.is_waiting:
+            if not following.waiting:
                 raise LoveLetterError("no line is waiting: to drop one, give its number")
-            return replace(following, ahead=Ahead(), dropped=())
+            return following.without_waiting()
         case "drop", [number] if number.isdecimal():
             return _with_line(following, int(number), [])
         case (("fix" | "insert") as verb, [number, *new]) if number.isdecimal():
@@ -45,10 +45,10 @@ def edited(following: Following, line: str) -> Following | None:
 
 
 def numbered(following: Following) -> Iterator[str]:
-    for number, line in enumerate(following.text.splitlines(), 1):
+    for number, line in enumerate(following.stage.text.splitlines(), 1):
         yield f"{number:3}  {line}"
-    for step in following.ahead.steps if following.ahead.is_waiting else ():
-        yield from (f"     waiting: {line}" for line in step.splitlines())
+    for step in following.waiting:
+        yield from (f"     waiting: {line}" for line in following.written(step).splitlines())
 
 
 def _with_line(
@@ -56,12 +56,11 @@ def _with_line(
 ) -> Following:
     """With `new` in place of a line, or before it if it `keeps` that line."""
     at = number - 1
-    for place, step in enumerate(following.steps):
-        if 0 <= at < len(lines := step.split("\n")):
+    for place, stage in enumerate(following.stage.path[1:]):
+        if 0 <= at < len(lines := stage.words.split("\n")):
             if len(lines) == 1 and keeps:  # The old line has to fit after the new, as any other.
-                doubled = (*following.steps[: place + 1], *following.steps[place:])
-                return replace(following, steps=doubled).repaired(place, *new)
+                return following.repaired(place, *map(Line, new), replacing=0)
             lines[at : at + (not keeps)] = new
-            return following.repaired(place, *filter(None, ["\n".join(lines)]))
+            return following.repaired(place, *[Line("\n".join(lines))] * bool(lines))
         at -= len(lines)
     raise LoveLetterError(f"there is no line {number}: type fix to see their numbers")

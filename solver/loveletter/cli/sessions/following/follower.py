@@ -2,11 +2,9 @@
 
 import json
 import sys
-from pathlib import Path
 
 from rich.console import RenderableType
 
-from loveletter._files import write_atomically
 from loveletter.cli.output import console, report_error, tell
 from loveletter.cli.sessions.dialogue import ask, dialogue, is_interactive, say
 from loveletter.cli.sessions.following import edits, shorthand
@@ -15,9 +13,10 @@ from loveletter.cli.show.advice import advice_json, advice_text, odds_text
 from loveletter.cli.show.board import board, result_text, rules_text
 from loveletter.coach.advice.advising import Advice
 from loveletter.coach.play.following import Following
-from loveletter.coach.profiles.games import require_room
+from loveletter.coach.play.following.history import Repair, Stage
+from loveletter.coach.play.following.steps import Line
 from loveletter.errors import LoveLetterError
-from loveletter.records import RecordError, RecordNote
+from loveletter.records import RecordError, RecordNote, read_record
 from loveletter.records.lines import bare_line
 from loveletter.records.writing import score_text
 from loveletter.rules import View
@@ -40,12 +39,13 @@ To move on:  table (join in mid-round), skip (to the round's end), round, quit""
 class Follower:
     def __init__(self, player: str | None, adviser: Adviser, whole: bool, as_json: bool) -> None:
         self._adviser, self._whole, self._as_json = adviser, whole, as_json
-        self._game = Following(viewer=player)
+        self._game = Following(Stage(player))
         self._view: View | None = None
         self._advice: Advice | None = None
         self._noted: set[RecordNote] = set()
         self._introduced: set[str] = set()
-        self._saved: Path | None = None
+        self._saved = ""
+        """The record as it was last seen on disk."""
 
     def run(self) -> bool:
         """Says whether every line was taken."""
@@ -56,14 +56,15 @@ class Follower:
             while True:
                 line = ask(self._prompt(), aside=True)
                 try:
+                    self._catch_up()
                     if bare_line(line) and not self._shows(line.casefold()):
                         self._go_on(edits.edited(self._game, line) or self._told(line))
                 except LoveLetterError as error:
                     is_clean = False
                     report_error(error)
         self._tell_notes(is_settled=True)
-        if self._saved:
-            tell(f"The record is in {self._saved}")
+        if self._saved and (games := self._adviser.games).find(self._adviser.game_name):
+            tell(f"The record is in {games.path(self._adviser.game_name)}")
         return is_clean
 
     def _prompt(self) -> str:
@@ -83,18 +84,18 @@ class Follower:
             case "help" | "?":
                 tell(_HELP)
             case "show" | "fix":
-                lines = game.text.splitlines() if command == "show" else edits.numbered(game)
+                lines = game.stage.text.splitlines() if command == "show" else edits.numbered(game)
                 tell("\n".join(lines) or "The record is empty.")
             case "score":
                 tell(f"Tokens: {score_text(game.log.names, game.log.tokens_after)}.")
             case "hint":
-                self._show_advice(game.view, self._advised())
+                self._show_advice(_view_of(game), self._advised())
             case "odds":
-                self._show(*odds_text(game.view, self._advice))
+                self._show(*odds_text(_view_of(game), self._advice))
             case "board":
-                self._show(*board(game.view))
+                self._show(*board(_view_of(game)))
             case "rules":
-                self._show(rules_text(game.read.game))
+                self._show(rules_text(game.stage.record.game))
             case _:
                 return False
         return True
@@ -102,13 +103,15 @@ class Follower:
     def _told(self, line: str) -> Following:
         """By the first reading that fits. The last one's refusal is the one that is raised."""
         if line.casefold() == "ok":
-            readings = iter([shorthand.line_of(self._advised().recommended.move, self._game.view)])
+            readings = iter(
+                [shorthand.line_of(self._advised().recommended.move, _view_of(self._game))]
+            )
         else:
             readings = shorthand.readings(line, self._view)
         refusal = RecordError("that cannot be read")
         for reading in readings:
             try:
-                game = self._game.told(reading)
+                game = self._game.do(Line(reading))
             except RecordError as error:
                 refusal = error
                 continue
@@ -124,17 +127,36 @@ class Follower:
             )
         return self._advice
 
+    def _catch_up(self) -> None:
+        """Takes in what another program has saved, so that the next line goes on from there."""
+        kept = self._saved and self._adviser.games.find(self._adviser.game_name)
+        if not kept or kept.text == self._saved:
+            return
+        game, before, self._saved = self._game, self._saved, kept.text
+        try:
+            if before == game.stage.text and kept.text.startswith(before):
+                lines = kept.text.removeprefix(before).splitlines()
+                game = game.do(Repair(len(game.steps), (*map(Line, lines),)))
+            else:
+                game = game.do(Repair(0, Following.of(read_record(kept.text)).steps))
+        except LoveLetterError as error:
+            self._saved, self._adviser.game_name = "", self._adviser.games.new_name()
+            tell(f"This game was changed elsewhere ({error}), so yours goes on as a new one.")
+            return
+        tell("This game went on elsewhere, and that is taken in: type show to see it.")
+        self._go_on(game)
+
     def _go_on(self, game: Following) -> None:
         self._game, self._view, self._advice = game, None, None
         for warning in game.warnings:
             tell(warning)
         try:
-            self._view = view = game.view
+            self._view = view = _view_of(game)
         except RecordError as error:
             if is_interactive():  # Its example may speak of the wrong player.
                 tell(f"({error.cause.partition(', like')[0]})")
             return
-        log = game.read.rounds[-1]
+        log = game.stage.record.rounds[-1]
         self._tell_notes(is_settled=bool(view.legal_moves) or log.has_result)
         self._save(view)
         if log.has_result:
@@ -143,8 +165,8 @@ class Follower:
             if view.board.mover is not None and not log.final_score:
                 tell("Turns were left out. If that score is wrong, type it, like: score me 2")
         elif view.legal_moves:
-            self._introduce_rivals(view)
             self._advice = self._adviser.advice(view)
+            self._introduce_rivals(view, self._advice)
             self._show_advice(view, self._advice)
         elif view.is_over:
             tell("The deck is empty: say what each player shows, or who wins.")
@@ -152,22 +174,23 @@ class Follower:
     def _tell_notes(self, *, is_settled: bool) -> None:
         """Each once. The last line's outcome may be yet to come, so its notes can wait."""
         try:
-            notes = self._game.read.notes
+            notes = self._game.stage.record.notes
         except RecordError:
             return
-        last = self._game.text.count("\n")
+        last = self._game.stage.text.count("\n")
         due = [note for note in notes if is_settled or note.line < last]
         for note in due:
             if note not in self._noted:
                 tell(f"note: {note}")
         self._noted = set(due)
 
-    def _introduce_rivals(self, view: View) -> None:
+    def _introduce_rivals(self, view: View, advice: Advice) -> None:
         for rival in self._adviser.known_rivals(view):
             if rival.name not in self._introduced:
                 self._introduced.add(rival.name)
                 tells = (f" {rival.name} {each.text}." for each in rival.tells)
-                tell(f"From earlier games: {rival.summary}.{''.join(tells)}")
+                use = " The advice starts from their record." * (advice.rivals == "people")
+                tell(f"From earlier games: {rival.summary}.{''.join(tells)}{use}")
 
     def _show_advice(self, view: View, advice: Advice) -> None:
         if self._as_json:
@@ -186,12 +209,13 @@ class Follower:
     def _save(self, view: View) -> None:
         """Only a record that can be read back. What comes through a pipe is somewhere already."""
         if is_interactive() and (self._saved or view.turns):
-            profile = self._adviser.profile
-            path = profile.games.record_path(self._adviser.game_name)
+            name, text = self._adviser.game_name, self._game.stage.text
             try:
-                if not self._saved:
-                    require_room(profile)
-                write_atomically(path, self._game.text.encode(errors="replace"))
-                self._saved = path
+                self._adviser.games.save_record(name, text, after=self._saved)
+                self._saved = text
             except LoveLetterError as error:
-                report_error(error)
+                report_error(LoveLetterError(f"the game is not saved: {error}"))
+
+
+def _view_of(game: Following) -> View:
+    return game.stage.record.view(game.stage.viewer)

@@ -6,6 +6,7 @@ from typing import TypeVar
 from loveletter.cli.output import report_error
 from loveletter.cli.sessions.dialogue import ask, is_interactive
 from loveletter.coach.play.following import Following
+from loveletter.coach.play.following.steps import SetUp
 from loveletter.errors import LoveLetterError
 from loveletter.records import RecordError, parse_cards
 from loveletter.records.table_lines import players_in
@@ -61,7 +62,7 @@ def table(following: Following) -> Following:
         for card in asker.cards(f"{who(log.names[seat], 'holds')}: ")
     ]
     snapshot = Snapshot(tuple(piles), frozenset(out), frozenset(protected), marked, tuple(bets))
-    return following.set_up_anew(log.face_up, mover, snapshot, known, keeps_turns=False)
+    return following.set_up_anew(SetUp(log.face_up, mover, snapshot, (*known,)), keeps_turns=False)
 
 
 class _Asker:
