@@ -103,7 +103,7 @@ def test_a_rival_who_was_not_named_teaches_nothing():
     def clean(name):
         return Following.of(read_record(SOUND.replace("Ann", "Zoë").replace("Bo", name))).record
 
-    keep(new=clean("Rival 1"), released=clean("Ann"), named=clean("Di"), typed=clean("Rival"))
+    keep(new=clean("Rival C"), released=clean("Ann"), named=clean("Di"), typed=clean("Rival"))
     SavedGames().save_record("ann", clean("Ann"), steps=b"since")
     found = rivals_in(sightings_of(find_profile(), default_solutions()))
     assert {rival.name: rival.rounds for rival in found} == {"Di": 1, "Ann": 1}

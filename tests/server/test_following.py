@@ -110,6 +110,11 @@ def test_every_kind_of_step_is_undone_and_redone_in_the_order_made(monkeypatch):
             assert (state.record_text, state.scene) == (each.record_text, each.scene)
 
 
+def test_players_who_are_not_named_get_stand_ins():
+    state = step(new_round={"game": {"players": 3}})
+    assert read_record(state.record_text).names == ("You", "Rival B", "Rival C")
+
+
 def test_a_corrected_score_keeps_redo():
     scored = step(step(record_text=OPENING, undo={}), score={"tokens": [0, 2, 0]})
     view = read_record(step(scored, redo={}).record_text).view()

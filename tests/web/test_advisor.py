@@ -52,7 +52,7 @@ def test_a_game_is_joined_in_mid_match_and_mid_round_under_any_names(visit):
     assert "taken up from the table" in advice
     app.tap("Play it")
     log = kept().rounds[0]
-    assert (log.names, log.tokens, log.out) == (("Ann", "Rival 1", "Mum & Dad"), (0, 0, 2), {2})
+    assert (log.names, log.tokens, log.out) == (("Ann", "Rival B", "Mum & Dad"), (0, 0, 2), {2})
     assert log.snapshot.protected == {1}
 
 
@@ -142,7 +142,7 @@ def test_a_new_game_outlasts_a_house_rule_and_a_link_is_one_game(visit):
     assert "cut short" in app.text(".error")
     assert app.page.locator(".error").bounding_box()["y"] < 740
     app.tap("Guard", "Priest", "Handmaid")
-    app.choose("Who goes first?", "Rival 1")
+    app.choose("Who goes first?", "Rival")
     app.unfold("The score so far")
     app.page.locator(".counts select").last.select_option("2")
     app.unfold("House rules")

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from pathlib import Path
 from urllib.parse import quote
 
@@ -41,9 +42,9 @@ def test_the_advisor_follows_a_game_and_advises(visit):
     app.check_access()
     app.tap("Guard", "Priest", "Handmaid", "Start", "Priest", "Guard")
     app.tap("Priest", "King", "Guard", "Baron", "Baron")
-    assert app.text(".recommendation h2").endswith("Guard on Rival 1 naming King")
-    assert "knocks Rival 1 out for certain" in app.text(".recommendation")
-    assert "Rival 1 By their play By counting 6King 100% 100%" in app.text()
+    assert app.text(".recommendation h2").endswith("Guard on Rival naming King")
+    assert "knocks Rival out for certain" in app.text(".recommendation")
+    assert "Rival By their play By counting 6King 100% 100%" in app.text()
     app.check_access()
     app.tap("Undo")
     assert app.text(".question h2") == "Which card did you draw?"
@@ -315,9 +316,10 @@ def test_the_page_asks_for_the_servers_token(visit, small_tables):
         assert app.reload().text("h1") == "What should I play?"
 
 
-def test_what_version_1_stored_still_opens(visit):
+def test_what_version_1_stored_still_opens(visit, home):
     stored = json.loads((Path(__file__).parent / "samples/storage-1.json").read_text())
     app = visit()
+    shutil.rmtree(home)
     store = """(all) => {
         localStorage.clear();
         all.forEach(([key, value]) => localStorage.setItem(key, JSON.stringify(value)));

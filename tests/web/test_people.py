@@ -84,6 +84,12 @@ def test_a_browser_from_the_release_keeps_its_profile_its_review_and_its_redo(vi
     assert "Ann won the round" in app.text()
 
 
+def test_a_drill_from_another_game_names_its_own(visit):
+    position = "players: me, Bo, Cy\nI hold King\nI draw Guard"
+    app = visit(f"#train?drill={quote(position)}")
+    assert app.text(".pair option:checked") == "Classic (16 cards), 3 players"
+
+
 def test_progress_leads_to_a_leak_and_a_review_to_a_drill_and_a_side_line(visit):
     for number in range(20):
         SavedGames().save_record(f"g{number}", THROWN_AWAY)

@@ -85,11 +85,13 @@ export async function enterProfile() {
   const taken = linked && (await opened(linked));
   if (linked) remember({ key: "" });
   const [last] = load("keys");
-  const found = taken || (last && (await opened(last.key)));
+  const found = last && (await opened(last.key));
   // It must run to its end once, even if the person goes to another page meanwhile.
   const arrival = () =>
     (arriving ??= arrive(new AbortController().signal).finally(() => (arriving = undefined)));
-  useProfile(found || (await arrival()));
+  if (found || !taken || load("profile")) useProfile(found || (await arrival()));
+  if (taken) useProfile(taken);
+  await bringGames();
   if (taken) notify(`This browser now has the profile ${current.name}.`);
   else if (linked) notify("That link opens no profile. It may be cut short, or out of date.");
   else if (last && !found)
@@ -98,26 +100,35 @@ export async function enterProfile() {
   isTidy = true;
 }
 
-/** Release 0.1 kept a profile's name, and before that the games. @param {AbortSignal} signal */
+/** Release 0.1 kept a profile's name, which is changed for a key. @param {AbortSignal} signal */
 async function arrive(signal) {
   const name = load("profile");
-  const games = name ? [] : [...load("matches"), ...load("followed")];
   const claimed = name && (await opened(name, signal));
   const mine = claimed || (await call("CoachService/CreateProfile", { withKey: true }, signal));
   useProfile(mine);
-  for (const { id, record } of games.toReversed()) {
-    const request = { profile: mine.key, id, recordText: record };
-    // A match that the server has is refused, and needs no copy.
-    await call("CoachService/KeepGame", request, signal).catch((error) => {
-      if (!isRefused(error, INVALID)) throw error;
-    });
-  }
+  if (name) dropGames(); // They were copies.
   save("profile", "");
-  save("matches", []);
-  save("followed", []);
   if (name && !claimed)
     notify(
       `${name} now opens only to its key, or is gone. If it is yours, open the link from the profile page of your other device, or from “loveletter profile link” on the server.`,
     );
   return mine;
+}
+
+/** Before there were profiles, the browser kept the games. */
+async function bringGames() {
+  for (const { id, record } of [...load("matches"), ...load("followed")].toReversed()) {
+    // A match that the server has is refused, and needs no copy.
+    await call("CoachService/KeepGame", { profile: profile(), id, recordText: record }).catch(
+      (error) => {
+        if (!isRefused(error, INVALID)) throw error;
+      },
+    );
+  }
+  dropGames();
+}
+
+function dropGames() {
+  save("matches", []);
+  save("followed", []);
 }

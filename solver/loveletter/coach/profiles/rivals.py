@@ -56,8 +56,8 @@ def sightings_of(
 
 
 def _is_named(name: str, game: SavedGame) -> bool:
-    """A record calls an unnamed rival Rival. Release 0.1's Advisor wrote Ann, Bo and so on."""
-    if name in ("Rival", *stand_ins()):
+    """The stand-ins of release 0.1's Advisor were Ann, Bo and so on, in that order."""
+    if name in (*stand_ins(2), *stand_ins()):
         return False
     header = _FROM_THE_ADVISOR.match(game.text)
     seats = zip(header[1].split(", ")[1:], DEFAULT_NAMES, strict=False) if header else ()

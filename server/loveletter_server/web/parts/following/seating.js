@@ -77,5 +77,9 @@ export async function seating(chosen, start, join) {
   ];
 }
 
-/** Nothing is learnt of a `Rival 1` from game to game. @param {string[]} typed */
-const filledIn = (typed) => typed.map((name, seat) => name || (seat ? `Rival ${seat}` : "You"));
+/** Nothing is learnt of these stand-ins from game to game. @param {string[]} typed */
+function filledIn(typed) {
+  const rival = (/** @type {number} */ seat) =>
+    typed.length > 2 ? `Rival ${"ABCDEFGH"[seat]}` : "Rival";
+  return typed.map((name, seat) => name || (seat ? rival(seat) : "You"));
+}

@@ -27,7 +27,9 @@ from loveletter.rules.wording import who
 
 def stand_ins(players: int = MAX_PLAYERS) -> tuple[str, ...]:
     """For players who are not named. Nothing is learnt of them from game to game."""
-    return YOU, *(f"Rival {seat}" for seat in range(1, players))
+    return YOU, *(
+        f"Rival {letter}" if players > 2 else "Rival" for letter in "BCDEFGH"[: players - 1]
+    )
 
 
 class Following(History):
