@@ -396,7 +396,7 @@ class FollowGameRequest(_message.Message):
 
         @_builtins.property
         def names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-            """By seat, with the viewer first. Read only if there is no history. Left out, `You`, `Rival 1`
+            """By seat, with the viewer first. Read only if there is no history. Left out, `You`, `Rival B`
             and so on, of whom nothing is learnt from game to game.
             """
 
