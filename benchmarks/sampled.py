@@ -20,7 +20,8 @@ import pyspiel
 
 from loveletter.evaluation import arena
 from loveletter.evaluation.exploitability import exploitability as measured
-from loveletter.evaluation.responder import LowerBound, lower_bound
+from loveletter.evaluation.responder import responders_gain
+from loveletter.evaluation.searcher import LowerBound, subject_of
 from loveletter.openspiel import load
 from loveletter.openspiel.bots import ismcts
 from loveletter.policies.bots import counting, uniform
@@ -153,7 +154,7 @@ def strength(effort: float) -> None:
 def exploitability(effort: float) -> None:
     print("Lower bounds on the tables' exploitability")
     for game in GAMES:
-        bound = lower_bound(game, SampledSolution.load(game), effort=effort, seed=0)
+        bound = responders_gain(subject_of(game, SampledSolution.load(game)), effort=effort, seed=0)
         row(game, bound_text(bound))
 
 
@@ -170,7 +171,7 @@ def calibration(effort: float, folder: Path | None) -> None:
 def responder(effort: float) -> None:
     game = Game()
     print("The responder against counting (target: 70% of its exact exploitability)")
-    bound = lower_bound(game, counting, effort=effort, seed=0)
+    bound = responders_gain(subject_of(game, counting), effort=effort, seed=0)
     row(game, bound_text(bound))
     exact = measured("counting", game, leaks=0).exploitability_pp
     share, error = bound.gain_pp / exact, bound.standard_error_pp / exact

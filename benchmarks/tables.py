@@ -4,21 +4,28 @@ Every figure is sampled, and ± is one standard error.
 """
 
 import argparse
+import itertools
 import math
+import random
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 from typing import NamedTuple
 
+import numpy as np
+
+from loveletter.coach.selfplay import self_play
 from loveletter.evaluation import arena
 from loveletter.evaluation.exploitability import exploitability
-from loveletter.evaluation.responder import LowerBound, lower_bound
-from loveletter.evaluation.searcher import regret, searchers_gain
+from loveletter.evaluation.responder import responders_gain
+from loveletter.evaluation.searcher import LowerBound, Subject, regret, searchers_gain, subject_of
+from loveletter.policies import bots
 from loveletter.policies.compiled import CompiledPolicy
 from loveletter.policies.protocols import Policy
 from loveletter.policies.sampled import SampledSolution
-from loveletter.rules import Card, Game
-from loveletter.sampled import Bot, Learner, practise
+from loveletter.rules import Card, Game, Round
+from loveletter.sampled import Bot, Learner, Rollouts, Search, practise
 from loveletter.tables import sampled
 from loveletter.tables.sampled import SampledTable
 from loveletter.tables.store import BUNDLED, Store
@@ -102,31 +109,72 @@ def among(*bots: Bot) -> Callable[[SampledTable, float], str]:
     return measure
 
 
+def gain_of(rival: Callable[..., LowerBound]) -> Callable[[SampledTable, float], str]:
+    return lambda table, effort: in_pp(
+        rival(subject_of(table.game, SampledSolution(table)), effort=effort, seed=0)
+    )
+
+
 MEASURES: dict[str, Callable[[SampledTable, float], str]] = {
     "strength": among(Bot.COUNTING),
     "held-out": among(Bot.NOVICE, Bot.ATTACKER),
-    "regret": lambda it, effort: in_pp(regret(it.game, it.weights, effort=effort, seed=0)),
-    "searcher": lambda it, effort: in_pp(
-        searchers_gain(it.game, it.weights, effort=effort, seed=0)
-    ),
-    "responder": lambda it, effort: in_pp(
-        lower_bound(it.game, SampledSolution(it), effort=effort, seed=0)
-    ),
+    "regret": gain_of(regret),
+    "searcher": gain_of(searchers_gain),
+    "responder": gain_of(responders_gain),
 }
 
 
 def calibrate(effort: float) -> None:
     """The searcher against policies whose exploitability is known exactly."""
     game, face_up = Game(), (Card.GUARD, Card.PRIEST, Card.HANDMAID)
-    for bot in (Bot.UNIFORM, Bot.COUNTING):
-        exact = exploitability(bot.name.lower(), game, face_up=face_up, leaks=0).exploitability_pp
-        found = searchers_gain(game, bot, face_up=face_up, effort=effort, seed=0)
-        print(f"{bot.name.lower()}: finds {in_pp(found)}, of an exact {exact:.2f}", flush=True)
+    for name in ("uniform", "counting"):
+        exact = exploitability(name, game, face_up=face_up, leaks=0).exploitability_pp
+        subject = subject_of(game, bots.BY_NAME[name], face_up=face_up)
+        found = searchers_gain(subject, effort=effort, seed=0)
+        print(f"{name}: finds {in_pp(found)}, of an exact {exact:.2f}", flush=True)
+
+
+def imitation(effort: float, only: str) -> None:
+    """Our own bots as a user's, of which the searcher knows only their answers."""
+    for game, name in itertools.product(
+        (Game("2019", 2), Game("classic", 4)), ("counting", "table")
+    ):
+        if only in (title := f"{name}, {game.edition.name} for {game.players}"):
+            bot = bots.BY_NAME.get(name) or SampledSolution.load(game)
+            own = subject_of(game, bot)
+            wrapped = subject_of(game, SimpleNamespace(choose=bot.choose), seed=0)
+            print(f"{title}: move by move, {move_by_move(own, wrapped, effort)}", flush=True)
+            for label, subject in (("built in", own), ("wrapped", wrapped)):
+                found = searchers_gain(subject, effort=effort, seed=0)
+                print(f"  {label}: {in_pp(found)}, likeness {found.likeness or 1:.2f}", flush=True)
+
+
+def move_by_move(own: Subject, wrapped: Subject, effort: float) -> str:
+    """The ratio of the two searchers' gains, in the same positions and deals of self-play."""
+    game, rng, gains = own.game, random.Random(0), []
+    real, imitated = (Rollouts(game, each.player, 0) for each in (own, wrapped))
+    while len(gains) < 2000 * effort:
+        for round in self_play(own.policy, Round.shuffled(game, rng), rng):
+            if len(round.legal_moves) > 1:
+                view = round.view(round.to_move)
+                search, mix = Search(view, real), own.policy.choose(view)
+                moves, deals = (
+                    (search.best(mix), Search(view, imitated, True).best(mix)),
+                    search.deal(),
+                )
+                gain = {
+                    move: sum(real.gains(deals, view.seat, search.code_of, {move: 1}, mix).values())
+                    for move in dict.fromkeys(filter(None, moves))
+                }
+                gains.append([gain.get(move, 0) for move in moves])
+    ours, theirs = np.transpose(gains)
+    ratio = theirs.sum() / ours.sum()
+    return f"{ratio:.2f} ± {(theirs - ratio * ours).std() / ours.mean() / len(ours) ** 0.5:.2f}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="+", choices=[*MEASURES, "calibrate", "train"])
+    parser.add_argument("parts", nargs="+", choices=[*MEASURES, "calibrate", "imitation", "train"])
     parser.add_argument("--effort", type=float, default=1, help="scales the work")
     parser.add_argument("--tables", type=Path, metavar="DIR", help="to measure, or to train into")
     parser.add_argument("--only", default="", metavar="TEXT", help="in a table's name: 2019-3p")
@@ -140,6 +188,8 @@ def main() -> None:
             train(arguments.tables, arguments.effort)
         elif part == "calibrate":
             calibrate(arguments.effort)
+        elif part == "imitation":
+            imitation(arguments.effort, arguments.only)
         else:
             for table in tables_in(arguments.tables or BUNDLED, arguments.only):
                 game, found = table.game, MEASURES[part](table, arguments.effort)

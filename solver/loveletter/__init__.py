@@ -15,24 +15,30 @@ if TYPE_CHECKING:
     from loveletter.coach.advice.verdicts import Grade, Verdict, judge
     from loveletter.coach.review.reviewing import Review, review
     from loveletter.errors import LoveLetterError
+    from loveletter.evaluation.adapting import policy
+    from loveletter.evaluation.arena import Standings, arena
     from loveletter.evaluation.exploitability import Exploitability, exploitability
     from loveletter.policies.position import Position
     from loveletter.policies.protocols import PositionPolicy, ViewPolicy
     from loveletter.policies.solutions import Solutions
     from loveletter.records import read_record, write_record
     from loveletter.rules import Answer, Card, Game, Match, Move, Play, Return, Round, View
+    from loveletter.solving.solve import solve
 
 _HOMES = {
     "coach.advice.advising": ("Advice", "AdvisedMove", "advise"),
     "coach.review.reviewing": ("Review", "review"),
     "coach.advice.verdicts": ("Grade", "Verdict", "judge"),
     "errors": ("LoveLetterError",),
+    "evaluation.adapting": ("policy",),
+    "evaluation.arena": ("Standings", "arena"),
     "evaluation.exploitability": ("Exploitability", "exploitability"),
     "policies.position": ("Position",),
     "policies.protocols": ("PositionPolicy", "ViewPolicy"),
     "policies.solutions": ("Solutions",),
     "records": ("read_record", "write_record"),
     "rules": ("Answer", "Card", "Game", "Match", "Move", "Play", "Return", "Round", "View"),
+    "solving.solve": ("solve",),
 }
 
 __all__ = [
@@ -53,14 +59,18 @@ __all__ = [
     "Review",
     "Round",
     "Solutions",
+    "Standings",
     "Verdict",
     "View",
     "ViewPolicy",
     "advise",
+    "arena",
     "exploitability",
     "judge",
+    "policy",
     "read_record",
     "review",
+    "solve",
     "write_record",
 ]
 

@@ -187,7 +187,7 @@ def test_the_default_is_the_two_player_classic_game():
     ("parameters", "cause"),
     [
         ("players=5", "2 to 4 players"),
-        ("edition=third", "classic, second, premium"),
+        ("edition=third", "classic, 2019, premium"),
         ("deck=1_1", "needs 8 counts"),
         ("deck=big", "copies of each card"),
         ("face_up=13", "too small"),

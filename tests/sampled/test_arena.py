@@ -4,6 +4,7 @@ import sys
 import numpy as np
 import pytest
 
+import loveletter
 from loveletter.errors import LoveLetterError
 from loveletter.evaluation import arena
 from loveletter.evaluation.rounds import play_rounds
@@ -96,7 +97,7 @@ def test_a_match_that_cannot_end_is_refused():
 
 @pytest.mark.parametrize("policy", [counting, InPython(counting)], ids=["compiled", "python"])
 def test_repeating_deals_takes_all_the_luck_out_of_a_mirror_match(policy):
-    scores, played = arena.play(Game(), [policy, policy], 99, seed=1)
+    scores, played, *_ = arena.play(Game(), [policy, policy], 99, seed=1)
     assert played == 100
     assert [(each.win, each.standard_error) for each in scores] == [(0.5, 0), (0.5, 0)]
 
@@ -223,3 +224,39 @@ def test_the_command_explains_bad_input(cli, monkeypatch, arguments, message):
     outcome = cli("arena", *arguments.split())
     assert outcome.code == 2
     assert message in outcome.err
+
+
+@pytest.mark.parametrize("policy", [counting, InPython(counting)], ids=["compiled", "python"])
+def test_each_seats_share_is_counted_from_the_starter(policy):
+    sittings, count = [], 300 * (policy is not counting)
+    found = loveletter.arena(
+        [uniform, policy, uniform], rounds=300, seed=0, watched=count, watch=sittings.append
+    )
+    shares = np.array(found.turn_order_by_policy)[..., 0]
+    assert shares.mean(1) == pytest.approx([score.win for score in found.scores])
+    assert shares.mean(0) == pytest.approx([share.win for share in found.turn_order])
+    won = np.zeros((3, 3))
+    for seating, (round,) in sittings:
+        for seat, share in enumerate(round.win_shares):
+            won[seating[seat], (seat - round.starter) % 3] += share / 100
+    assert not sittings or shares == pytest.approx(won)
+
+
+def test_a_starter_who_always_draws_the_last_card_wins_more():
+    """Of the Princess and two Handmaids that are dealt or drawn, the starter gets two."""
+    game = Game(deck=(0, 0, 0, 3, 0, 0, 0, 1), face_up=0)
+    first, second = loveletter.arena(["counting"] * 2, game, rounds=4000, seed=0).turn_order
+    assert first.win == pytest.approx(0.75, abs=3 * first.standard_error)
+    assert first.win + second.win == pytest.approx(1)
+
+
+def test_the_library_gives_what_the_command_does(cli):
+    names = ["uniform", "table", "casual"]
+    told = json.loads(cli("arena", *names, "--rounds", 300, "--seed", 1, "--json").out)
+    found = loveletter.arena(names, rounds=300, seed=1)
+    assert [seat["win"] for seat in told["seats"]] == [score.win for score in found.scores]
+    assert told["turn_order"] == [share._asdict() for share in found.turn_order]
+    by_policy = [[share._asdict() for share in row] for row in found.turn_order_by_policy]
+    assert [seat["turn_order"] for seat in told["seats"]] == by_policy
+    bots = [loveletter.policy(name) for name in sorted(names)]
+    assert loveletter.arena(bots, rounds=300, seed=1).scores == found.scores[::-1]

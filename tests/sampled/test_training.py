@@ -3,7 +3,8 @@ import pytest
 
 from loveletter.errors import LoveLetterError
 from loveletter.evaluation import arena
-from loveletter.evaluation.responder import lower_bound
+from loveletter.evaluation.responder import responders_gain
+from loveletter.evaluation.searcher import subject_of
 from loveletter.policies.bots import uniform
 from loveletter.policies.sampled import SampledSolution
 from loveletter.rules import Game
@@ -86,7 +87,7 @@ def test_a_dask_cluster_shares_the_training(tmp_path):
 
 def test_self_play_on_a_small_deck_is_far_harder_to_exploit_than_random_play(tmp_path):
     solution = SampledSolution(train(SMALL, tmp_path, rounds=400 * rounds_per_step(SMALL)))
-    bound = lower_bound(SMALL, solution, effort=0.1, seed=0)
+    bound = responders_gain(subject_of(SMALL, solution), effort=0.1, seed=0)
     # Another processor rounds otherwise, which is as good as another seed: those give 0 to 3.3.
     assert bound.exploitability_pp < UNIFORM_EXPLOITABILITY_PP / 4
 
@@ -99,7 +100,9 @@ class UniformInPython:
 @pytest.mark.parametrize("policy", [uniform, UniformInPython()], ids=["compiled", "python"])
 def test_the_responder_finds_nearly_all_of_a_known_exploitability_and_no_more(policy):
     shares = []
-    bound = lower_bound(SMALL, policy, effort=0.15, seed=0, progress=shares.append)
+    bound = responders_gain(
+        subject_of(SMALL, policy, effort=0.075, seed=0), effort=0.15, seed=0, progress=shares.append
+    )
     noise = 3 * bound.standard_error_pp
     assert -0.5 - noise < bound.gain_pp - UNIFORM_EXPLOITABILITY_PP < noise
     assert shares == sorted(shares)
@@ -108,4 +111,4 @@ def test_the_responder_finds_nearly_all_of_a_known_exploitability_and_no_more(po
 
 def test_the_responder_can_be_cancelled():
     with pytest.raises(Stop):
-        lower_bound(GAME, uniform, progress=stop)
+        responders_gain(subject_of(GAME, uniform), progress=stop)

@@ -38,6 +38,10 @@ Workers = Annotated[
     int | None,
     typer.Option(min=1, max=1024, metavar="N", help="Local processes.", show_default="all cores"),
 ]
+Timeout = Annotated[
+    float,
+    typer.Option(max=86_400, metavar="SECONDS", help="How long a program may take over an answer."),
+]
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")
 ]

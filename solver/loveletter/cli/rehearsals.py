@@ -8,7 +8,6 @@ from loveletter.policies import bots
 from loveletter.policies.position import Position
 from loveletter.policies.solutions import Solutions
 from loveletter.rules import Game, Move, Round, View
-from loveletter.sampled import best_deviation
 from loveletter.solving.exact import solve
 
 _SMALL = Game(deck=(2, 1, 1, 0, 1, 0, 0, 1), face_up=0)
@@ -35,7 +34,6 @@ def _solve() -> None:
 
 def _train() -> None:
     exploitability(_FirstMove(), _SMALL, effort=0.002, seed=0)
-    best_deviation(Round.shuffled(_SMALL, 0).view(0), bots.counting.player_in(_SMALL), seed=0)
 
 
 REHEARSALS = {"advice": _advise, "solving": _solve, "training": _train}

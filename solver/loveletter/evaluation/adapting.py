@@ -1,14 +1,86 @@
-"""Whatever a user gives as a bot, as a policy."""
+"""Whatever a user gives as a bot, by name or as an object, as a policy."""
 
+import contextlib
+import importlib
 import inspect
+import math
+import os
+import sys
+import weakref
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
+from loveletter._text import printable
 from loveletter.errors import LoveLetterError
-from loveletter.policies.protocols import Policy, PositionPolicy, ViewPolicy
+from loveletter.evaluation.workers import leaving_in_order
+from loveletter.policies import bots
+from loveletter.policies.advisor import Advisor
+from loveletter.policies.process import Process
+from loveletter.policies.programs import PositionProgram, ViewProgram
+from loveletter.policies.protocols import (
+    DEFAULT_TIMEOUT,
+    POLICY_NAMES,
+    Choice,
+    Policy,
+    PositionPolicy,
+    ViewPolicy,
+    ask,
+)
+from loveletter.policies.solutions import Solutions
+from loveletter.rules import Game, View
+
+
+def policy(
+    name: str,
+    *,
+    tables: str | os.PathLike[str] | None = None,
+    rivals: str | None = None,
+    seed: int | None = None,
+    timeout: float = DEFAULT_TIMEOUT,
+) -> ViewPolicy:
+    """Any bot that commands take by name. `table` and `advisor` play each game that has tables.
+
+    `rivals` is whom `advisor` assumes, and `seed` steers OpenSpiel's bots. A program has `timeout`
+    seconds for each answer, and runs for as long as its policy is in use.
+    """
+    found = _named(name, Solutions(tables), rivals, seed, timeout)
+    return found if isinstance(found, ViewPolicy) else _AtPositions(found)
+
+
+@contextlib.contextmanager
+def open_policies(
+    given: Sequence[Any],
+    game: Game,
+    tables: str | os.PathLike[str] | None,
+    seed: int | None,
+    timeout: float,
+    worker: int = 0,
+    *,
+    rivals: str | None = None,
+) -> Iterator[list[Policy]]:
+    """One for each name or bot, with like names sharing one. Named programs end with the block."""
+    seed = None if seed is None else seed + (worker << 64)
+    solutions, named = Solutions(tables), dict[str, Policy]()
+    with leaving_in_order(), contextlib.ExitStack() as programs:
+        for name in dict.fromkeys(each for each in given if isinstance(each, str)):
+            found = named[name] = _named(name, solutions, rivals, seed, timeout)
+            if isinstance(found, ViewProgram | PositionProgram):
+                programs.callback(found.process.close)
+        seats = [
+            named[each]
+            if isinstance(each, str)
+            else as_policy(each, f"a {type(each).__name__}", seed)
+            for each in given
+        ]
+        yield [each.in_game(game) if isinstance(each, FromTables) else each for each in seats]
 
 
 def as_policy(found: Any, name: str, seed: int | None) -> Policy:
     """`seed` steers OpenSpiel's players, for which alone OpenSpiel is imported."""
+    if isinstance(found, _AtPositions):
+        return found.bot
     if isinstance(found, ViewPolicy | PositionPolicy):
         return found
     if hasattr(found, "action_probabilities") or hasattr(found, "step") or _is_factory(found):
@@ -19,6 +91,76 @@ def as_policy(found: Any, name: str, seed: int | None) -> Policy:
         f"{name} is not a bot: it needs a method `choose(view)` or `choose_at(position, hand)`, "
         "or to be an OpenSpiel policy or bot, or a function of (game, seat) that makes one"
     )
+
+
+@dataclass(frozen=True)
+class FromTables:
+    """`table` or `advisor`, in whichever game it is asked about."""
+
+    name: str
+    solutions: Solutions
+    rivals: str | None = None
+
+    def in_game(self, game: Game) -> ViewPolicy:
+        table = self.solutions.for_game(game)
+        return table if self.name == "table" else Advisor(table, self.rivals)
+
+    def choose(self, view: View) -> Choice:
+        return self.in_game(view.game).choose(view)
+
+
+@dataclass(frozen=True)
+class _AtPositions:
+    bot: PositionPolicy
+
+    def choose(self, view: View) -> Choice:
+        return ask(self.bot, view)
+
+
+def _named(
+    name: str, solutions: Solutions, rivals: str | None, seed: int | None, timeout: float
+) -> Policy:
+    if not 0 < timeout < math.inf:
+        raise LoveLetterError("--timeout must be above zero")
+    if name in ("advisor", "table"):
+        return FromTables(name, solutions, rivals)
+    if name in bots.BY_NAME:
+        return bots.BY_NAME[name]
+    if name == "ismcts":
+        from loveletter.openspiel.bots import ismcts
+
+        return ismcts(seed=seed)
+    kind, colon, command = name.partition(":")
+    if colon and kind in ("cmd", "position") and not _is_in_a_module(kind, command):
+        process = Process(command, timeout, _log)
+        program: Policy = ViewProgram(process) if kind == "cmd" else PositionProgram(process)
+        weakref.finalize(program, process.close)
+        return program
+    return as_policy(_imported(name), name, seed)
+
+
+def _is_in_a_module(kind: str, rest: str) -> bool:
+    """`position:bot` is still `MODULE:NAME` for someone who has a position.py."""
+    return kind == "position" and rest.isidentifier() and Path("position.py").is_file()
+
+
+def _log(text: str) -> None:
+    sys.stderr.write(printable(text.replace("\r\n", "\n").expandtabs()))
+    sys.stderr.flush()
+
+
+def _imported(name: str) -> Any:
+    module, _, attribute = name.partition(":")
+    if not (attribute.isidentifier() and all(map(str.isidentifier, module.split(".")))):
+        raise LoveLetterError(f"there is no policy {name!r:.60}: give {POLICY_NAMES}")
+    # As `python -m` would, so that a bot in the current folder is found.
+    if str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))
+    try:
+        found = getattr(importlib.import_module(module), attribute)
+        return found() if isinstance(found, type) else found
+    except Exception as error:
+        raise LoveLetterError(f"cannot load {name}: {type(error).__name__}: {error}") from error
 
 
 def _is_factory(found: Any) -> bool:

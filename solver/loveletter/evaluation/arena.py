@@ -1,16 +1,19 @@
 """Policies played against each other, with every deal repeated from each seat."""
 
+import functools
 import math
+import os
 import random
 from collections.abc import Callable, Generator, Sequence
 from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from loveletter.errors import LoveLetterError
+from loveletter.evaluation.adapting import open_policies
 from loveletter.evaluation.rounds import (
     are_compiled,
     check_seats,
@@ -19,10 +22,11 @@ from loveletter.evaluation.rounds import (
     play_rounds,
 )
 from loveletter.evaluation.workers import in_processes, in_threads
-from loveletter.policies.protocols import Policy
+from loveletter.policies.protocols import DEFAULT_TIMEOUT, Policy
 from loveletter.rules import Card, Game, Match, Round
 from loveletter.sampled import Ints
 
+_COMPILED_ROUNDS, _SLOW_ROUNDS = 100_000, 1000
 _COMPILED_BATCH = 2000  # deals between two reports of progress
 _DEALS_FOR_A_PROCESS = 4  # at least, or it is not worth starting
 _LONGEST_MATCH = 1000  # rounds
@@ -39,11 +43,22 @@ class Score(NamedTuple):
     return_error_pp: float
 
 
+class Share(NamedTuple):
+    """Of the rounds, or of the matches."""
+
+    win: float
+    standard_error: float
+
+
 class Standings(NamedTuple):
     scores: tuple[Score, ...]
     """In the order of the policies."""
     played: int
     """Rounds or matches: the number asked for, raised to fill two rotations at least."""
+    turn_order: tuple[Share, ...]
+    """What each seat won, whoever sat there, from the one that starts."""
+    turn_order_by_policy: tuple[tuple[Share, ...], ...]
+    """What each policy won when it had each of those seats."""
 
 
 class Sitting(NamedTuple):
@@ -52,6 +67,58 @@ class Sitting(NamedTuple):
     seating: tuple[int, ...]
     """By seat, the place of its policy in the list."""
     rounds: tuple[Round, ...]
+
+
+def arena(
+    policies: Sequence[Any],
+    game: Game | None = None,
+    *,
+    rounds: int | None = None,
+    matches: int | None = None,
+    face_up: Sequence[Card] = (),
+    tables: str | os.PathLike[str] | None = None,
+    rivals: str | None = None,
+    seed: int | None = None,
+    workers: int = 1,
+    timeout: float = DEFAULT_TIMEOUT,
+    progress: Callable[[float], None] | None = None,
+    watched: int = 0,
+    watch: Callable[[Sitting], None] = lambda _: None,
+) -> Standings:
+    """`loveletter arena`, with the options of the same names. The rest are as for `play`.
+
+    Each policy is a name or a bot. The game is by default classic, with a seat for each. Bots that
+    are not compiled are shared among `workers` only if all are given by name.
+    """
+    if isinstance(policies, str):
+        raise LoveLetterError("give a list of policies, with one for each seat")
+    if rounds is not None and matches is not None:
+        raise LoveLetterError("give --rounds or --matches, not both")
+    game, are_named = game or Game(players=len(policies)), all(isinstance(p, str) for p in policies)
+    # Sorted, so that with a seed even the noise is the same however they are listed.
+    order = sorted(range(len(policies)), key=policies.__getitem__ if are_named else None)
+    given = [policies[place] for place in order]
+    reopen = functools.partial(open_policies, given, game, tables, seed, timeout, rivals=rivals)
+    with reopen() as seats:
+        usual = _COMPILED_ROUNDS if are_compiled(seats) else _SLOW_ROUNDS
+        found = play(
+            game,
+            seats,
+            next(count for count in (rounds, matches, usual) if count is not None),
+            matches=matches is not None,
+            face_up=face_up,
+            seed=seed,
+            progress=progress,
+            workers=workers,
+            reopen=reopen if are_named else None,
+            watched=watched,
+            watch=lambda it: watch(it._replace(seating=tuple(order[n] for n in it.seating))),
+        )
+    back = [order.index(place) for place in range(len(order))]
+    return found._replace(
+        scores=tuple(found.scores[place] for place in back),
+        turn_order_by_policy=tuple(found.turn_order_by_policy[place] for place in back),
+    )
 
 
 def play(
@@ -88,7 +155,7 @@ def play(
     kept = deals if watched >= count else math.ceil(watched / game.players)
     entropy = int(np.random.default_rng(seed).integers(2**63))
     plan = _Plan(game, matches, tuple(face_up), entropy, deals, kept)
-    sums, squares, done = np.zeros((2, game.players)), np.zeros((2, game.players)), 0
+    (sums, squares), done = np.zeros((2, 3 + game.players, game.players)), 0
     with closing(plan.results(policies, workers, reopen)) as results:
         for by_deal, sittings in results:
             sums += by_deal.sum(1)
@@ -100,13 +167,16 @@ def play(
                 progress(done / deals)
     means = sums / deals
     errors = np.sqrt(np.maximum(squares / deals - means**2, 0) / (deals - 1))
-    columns = np.array([means[0], errors[0], means[1], errors[1]])
-    return Standings(tuple(Score(*row) for row in columns.T.tolist()), deals * game.players)
+    wins, returns, turn_order, *by_turn = (
+        tuple(map(Share, *row)) for row in zip(means.tolist(), errors.tolist(), strict=True)
+    )
+    scores = tuple(Score(*win, *paid) for win, paid in zip(wins, returns, strict=True))
+    return Standings(scores, deals * game.players, turn_order, tuple(zip(*by_turn, strict=True)))
 
 
 class _Result(NamedTuple):
     by_deal: NDArray[np.float64]
-    """Win shares and then returns, by deal and policy."""
+    """See `_by_deal`."""
     sittings: Sequence[Sitting] = ()
 
 
@@ -143,7 +213,9 @@ class _Plan:
             winners = match.winners if self.matches else match.rounds[0].winners
             won[row, list(winners)], tokens[row] = 1, match.tokens
             sittings.append(Sitting(tuple(seating), match.rounds))
-        return _Result(_by_deal(seatings, won, tokens), sittings if deal < self.kept else ())
+        return _Result(
+            _by_deal(seatings, starters, won, tokens), sittings if deal < self.kept else ()
+        )
 
     def compiled(self, policies: Sequence[Policy], first: int) -> _Result:
         game, deals = self.game, min(_COMPILED_BATCH, self.deals - first)
@@ -153,7 +225,7 @@ class _Plan:
         firsts = np.array([[*map(id, policies)].index(id(policy)) for policy in policies])
         lineups, lineup_of = np.unique(firsts[seatings], axis=0, return_inverse=True)
         won, tokens = np.zeros((2, *seatings.shape), np.int64)
-        going, played = np.ones(len(seatings), np.bool_), 0
+        going, played, first_starters = np.ones(len(seatings), np.bool_), 0, starters
         while going.any():
             _check_length(played := played + 1)
             seeds = np.repeat(rng.integers(2**63, size=deals), game.players)
@@ -169,7 +241,7 @@ class _Plan:
             starters = (won + lots).argmax(1)
         if self.matches:
             won = (tokens >= game.tokens_to_win).astype(np.int64)
-        return _Result(_by_deal(seatings, won, tokens))
+        return _Result(_by_deal(seatings, first_starters, won, tokens))
 
     def _seat(self, deals: int, rng: np.random.Generator) -> tuple[Ints, Ints]:
         """Each seat's policy and the starter, with a row for each rotation of each deal."""
@@ -199,10 +271,14 @@ def _check_length(rounds: int) -> None:
         )
 
 
-def _by_deal(seatings: Ints, won: Ints, tokens: Ints) -> NDArray[np.float64]:
-    players = seatings.shape[1]
+def _by_deal(seatings: Ints, starters: Ints, won: Ints, tokens: Ints) -> NDArray[np.float64]:
+    """By figure and deal: wins and returns by policy, wins by turn, and each turn's by policy."""
+    players, seats = seatings.shape[1], seatings.argsort(1)
     shares = won / np.maximum(1, won.sum(1, keepdims=True))
     returns = 100 * (tokens - tokens.mean(1, keepdims=True))
-    by_policy = np.take_along_axis(np.array([shares, returns]), seatings.argsort(1)[None], 2)
-    means: NDArray[np.float64] = by_policy.reshape(2, -1, players, players).mean(2)
+    wins, paid = (np.take_along_axis(each, seats, 1) for each in (shares, returns))
+    turns = (seats - starters[:, None]) % players
+    by_turn = np.array([wins * (turns == turn) for turn in range(players)])
+    rows = np.array([wins, paid, by_turn.sum(2).T, *(players * by_turn)])
+    means: NDArray[np.float64] = rows.reshape(len(rows), -1, players, players).mean(2)
     return means

@@ -9,7 +9,8 @@ from loveletter.records.rule_lines import deck_in
 from loveletter.rules import EDITIONS, SECOND, Card, Edition, Game, RuleError
 from loveletter.rules.wording import listed
 
-_EDITIONS = {"second" if it is SECOND else name: it for name, it in EDITIONS.items()}
+# In a game string OpenSpiel takes `2019` for a number, so that edition has a second name.
+_EDITIONS = {"second": SECOND, **EDITIONS}
 _STANDARD, _USUAL, _ANY_SET_UP = "standard", -1, "any"
 
 DEFAULTS = {
@@ -26,9 +27,10 @@ DEFAULTS = {
 def read_parameters(parameters: Mapping[str, Any]) -> tuple[Game, tuple[Card, ...]]:
     """The game, and its face-up cards if they are fixed."""
     given = {name: value for name, value in parameters.items() if value != DEFAULTS.get(name)}
-    name = given.get("edition", DEFAULTS["edition"])
+    name = str(given.get("edition", DEFAULTS["edition"]))
     if name not in _EDITIONS:
-        raise RuleError(f"the edition is {listed(_EDITIONS, 'or')}, not {name!r:.40}")
+        choices = f"{listed(EDITIONS, 'or')} (in a game string, `second` for 2019)"
+        raise RuleError(f"the edition is {choices}, not {name!r:.40}")
     edition, face_up = _EDITIONS[name], given.get("face_up")
     deck = _deck(str(given["deck"]), edition) if "deck" in given else None
     cards: tuple[Card, ...] = ()

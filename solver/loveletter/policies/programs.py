@@ -27,7 +27,7 @@ class ViewProgram:
     """The `ViewPolicy` behind `cmd:`."""
 
     def __init__(self, process: Process) -> None:
-        self._process = process
+        self.process = process
 
     def choose(self, view: View) -> dict[Move, float]:
         require_decision(view)
@@ -39,15 +39,15 @@ class ViewProgram:
             "record": write_record(view),
             "view": view_json(view),
         }
-        (answer,) = self._process.answers([f"{_encoded(question)}\n".encode()])
-        return _mix(self._process, answer, legal)
+        (answer,) = self.process.answers([f"{_encoded(question)}\n".encode()])
+        return _mix(self.process, answer, legal)
 
 
 class PositionProgram:
     """The `PositionPolicy` behind `position:`. It is asked millions of questions, so it caches."""
 
     def __init__(self, process: Process) -> None:
-        self._process = process
+        self.process = process
         self._openings: dict[bool, dict[Hand, _Opening]] = {False: {}, True: {}}
         self._mixes: dict[tuple[bytes, bytes], dict[Move, float]] = {}
 
@@ -66,11 +66,11 @@ class PositionProgram:
             lines += [start + ending for start, _ in openings]
             asked += openings
         mixes = self._mixes
-        for (start, legal), answer in zip(asked, self._process.answers(lines), strict=True):
+        for (start, legal), answer in zip(asked, self.process.answers(lines), strict=True):
             if (mix := mixes.get((start, answer))) is None:
                 if len(mixes) == _REMEMBERED_ANSWERS:
                     mixes.clear()
-                mix = _mix(self._process, answer, legal)
+                mix = _mix(self.process, answer, legal)
                 if len(answer) <= _LONGEST_REMEMBERED:
                     mixes[start, answer] = mix
             yield mix

@@ -15,6 +15,13 @@ from loveletter.rules import Card, Game, Move, Play, View
 
 Choice: TypeAlias = Move | Mapping[Move, float] | Mapping[Play, float]
 
+POLICY_NAMES = (
+    "advisor, table, counting, casual, uniform, ismcts, "
+    "MODULE:NAME, cmd:COMMAND or position:COMMAND"
+)
+DEFAULT_TIMEOUT = 10.0
+"""The seconds that a program has for an answer."""
+
 
 class PolicyError(LoveLetterError):
     """A bot failed, or gave an answer that cannot be played. `record` is what it was asked."""

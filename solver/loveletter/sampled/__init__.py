@@ -14,13 +14,14 @@ from loveletter.sampled.beliefs.posterior import is_off_path, lesson_of, priors_
 from loveletter.sampled.game.cards import SEATS, Ints
 from loveletter.sampled.play.playout import play_rounds
 from loveletter.sampled.play.positions import CLASSIC, count_cards_at
+from loveletter.sampled.play.shadow import Shadow
 from loveletter.sampled.players.layout import NETWORK, Layout, Shapes
 from loveletter.sampled.players.lineup import Bot, Lineup, Player, line_up
 from loveletter.sampled.players.network import bluffs
 from loveletter.sampled.train.critic import CRITIC
 from loveletter.sampled.train.imitation import Examples
 from loveletter.sampled.train.learning import Learner, moments_in, practise, rounds_per_step
-from loveletter.sampled.values.deviations import best_deviation
+from loveletter.sampled.values.deviations import SLIP, Deals, Rollouts, Search
 from loveletter.sampled.values.endings import Endings
 from loveletter.sampled.values.valuation import Question, Valuation, value_moves
 
@@ -29,7 +30,9 @@ __all__ = [
     "CRITIC",
     "NETWORK",
     "SEATS",
+    "SLIP",
     "Bot",
+    "Deals",
     "Endings",
     "Examples",
     "Inference",
@@ -41,9 +44,11 @@ __all__ = [
     "Numbers",
     "Player",
     "Question",
+    "Rollouts",
+    "Search",
+    "Shadow",
     "Shapes",
     "Valuation",
-    "best_deviation",
     "bluffs",
     "count_cards_at",
     "is_off_path",

@@ -1,6 +1,5 @@
 """`loveletter arena`."""
 
-import functools
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,15 +9,15 @@ from rich.table import Table
 
 from loveletter.cli import options
 from loveletter.cli.output import console, print_json, printable, tell
-from loveletter.cli.policies import DEFAULT_TIMEOUT, POLICY_NAMES, Timeout, open_policies
 from loveletter.cli.progress_bar import progress_bar
 from loveletter.cli.sittings import MAX_REVIEWED, MAX_SAVED, Scribe
 from loveletter.errors import LoveLetterError
+from loveletter.policies.protocols import DEFAULT_TIMEOUT, POLICY_NAMES
 
 if TYPE_CHECKING:
-    from loveletter.evaluation.arena import Standings
+    from loveletter.evaluation.arena import Share, Standings
 
-_COMPILED_ROUNDS, _SLOW_ROUNDS = 100_000, 1000
+_SAVED_ROUNDS = 1000
 _BYTES_FOR_A_WORKER = 1_500_000_000  # Each process may load every table.
 
 
@@ -54,7 +53,7 @@ def command(
     rivals: options.Rivals = None,
     seed: options.Seed = None,
     workers: options.Workers = None,
-    timeout: Timeout = DEFAULT_TIMEOUT,
+    timeout: options.Timeout = DEFAULT_TIMEOUT,
     edition: options.EditionName = "classic",
     players: Annotated[
         int | None,
@@ -68,55 +67,51 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Play policies against each other, with every deal repeated from each seat."""
-    from loveletter.evaluation import arena
-    from loveletter.evaluation.rounds import are_compiled
+    from loveletter.evaluation.arena import arena
     from loveletter.policies.solutions import Solutions
 
-    if rounds and matches:
-        raise LoveLetterError("give --rounds or --matches, not both")
     if players not in (None, len(policies)):
         raise LoveLetterError(f"{players} players need {players} policies, not {len(policies)}")
     game, set_up = options.read_game(edition, len(policies), deck, face_up, ties, goal)
     if habits or {"table", "advisor"} & {*policies}:
         options.note_house_rules(game)
-    # Sorted, so that with a seed even the noise is the same however they are listed.
-    order = sorted(range(len(policies)), key=policies.__getitem__)
-    names = [policies[place] for place in order]
-    scribe = Scribe(game, names, "match" if matches else "round", records, habits or 0)
+    if records and not matches:
+        rounds = rounds or _SAVED_ROUNDS
+    if records and (matches or rounds or 0) > MAX_SAVED:
+        raise LoveLetterError(f"--records saves at most {MAX_SAVED:,} rounds or matches")
+    scribe = Scribe(game, policies, "match" if matches else "round", records, habits or 0)
     solutions = Solutions(tables)
     if habits:
         solutions.for_game(game)  # A game without a table is refused before it is played.
-    reopen = functools.partial(open_policies, names, game, tables, seed, timeout, rivals=rivals)
-    with reopen() as seats, progress_bar("Playing") as update:
-        is_quick = are_compiled(seats) and not records
-        count = matches or rounds or (_COMPILED_ROUNDS if is_quick else _SLOW_ROUNDS)
-        if records and count > MAX_SAVED:
-            raise LoveLetterError(f"--records saves at most {MAX_SAVED:,} rounds or matches")
-        standings = arena.play(
+    with progress_bar("Playing") as update:
+        standings = arena(
+            policies,
             game,
-            seats,
-            count,
-            matches=bool(matches),
+            rounds=rounds,
+            matches=matches,
             face_up=set_up or (),
+            tables=tables,
+            rivals=rivals,
             seed=seed,
-            progress=lambda share: update(share, 1, ""),
             workers=workers or _default_workers(),
-            reopen=reopen,
-            watched=count if records else habits or 0,
+            timeout=timeout,
+            progress=lambda share: update(share, 1, ""),
+            watched=MAX_SAVED if records else habits or 0,
             watch=scribe.write,
         )
-    scores = tuple(standings.scores[order.index(place)] for place in range(len(policies)))
     found = scribe.habits(solutions, rivals) if habits else {}
     unit = "matches" if matches else "rounds"
     if as_json:
+        results = zip(policies, standings.scores, standings.turn_order_by_policy, strict=True)
         rows = [
-            {"policy": name, **score._asdict()}
+            {"policy": name, **score._asdict(), **_turn_order_json(shares)}
             | ({"habits": found[name].as_json()} if found else {})
-            for name, score in zip(policies, scores, strict=True)
+            for name, score, shares in results
         ]
-        print_json({"seats": rows, unit: standings.played, "exact": False})
+        whole = {unit: standings.played, "exact": False, **_turn_order_json(standings.turn_order)}
+        print_json({"seats": rows} | whole)
         return
-    _show(policies, standings._replace(scores=scores), unit)
+    _show(policies, standings, unit)
     if found:
         console().print(f"\nCostliest habits, from a review of {len(scribe.records):,} {unit}:")
         for name in dict.fromkeys(policies):
@@ -134,6 +129,10 @@ def _default_workers() -> int:
     return max(1, min(usable_cores(), memory // _BYTES_FOR_A_WORKER))
 
 
+def _turn_order_json(shares: "tuple[Share, ...]") -> dict[str, object]:
+    return {"turn_order": [share._asdict() for share in shares]}
+
+
 def _show(policies: list[str], standings: "Standings", unit: str) -> None:
     table = Table(box=None, pad_edge=False)
     table.add_column("Policy", overflow="fold")
@@ -148,3 +147,11 @@ def _show(policies: list[str], standings: "Standings", unit: str) -> None:
         )
     console().print(table)
     console().print(f"Sampled from {standings.played:,} {unit}; ± is one standard error.")
+    table = Table(box=None, pad_edge=False)
+    for heading in ("Seat", "Wins, %", *map(printable, policies)):
+        table.add_column(heading, justify="right", overflow="fold")
+    seats = zip(standings.turn_order, *standings.turn_order_by_policy, strict=True)
+    for seat, shares in enumerate(seats, 1):
+        table.add_row(str(seat), *(f"{100 * win:.1f} ± {100 * error:.1f}" for win, error in shares))
+    console().print("\nWhat each seat wins, in all and with each policy in it. Seat 1 starts.")
+    console().print(table)

@@ -8,9 +8,9 @@ import typer
 
 from loveletter.cli import options
 from loveletter.cli.output import console, print_json, printable
-from loveletter.cli.policies import DEFAULT_TIMEOUT, POLICY_NAMES, Timeout, open_policies
 from loveletter.cli.progress_bar import progress_bar
 from loveletter.errors import LoveLetterError
+from loveletter.policies.protocols import DEFAULT_TIMEOUT, POLICY_NAMES
 
 _DEFAULT_ROUNDS = 1000
 _CACHE_BYTES = 100_000_000  # a few set-ups, which come one after another
@@ -39,7 +39,7 @@ def command(
     rivals: options.Rivals = None,
     seed: options.Seed = None,
     workers: options.Workers = None,
-    timeout: Timeout = DEFAULT_TIMEOUT,
+    timeout: options.Timeout = DEFAULT_TIMEOUT,
     edition: options.EditionName = "classic",
     players: options.Players = None,
     deck: options.DeckCounts = None,
@@ -56,6 +56,7 @@ def command(
     if values or policy in ("table", "advisor"):
         options.note_house_rules(game)
 
+    from loveletter.evaluation.adapting import open_policies
     from loveletter.evaluation.workers import in_threads
     from loveletter.export.decisions import from_every_history, from_self_play
     from loveletter.export.files import write_rows

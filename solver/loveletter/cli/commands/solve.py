@@ -11,9 +11,6 @@ import typer
 
 from loveletter.cli import options
 from loveletter.cli.output import console, tell
-from loveletter.errors import LoveLetterError
-
-_DEFAULT_TARGET = 0.4
 
 
 def command(
@@ -22,7 +19,7 @@ def command(
         typer.Option(
             metavar="PP",
             help="The exploitability to reach, in two-player classic.",
-            show_default=str(_DEFAULT_TARGET),
+            show_default="0.4",
         ),
     ] = None,
     rounds: Annotated[
@@ -69,64 +66,32 @@ def command(
     from loveletter.cli.show.solving import show_solved, solving_progress
     from loveletter.cli.show.training import show_trained, training_progress
     from loveletter.policies.coverage import coverage
-    from loveletter.solving import exact, sampled
-    from loveletter.solving.runner import open_runner, usable_cores
-    from loveletter.tables.set_ups import select
-    from loveletter.tables.store import Store, user_folder
+    from loveletter.solving.solve import Trained, solve
+    from loveletter.tables.store import user_folder
 
     game, cards = options.read_game(edition, players, deck, face_up, ties, goal)
     if game.house_rules:
         tell("note: house rules use their edition's tables, so those are what is made")
-    game = coverage(game).solved
-    folder = out or user_folder()
-    start_from = Store.at(tables) if tables or not out else None
-    if not (minutes > 0 and memory > 0):
-        raise LoveLetterError("--minutes and --memory must be above zero")
-    if coverage(game).engine == "sampled":
-        if target is not None or cards:
-            raise LoveLetterError(
-                "this game is trained by sampling, as a whole and with no certificate: "
-                "give --rounds or --minutes, not --target or face-up cards"
-            )
-        with (
-            _stoppable(),
-            open_runner(workers or usable_cores(), scheduler, _say_waiting) as runner,
-            training_progress(minutes) as report_training,
-        ):
-            table = sampled.train(
-                game,
-                folder,
-                rounds=rounds,
-                seconds=60 * minutes if math.isfinite(minutes) else None,
-                start_from=start_from,
-                runner=runner,
-                progress=report_training,
-            )
-        show_trained(table.rounds, folder, as_json)
-        return
-    if rounds is not None:
-        raise LoveLetterError("this game is solved exactly: give --target, not --rounds")
-
-    cores = workers or usable_cores()
-    workers = workers or max(1, min(cores, int(memory // 3)))
-    workers = 1 if scheduler else min(workers, len(select(game, cards)))
-    with (
-        _stoppable(),
-        open_runner(workers, scheduler, _say_waiting) as runner,
-        solving_progress() as report,
-    ):
-        solved = exact.solve(
+    is_exact, folder = coverage(game).engine == "exact", out or user_folder()
+    with _stoppable(), solving_progress() if is_exact else training_progress(minutes) as report:
+        solved = solve(
             game,
-            folder,
-            _DEFAULT_TARGET if target is None else target,
+            target=target,
+            rounds=rounds,
             face_up=cards,
-            start_from=start_from,
-            seconds=60 * minutes,
-            memory=int(memory * 1e9 / workers),
-            runner=runner,
-            threads=threads or (1 if scheduler else cores // workers),
+            out=out,
+            tables=tables,
+            minutes=minutes,
+            memory=memory,
+            workers=workers,
+            threads=threads,
+            scheduler=scheduler,
             progress=report,
+            on_deserted=_say_waiting,
         )
+    if isinstance(solved, Trained):
+        show_trained(solved.rounds, folder, as_json)
+        return
     show_solved(solved, folder, as_json)
     if solved.stopped_by != "target":
         raise typer.Exit(1)

@@ -28,7 +28,6 @@ class Workspace(Struct):
     decision: Decision
     future: State
     future_decision: Decision
-    win: Floats = array(np.float32, MOST_MOVES)
     payoff: Floats = array(np.float32, MOST_MOVES)
     missed: Ints = array(np.int64, MISSES)  # by `miss_of`, the option that was played out for it
     shares_misses: bool
@@ -76,25 +75,14 @@ def earlier_alike(work: Workspace, move: int, option: int) -> int:
 
 
 @inline
-def roll_out(lineup: Lineup, work: Workspace, option: int) -> None:
-    """Fills in the option's `win` and `payoff`. All options meet the same cards and rolls."""
-    move = work.decision.moves[option]
-    alike = earlier_alike(work, move, option)
-    if alike != option:
-        work.win[option], work.payoff[option] = work.win[alike], work.payoff[alike]
-        return
-    copy_struct(work.future, work.state)
-    play(work.future, move)
-    work.win[option], work.payoff[option] = _finish(lineup, work, work.state.mover)
-
-
-@inline
-def _finish(lineup: Lineup, work: Workspace, seat: int) -> tuple[float, float]:
-    """Unbiased estimates of the seat's result.
+def roll_out(lineup: Lineup, work: Workspace, move: int, seat: int) -> float:
+    """An unbiased estimate of the seat's payoff. Every move meets the same cards and rolls.
 
     To a player who is out, little is left but the tokens that the others get. That is guessed, and
     the few rounds that are played on correct the guess for the rest.
     """
+    copy_struct(work.future, work.state)
+    play(work.future, move)
     state, rules, follows = work.future, work.future.rules, roll(work.future) < _FOLLOWED
     cut_short, guess = False, 0.0
     work.moves += 1
@@ -103,9 +91,9 @@ def _finish(lineup: Lineup, work: Workspace, seat: int) -> tuple[float, float]:
             to_come = 1 + _SPY_TOKENS * (rules.sole_bonus != 0)
             cut_short, guess = True, result(state, seat)[1] - to_come / rules.players
             if not follows:
-                return 0.0, guess
+                return guess
         decide(lineup, state, work.future_decision)
         play(state, draw_move(state, work.future_decision))
         work.moves += 1
-    win, payoff = result(state, seat)
-    return (0.0, guess + (payoff - guess) / _FOLLOWED) if cut_short else (win, payoff)
+    payoff = result(state, seat)[1]
+    return guess + (payoff - guess) / _FOLLOWED if cut_short else payoff

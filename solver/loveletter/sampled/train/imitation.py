@@ -8,53 +8,72 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from loveletter.kernels.compact import kernel
-from loveletter.kernels.rows import Floats
-from loveletter.rules import Game, Move, View
-from loveletter.sampled.beliefs.inference import Inference
+from loveletter.kernels.rows import Floats, aligned
+from loveletter.rules import Game, Move
 from loveletter.sampled.game.cards import Ints
 from loveletter.sampled.game.decision import MOST_MOVES
 from loveletter.sampled.game.moves import list_moves
 from loveletter.sampled.game.state import State
 from loveletter.sampled.play.rollouts import Workspace, workspace
-from loveletter.sampled.players.layout import NETWORK
-from loveletter.sampled.players.lineup import Bot, line_up
+from loveletter.sampled.play.shadow import Shadow
+from loveletter.sampled.players.layout import BLUFFS, NETWORK
 from loveletter.sampled.players.network import NEVER, add_gradient, follow_network, initial_weights
 from loveletter.sampled.train.optimiser import Optimiser, count_moments
 
-_BATCH = 256
-_PASSES = 12
-_FIRST_STEP = 0.004
+_BATCH = 512
+_PASSES = 24
+_FIRST_STEP, _FIRST_STEP_FROM_A_TABLE = 0.01, 0.003
+_HELD_OUT = 0.04  # the share of the examples by which a fit is judged
 
 
 class Examples:
     """A bot's answers."""
 
     def __init__(self, game: Game) -> None:
-        self._game, self._lineup = game, line_up([Bot.UNIFORM] * game.players)
+        self._game = game
         self._states: list[bytes] = []
         self._mixes: list[Floats] = []
 
     def __len__(self) -> int:
         return len(self._states)
 
-    def add(self, view: View, mix: Mapping[Move, float]) -> None:
-        inference, row = Inference(view, self._lineup, 0), np.zeros(MOST_MOVES, np.float32)
-        row[inference.decide()] = [mix.get(move, 0) for move in view.legal_moves]
-        self._states.append(np.asarray(inference.work.state).tobytes())
+    def add(self, shadow: Shadow, mix: Mapping[Move, float]) -> None:
+        row = np.zeros(MOST_MOVES, np.float32)
+        row[shadow.options()] = [mix.get(move, 0) for move in shadow.round.legal_moves]
+        self._states.append(shadow.state().tobytes())
         self._mixes.append(row)
 
-    def imitation(self, seed: int) -> Floats:
+    def imitation(self, seed: int, table: Floats | None = None) -> Floats:
+        """The closer of a network that starts from nothing, and one that starts from `table`."""
         states = np.frombuffer(bytearray().join(self._states), State.dtype())
-        mixes, work, weights = np.array(self._mixes), workspace(self._game), initial_weights(0)
-        layers = NETWORK.layers(self._game)
-        optimiser = Optimiser(weights, layers, np.zeros(count_moments(layers), np.float32))
-        rng, steps = np.random.default_rng(seed), _PASSES * len(self) // _BATCH
+        mixes, rng = np.array(self._mixes), np.random.default_rng(seed)
+        starts = [(initial_weights(0), _FIRST_STEP)]
+        starts += [] if table is None else [(aligned(table), _FIRST_STEP_FROM_A_TABLE)]
         with threadpool_limits(1, "blas"):
-            for step in range(steps):
-                batch = rng.integers(len(self), size=_BATCH)
-                _add_imitation(weights, work, states, mixes, batch, optimiser.gradient)
-                optimiser.step(_FIRST_STEP * (1 - step / steps))
-        return weights
+            fits = [_fit(self._game, states, mixes, rng, *start) for start in starts]
+        return starts[np.argmax(fits)][0]
+
+
+def _fit(
+    game: Game,
+    states: NDArray[Any],
+    mixes: Floats,
+    rng: np.random.Generator,
+    weights: Floats,
+    first_step: float,
+) -> float:
+    """Changes the weights in place, and gives how like the bot they came to be."""
+    work, layers = workspace(game), NETWORK.layers(game)
+    weights[BLUFFS, 0] = 1
+    optimiser = Optimiser(weights, layers, np.zeros(count_moments(layers), np.float32))
+    taught = int(len(states) * (1 - _HELD_OUT))
+    steps = _PASSES * taught // _BATCH
+    for step in range(steps):
+        batch = rng.integers(taught, size=_BATCH)
+        _add_imitation(weights, work, states, mixes, batch, optimiser.gradient)
+        optimiser.step(first_step * (1 - step / steps))
+    held_out = np.arange(taught, len(states))
+    return _add_imitation(weights, work, states, mixes, held_out, optimiser.gradient)
 
 
 @kernel
@@ -65,9 +84,12 @@ def _add_imitation(
     mixes: Floats,
     batch: Ints,
     gradient: Floats,
-) -> None:
-    """The gradient of the log-likelihood of those of the bot's moves that a network can make."""
-    decision = work.decision
+) -> float:
+    """The gradient of the log-likelihood of those of the bot's moves that a network can make.
+
+    Gives the probability that the two have in common, summed over the batch.
+    """
+    decision, shared = work.decision, 0.0
     for index in batch:
         list_moves(states[index], decision)
         follow_network(weights, states[index], decision)
@@ -75,6 +97,8 @@ def _add_imitation(
         for option in range(decision.count):
             decision.score[option] = mixes[index, option] * (decision.logit[option] > NEVER)
             covered += decision.score[option]
+            shared += min(mixes[index, option], decision.policy[option])
         for option in range(decision.count):
             decision.score[option] -= covered * decision.softmax[option]
         add_gradient(weights, states[index], decision, gradient)
+    return shared

@@ -1,5 +1,6 @@
-"""The best single deviation from a policy that every seat is known to follow."""
+"""The best single deviation from a policy that every seat follows, and what deviations gain."""
 
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,13 +9,15 @@ from numpy.typing import NDArray
 from loveletter.kernels.compact import inline, kernel
 from loveletter.kernels.rows import Floats
 from loveletter.kernels.structs import copy_struct
-from loveletter.rules import Move, View
+from loveletter.rules import Game, Move, Seat, View
 from loveletter.sampled.beliefs.inference import Inference, Sample
 from loveletter.sampled.beliefs.likelihoods import OF_MOVE
+from loveletter.sampled.beliefs.models import Numbers
 from loveletter.sampled.game.cards import NONE, Ints
 from loveletter.sampled.game.chance import below, reseed
 from loveletter.sampled.game.state import State
-from loveletter.sampled.play.rollouts import Workspace, roll_out
+from loveletter.sampled.game.translation import encode_move
+from loveletter.sampled.play.rollouts import Workspace, roll_out, workspace
 from loveletter.sampled.players.lineup import Lineup, Player, line_up
 
 _PILOT = 120
@@ -25,112 +28,129 @@ _HEATS = (8, 64), (4, 160), (2, 320)  # how many moves go on, and for how many m
 _HOPE = 1.5  # a move goes on while it trails by fewer standard errors than these
 _ANCHOR = 0.002  # between moves that the rollouts cannot tell apart, the policy's is the safer
 _FRESH_DRAWS = 200
+_LONGER = 2
+SLIP = 0.005
+"""What is added to the chance of each move, in reading rivals by an imitation of them."""
 
 
-class Deviation(NamedTuple):
-    move: Move | None
-    """`None` where too few deals explain the rivals' moves, and the policy is best left alone."""
-    gain: float
-    """Over the policy's mix. It is valued on fresh deals, so luck in choosing adds nothing."""
-    work: int
-    """In moves played."""
-
-
-class _Deals(NamedTuple):
+class Deals(NamedTuple):
     states: NDArray[Any]
-    weights: NDArray[np.float64]
+    weights: Numbers
 
     @property
     def effective_count(self) -> float:
         return float(self.weights.sum() ** 2 / max((self.weights**2).sum(), 1e-300))
 
 
-def best_deviation(view: View, player: Player, seed: int) -> Deviation:
-    """Beliefs follow Bayes' rule with no slips, and every later move is `player`'s."""
-    return _Search(view, player, seed).run()
+class Rollouts:
+    """Rounds played out from given deals, with `player` in every seat."""
+
+    def __init__(self, game: Game, player: Player, seed: int) -> None:
+        self.lineup, self.rng = line_up([player] * game.players), np.random.default_rng(seed)
+        self._work = workspace(game)
+
+    @property
+    def work(self) -> int:
+        """The moves played so far."""
+        return int(self._work.moves)
+
+    def gains(
+        self,
+        deals: Deals,
+        seat: Seat,
+        code_of: Callable[[Move], int],
+        new: Mapping[Move, float],
+        old: Mapping[Move, float],
+    ) -> dict[Move, float]:
+        """What `seat` gains if the mover's mix is `new` and not `old`, by the move given up."""
+        moves = [*{**old, **new}]
+        shift = np.array([new.get(move, 0) - old.get(move, 0) for move in moves], np.float64)
+        taken, dropped = np.maximum(shift, 0), np.maximum(-shift, 0)
+        if min(taken.sum(), dropped.sum()) < 1e-6 or not deals.weights.any():
+            return {}
+        draws = int(_FRESH_DRAWS * dropped.sum()) + 1
+        pairs = np.column_stack([self.spread(taken, draws), self.spread(dropped, draws)])
+        ours, theirs = self.payoffs(deals, seat, np.array([*map(code_of, moves)])[pairs]).T
+        gains = np.bincount(pairs[:, 1], ours - theirs) * dropped.sum() / draws
+        return {move: gain for move, gain in zip(moves, gains.tolist(), strict=False) if gain}
+
+    def payoffs(self, deals: Deals, seat: Seat, moves: Ints) -> Floats:
+        """Each row of `moves` is tried in one deal."""
+        picks, luck = self.spread(deals.weights, len(moves)), int(self.rng.integers(2**63))
+        payoffs = np.empty(moves.shape, np.float32)
+        _roll_out_all(self.lineup, self._work, deals.states, picks, moves, seat, luck, payoffs)
+        return payoffs
+
+    def spread(self, weights: Numbers, count: int) -> Ints:
+        """Indices in proportion to their weights, evenly spaced, and in a random order."""
+        marks, bounds = (self.rng.permutation(count) + self.rng.random()) / count, weights.cumsum()
+        picks: Ints = np.minimum(np.searchsorted(bounds, marks * bounds[-1]), len(bounds) - 1)
+        return picks
 
 
-class _Search:
-    def __init__(self, view: View, player: Player, seed: int) -> None:
-        self._view, self._rng = view, np.random.default_rng(seed)
-        self._lineup = line_up([player] * view.game.players)
-        options = (own := Inference(view, self._lineup, seed)).decide()
-        self._work = own.work
-        self._moves = own.work.decision.moves[options]
-        self._policy = own.work.decision.policy[options].astype(np.float64)
-        reader = self._lineup._replace(players=self._lineup.players[:1])
-        self._inference = Inference(view, reader, seed, unread=view.seat)
+class Search:
+    """Beliefs follow Bayes' rule, and every later move is that of the rollouts' player.
 
-    def run(self) -> Deviation:
-        self._lean()
-        if (deals := self._deal()).effective_count < _TOO_FEW:
-            return Deviation(None, 0.0, self._spent())
-        best = self._race(deals)
-        gain = self._gain(best) if self._policy[best] < 1 else 0.0
-        return Deviation(self._view.legal_moves[best], gain, self._spent())
+    If that only imitates the rivals, they may make any move, and the race is longer.
+    """
 
-    def _spent(self) -> int:
-        return int(self._work.moves + self._inference.work.moves)
+    def __init__(self, view: View, rollouts: Rollouts, is_imitated: bool = False) -> None:
+        self._view, self._rollouts = view, rollouts
+        self._slip = SLIP if is_imitated else 0.0
+        self._length = _LONGER if is_imitated else 1
+        reader = rollouts.lineup._replace(players=rollouts.lineup.players[:1])
+        self._inference = Inference(view, reader, int(rollouts.rng.integers(2**63)), view.seat)
+        # The dealer is steered towards the cards that explain each move.
+        pilot = self._inference.sample(_PILOT)
+        self._inference.lean(pilot, self._likelihoods(pilot) + 1e-6)
 
-    def _lean(self) -> None:
-        """Steers the dealer towards the cards that explain each move."""
-        sample = self._inference.sample(_PILOT)
-        self._inference.lean(sample, _likelihoods(sample) + 1e-6)
+    @property
+    def work(self) -> int:
+        """That of dealing, in moves played."""
+        return int(self._inference.work.moves)
 
-    def _deal(self) -> _Deals:
-        batches: list[_Deals] = []
+    def code_of(self, move: Move) -> int:
+        return encode_move(self._view.game, move, self._view.hand)
+
+    def deal(self) -> Deals:
+        """Fresh deals each time, so that luck in choosing a move adds nothing to its value."""
+        batches: list[Deals] = []
         while True:
             sample = self._inference.sample(_ENOUGH * (2 + len(batches)))
-            weights = sample.weights * _likelihoods(sample).prod(1)
-            batches.append(_Deals(sample.states[weights > 0], weights[weights > 0]))
-            deals = _Deals(*map(np.concatenate, zip(*batches, strict=True)))
+            weights = sample.weights * self._likelihoods(sample).prod(1)
+            batches.append(Deals(sample.states[weights > 0], weights[weights > 0]))
+            deals = Deals(*map(np.concatenate, zip(*batches, strict=True)))
             if deals.effective_count >= _ENOUGH or len(batches) == _MOST_BATCHES:
                 return deals
 
-    def _race(self, deals: _Deals) -> int:
-        running, anchors = np.arange(len(self._moves)), _ANCHOR * np.log(self._policy + 0.02)
-        draws = int(np.clip(_FIRST_ROLLOUTS // len(running), 16, 64))
-        payoffs = self._payoffs(deals, np.tile(running, (draws, 1)))
+    def best(self, mix: Mapping[Move, float]) -> Move | None:
+        """`None` where too few deals explain the rivals' moves, and `mix` is best left alone."""
+        if (deals := self.deal()).effective_count < _TOO_FEW:
+            return None
+        legal = self._view.legal_moves
+        codes = np.array([*map(self.code_of, legal)])
+        policy = np.array([mix.get(move, 0) for move in legal])
+        running, anchors = np.arange(len(legal)), _ANCHOR * np.log(policy + 0.02)
+
+        def run(draws: int) -> Floats:
+            moves = np.tile(codes[running], (draws * self._length, 1))
+            return self._rollouts.payoffs(deals, self._view.seat, moves)
+
+        payoffs = run(int(np.clip(_FIRST_ROLLOUTS // len(running), 16, 64)))
         for places, draws in _HEATS:
             order = np.argsort(-payoffs.mean(0) - anchors[running], kind="stable")
             gaps = payoffs[:, order] - payoffs[:, order[:1]]
             errors = np.sqrt((gaps.var(0) + 1 / len(gaps)) / len(gaps))
             goes_on = order[gaps.mean(0) + _HOPE * errors > 0][:places]
-            goes_on = np.union1d(goes_on, self._policy[running].argmax())
+            goes_on = np.union1d(goes_on, policy[running].argmax())
             running, payoffs = running[goes_on], payoffs[:, goes_on]
             if len(running) > 1:
-                payoffs = np.vstack([payoffs, self._payoffs(deals, np.tile(running, (draws, 1)))])
-        return int(running[(payoffs.mean(0) + anchors[running]).argmax()])
+                payoffs = np.vstack([payoffs, run(draws)])
+        return legal[int(running[(payoffs.mean(0) + anchors[running]).argmax()])]
 
-    def _gain(self, best: int) -> float:
-        if not len((deals := self._deal()).weights):
-            return 0.0
-        others = np.where(np.arange(len(self._moves)) == best, 0, self._policy)
-        draws = int(_FRESH_DRAWS * others.sum()) + 1
-        pairs = np.column_stack([np.full(draws, best), self._spread(others, draws)])
-        ours, theirs = self._payoffs(deals, pairs).mean(0)
-        return float((ours - theirs) * others.sum())
-
-    def _payoffs(self, deals: _Deals, options: Ints) -> Floats:
-        """By draw and column of `options`."""
-        picks, luck = self._spread(deals.weights, len(options)), int(self._rng.integers(2**63))
-        payoffs, work = np.empty(options.shape, np.float32), self._work
-        _roll_out_all(self._lineup, work, deals.states, picks, self._moves[options], luck, payoffs)
-        return payoffs
-
-    def _spread(self, weights: NDArray[np.float64], count: int) -> Ints:
-        """Indices in proportion to their weights, evenly spaced, and in a random order."""
-        marks, bounds = (
-            (self._rng.permutation(count) + self._rng.random()) / count,
-            weights.cumsum(),
-        )
-        picks: Ints = np.minimum(np.searchsorted(bounds, marks * bounds[-1]), len(bounds) - 1)
-        return picks
-
-
-def _likelihoods(sample: Sample) -> NDArray[np.float64]:
-    """By deal and step."""
-    return sample.chances[:, :, 0, OF_MOVE].astype(np.float64)
+    def _likelihoods(self, sample: Sample) -> Numbers:
+        """By deal and step."""
+        return sample.chances[:, :, 0, OF_MOVE].astype(np.float64) + self._slip
 
 
 @kernel
@@ -140,6 +160,7 @@ def _roll_out_all(
     states: NDArray[Any],
     picks: Ints,
     moves: Ints,
+    seat: int,
     luck: int,
     payoffs: Floats,
 ) -> None:
@@ -148,9 +169,7 @@ def _roll_out_all(
         reseed(work.state, luck, draw)
         _shuffle_the_rest(work.state)
         for column in range(moves.shape[1]):
-            work.decision.moves[0] = moves[draw, column]
-            roll_out(lineup, work, 0)
-            payoffs[draw, column] = work.payoff[0]
+            payoffs[draw, column] = roll_out(lineup, work, moves[draw, column], seat)
 
 
 @inline
