@@ -9,9 +9,11 @@ from pathlib import Path
 import pytest
 from distributed import Client, LocalCluster
 
+from loveletter.errors import LoveLetterError
 from loveletter.rules import Game
 from loveletter.solving.exact import solve
 from loveletter.solving.runner import open_runner
+from tests.server.harness import eventually
 
 GAME = Game(deck=(2, 1, 1, 1, 1, 1, 1, 1), face_up=1)
 
@@ -61,3 +63,21 @@ def test_a_cluster_with_no_workers_is_waited_for_aloud_until_time_is_up(tmp_path
     assert run.returncode == code
     assert run.stderr.count("The cluster has no workers") == 1
     assert "time ran out" in " ".join(run.stderr.split())
+
+
+@pytest.mark.parametrize("use", [lambda it: it.slots, lambda it: it.submit(os.getpid).result()])
+def test_a_scheduler_that_is_lost_between_jobs_is_told_of(monkeypatch, use):
+    monkeypatch.setattr("loveletter.solving.runner._SECONDS_TO_CONNECT", 1)
+    options = {"host": "127.0.0.1", "dashboard_address": None, "protocol": "tcp"}
+
+    def solve_for_long(cluster):
+        with open_runner(scheduler=cluster.scheduler_address) as runner:
+            cluster.close()
+            assert eventually(lambda: runner._executor._client.scheduler is None)
+            use(runner)
+
+    with (
+        LocalCluster(n_workers=0, processes=False, **options) as cluster,
+        pytest.raises(LoveLetterError, match="lost the Dask scheduler"),
+    ):
+        solve_for_long(cluster)

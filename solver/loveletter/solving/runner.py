@@ -22,6 +22,8 @@ from loveletter.errors import LoveLetterError
 
 Result = TypeVar("Result")
 
+_SECONDS_TO_CONNECT = 10
+
 
 class Runner:
     """Runs each job at once, in this process."""
@@ -160,7 +162,7 @@ def _cluster(address: str, on_deserted: Callable[[], None]) -> Iterator[Runner]:
             "--scheduler needs Dask: install this package's `dask` extra"
         ) from None
     try:
-        client = distributed.Client(address, timeout=10, set_as_default=False)
+        client = distributed.Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError) as error:
         raise LoveLetterError(f"cannot reach a Dask scheduler at {address}: {error}") from None
     with client:
@@ -171,7 +173,12 @@ def _cluster(address: str, on_deserted: Callable[[], None]) -> Iterator[Runner]:
                 "one job killed several workers, perhaps for lack of memory; "
                 "finished work has been kept"
             ) from None
-        except (concurrent.futures.CancelledError, distributed.comm.CommClosedError):
+        except Exception as error:
+            # A client that has lost its scheduler fails in a different way at each of its methods.
+            losses = concurrent.futures.CancelledError, distributed.comm.CommClosedError
+            is_lost = client.status != "running" and not isinstance(error, LoveLetterError)
+            if not (is_lost or isinstance(error, losses)):
+                raise
             raise LoveLetterError(
                 f"lost the Dask scheduler at {address}; finished work has been kept"
             ) from None
