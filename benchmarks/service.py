@@ -22,6 +22,7 @@ from google.protobuf.json_format import MessageToJson
 from google.protobuf.message_factory import GetMessageClass
 
 from benchmarks.servers import Server, running
+from loveletter import policy
 from loveletter.coach import selfplay
 from loveletter.policies import bots
 from loveletter.records import write_record
@@ -39,6 +40,7 @@ PASSES = 5
 CROWD = 32
 PAUSE, GRACE = 0.5, 1  # seconds
 SIX = Game("2019", 6)
+CHOOSE = "/loveletter.v1.SolverService/ChooseMove"
 JSON = {"Content-Type": "application/json"}
 OPTIONS = [("grpc.enable_http_proxy", 0), ("grpc.use_local_subchannel_pool", 1)]
 
@@ -153,6 +155,33 @@ def typed_advice(game: Game, face_up: Sequence[Card] = ()) -> Load:
     steps = itertools.chain.from_iterable(itertools.islice(random_rounds(game, face_up), 10))
     views = [step.view(step.to_move) for step in steps if step.to_move is not None]
     return advice_loads(views)["typed view"]
+
+
+def measure_choices(server: Server, calls: int) -> None:
+    """Positions come from the table's own play. The calls take turns with two-player advice."""
+    face_up = set_ups(Game())[0].face_up
+
+    def views_of(game: Game) -> list[View]:
+        rng, table = random.Random(0), policy("table")
+        deals = (Round.shuffled(game, rng, face_up=face_up * (game == Game())) for _ in range(30))
+        steps = (step for deal in deals for step in selfplay.self_play(table, deal, rng))
+        return [step.view(step.to_move) for step in steps if step.to_move is not None]
+
+    advice = advice_loads(views_of(Game()))["typed view"]
+    for game in (Game(), Game("classic", 4), SIX, Game("premium", 8)):
+        views, found = [*map(write_view, views_of(game))], []
+        for bot in ("TABLE", "COUNTING", "CASUAL", "UNIFORM"):
+            requests = [pb.ChooseMoveRequest(view=v, policy=f"POLICY_{bot}") for v in views]
+            load = Load(CHOOSE, [request.SerializeToString() for request in requests])
+            pairs = [
+                [latencies(server, x, calls // 200) for x in (load, advice)] for _ in range(10)
+            ]
+            ours, usual = (
+                statistics.median(itertools.chain(*it)) for it in zip(*pairs, strict=True)
+            )
+            found.append(f"{bot.lower()} {ours / usual:.2f}")
+        name = f"ChooseMove, {game.edition.name} for {game.players}"
+        row(name, f"{', '.join(found)}  ", f"at most 1.5 × advice ({1000 * usual:.2f} ms)")
 
 
 def longest_review() -> pb.ReviewGameRequest:
@@ -287,7 +316,7 @@ def main() -> None:
     parser.add_argument("--tables", metavar="DIR", help="in place of the bundled ones")
     parser.add_argument("--calls", type=int, default=4000, help="for each warm figure")
     parser.add_argument("--memory-calls", type=int, default=100_000)
-    parser.add_argument("--only", choices=["quick", "slow"], help="one kind of call")
+    parser.add_argument("--only", choices=["quick", "choose", "slow"], help="one kind of call")
     options = parser.parse_args()
     settings = [
         f"--grace-seconds={GRACE}",
@@ -297,9 +326,11 @@ def main() -> None:
     with running(*settings):
         pass  # This start fills the cache of compiled code.
     with running(*settings) as server, Client(server.grpc) as client:
-        if options.only != "slow":
+        if options.only in (None, "quick"):
             measure_quick_calls(server, client, options)
-        if options.only != "quick":
+        if options.only in (None, "choose"):
+            measure_choices(server, options.calls)
+        if options.only in (None, "slow"):
             measure_slow_calls(server, options.calls)
 
 

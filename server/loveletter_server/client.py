@@ -30,7 +30,7 @@ __all__ = ["Client", "ServiceError"]
 _History: TypeAlias = str | View | pb.View
 _STANDARD = Game()
 _MAX_RESPONSE_BYTES = 64 << 20  # A detailed review can pass gRPC's default of 4 MiB.
-_POLICIES = {"table": pb.POLICY_TABLE, "uniform": pb.POLICY_UNIFORM, "counting": pb.POLICY_COUNTING}
+_POLICIES = {name.removeprefix("POLICY_").lower(): n for name, n in pb.Policy.items() if n}
 
 
 class Client:
@@ -88,10 +88,35 @@ class Client:
         """The recommended move. With this, a client is a `ViewPolicy`."""
         return read_move(self.recommend_move(view).recommended.move, "recommended.move")
 
+    def choose_move(
+        self,
+        history: _History,
+        policy: str = "table",
+        *,
+        player: str | None = None,
+        seed: int | None = None,
+        rivals: str | None = None,
+    ) -> pb.ChooseMoveResponse:
+        """The move of `table`, `counting`, `casual`, `uniform` or `advisor`, with no values."""
+        return self._stub.ChooseMove(_bots_request(history, policy, player, seed, rivals))
+
+    def choose_moves(
+        self,
+        histories: Iterable[_History],
+        policy: str = "table",
+        *,
+        seed: int | None = None,
+        rivals: str | None = None,
+    ) -> list[pb.ChooseMoveResponse | ServiceError]:
+        """That bot's move for each history, or the error that it met, from one call."""
+        requests = [_bots_request(history, policy, None, seed, rivals) for history in histories]
+        results = self._stub.BatchChooseMove(pb.BatchChooseMoveRequest(requests=requests)).results
+        return [read_error(r.error) if r.HasField("error") else r.choice for r in results]
+
     def describe_round(
         self, history: _History, *, player: str | None = None
     ) -> pb.DescribeRoundResponse:
-        """The legal moves, the table and the result, where a history stops."""
+        """The legal moves, the table, the result and the story, where a history stops."""
         request = pb.DescribeRoundRequest(player=player or "", **_fields(history, "record_text"))
         return self._stub.DescribeRound(request)
 
@@ -126,11 +151,8 @@ class Client:
         timeout: float | None = None,
     ) -> Generator[pb.ComputeExploitabilityResponse, None, None]:
         """Progress, and then the result. Closing the generator cancels the job."""
-        if policy not in _POLICIES:
-            message = f"the server measures {', '.join(_POLICIES)}, not {policy!r}"
-            raise ServiceError(grpc.StatusCode.INVALID_ARGUMENT, message, "policy")
         request = pb.ComputeExploitabilityRequest(
-            policy=_POLICIES[policy], game=write_game(game), face_up=write_cards(face_up)
+            policy=_number_of(policy), game=write_game(game), face_up=write_cards(face_up)
         )
         call = self._stub.ComputeExploitability(request, timeout=timeout)
         try:
@@ -201,6 +223,25 @@ def _request(
         search=search,
         **_fields(history, "record_text"),
     )
+
+
+def _bots_request(
+    history: _History, policy: str, player: str | None, seed: int | None, rivals: str | None
+) -> pb.ChooseMoveRequest:
+    return pb.ChooseMoveRequest(
+        policy=_number_of(policy),
+        player=player or "",
+        seed=seed,
+        rivals=write_rivals(rivals),
+        **_fields(history, "record_text"),
+    )
+
+
+def _number_of(policy: str) -> pb.Policy.ValueType:
+    if policy not in _POLICIES:
+        message = f"the server has {', '.join(_POLICIES)}, not {policy!r:.40}"
+        raise ServiceError(grpc.StatusCode.INVALID_ARGUMENT, message, "policy")
+    return _POLICIES[policy]
 
 
 def _fields(history: _History, text_field: str) -> dict[str, Any]:

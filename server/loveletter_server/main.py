@@ -13,7 +13,7 @@ from typing import Annotated, Any
 import typer
 
 from loveletter.errors import LoveLetterError
-from loveletter_server.runtime.addresses import DEFAULT_GRPC, DEFAULT_HTTP, Address
+from loveletter_server.runtime.addresses import DEFAULT_GRPC, DEFAULT_HTTP, Address, read_origin
 from loveletter_server.runtime.logs import LogFormat, LogLevel, log, start_logging
 from loveletter_server.runtime.memory import release_large_blocks_when_freed
 from loveletter_server.runtime.security import Security, Tls, read_token
@@ -52,6 +52,10 @@ def _command(
     http_host: Annotated[
         list[str] | None,
         _option("NAME", "A host name by which the web app may be reached.", _SECURITY),
+    ] = None,
+    http_origin: Annotated[
+        list[str] | None,
+        _option("ORIGIN", "A site whose pages may call the JSON routes.", _SECURITY),
     ] = None,
     allow_insecure: Annotated[
         bool,
@@ -143,6 +147,7 @@ def _command(
         grace_seconds=grace_seconds,
         http=_web_address(http),
         http_hosts=tuple(http_host or ()),
+        http_origins=tuple(map(read_origin, http_origin or ())),
     )
     release_large_blocks_when_freed()
     _serve_until_signalled(settings)

@@ -27,7 +27,8 @@ class Server:
         self._metrics = Metrics(self._solutions)
         self._service = Service(self._solutions, settings.tables, settings.limits)
         callable_at = filter(None, (settings.grpc, settings.http))
-        is_local = all(at.is_loopback for at in callable_at) and not settings.http_hosts
+        is_shared = settings.http_hosts or settings.http_origins
+        is_local = all(at.is_loopback for at in callable_at) and not is_shared
         coach = Coach(self._solutions, self._service.certificate, is_local=is_local)
         # The transports share one coach, and so its locks on the matches.
         self._methods = [*methods_of(SOLVER, self._service), *methods_of(COACH, coach)]

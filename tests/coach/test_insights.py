@@ -1,7 +1,6 @@
 """Progress, drills from one's own games, rivals' tells, side lines and the story of a round."""
 
 import io
-import itertools
 import json
 import os
 import random
@@ -240,8 +239,6 @@ def test_in_any_edition_the_story_has_a_cause_and_every_token(edition):
 def test_the_bots_are_listed_with_their_measured_wins(cli):
     assert re.search(r"uniform +\d+\.\d ± 0\.\d", cli("play", "--bots", "--players", 4).out)
     assert "not measured" in cli("play", "--bots", "--goal", 2, "--ties", "nobody").out
-    for weaker, stronger in itertools.pairwise(ladder(THREE, default_solutions())[:3]):
-        assert weaker.win < stronger.win
 
 
 def test_a_win_rate_is_not_given_for_other_tables_than_it_was_measured_with(tmp_path):

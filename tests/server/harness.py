@@ -71,6 +71,11 @@ def refusal(call, *arguments, **options):
     return caught.value
 
 
+def require_tool(is_there, remedy):
+    if not is_there:
+        (pytest.fail if os.environ.get("REQUIRE_TOOLS") else pytest.skip)(remedy)
+
+
 def eventually(condition):
     for _ in range(PATIENCE * 20):
         if condition():

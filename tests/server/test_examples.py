@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.server.harness import PATIENCE, address_of
+from loveletter import Game
+from tests.server.harness import PATIENCE, address_of, require_tool
 
 ROOT = Path(__file__).parents[2]
 MANUAL = (ROOT / "docs/grpc.md").read_text()
@@ -75,3 +76,23 @@ def test_the_bot_plays_whole_rounds_and_beats_random_play(server):
 
 def test_a_typed_snapshot_gets_advice(run):
     assert run(sys.executable, "-c", SNAPSHOT) in ("Play Baron on Bo\n", "Play Countess\n")
+
+
+@pytest.fixture(scope="module")
+def node_example():
+    folder = ROOT / "examples/node"
+    require_tool((folder / "node_modules").exists(), "run `npm install` in examples/node")
+    subprocess.run(["npm", "run", "--silent", "generate"], cwd=folder, check=True)
+    return folder / "match.js"
+
+
+@pytest.mark.parametrize(
+    ("edition", "bots"), [("2019", "counting casual"), ("premium", "table uniform uniform")]
+)
+def test_the_node_example_plays_a_whole_match(run, node_example, edition, bots):
+    options = "--address", "127.0.0.1:50051", "--edition", edition
+    *lines, result, score = run("node", str(node_example), *options, *bots.split()).splitlines()
+    assert "Round 2" in lines
+    assert result.endswith(("won the match.", "go to a play-off."))
+    goal = Game(edition, len(bots.split())).goal
+    assert max(map(int, re.findall(r"\d+", score))) >= goal

@@ -12,6 +12,8 @@ DEFAULT_GRPC = "127.0.0.1:50051"
 DEFAULT_HTTP = "127.0.0.1:8051"
 
 _ADDRESS = re.compile(r"(?:\[([\da-fA-F:.]+)\]|([\w.-]+)):(\d{1,5})", re.ASCII)
+_ORIGIN = re.compile(r"([a-z][a-z\d+.-]*)://(\[[\da-f:.]+\]|[\w.-]+)(:\d{1,5})?/?", re.ASCII)
+_USUAL_PORTS = {"http": ":80", "https": ":443"}
 
 
 class Address(NamedTuple):
@@ -37,13 +39,27 @@ class Address(NamedTuple):
         """A listening socket. A refusal names the `option` that chooses another address."""
         family = socket.AF_INET6 if ":" in self.host else socket.AF_INET
         try:
-            return socket.create_server(self, family=family)
+            listener = socket.create_server(self, family=family)
         except OSError as error:
             in_use = error.errno == errno.EADDRINUSE
             cause = "the port is in use" if in_use else str(error.strerror).partition(" (")[0]
             raise LoveLetterError(
                 f"cannot listen on {self}: {cause}; choose another address with {option}"
             ) from None
+        # Connections inherit it. Without it, an answer's body waits until its head is acknowledged.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return listener
 
     def __str__(self) -> str:
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+
+def read_origin(text: str) -> str:
+    """A site's origin, as browsers write it."""
+    if not (match := _ORIGIN.fullmatch(text.strip().lower())):
+        raise LoveLetterError(
+            "an origin is a scheme, a host and perhaps a port, like https://app.example or "
+            f"http://localhost:5173, with no path or wildcard: not {text!r:.60}"
+        )
+    scheme, host, port = match.groups("")
+    return f"{scheme}://{host}{'' if port == _USUAL_PORTS.get(scheme) else port}"

@@ -37,6 +37,8 @@ class Settings:
     http: Address | None = None
     http_hosts: tuple[str, ...] = ()
     """Names by which the web app may be reached, besides its own address."""
+    http_origins: tuple[str, ...] = ()
+    """Other sites whose pages may call the JSON routes."""
 
     def __post_init__(self) -> None:
         for address in self.addresses:

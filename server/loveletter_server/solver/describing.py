@@ -2,6 +2,7 @@
 
 import contextlib
 
+from loveletter.coach.play.narrator import Narrator, Story
 from loveletter.records import Record, RecordError, read_record
 from loveletter.rules import Card, Draws, IncompleteError, RoundLog, Seat, View
 from loveletter.rules.told.next_events import is_in_mid_step, next_events, next_steps
@@ -27,10 +28,13 @@ def describe(request: pb.DescribeRoundRequest) -> pb.DescribeRoundResponse:
     seat = seat_of(request.player, record.names) if request.player else None
     with contextlib.suppress(RecordError):
         view = record.view(seat)
-    draw = _draw(log, view)
+    draw, narrator = _draw(log, view), Narrator(log)
+    story = narrator.story()
     return _Response(
         game=write_game(log.game),
-        players=[_write_player(log, view, each) for each in range(log.game.players)],
+        players=[
+            _write_player(log, view, each, narrator.story(each)) for each in range(log.game.players)
+        ],
         face_up=write_cards(log.face_up),
         deck_size=log.deck_size,
         to_move=log.to_move,
@@ -48,6 +52,8 @@ def describe(request: pb.DescribeRoundRequest) -> pb.DescribeRoundResponse:
         marked=log.marked,
         bets=write_bets(log.bets),
         goal=log.game.goal,
+        story=story.sentences,
+        prompt=story.prompt,
     )
 
 
@@ -78,7 +84,7 @@ def _draw(log: RoundLog, view: View | None) -> _Response.Draw | None:
     return None
 
 
-def _write_player(log: RoundLog, view: View | None, seat: Seat) -> _Response.Player:
+def _write_player(log: RoundLog, view: View | None, seat: Seat, story: Story) -> _Response.Player:
     return _Response.Player(
         name=log.names[seat],
         tokens=log.tokens_after[seat],
@@ -86,6 +92,8 @@ def _write_player(log: RoundLog, view: View | None, seat: Seat) -> _Response.Pla
         hand=write_cards(_hand(log, view, seat)),
         is_out=seat in log.out,
         is_protected=seat in log.protected and not log.is_over,
+        story=story.sentences,
+        prompt=story.prompt,
     )
 
 

@@ -1,7 +1,9 @@
 """What each method of `SolverService` does, whatever the transport: a message in, a message out."""
 
-from collections.abc import Iterator
+import contextlib
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any, TypeVar
 
 from grpc import StatusCode
 
@@ -16,11 +18,14 @@ from loveletter_server.runtime.jobs import Line, run_job, wait_until
 from loveletter_server.runtime.settings import Limits
 from loveletter_server.solver.advice import recommend
 from loveletter_server.solver.catalogue import write_catalogue
+from loveletter_server.solver.choosing import choose
 from loveletter_server.solver.describing import describe
 from loveletter_server.solver.exploitability import read_measurement, write_progress
 from loveletter_server.solver.review import review_records
 from loveletter_server.v1 import solver_pb2 as pb
 from loveletter_server.wire.messages import read_game
+
+_Item = TypeVar("_Item")
 
 
 class Service:
@@ -50,18 +55,22 @@ class Service:
     def batch_recommend_move(
         self, request: pb.BatchRecommendMoveRequest, caller: Caller
     ) -> pb.BatchRecommendMoveResponse:
-        size = len(request.requests)
-        if size > self._limits.batch:
-            message = f"a batch has at most {self._limits.batch} requests, not {size}"
-            raise invalid("requests", message)
         response = pb.BatchRecommendMoveResponse()
-        for done, item in enumerate(request.requests):
-            caller.require_waiting()
-            try:
-                seconds = caller.seconds_left / (size - done)
-                response.results.add(advice=recommend(item, self._solutions, seconds))
-            except Exception as error:
-                response.results.add(error=write_error(refusal(error)))
+        for item, left in self._items(request.requests, caller):
+            with _result_in(response) as result:
+                result.advice.CopyFrom(recommend(item, self._solutions, caller.seconds_left / left))
+        return response
+
+    def choose_move(self, request: pb.ChooseMoveRequest, caller: Caller) -> pb.ChooseMoveResponse:
+        return choose(request, self._solutions)
+
+    def batch_choose_move(
+        self, request: pb.BatchChooseMoveRequest, caller: Caller
+    ) -> pb.BatchChooseMoveResponse:
+        response = pb.BatchChooseMoveResponse()
+        for item, _ in self._items(request.requests, caller):
+            with _result_in(response) as result:
+                result.choice.CopyFrom(choose(item, self._solutions))
         return response
 
     def describe_round(
@@ -100,3 +109,22 @@ class Service:
             message = str(self._solutions.store.missing(game))
             raise ServiceError(StatusCode.NOT_FOUND, message, "game")
         return self._served[game]
+
+    def _items(self, batch: Sequence[_Item], caller: Caller) -> Iterator[tuple[_Item, int]]:
+        """Each request of a batch, with how many are still to be answered."""
+        if len(batch) > self._limits.batch:
+            message = f"a batch has at most {self._limits.batch} requests, not {len(batch)}"
+            raise invalid("requests", message)
+        for done, item in enumerate(batch):
+            caller.require_waiting()
+            yield item, len(batch) - done
+
+
+@contextlib.contextmanager
+def _result_in(batch: pb.BatchRecommendMoveResponse | pb.BatchChooseMoveResponse) -> Iterator[Any]:
+    """A new result, which takes any error of the block."""
+    result = batch.results.add()
+    try:
+        yield result
+    except Exception as error:
+        result.error.CopyFrom(write_error(refusal(error)))

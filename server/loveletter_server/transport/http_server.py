@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import mimetypes
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -25,9 +26,10 @@ from loveletter_server.runtime.gate import Gate
 from loveletter_server.runtime.settings import MAX_REQUEST_BYTES, Settings
 from loveletter_server.transport.connections import Connection
 from loveletter_server.transport.methods import Method
-from loveletter_server.transport.origins import SameOrigin
+from loveletter_server.transport.origins import KnownOrigins
 
 _WEB = Path(__file__).parents[1] / "web"
+_TYPES = {"html": "text/html", "js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
 _SECONDS_TO_SEND, _SECONDS_TO_ANSWER = 30, 120
 _SECONDS_TO_REFUSE = 2  # for calls that outlast the period of grace to be told so
 _SPARE_THREADS = 8  # beyond the gate's places, for turning callers away
@@ -52,11 +54,13 @@ class HttpServer:
     ) -> None:
         self._gate, self._security = gate, settings.security
         self._threads = ThreadPoolExecutor(gate.capacity + _SPARE_THREADS, "http")
+        for ending, media_type in _TYPES.items():  # Windows's registry may have others.
+            mimetypes.add_type(media_type, f".{ending}")
         routes = [self._route(method) for method in methods if not method.is_job]
         app = Starlette(routes=[*routes, Mount("/", StaticFiles(directory=_WEB, html=True))])
         tls = settings.security.tls
         config = uvicorn.Config(
-            SameOrigin(app, (address.host, *settings.http_hosts)),
+            KnownOrigins(app, address.host, settings.http_hosts, settings.http_origins),
             interface="asgi3",
             http=Connection,
             ws="none",

@@ -336,9 +336,9 @@ class _PolicyEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Policy.ValueTy
     POLICY_COUNTING: _Policy.ValueType  # 3
     """A careful card counter."""
     POLICY_ADVISOR: _Policy.ValueType  # 4
-    """What `RecommendMove` advises with search. It plays in matches, and cannot be measured."""
+    """What `RecommendMove` advises with search. It plays, and the server cannot measure it."""
     POLICY_CASUAL: _Policy.ValueType  # 5
-    """Mostly plays the lower card, as a casual player does. It too is only for matches."""
+    """Mostly plays the lower card, as a casual player does. It too only plays."""
 
 class Policy(_Policy, metaclass=_PolicyEnumTypeWrapper):
     """A policy that the server can measure or play. It never runs a client's code."""
@@ -352,9 +352,9 @@ POLICY_UNIFORM: Policy.ValueType  # 2
 POLICY_COUNTING: Policy.ValueType  # 3
 """A careful card counter."""
 POLICY_ADVISOR: Policy.ValueType  # 4
-"""What `RecommendMove` advises with search. It plays in matches, and cannot be measured."""
+"""What `RecommendMove` advises with search. It plays, and the server cannot measure it."""
 POLICY_CASUAL: Policy.ValueType  # 5
-"""Mostly plays the lower card, as a casual player does. It too is only for matches."""
+"""Mostly plays the lower card, as a casual player does. It too only plays."""
 Global___Policy: _TypeAlias = Policy  # noqa: Y015
 
 @_typing.final
@@ -1290,6 +1290,200 @@ class BatchRecommendMoveResponse(_message.Message):
 Global___BatchRecommendMoveResponse: _TypeAlias = BatchRecommendMoveResponse  # noqa: Y015
 
 @_typing.final
+class ChooseMoveRequest(_message.Message):
+    """A decision for a bot to make. It is shown only what its player knows, whatever the history gives."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RECORD_TEXT_FIELD_NUMBER: _builtins.int
+    VIEW_FIELD_NUMBER: _builtins.int
+    PLAYER_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    POLICY_FIELD_NUMBER: _builtins.int
+    RIVALS_FIELD_NUMBER: _builtins.int
+    record_text: _builtins.str
+    """A record that stops at the decision."""
+    player: _builtins.str
+    """The name of the bot's player. Left out, as for `RecommendMove`."""
+    seed: _builtins.int
+    """With a seed, the same request always gets the same move. Without, it is drawn afresh."""
+    policy: Global___Policy.ValueType
+    """Left out, `POLICY_TABLE`. `ListBots` gives a game's bots in order of strength."""
+    rivals: Global___Rivals.ValueType
+    """Whom `POLICY_ADVISOR` assumes. Other bots ignore it."""
+    @_builtins.property
+    def view(self) -> Global___View:
+        """Only `POLICY_ADVISOR` reads its `earlier`."""
+
+    def __init__(
+        self,
+        *,
+        record_text: _builtins.str = ...,
+        view: Global___View | None = ...,
+        player: _builtins.str = ...,
+        seed: _builtins.int | None = ...,
+        policy: Global___Policy.ValueType = ...,
+        rivals: Global___Rivals.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "history", b"history", "record_text", b"record_text", "seed", b"seed", "view", b"view"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "history", b"history", "player", b"player", "policy", b"policy", "record_text", b"record_text", "rivals", b"rivals", "seed", b"seed", "view", b"view"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
+    _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
+    _WhichOneofReturnType_history: _TypeAlias = _typing.Literal["record_text", "view"]  # noqa: Y015
+    _WhichOneofArgType_history: _TypeAlias = _typing.Literal["history", b"history"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seed) -> _WhichOneofReturnType__seed | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_history) -> _WhichOneofReturnType_history | None: ...
+
+Global___ChooseMoveRequest: _TypeAlias = ChooseMoveRequest  # noqa: Y015
+
+@_typing.final
+class ChooseMoveResponse(_message.Message):
+    """A bot's move."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Option(_message.Message):
+        """A move that the bot makes at this decision."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        MOVE_FIELD_NUMBER: _builtins.int
+        TEXT_FIELD_NUMBER: _builtins.int
+        PROBABILITY_FIELD_NUMBER: _builtins.int
+        text: _builtins.str
+        """As in `MoveAdvice.text`."""
+        probability: _builtins.float
+        @_builtins.property
+        def move(self) -> Global___Move: ...
+        def __init__(
+            self,
+            *,
+            move: Global___Move | None = ...,
+            text: _builtins.str = ...,
+            probability: _builtins.float = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["move", b"move"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["move", b"move", "probability", b"probability", "text", b"text"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    MOVE_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    MIX_FIELD_NUMBER: _builtins.int
+    NOTES_FIELD_NUMBER: _builtins.int
+    text: _builtins.str
+    """As in `MoveAdvice.text`. That of a Chancellor's return tells secret cards."""
+    @_builtins.property
+    def move(self) -> Global___Move:
+        """Drawn from `mix`."""
+
+    @_builtins.property
+    def mix(self) -> _containers.RepeatedCompositeFieldContainer[Global___ChooseMoveResponse.Option]:
+        """Every move that the bot might have made, the likeliest first."""
+
+    @_builtins.property
+    def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What had to be assumed in reading the history, such as a Baron's tie."""
+
+    def __init__(
+        self,
+        *,
+        move: Global___Move | None = ...,
+        text: _builtins.str = ...,
+        mix: _abc.Iterable[Global___ChooseMoveResponse.Option] | None = ...,
+        notes: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["move", b"move"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["mix", b"mix", "move", b"move", "notes", b"notes", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChooseMoveResponse: _TypeAlias = ChooseMoveResponse  # noqa: Y015
+
+@_typing.final
+class BatchChooseMoveRequest(_message.Message):
+    """Several decisions for bots to make."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUESTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def requests(self) -> _containers.RepeatedCompositeFieldContainer[Global___ChooseMoveRequest]:
+        """At most 100, unless the server is set otherwise."""
+
+    def __init__(
+        self,
+        *,
+        requests: _abc.Iterable[Global___ChooseMoveRequest] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["requests", b"requests"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BatchChooseMoveRequest: _TypeAlias = BatchChooseMoveRequest  # noqa: Y015
+
+@_typing.final
+class BatchChooseMoveResponse(_message.Message):
+    """Bots' moves at several decisions."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Result(_message.Message):
+        """What one request came to."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        CHOICE_FIELD_NUMBER: _builtins.int
+        ERROR_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def choice(self) -> Global___ChooseMoveResponse: ...
+        @_builtins.property
+        def error(self) -> Global___Error:
+            """Its `field` is a path within that request."""
+
+        def __init__(
+            self,
+            *,
+            choice: Global___ChooseMoveResponse | None = ...,
+            error: Global___Error | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["choice", b"choice", "error", b"error", "outcome", b"outcome"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["choice", b"choice", "error", b"error", "outcome", b"outcome"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        _WhichOneofReturnType_outcome: _TypeAlias = _typing.Literal["choice", "error"]  # noqa: Y015
+        _WhichOneofArgType_outcome: _TypeAlias = _typing.Literal["outcome", b"outcome"]  # noqa: Y015
+        def WhichOneof(self, oneof_group: _WhichOneofArgType_outcome) -> _WhichOneofReturnType_outcome | None: ...
+
+    RESULTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def results(self) -> _containers.RepeatedCompositeFieldContainer[Global___BatchChooseMoveResponse.Result]:
+        """One for each request, in the same order."""
+
+    def __init__(
+        self,
+        *,
+        results: _abc.Iterable[Global___BatchChooseMoveResponse.Result] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["results", b"results"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BatchChooseMoveResponse: _TypeAlias = BatchChooseMoveResponse  # noqa: Y015
+
+@_typing.final
 class DescribeRoundRequest(_message.Message):
     """A history that may stop anywhere. It may give one player's cards, several players' or nobody's."""
 
@@ -1322,7 +1516,9 @@ Global___DescribeRoundRequest: _TypeAlias = DescribeRoundRequest  # noqa: Y015
 
 @_typing.final
 class DescribeRoundResponse(_message.Message):
-    """The last round of a history. All but `view` may tell any card that the history gives."""
+    """The last round of a history. All but `view`, the stories and the prompts may tell any card that
+    the history gives.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -1338,11 +1534,15 @@ class DescribeRoundResponse(_message.Message):
         HAND_FIELD_NUMBER: _builtins.int
         IS_OUT_FIELD_NUMBER: _builtins.int
         IS_PROTECTED_FIELD_NUMBER: _builtins.int
+        STORY_FIELD_NUMBER: _builtins.int
+        PROMPT_FIELD_NUMBER: _builtins.int
         name: _builtins.str
         tokens: _builtins.int
         """Counting all that this round has paid so far."""
         is_out: _builtins.bool
         is_protected: _builtins.bool
+        prompt: _builtins.str
+        """As the response's own `prompt`, but to this player, and with their hand if they are to move."""
         @_builtins.property
         def discards(self) -> _containers.RepeatedScalarFieldContainer[Global___Card.ValueType]:
             """In order: cards played, lost to a Prince, and revealed on going out."""
@@ -1350,6 +1550,10 @@ class DescribeRoundResponse(_message.Message):
         @_builtins.property
         def hand(self) -> _containers.RepeatedScalarFieldContainer[Global___Card.ValueType]:
             """Lowest first. Empty unless the player's cards are given, or `view` makes their card certain."""
+
+        @_builtins.property
+        def story(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+            """The round as this player saw it, in sentences that call them `you`. Show it to them alone."""
 
         def __init__(
             self,
@@ -1360,10 +1564,12 @@ class DescribeRoundResponse(_message.Message):
             hand: _abc.Iterable[Global___Card.ValueType] | None = ...,
             is_out: _builtins.bool = ...,
             is_protected: _builtins.bool = ...,
+            story: _abc.Iterable[_builtins.str] | None = ...,
+            prompt: _builtins.str = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["discards", b"discards", "hand", b"hand", "is_out", b"is_out", "is_protected", b"is_protected", "name", b"name", "tokens", b"tokens"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["discards", b"discards", "hand", b"hand", "is_out", b"is_out", "is_protected", b"is_protected", "name", b"name", "prompt", b"prompt", "story", b"story", "tokens", b"tokens"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1429,6 +1635,8 @@ class DescribeRoundResponse(_message.Message):
     MARKED_FIELD_NUMBER: _builtins.int
     BETS_FIELD_NUMBER: _builtins.int
     GOAL_FIELD_NUMBER: _builtins.int
+    STORY_FIELD_NUMBER: _builtins.int
+    PROMPT_FIELD_NUMBER: _builtins.int
     deck_size: _builtins.int
     """The cards left to draw, with the present turn's draw counted as made."""
     to_move: _builtins.int
@@ -1439,6 +1647,8 @@ class DescribeRoundResponse(_message.Message):
     """The seat that the next card must choose, if it chooses anyone."""
     goal: _builtins.int
     """The tokens that win the match."""
+    prompt: _builtins.str
+    """Whose move it is, as a sentence for an onlooker. Empty once the round is over."""
     @_builtins.property
     def game(self) -> Global___Game:
         """With nothing left out."""
@@ -1481,6 +1691,12 @@ class DescribeRoundResponse(_message.Message):
 
     @_builtins.property
     def bets(self) -> _containers.RepeatedCompositeFieldContainer[Global___Bet]: ...
+    @_builtins.property
+    def story(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The round as an onlooker saw it, in sentences with nobody's secrets. Where the history gives
+        every card, later events only add to this and to each player's story. Show them as plain text.
+        """
+
     def __init__(
         self,
         *,
@@ -1500,10 +1716,12 @@ class DescribeRoundResponse(_message.Message):
         marked: _builtins.int | None = ...,
         bets: _abc.Iterable[Global___Bet] | None = ...,
         goal: _builtins.int = ...,
+        story: _abc.Iterable[_builtins.str] | None = ...,
+        prompt: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_marked", b"_marked", "_to_move", b"_to_move", "draw", b"draw", "game", b"game", "marked", b"marked", "to_move", b"to_move", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_marked", b"_marked", "_to_move", b"_to_move", "awards", b"awards", "bets", b"bets", "deck_size", b"deck_size", "draw", b"draw", "face_up", b"face_up", "game", b"game", "goal", b"goal", "has_result", b"has_result", "legal_moves", b"legal_moves", "marked", b"marked", "match_winners", b"match_winners", "notes", b"notes", "players", b"players", "to_move", b"to_move", "view", b"view", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_marked", b"_marked", "_to_move", b"_to_move", "awards", b"awards", "bets", b"bets", "deck_size", b"deck_size", "draw", b"draw", "face_up", b"face_up", "game", b"game", "goal", b"goal", "has_result", b"has_result", "legal_moves", b"legal_moves", "marked", b"marked", "match_winners", b"match_winners", "notes", b"notes", "players", b"players", "prompt", b"prompt", "story", b"story", "to_move", b"to_move", "view", b"view", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__marked: _TypeAlias = _typing.Literal["marked"]  # noqa: Y015
     _WhichOneofArgType__marked: _TypeAlias = _typing.Literal["_marked", b"_marked"]  # noqa: Y015
@@ -2127,7 +2345,9 @@ class ComputeExploitabilityResponse(_message.Message):
         text: _builtins.str
         """The habit, a better move and an example, in words."""
         gain_pp: _builtins.float
-        """An estimate of what the better move would gain in a round, against that same rival."""
+        """An estimate of what the better move would gain in a round: against that same rival if the
+        figure is exact, and otherwise at a table full of the policy.
+        """
         def __init__(
             self,
             *,
@@ -2149,6 +2369,7 @@ class ComputeExploitabilityResponse(_message.Message):
         CERTIFICATE_FIELD_NUMBER: _builtins.int
         SET_UPS_FIELD_NUMBER: _builtins.int
         LEAKS_FIELD_NUMBER: _builtins.int
+        WARNINGS_FIELD_NUMBER: _builtins.int
         @_builtins.property
         def certificate(self) -> Global___Certificate: ...
         @_builtins.property
@@ -2157,7 +2378,11 @@ class ComputeExploitabilityResponse(_message.Message):
 
         @_builtins.property
         def leaks(self) -> _containers.RepeatedCompositeFieldContainer[Global___ComputeExploitabilityResponse.Leak]:
-            """The largest first. Empty where the figure is sampled."""
+            """The largest first."""
+
+        @_builtins.property
+        def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+            """Why a sampled figure says little, where it does, as sentences to show."""
 
         def __init__(
             self,
@@ -2165,10 +2390,11 @@ class ComputeExploitabilityResponse(_message.Message):
             certificate: Global___Certificate | None = ...,
             set_ups: _abc.Iterable[Global___ComputeExploitabilityResponse.SetUp] | None = ...,
             leaks: _abc.Iterable[Global___ComputeExploitabilityResponse.Leak] | None = ...,
+            warnings: _abc.Iterable[_builtins.str] | None = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _typing.Literal["certificate", b"certificate"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["certificate", b"certificate", "leaks", b"leaks", "set_ups", b"set_ups"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["certificate", b"certificate", "leaks", b"leaks", "set_ups", b"set_ups", "warnings", b"warnings"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 

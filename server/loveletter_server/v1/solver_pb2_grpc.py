@@ -46,6 +46,16 @@ class SolverServiceStub:
                 request_serializer=loveletter__server_dot_v1_dot_solver__pb2.BatchRecommendMoveRequest.SerializeToString,
                 response_deserializer=loveletter__server_dot_v1_dot_solver__pb2.BatchRecommendMoveResponse.FromString,
                 _registered_method=True)
+        self.ChooseMove = channel.unary_unary(
+                '/loveletter.v1.SolverService/ChooseMove',
+                request_serializer=loveletter__server_dot_v1_dot_solver__pb2.ChooseMoveRequest.SerializeToString,
+                response_deserializer=loveletter__server_dot_v1_dot_solver__pb2.ChooseMoveResponse.FromString,
+                _registered_method=True)
+        self.BatchChooseMove = channel.unary_unary(
+                '/loveletter.v1.SolverService/BatchChooseMove',
+                request_serializer=loveletter__server_dot_v1_dot_solver__pb2.BatchChooseMoveRequest.SerializeToString,
+                response_deserializer=loveletter__server_dot_v1_dot_solver__pb2.BatchChooseMoveResponse.FromString,
+                _registered_method=True)
         self.DescribeRound = channel.unary_unary(
                 '/loveletter.v1.SolverService/DescribeRound',
                 request_serializer=loveletter__server_dot_v1_dot_solver__pb2.DescribeRoundRequest.SerializeToString,
@@ -95,9 +105,26 @@ class SolverServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ChooseMove(self, request, context):
+        """A bot's move at a decision, with no values. It is quick for all but `POLICY_ADVISOR`.
+
+        INVALID_ARGUMENT: the history is illegal or impossible, or the player has no move to make.
+        FAILED_PRECONDITION: the bot plays by a table, and the server has no usable one for the game.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def BatchChooseMove(self, request, context):
+        """`ChooseMove` for several decisions, each of which succeeds or fails on its own.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def DescribeRound(self, request, context):
-        """Where a history stands: the legal moves, what lies on the table, and the result. With it a
-        client needs no rules of its own. It works for any game, served or not.
+        """Where a history stands: the legal moves, what lies on the table, the result and the story. With
+        it a client needs no rules or game text of its own. It works for any game, served or not.
 
         INVALID_ARGUMENT: the history is illegal or impossible.
         """
@@ -153,6 +180,16 @@ def add_SolverServiceServicer_to_server(servicer, server):
                     servicer.BatchRecommendMove,
                     request_deserializer=loveletter__server_dot_v1_dot_solver__pb2.BatchRecommendMoveRequest.FromString,
                     response_serializer=loveletter__server_dot_v1_dot_solver__pb2.BatchRecommendMoveResponse.SerializeToString,
+            ),
+            'ChooseMove': grpc.unary_unary_rpc_method_handler(
+                    servicer.ChooseMove,
+                    request_deserializer=loveletter__server_dot_v1_dot_solver__pb2.ChooseMoveRequest.FromString,
+                    response_serializer=loveletter__server_dot_v1_dot_solver__pb2.ChooseMoveResponse.SerializeToString,
+            ),
+            'BatchChooseMove': grpc.unary_unary_rpc_method_handler(
+                    servicer.BatchChooseMove,
+                    request_deserializer=loveletter__server_dot_v1_dot_solver__pb2.BatchChooseMoveRequest.FromString,
+                    response_serializer=loveletter__server_dot_v1_dot_solver__pb2.BatchChooseMoveResponse.SerializeToString,
             ),
             'DescribeRound': grpc.unary_unary_rpc_method_handler(
                     servicer.DescribeRound,
@@ -236,6 +273,60 @@ class SolverService:
             '/loveletter.v1.SolverService/BatchRecommendMove',
             loveletter__server_dot_v1_dot_solver__pb2.BatchRecommendMoveRequest.SerializeToString,
             loveletter__server_dot_v1_dot_solver__pb2.BatchRecommendMoveResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ChooseMove(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/loveletter.v1.SolverService/ChooseMove',
+            loveletter__server_dot_v1_dot_solver__pb2.ChooseMoveRequest.SerializeToString,
+            loveletter__server_dot_v1_dot_solver__pb2.ChooseMoveResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def BatchChooseMove(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/loveletter.v1.SolverService/BatchChooseMove',
+            loveletter__server_dot_v1_dot_solver__pb2.BatchChooseMoveRequest.SerializeToString,
+            loveletter__server_dot_v1_dot_solver__pb2.BatchChooseMoveResponse.FromString,
             options,
             channel_credentials,
             insecure,

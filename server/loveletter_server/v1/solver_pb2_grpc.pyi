@@ -47,9 +47,17 @@ class SolverServiceStub:
     """
     BatchRecommendMove: _grpc.UnaryUnaryMultiCallable[_solver_pb2.BatchRecommendMoveRequest, _solver_pb2.BatchRecommendMoveResponse]
     """`RecommendMove` for several decisions, each of which succeeds or fails on its own."""
+    ChooseMove: _grpc.UnaryUnaryMultiCallable[_solver_pb2.ChooseMoveRequest, _solver_pb2.ChooseMoveResponse]
+    """A bot's move at a decision, with no values. It is quick for all but `POLICY_ADVISOR`.
+
+    INVALID_ARGUMENT: the history is illegal or impossible, or the player has no move to make.
+    FAILED_PRECONDITION: the bot plays by a table, and the server has no usable one for the game.
+    """
+    BatchChooseMove: _grpc.UnaryUnaryMultiCallable[_solver_pb2.BatchChooseMoveRequest, _solver_pb2.BatchChooseMoveResponse]
+    """`ChooseMove` for several decisions, each of which succeeds or fails on its own."""
     DescribeRound: _grpc.UnaryUnaryMultiCallable[_solver_pb2.DescribeRoundRequest, _solver_pb2.DescribeRoundResponse]
-    """Where a history stands: the legal moves, what lies on the table, and the result. With it a
-    client needs no rules of its own. It works for any game, served or not.
+    """Where a history stands: the legal moves, what lies on the table, the result and the story. With
+    it a client needs no rules or game text of its own. It works for any game, served or not.
 
     INVALID_ARGUMENT: the history is illegal or impossible.
     """
@@ -88,9 +96,17 @@ class SolverServiceAsyncStub(SolverServiceStub):
     """
     BatchRecommendMove: _aio.UnaryUnaryMultiCallable[_solver_pb2.BatchRecommendMoveRequest, _solver_pb2.BatchRecommendMoveResponse]  # type: ignore[assignment]
     """`RecommendMove` for several decisions, each of which succeeds or fails on its own."""
+    ChooseMove: _aio.UnaryUnaryMultiCallable[_solver_pb2.ChooseMoveRequest, _solver_pb2.ChooseMoveResponse]  # type: ignore[assignment]
+    """A bot's move at a decision, with no values. It is quick for all but `POLICY_ADVISOR`.
+
+    INVALID_ARGUMENT: the history is illegal or impossible, or the player has no move to make.
+    FAILED_PRECONDITION: the bot plays by a table, and the server has no usable one for the game.
+    """
+    BatchChooseMove: _aio.UnaryUnaryMultiCallable[_solver_pb2.BatchChooseMoveRequest, _solver_pb2.BatchChooseMoveResponse]  # type: ignore[assignment]
+    """`ChooseMove` for several decisions, each of which succeeds or fails on its own."""
     DescribeRound: _aio.UnaryUnaryMultiCallable[_solver_pb2.DescribeRoundRequest, _solver_pb2.DescribeRoundResponse]  # type: ignore[assignment]
-    """Where a history stands: the legal moves, what lies on the table, and the result. With it a
-    client needs no rules of its own. It works for any game, served or not.
+    """Where a history stands: the legal moves, what lies on the table, the result and the story. With
+    it a client needs no rules or game text of its own. It works for any game, served or not.
 
     INVALID_ARGUMENT: the history is illegal or impossible.
     """
@@ -140,13 +156,33 @@ class SolverServiceServicer(metaclass=_abc_1.ABCMeta):
         """`RecommendMove` for several decisions, each of which succeeds or fails on its own."""
 
     @_abc_1.abstractmethod
+    def ChooseMove(
+        self,
+        request: _solver_pb2.ChooseMoveRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_solver_pb2.ChooseMoveResponse, _abc.Awaitable[_solver_pb2.ChooseMoveResponse]]:
+        """A bot's move at a decision, with no values. It is quick for all but `POLICY_ADVISOR`.
+
+        INVALID_ARGUMENT: the history is illegal or impossible, or the player has no move to make.
+        FAILED_PRECONDITION: the bot plays by a table, and the server has no usable one for the game.
+        """
+
+    @_abc_1.abstractmethod
+    def BatchChooseMove(
+        self,
+        request: _solver_pb2.BatchChooseMoveRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_solver_pb2.BatchChooseMoveResponse, _abc.Awaitable[_solver_pb2.BatchChooseMoveResponse]]:
+        """`ChooseMove` for several decisions, each of which succeeds or fails on its own."""
+
+    @_abc_1.abstractmethod
     def DescribeRound(
         self,
         request: _solver_pb2.DescribeRoundRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_solver_pb2.DescribeRoundResponse, _abc.Awaitable[_solver_pb2.DescribeRoundResponse]]:
-        """Where a history stands: the legal moves, what lies on the table, and the result. With it a
-        client needs no rules of its own. It works for any game, served or not.
+        """Where a history stands: the legal moves, what lies on the table, the result and the story. With
+        it a client needs no rules or game text of its own. It works for any game, served or not.
 
         INVALID_ARGUMENT: the history is illegal or impossible.
         """

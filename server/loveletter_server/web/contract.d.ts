@@ -32,9 +32,15 @@ declare namespace pb {
   interface BatchRecommendMoveRequest { requests: RecommendMoveRequest[]; }
   interface BatchRecommendMoveResponse { results: BatchRecommendMoveResponse_Result[]; }
   interface BatchRecommendMoveResponse_Result { advice?: RecommendMoveResponse; error?: Error; }
+  interface ChooseMoveRequest { recordText?: string; view?: View; player: string; seed?: string; policy: Policy; rivals: Rivals; }
+  interface ChooseMoveResponse { move?: Move; text: string; mix: ChooseMoveResponse_Option[]; notes: string[]; }
+  interface ChooseMoveResponse_Option { move?: Move; text: string; probability: number; }
+  interface BatchChooseMoveRequest { requests: ChooseMoveRequest[]; }
+  interface BatchChooseMoveResponse { results: BatchChooseMoveResponse_Result[]; }
+  interface BatchChooseMoveResponse_Result { choice?: ChooseMoveResponse; error?: Error; }
   interface DescribeRoundRequest { recordText?: string; view?: View; player: string; }
-  interface DescribeRoundResponse { game?: Game; players: DescribeRoundResponse_Player[]; faceUp: Card[]; deckSize: number; toMove?: number; draw?: DescribeRoundResponse_Draw; legalMoves: DescribeRoundResponse_LegalMove[]; winners: number[]; matchWinners: number[]; view?: View; notes: string[]; hasResult: boolean; awards: Award[]; marked?: number; bets: Bet[]; goal: number; }
-  interface DescribeRoundResponse_Player { name: string; tokens: number; discards: Card[]; hand: Card[]; isOut: boolean; isProtected: boolean; }
+  interface DescribeRoundResponse { game?: Game; players: DescribeRoundResponse_Player[]; faceUp: Card[]; deckSize: number; toMove?: number; draw?: DescribeRoundResponse_Draw; legalMoves: DescribeRoundResponse_LegalMove[]; winners: number[]; matchWinners: number[]; view?: View; notes: string[]; hasResult: boolean; awards: Award[]; marked?: number; bets: Bet[]; goal: number; story: string[]; prompt: string; }
+  interface DescribeRoundResponse_Player { name: string; tokens: number; discards: Card[]; hand: Card[]; isOut: boolean; isProtected: boolean; story: string[]; prompt: string; }
   interface DescribeRoundResponse_LegalMove { move?: Move; text: string; }
   interface DescribeRoundResponse_Draw { seat: number; count: number; }
   interface ReviewGameRequest { records: ReviewGameRequest_Record[]; player: string; detailed: boolean; rivals: Rivals; search?: boolean; fromRound: number; }
@@ -52,7 +58,7 @@ declare namespace pb {
   interface ComputeExploitabilityResponse_Progress { queued: boolean; fraction: number; }
   interface ComputeExploitabilityResponse_SetUp { faceUp: Card[]; probability: number; certificate?: Certificate; }
   interface ComputeExploitabilityResponse_Leak { text: string; gainPp: number; }
-  interface ComputeExploitabilityResponse_Result { certificate?: Certificate; setUps: ComputeExploitabilityResponse_SetUp[]; leaks: ComputeExploitabilityResponse_Leak[]; }
+  interface ComputeExploitabilityResponse_Result { certificate?: Certificate; setUps: ComputeExploitabilityResponse_SetUp[]; leaks: ComputeExploitabilityResponse_Leak[]; warnings: string[]; }
   interface Solution { game?: Game; engine: Engine; certificate?: Certificate; complete: boolean; }
   interface Table { faceUp: Card[]; probability: number; certificate?: Certificate; digest: string; }
   interface ListSolutionsRequest {  }
@@ -145,6 +151,8 @@ declare namespace pb {
   interface Methods {
     "SolverService/RecommendMove": [RecommendMoveRequest, RecommendMoveResponse];
     "SolverService/BatchRecommendMove": [BatchRecommendMoveRequest, BatchRecommendMoveResponse];
+    "SolverService/ChooseMove": [ChooseMoveRequest, ChooseMoveResponse];
+    "SolverService/BatchChooseMove": [BatchChooseMoveRequest, BatchChooseMoveResponse];
     "SolverService/DescribeRound": [DescribeRoundRequest, DescribeRoundResponse];
     "SolverService/ReviewGame": [ReviewGameRequest, ReviewGameResponse];
     "SolverService/ListSolutions": [ListSolutionsRequest, ListSolutionsResponse];

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import math
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from loveletter.tables.store import NoTableError
 MEASURED = Path(__file__).with_name("ladder.json")
 """Written by `python -m benchmarks.ladder`: by game and bot, the win, its error and the table."""
 
+_LEAST_STEP = 0.01  # of the rounds: over two standard errors, between compiled bots
 _WORDS = {
     "uniform": ("Random play", "Makes any legal move, even a fatal one"),
     "casual": ("A casual player", "Mostly plays the lower card, with an eye on the discards"),
@@ -36,16 +38,24 @@ class Rung(NamedTuple):
 
 
 def ladder(game: Game, solutions: Solutions) -> list[Rung]:
-    """Where the table has a certificate the advice is the table, so the advisor is left out."""
-    rungs, measured = [], _measured().get(key_of(game), {})
-    for bot in bots_of(game):
-        found = measured.get(bot)
-        holds = found and found[-1] == table_behind(bot, game, solutions)
-        rungs.append(Rung(bot, *_WORDS[bot], *(found[:2] if found and holds else ())))
-    return rungs
+    """A bot is left out if it is known to win hardly fewer rounds than the one above it.
+
+    House rules have their edition's steps, without the figures.
+    """
+    rungs, above = list[Rung](), math.inf
+    measured = _measured().get(key_of(game.without_house_rules), {})
+    for bot in reversed(bots_of(game)):
+        found, rung = measured.get(bot), Rung(bot, *_WORDS[bot])
+        if not found or found[-1] != table_behind(bot, game, solutions):
+            rungs.append(rung)
+        elif found[0] <= above - _LEAST_STEP:
+            above, error, _ = found
+            rungs.append(rung._replace(win=above, standard_error=error) if key_of(game) else rung)
+    return rungs[::-1]
 
 
 def bots_of(game: Game) -> list[str]:
+    """Where the table has a certificate the advice is the table, so there is no advisor."""
     return [bot for bot in _WORDS if bot != "advisor" or not coverage(game).has_certificate]
 
 
