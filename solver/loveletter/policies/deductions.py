@@ -4,8 +4,10 @@ The network follows each hand by itself, so it misses longer arguments, such as 
 and one of the two cards give the other.
 """
 
+import functools
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import TypeAlias
 
 from loveletter.rules import Card, Move, Play, Seat, View
 from loveletter.rules.facts import Facts, MatchWon, Out, Reason, Token, has_reason
@@ -13,6 +15,8 @@ from loveletter.rules.fitting import happening
 from loveletter.rules.moves import DISCARD, cards_named, plays_at, without
 from loveletter.rules.resolution import outcomes
 from loveletter.rules.steps import Earn, Fatal, SoleBonus
+
+_Possible: TypeAlias = Callable[[Seat], tuple[Card, ...]]  # `View.possible_cards`, which is slow
 
 
 def foreseen(view: View, play: Play, theirs: Card | None = None) -> Facts:
@@ -35,12 +39,13 @@ def mended(view: View, mix: dict[Move, float], *, bluffs: bool = False) -> dict[
 
     With `bluffs`, a guess that names the card kept is left as it is.
     """
-    if wins := _certain_wins(view):
+    possible = functools.cache(view.possible_cards)
+    if wins := _certain_wins(view, possible):
         return mix if set(mix) <= set(wins) else {wins[0]: 1.0}
     moved: defaultdict[Move, float] = defaultdict(float)
     for move, share in mix.items():
         is_bluff = bluffs and _names_own_card(view, move)
-        moved[move if is_bluff else _with_possible_guess(view, move)] += share
+        moved[move if is_bluff else _with_possible_guess(view, move, possible)] += share
     return dict(moved)
 
 
@@ -52,29 +57,34 @@ def is_fatal(view: View, move: Move) -> bool:
     ):
         return False
     if isinstance(move, Play):
-        return all(is_out(facts, me) and not tokens_in(facts, me) for facts in _ways(view, move))
+        ways = _ways(view, move, view.possible_cards)
+        return all(is_out(facts, me) and not tokens_in(facts, me) for facts in ways)
     is_lost = move == DISCARD and isinstance(view.game.trait[view.hand[0]], Fatal)
     return is_lost and not view.board.consolations(me)
 
 
-def _ways(view: View, play: Play) -> Iterator[Facts]:
+def _ways(view: View, play: Play, possible: _Possible) -> Iterator[Facts]:
     """What comes of `play`, for each card that can make a difference."""
     if play.target in (None, view.seat) or play.second is not None:
         yield foreseen(view, play)
     else:
-        yield from (foreseen(view, play, card) for card in view.possible_cards(play.targets[0]))
+        yield from (foreseen(view, play, card) for card in possible(play.targets[0]))
 
 
-def _certain_wins(view: View) -> list[Move]:
+def _certain_wins(view: View, possible: _Possible) -> list[Move]:
     """Of the match, or else of the round. Those that earn the most tokens on the way."""
     game, me = view.game, view.seat
     is_duel = len(view.board.survivors) == 2
-    if not is_duel and not game.pays_in_mid_round:
+    # A play earns at most one token, besides those for going out.
+    most = view.tokens[me] + tokens_in(view.awards, me) + 1 + len(view.board.consolations(me))
+    if not is_duel and not (game.pays_in_mid_round and most >= game.goal):
         return []
     gains: dict[Move, int] = {}
     for play in view.legal_moves:
-        if isinstance(play, Play) and all(_wins(view, play, way) for way in _ways(view, play)):
-            gains[play] = min(tokens_in(way, me) for way in _ways(view, play))
+        if not isinstance(play, Play):
+            continue
+        if all(_wins(view, play, way) for way in _ways(view, play, possible)):
+            gains[play] = min(tokens_in(way, me) for way in _ways(view, play, possible))
     return [play for play, gain in gains.items() if gain == max(gains.values())]
 
 
@@ -100,14 +110,14 @@ def _names_own_card(view: View, move: Move) -> bool:
     return without(view.hand, move.card)[0] in cards_named(view.game, move)
 
 
-def _with_possible_guess(view: View, move: Move) -> Move:
+def _with_possible_guess(view: View, move: Move, possible: _Possible) -> Move:
     """A guess at a rival who is paid for going out may be meant to miss."""
     if not isinstance(move, Play) or move.target is None or move.named is None:
         return move
-    game, possible = view.game, view.possible_cards(move.target)
+    game, theirs = view.game, possible(move.target)
 
     def copies_hit(play: Play) -> int:
-        named = cards_named(game, play).intersection(possible)
+        named = cards_named(game, play).intersection(theirs)
         hit = (card for card in named if has_reason(foreseen(view, play, card), Reason.HIT))
         return sum(view.unseen[game.index[card]] for card in hit)
 
