@@ -15,7 +15,7 @@ import tempfile
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import cycle, islice, product
 from pathlib import Path
 from typing import NamedTuple
@@ -106,7 +106,7 @@ def loses_needlessly(view: View, advised: Sequence[Move]) -> bool:
 def network_for(game: Game) -> SampledSolution:
     """In standard two-player classic, the network that stands in for the table in rollouts."""
     if game == Game():
-        return SampledSolution(replace(stand_in().table, game=game))
+        return stand_in(game)
     return SampledSolution.load(game)
 
 

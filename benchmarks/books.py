@@ -20,7 +20,9 @@ def main() -> None:
     parser.add_argument("--all", action="store_true", help="also those that are up to date")
     is_all, solutions = parser.parse_args().all, Solutions(BUNDLED)
     wanted = [*shelf.wanted(solutions)]
-    for path in {*shelf.SHELF.glob("*.json")} - {shelf.path_of(*each) for each in wanted}:
+    for path in {*shelf.SHELF.glob("*.json")} - {
+        shelf.path_of(*each, solutions) for each in wanted
+    }:
         path.unlink()
     for game, face_up in wanted:
         if is_all or not shelf.stored_book(game, face_up, solutions):

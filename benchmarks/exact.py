@@ -1,4 +1,4 @@
-"""The exact engine against the first release, a C++ baseline, OpenSpiel and LiteEFG.
+"""The exact engine against the last release, a C++ baseline, OpenSpiel and LiteEFG.
 
 Each figure is a ratio from one run. Times on one core are CPU seconds, with compiled code cached.
 `--avx2` compiles every program for a processor that has no AVX-512.
@@ -24,7 +24,6 @@ import numpy as np
 import pyspiel
 
 from loveletter.exact.certify.response import bracket_of
-from loveletter.exact.game.positions import list_positions
 from loveletter.exact.train.selfplay import Played, alternating, at_rest
 from loveletter.exact.train.stages import Trainer, untrained
 from loveletter.exact.train.sweeps import Sweeper
@@ -34,13 +33,13 @@ from loveletter.solving.exact import solve
 from loveletter.solving.runner import Runner, open_runner
 from loveletter.tables.set_ups import SetUp
 
-RELEASE = "6632465"
+RELEASE = "00ffae5"
 ROOT = Path(__file__).parent.parent
 AVX2 = {
     "NUMBA_CPU_NAME": "haswell",
     "NUMBA_CPU_FEATURES": "+avx,+avx2,+fma,+bmi,+bmi2,+lzcnt,+popcnt,+movbe,+f16c,+sse4.2",
 }
-TARGETS_PP = {"Guard,Priest,Handmaid": 0.3, "Priest,Baron,Princess": 1.5}  # easy, and hard
+HARD, HARD_TARGET_PP = "Priest,Baron,Princess", 1.0
 SET_UP = SetUp(Game(), (Card.GUARD, Card.PRIEST, Card.HANDMAID))
 BASELINE_SCHEDULE = ["base:15", "1e-5:20", "4e-6:25!", "+1e-7:40!"]
 SEVEN_CARDS = Game(deck=(2, 0, 0, 1, 2, 0, 1, 1), face_up=0)
@@ -64,7 +63,7 @@ def solved(game: Game, target_pp: float, face_up=None, runner: Runner | None = N
     return result.certificate.exploitability_pp
 
 
-def run_baseline(path: Path) -> list[dict[str, float]]:
+def run_baseline(path: Path, stages: int) -> list[dict[str, float]]:
     """The figures of each stage. A source file is compiled first."""
     with tempfile.TemporaryDirectory() as folder:
         program = path.resolve()
@@ -73,7 +72,7 @@ def run_baseline(path: Path) -> list[dict[str, float]]:
             processor = os.environ.get("NUMBA_CPU_NAME", "native")
             flags = ["-O3", f"-march={processor}", "-ffp-contract=fast", "-std=c++17"]
             subprocess.run(["g++", *flags, path, "-o", program], check=True)
-        command = [program, ",".join(map(str, SET_UP.deck)), *BASELINE_SCHEDULE]
+        command = [program, ",".join(map(str, SET_UP.deck)), *BASELINE_SCHEDULE[:stages]]
         lines = subprocess.run(command, check=True, capture_output=True, text=True).stdout
     figure = re.compile(r"([a-z_]+) ([\d.]+)(?= |$)")
     return [{name: float(n) for name, n in figure.findall(line)} for line in lines.splitlines()]
@@ -81,7 +80,7 @@ def run_baseline(path: Path) -> list[dict[str, float]]:
 
 def trained() -> Played:
     """As the baseline's first three stages leave it."""
-    played = untrained(list_positions([SET_UP.deck]))
+    played = untrained(SET_UP.positions())
     for threshold, iterations in ((2.0, 15), (1e-5, 20), (4e-6, 25)):
         played = Trainer(10**7).refined(played, threshold, iterations)
     return played
@@ -94,18 +93,21 @@ def iteration_seconds(played: Played) -> float:
 
 def against_baseline(path: Path) -> None:
     """The baseline times itself by the clock, so this needs an idle machine."""
-    _, _, third, last = run_baseline(path)
+    *_, third = run_baseline(path, 3)
     played = trained()
     ours, nodes = iteration_seconds(played), len(played.graph.nodes)
     theirs = third["ns_per_node_iteration"] * third["nodes"] / 1e9
     sizes = (
         f"{1e3 * ours:.0f} ms on {nodes:,} nodes, {1e3 * theirs:.0f} ms on {third['nodes']:,.0f}"
     )
-    row("One CFR iteration", f"{ours / theirs:.2f} × the baseline's time: {sizes}", "0.9")
+    row("One CFR iteration", f"{ours / theirs:.2f} × the baseline's time: {sizes}", "0.8")
 
     ours, theirs = cpu_seconds(lambda: bracket_of(*played, is_table=True)), third["certify_s"]
     row("Both best responses", f"{ours / theirs:.2f} ×: {ours:.1f} s, {theirs:.1f} s", "0.9")
 
+
+def whole_solve_against_baseline(path: Path) -> None:
+    *_, third, last = run_baseline(path, 4)
     reached: list[float] = []
     ours = cpu_seconds(lambda: reached.append(solved(Game(), 0.3, SET_UP.face_up)))
     theirs = last["total_s"] - third["certify_s"]
@@ -120,44 +122,40 @@ import json, resource, sys, tempfile, time
 from pathlib import Path
 from loveletter.rules import Card, Game
 from loveletter.solving.exact import solve
-face_up, target_pp, options = json.loads(sys.argv[1])
+face_up, target_pp = json.loads(sys.argv[1])
 with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
     solve(Game(deck=(2, 0, 0, 1, 2, 0, 1, 1), face_up=0), Path(first), 0.01)  # loads the code
-    clock, cpu = time.monotonic(), time.process_time()
-    found = solve(Game(), Path(second), target_pp, face_up=map(Card, face_up.split(",")), **options)
-    print(time.monotonic() - clock, time.process_time() - cpu, found.certificate.exploitability_pp)
+    target_pp or sys.exit()
+    cpu = time.process_time()
+    found = solve(Game(), Path(second), target_pp, face_up=map(Card, face_up.split(",")))
+    print(time.process_time() - cpu, found.certificate.exploitability_pp)
 print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
 """
 
 
 class Run(NamedTuple):
-    seconds: float
     cpu_seconds: float
     reached_pp: float
     peak_memory: float
 
 
-def solve_with(checkout: Path, face_up: str, target_pp: float, **options: int) -> Run:
-    command = [sys.executable, "-c", _SOLVE, json.dumps([face_up, target_pp, options])]
+def solve_with(checkout: Path) -> Run:
     environment = os.environ | {"PYTHONPATH": str(checkout / "solver")}
-    return Run(*map(float, subprocess.check_output(command, env=environment).split()))
+    for target_pp in (0, HARD_TARGET_PP):  # The first run only compiles, which takes memory too.
+        command = [sys.executable, "-c", _SOLVE, json.dumps([HARD, target_pp])]
+        figures = subprocess.check_output(command, env=environment)
+    return Run(*map(float, figures.split()))
 
 
 def against_release() -> None:
-    """The release gives a set-up one core. Two cores are timed by the clock, so keep them idle."""
     with tempfile.TemporaryDirectory() as folder:
         archive = subprocess.check_output(["git", "archive", RELEASE, "solver"], cwd=ROOT)
         subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-        for face_up, target_pp in TARGETS_PP.items():
-            old = solve_with(Path(folder), face_up, target_pp)
-            one, two = (solve_with(ROOT, face_up, target_pp, threads=n) for n in (1, 2))
-            print(f"{face_up}: {one.reached_pp:.3f} pp, and the release {old.reached_pp:.3f} pp")
-            for work, new, was, target in (
-                ("One core", one.cpu_seconds, old.cpu_seconds, "0.75"),
-                ("Two cores", two.seconds, old.seconds, "0.5"),
-            ):
-                row(f"  {work}", f"{new / was:.2f} × the time: {new:.0f} s, {was:.0f} s", target)
-            row("  Peak memory", f"{two.peak_memory / old.peak_memory:.2f} ×", "1")
+        old, new = solve_with(Path(folder)), solve_with(ROOT)
+    print(f"{HARD}: {new.reached_pp:.3f} pp, and the release {old.reached_pp:.3f} pp")
+    times = f"{new.cpu_seconds:.0f} s, {old.cpu_seconds:.0f} s"
+    row("  Time", f"{new.cpu_seconds / old.cpu_seconds:.2f} ×: {times}", "0.7")
+    row("  Peak memory", f"{new.peak_memory / old.peak_memory:.2f} ×", "1")
 
 
 def race(name: str, ours: float, step, error_pp, limit: float, target: str) -> None:
@@ -233,7 +231,7 @@ def two_workers(target_pp: float) -> None:
 
 
 def main() -> None:
-    parts = ["release", "baseline", "solvers", "workers"]
+    parts = ["release", "baseline", "baseline-solve", "solvers", "workers"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--baseline", type=Path, help="baseline.cpp, or the program built from it")
     parser.add_argument("--only", choices=parts, nargs="+", default=parts)
@@ -247,6 +245,8 @@ def main() -> None:
         against_release()
     if "baseline" in options.only and options.baseline:
         against_baseline(options.baseline)
+    if "baseline-solve" in options.only and options.baseline:
+        whole_solve_against_baseline(options.baseline)
     if "solvers" in options.only:
         against_other_solvers(options.limit)
     if "workers" in options.only:

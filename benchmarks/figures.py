@@ -17,7 +17,7 @@ from benchmarks.coach import Mean, arena_loss_pp, planted_blunders, review_of_bo
 from benchmarks.strategy import Rate, aiming_at_the_leader, habits_of
 from loveletter._files import write_atomically
 from loveletter.cli.show import book as pages
-from loveletter.cli.show.certificates import bounds, set_up_name
+from loveletter.cli.show.certificates import bounds, error_text, set_up_name
 from loveletter.coach.advice.verdicts import Grade
 from loveletter.coach.book.openings import Book
 from loveletter.coach.book.shelf import book_for
@@ -30,6 +30,14 @@ from loveletter.tables.catalogue import ExactEntry
 DOCS = Path(__file__).parent.parent / "docs"
 TWO, THREE, FOUR = (Game(players=players) for players in (2, 3, 4))
 
+_HEADLINE = (
+    "Two players",
+    "Exploitability",
+    "Weakest set-up",
+    "The first player's share",
+    "MB",
+    "Million nodes",
+)
 _ROUNDS, _POSITIONS = 1500, 50
 _SIZES = {"2019": (3, 4), "premium": (5,)}
 """The guide's table sizes, where they are not two to four."""
@@ -43,23 +51,9 @@ _AIMS = {
 
 
 def solution_figures() -> dict[str, str]:
-    entry = _standard_entry()
-    whole, set_ups = entry.certificate, entry.set_ups
-    assert whole
-    worst = max(set_ups, key=lambda each: each.certificate.exploitability_pp)
-    nodes = sum(each.nodes for each in set_ups)
-    headline = [
-        ("Exploitability over the whole game, exact", f"{whole.exploitability_pp:.3f} pp"),
-        ("The first player's share under perfect play", "between {} and {}".format(*bounds(whole))),
-        (
-            "The weakest set-up",
-            f"{set_up_name(worst)}: {worst.certificate.exploitability_pp:.3f} pp",
-        ),
-        (
-            "Size",
-            f"{len(set_ups)} files, {entry.size / 1e6:.1f} MB, {nodes / 1e6:.1f} million nodes",
-        ),
-    ]
+    entries = [each for each in default_solutions().catalogue().exact if each.certificate]
+    entries.sort(key=lambda each: (-each.game.face_up, each.game != TWO))
+    set_ups = entries[0].set_ups
     rows = (
         (
             set_up_name(each),
@@ -70,9 +64,24 @@ def solution_figures() -> dict[str, str]:
         for each in set_ups
     )
     return {
-        "headline": _table(("Measure", "The bundled tables"), headline),
+        "headline": _table(_HEADLINE, map(_headline, entries)),
         "set_ups": _table(("Face up", "Chance", "Lower", "Upper", "Exploitability, pp"), rows),
     }
+
+
+def _headline(entry: ExactEntry) -> tuple[str, ...]:
+    game, whole = entry.game, entry.certificate
+    assert whole
+    worst = max(each.certificate.exploitability_pp for each in entry.set_ups)
+    name = [f"`{game.edition.name}`", *(f"`ties: {rule}`" for rule in game.house_rules.values())]
+    return (
+        ", ".join(name + ["none face up"] * (not game.face_up)),
+        f"{error_text(whole, entry.exact, 3)} pp",
+        f"{worst:.3f} pp" if game.face_up else "",
+        "between {} and {}".format(*bounds(whole)),
+        f"{entry.size / 1e6:.1f}",
+        f"{sum(each.nodes for each in entry.set_ups) / 1e6:.1f}",
+    )
 
 
 def strategy_figures() -> dict[str, str]:
@@ -180,10 +189,6 @@ def coach_figures() -> dict[str, str]:
 def filled(page: str, figures: dict[str, str]) -> str:
     pattern = re.compile(r"(<!-- figure: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
     return pattern.sub(lambda found: f"{found[1]}{figures[found[2]]}\n{found[3]}", page)
-
-
-def _standard_entry() -> ExactEntry:
-    return next(each for each in default_solutions().catalogue().exact if each.game == TWO)
 
 
 def _mean(mean: Mean) -> str:

@@ -65,7 +65,9 @@ def main() -> None:
     for name, players in [each.split(":") for each in options.games] or usual:
         game = Game(name, int(players))
         row = results.setdefault(key_of(game), {})
-        for bot in bots_of(game):
+        offered = bots_of(game, default_solutions())
+        row = results[key_of(game)] = {bot: found for bot, found in row.items() if bot in offered}
+        for bot in offered:
             table = table_behind(bot, game, default_solutions())
             if bot in row and row[bot][-1] != table:
                 del row[bot]

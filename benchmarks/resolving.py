@@ -18,16 +18,15 @@ import numpy as np
 from benchmarks.exact import iteration_seconds, row, trained
 from loveletter import Solutions
 from loveletter.coach.selfplay import self_play
-from loveletter.exact import Values, answer, evaluate, list_positions, policy_of, search
+from loveletter.exact import Served, answer, policy_of, search, serve, unpack
 from loveletter.exact.certify.response import best_move_worths
 from loveletter.exact.game.cards import NO_CARD
-from loveletter.exact.graph.excerpts import below
 from loveletter.exact.query.answers import spot_after
-from loveletter.exact.query.values import MINE_STRICT
+from loveletter.exact.query.served import MINE_STRICT, below
 from loveletter.exact.resolving import nesting
 from loveletter.policies import bots
 from loveletter.policies.exact import warm_up, warm_up_search
-from loveletter.policies.exact_terms import CARDS, history_of, moves_as_steps
+from loveletter.policies.exact_terms import history_of, moves_as_steps
 from loveletter.rules import Game, Move, Round, View
 from loveletter.tables.exact import find
 from loveletter.tables.set_ups import SetUp, set_ups
@@ -48,8 +47,7 @@ def between_card_counters(chosen: list[SetUp], rounds: int, rng: random.Random) 
     def timed(old, spot, tolerance_pp):
         started = time.process_time()
         found = resolve(old, spot, tolerance_pp)
-        unseen = old.graph.positions.at["total"][old.graph.nodes["position"][spot.node]]
-        seconds[int(unseen)].append(time.process_time() - started)
+        seconds[sum(unpack(spot.key)[0])].append(time.process_time() - started)
         failed.append(found is None)
         return found
 
@@ -80,7 +78,7 @@ class Duel:
     def __init__(self, set_up: SetUp) -> None:
         table = find(SOLUTIONS.store, set_up)
         self.certificate_pp = table.certificate.exploitability_pp
-        self._table = evaluate(table.strategy(list_positions([set_up.deck])))
+        self._table = serve(table.strategy(set_up.positions()))
         self._kept: dict[object, object] = {}
 
     def _remember(self, key, work):
@@ -90,26 +88,26 @@ class Duel:
 
     def rise_pp(self, round: Round, seat: int, rng: random.Random) -> float:
         """The sum of what a round's re-solves add to the best result of the rival's true card."""
-        values, start, total = self._table, 0, 0.0
+        served, start, total = self._table, 0, 0.0
         while not round.is_over:
             view, steps = round.view(round.to_move), history_of(round.view(seat))
             if view.seat != seat:
-                round = round.apply(self._best_move(values, steps[start:], view))
+                round = round.apply(self._best_move(served, steps[start:], view))
                 continue
             found = search(self._table, steps, self._remember)
             if found and not len(found.steps):
-                values, start = found.values, len(steps)
-                total += float(found.rises_pp[CARDS.index(round.hands[1 - seat][0])])
-            moves = moves_as_steps(view.legal_moves, seat, view.hand)
-            mix = answer(values, steps[start:], moves, with_returns=False).probabilities
+                served, start = found.served, len(steps)
+                total += float(found.rises_pp[GAME.index[round.hands[1 - seat][0]]])
+            moves = moves_as_steps(GAME.edition, view.legal_moves, seat, view.hand)
+            mix = answer(served, steps[start:], moves, with_outlooks=False).probabilities
             round = round.apply(*rng.choices(view.legal_moves, mix))
         return total
 
-    def _best_move(self, values: Values, steps: np.ndarray, view: View) -> Move:
-        spot = spot_after(values, steps, viewer_moves=False)
-        key = id(values), spot.node, spot.lead, spot.ranges.tobytes()
-        worths = self._remember(key, functools.partial(_move_worths, values, spot))
-        asked = moves_as_steps(view.legal_moves, view.seat, view.hand).tolist()
+    def _best_move(self, served: Served, steps: np.ndarray, view: View) -> Move:
+        spot = spot_after(served, steps, viewer_moves=False)
+        key = id(served), spot.node, spot.lead, spot.ranges.tobytes()
+        worths = self._remember(key, functools.partial(_move_worths, served, spot))
+        asked = moves_as_steps(GAME.edition, view.legal_moves, view.seat, view.hand).tolist()
 
         def worth(index: int) -> float:
             card, target, guess, kept, _ = asked[index]
@@ -119,8 +117,8 @@ class Duel:
         return view.legal_moves[max(range(len(asked)), key=worth)]
 
 
-def _move_worths(values: Values, spot) -> dict[tuple[int, int, int], np.ndarray]:
-    rest = below(values.strategy, spot.node)
+def _move_worths(served: Served, spot) -> dict[tuple[int, int, int], np.ndarray]:
+    rest = below(served, spot.key, spot.node)
     positions = rest.graph.positions
     worths = best_move_worths(rest.graph, policy_of(rest), spot.ranges[MINE_STRICT], spot.lead)
     first = positions.at["first_move"][rest.graph.nodes["position"][0]]

@@ -115,7 +115,7 @@ def measure_warm_calls(server: Server, form: str, load: Load, calls: int) -> Non
     times = [[statistics.median(latencies(server, x, each)) for x in pair] for _ in range(PASSES)]
     ours, empty = map(statistics.median, zip(*times, strict=True))
     found = f"{ours / empty:.2f} × ({1000 * ours:.2f} ms against {1000 * empty:.2f})"
-    row(f"Warm median, {form}", found, "at most 4 × an empty call")
+    row(f"Warm median, {form}", found, "at most 2.4 × an empty call, or 3 as text")
     rates = [[throughput(server, x, each) for x in pair] for _ in range(PASSES)]
     ours, empty = map(statistics.median, zip(*rates, strict=True))
     found = f"{ours / empty:.2f} × ({ours:,.0f} a second against {empty:,.0f})"
@@ -128,7 +128,7 @@ def measure_memory(server: Server, loads: list[Load], calls: int) -> None:
         throughput(server, load, calls // 4)
         megabytes.append(server.metric("process_resident_memory_bytes") / 1e6)
     found = ", ".join(f"{size:,.0f}" for size in megabytes)
-    row(f"Memory over {calls:,} calls", f"{found} MB", "under 2,000 MB, and flat")
+    row(f"Memory over {calls:,} calls", f"{found} MB", "at most 805 MB, and flat")
 
 
 def measure_quick_calls(server: Server, client: Client, options: argparse.Namespace) -> None:

@@ -124,14 +124,18 @@ MEASURES: dict[str, Callable[[SampledTable, float], str]] = {
 }
 
 
+_CALIBRATED = Game(), Game(ties="all"), Game("batman"), Game("kanai")
+
+
 def calibrate(effort: float) -> None:
     """The searcher against policies whose exploitability is known exactly."""
-    game, face_up = Game(), (Card.GUARD, Card.PRIEST, Card.HANDMAID)
-    for name in ("uniform", "counting"):
+    for game, name in itertools.product(_CALIBRATED, ("uniform", "counting")):
+        face_up = game.cards[0], game.cards[1], game.cards[3]
         exact = exploitability(name, game, face_up=face_up, leaks=0).exploitability_pp
         subject = subject_of(game, bots.BY_NAME[name], face_up=face_up)
         found = searchers_gain(subject, effort=effort, seed=0)
-        print(f"{name}: finds {in_pp(found)}, of an exact {exact:.2f}", flush=True)
+        title = f"{name} in {game.edition.name}, ties to {game.ties}"
+        print(f"{title}: finds {in_pp(found)}, of an exact {exact:.2f}", flush=True)
 
 
 def imitation(effort: float, only: str) -> None:

@@ -29,7 +29,7 @@ class Server:
         callable_at = filter(None, (settings.grpc, settings.http))
         is_shared = settings.http_hosts or settings.http_origins
         is_local = all(at.is_loopback for at in callable_at) and not is_shared
-        coach = Coach(self._solutions, self._service.certificate, is_local=is_local)
+        coach = Coach(self._solutions, is_local=is_local)
         # The transports share one coach, and so its locks on the matches.
         self._methods = [*methods_of(SOLVER, self._service), *methods_of(COACH, coach)]
         self._gate = Gate(settings.security, settings.limits, self._metrics)

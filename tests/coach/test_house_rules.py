@@ -1,7 +1,8 @@
-"""A house rule uses its edition's tables, and the figures follow the house rule."""
+"""The figures follow a house rule, whichever tables serve the game."""
 
 import json
 import pickle
+import shutil
 
 import pytest
 
@@ -9,6 +10,8 @@ from loveletter import Card, Game, Round, Solutions, advise, exploitability, rea
 from loveletter.cli.options import read_game
 from loveletter.policies.coverage import coverage
 from loveletter.rules import EDITIONS
+from loveletter.tables import sampled
+from loveletter.tables.store import BUNDLED
 
 DECK = (2, 1, 1, 0, 1, 0, 0, 1)
 SMALL = "--deck", "Guard=2,Priest=1,Baron=1,Prince=1,Princess=1", "--face-up", "none"
@@ -19,33 +22,42 @@ def opening(**house_rules):
 
 
 @pytest.mark.parametrize(
-    ("game", "engine", "has_certificate"),
+    ("game", "solved", "has_certificate"),
     [
-        (Game(), "exact", True),
-        (Game(goal=3), "exact", True),
-        (Game(ties="all"), "exact", False),
-        (Game(players=3, goal=3), "sampled", False),
-        (Game("batman"), "sampled", False),
+        (Game(goal=3), Game(), True),
+        (Game(ties="nobody"), Game(), True),
+        (Game(ties="all"), Game(ties="all"), True),
+        (Game("2019", deck=(0, 5, 2, 2, 2, 2, 0, 1, 1, 1)), Game(ties="all"), True),
+        (Game("batman", ties="nobody"), Game("batman"), True),
+        (Game("batman", ties="all"), Game("batman"), False),
+        (Game("batman", goal=1), Game("batman"), False),
+        (Game(players=3, goal=3), Game(players=3), False),
     ],
 )
-def test_only_a_rule_that_changes_a_round_costs_the_certificate(game, engine, has_certificate):
+def test_a_house_rule_has_exact_tables_or_else_its_editions_network(game, solved, has_certificate):
     found = coverage(game)
-    assert (found.engine, found.has_certificate) == (engine, has_certificate)
-    assert not found.solved.house_rules
-    assert bool(found.notes) == bool(game.house_rules)
+    assert (found.solved, found.has_certificate) == (solved, has_certificate)
+    assert bool(found.notes) != has_certificate
+
+
+def test_a_folder_that_has_only_a_network_for_an_exact_game_is_served_by_it(tmp_path):
+    game = Game("batman")
+    (tmp_path / "sampled").mkdir()
+    shutil.copy(BUNDLED / sampled.file_name(game), tmp_path / "sampled")
+    advice = advise(Round.shuffled(game, 0).view(0), solutions=Solutions(tmp_path))
+    assert (advice.engine, advice.rivals, advice.certified) == ("sampled", "people", False)
 
 
 def test_another_goal_changes_only_the_chances_of_the_match(small_tables):
     solutions = Solutions(small_tables)
     usual, short = (advise(opening(goal=goal), solutions=solutions) for goal in (None, 1))
     assert short.moves == usual.moves
-    assert (short.certified, usual.notes) == (True, ())
-    assert "'goal: 1'" in short.notes[0]
+    assert (short.certified, short.notes) == (True, ())
     assert [move.match_win for move in short.moves] == pytest.approx([m.win for m in short.moves])
     assert solutions.cache_stats().misses == 1
 
 
-@pytest.mark.parametrize("rivals", [None, "solver"])
+@pytest.mark.parametrize("rivals", ["people", "solver"])
 @pytest.mark.parametrize(("ties", "win"), [("all", 0.5), ("nobody", 0)])
 def test_a_certain_tie_is_worth_what_the_house_rule_says(tmp_path, ties, win, rivals):
     from loveletter.solving.exact import solve
@@ -54,15 +66,12 @@ def test_a_certain_tie_is_worth_what_the_house_rule_says(tmp_path, ties, win, ri
     solve(game, tmp_path, 1)
     view = Round.shuffled(game, 0).view(0)
     advice = advise(view, solutions=Solutions(tmp_path), rivals=rivals)
-    assert (advice.recommended.win, advice.certified) == (pytest.approx(win), False)
-    assert f"'ties: {ties}'" in advice.notes[0]
-    assert any("stands in" in note for note in advice.notes) == (rivals == "solver")
+    assert (advice.recommended.win, advice.certified) == (pytest.approx(win), rivals == "solver")
 
 
-def test_a_review_says_whose_tables_it_used(small_tables):
-    text = "goal: 2\ndeck: 2,1,1,0,1,0,0,1\nface up: none\nI hold Baron\nI draw Priest\n"
-    record = read_record(text + "I play Priest")
-    assert "'goal: 2'" in review(record, solutions=Solutions(small_tables)).notes[0]
+def test_a_review_says_whose_network_it_used():
+    text = "goal: 2\nplayers: Ann, Bo, Cy\nAnn holds Baron\nAnn draws Handmaid\n"
+    assert "'goal: 2'" in review(read_record(text + "Ann plays Handmaid")).notes[0]
 
 
 def test_a_sampled_table_serves_a_house_rule_and_keeps_it_in_a_pickle():
@@ -72,14 +81,15 @@ def test_a_sampled_table_serves_a_house_rule_and_keeps_it_in_a_pickle():
     assert solution.table.digest == Solutions().for_game(Game(players=3)).table.digest
 
 
-def test_exploitability_is_exact_only_if_no_round_changes(small_tables):
+def test_exploitability_is_exact_under_every_house_rule(small_tables):
     options = {"solutions": Solutions(small_tables), "effort": 0.002, "seed": 0}
     usual, goal, ties = (
         exploitability("uniform", opening(**rule).game, **options)
         for rule in ({}, {"goal": 2}, {"ties": "all"})
     )
     assert (goal.exploitability_pp, goal.exact) == (usual.exploitability_pp, True)
-    assert not ties.exact
+    assert ties.exact
+    assert ties.exploitability_pp != pytest.approx(usual.exploitability_pp)
 
 
 def test_a_command_takes_a_goal_and_a_deck_by_name(cli, small_tables):
@@ -91,7 +101,6 @@ def test_a_command_takes_a_goal_and_a_deck_by_name(cli, small_tables):
     assert chance("--goal", 1, "--score", "0,0")["win"][0] == pytest.approx(first)
     refusal = cli("book", "--goal", 2, "--score", "2,0").err
     assert "it ends at 2 tokens" in refusal
-    assert "'goal: 2'" in refusal
 
 
 @pytest.mark.parametrize("edition", EDITIONS)

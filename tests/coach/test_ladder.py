@@ -14,7 +14,7 @@ def test_the_ladder_rises_at_every_measured_step(edition):
         wins = [rung.win for rung in rungs if rung.win is not None]
         assert len(wins) >= 3
         assert all(above - below >= 0.01 for below, above in itertools.pairwise(wins))
-        assert (rungs[0].bot, rungs[-1].bot) == ("uniform", bots_of(game)[-1])
+        assert (rungs[0].bot, rungs[-1].bot) == ("uniform", bots_of(game, default_solutions())[-1])
 
 
 def test_a_step_that_does_not_rise_is_left_out_under_house_rules_too():

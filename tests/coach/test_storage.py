@@ -65,7 +65,7 @@ def test_a_pipe_is_read_as_a_file_is(cli, monkeypatch, name, notes, size):
 
 
 def test_text_that_is_not_unicode_gets_a_note_and_what_fits_nothing_is_refused(cli):
-    assert "read as Windows-1252" in cli("replay", SAMPLES / "windows-1251.txt").err
+    assert "read as Windows-1252" in cli("replay", SAMPLES / "windows-1251.txt", "--json").out
     with pytest.raises(RecordError, match="save it as UTF-8"):
         decoded("players: あ、い\n".encode("shift_jis"))
 

@@ -151,7 +151,7 @@ def test_the_manual_shows_real_questions():
             yield json.dumps({"move": asked[-1]["legal"][0]}).encode()
 
     ask(ViewProgram(Listener()), read_record(by_view["record"]).view())
-    first = Position(*fields_at(first_key((3, 2, 2, 2, 2, 0, 1, 1)), 0))
+    first = Position(*fields_at(Game(), first_key((3, 2, 2, 2, 2, 0, 1, 1)), 0))
     PositionProgram(Listener()).choose_at(first, (Card.PRIEST, Card.PRINCE))
     assert asked == [by_view, by_position]
 

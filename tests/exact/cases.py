@@ -9,7 +9,7 @@ from loveletter.exact import (
     bracket_of,
     decode,
     encode,
-    list_positions,
+    outlook_of,
     policy_of,
     rounded,
     untrained,
@@ -29,15 +29,19 @@ SMALL_DECKS = _rows("small-decks.tsv")
 SET_UPS = _rows("set-ups.tsv")
 
 
-def small_game(deck):
-    return Game(deck=map(int, deck.split(",")), face_up=0)
+def small_game(deck, edition="classic", **house_rules):
+    return Game(edition, deck=map(int, deck.split(",")), face_up=0, **house_rules)
+
+
+def small_positions(deck):
+    return SetUp(Game(deck=deck, face_up=0), ()).positions()
 
 
 def write_table(folder, game, effort, face_up=()):
     """Solves one set-up at one rung, and returns the file."""
     set_up = SetUp(game, face_up)
     path = folder / set_up.file_name
-    path.parent.mkdir(exist_ok=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(job.run(job.Job(set_up, effort, None, 1_000_000, math.inf)).table)
     return path
 
@@ -45,10 +49,11 @@ def write_table(folder, game, effort, face_up=()):
 def write_coarse_table(folder, game):
     """After two iterations, on nodes that forget the lead. Returns its certificate."""
     set_up = SetUp(game, ())
-    positions = list_positions([set_up.deck])
+    positions = set_up.positions()
     encoded = encode(rounded(Trainer(10_000).refined(untrained(positions), 2.0, 2), 1e-3))
     stored = decode(positions, 0, encoded)
     certificate = bracket_of(stored.graph, policy_of(stored), is_table=True)
-    (folder / "exact").mkdir()
-    (folder / set_up.file_name).write_bytes(exact.to_bytes(set_up, encoded, certificate, 0))
+    outlook, path = outlook_of(stored, exact.measures_of(game)), folder / set_up.file_name
+    path.parent.mkdir(parents=True)
+    path.write_bytes(exact.to_bytes(set_up, encoded, certificate, outlook, 0))
     return certificate

@@ -1,14 +1,14 @@
-"""The solution of the real game, as it ships."""
+"""The solutions of the real games, as they ship."""
 
 import random
 
 import pytest
 
-from loveletter import Solutions, exploitability
+from loveletter import Solutions, advise, exploitability
 from loveletter.rules import Card, Game, Round, sample_rounds
 from loveletter.tables.store import BUNDLED
 from tests.exact.cases import SET_UPS
-from tests.rules.play import positions
+from tests.rules.play import label, positions
 
 
 @pytest.fixture(scope="module")
@@ -17,11 +17,33 @@ def solutions():
 
 
 @pytest.fixture(scope="module")
-def shipped(solutions):
+def entries(solutions):
     catalogue = solutions.catalogue()
     assert not catalogue.damaged
-    (entry,) = catalogue.exact
-    return entry
+    return {entry.game: entry for entry in catalogue.exact}
+
+
+@pytest.fixture(scope="module")
+def shipped(entries):
+    return entries[Game()]
+
+
+OTHERS = [Game("batman"), Game("kanai"), Game(ties="all")]
+NONE_FACE_UP = [Game(face_up=0), Game("kanai", face_up=0)]
+
+
+@pytest.mark.parametrize("game", OTHERS + NONE_FACE_UP, ids=label)
+def test_each_other_game_is_within_its_limits_and_is_advised_on_with_its_certificate(
+    game, entries, solutions
+):
+    entry = entries[game]
+    assert entry.certificate.exploitability_pp <= (0.6 if game.face_up else 2)
+    assert max(each.certificate.exploitability_pp for each in entry.set_ups) <= 2
+    assert entry.exact == bool(game.face_up)
+    smallest = min(entry.set_ups, key=lambda each: each.nodes)
+    rounds = (Round.shuffled(game, seed, face_up=smallest.face_up) for seed in range(9))
+    advice = advise(next(r.view(0) for r in rounds if not r.is_over), solutions=solutions)
+    assert (advice.engine, advice.certified, advice.notes) == ("exact", True, ())
 
 
 def test_all_set_ups_are_solved_within_the_stated_limits(shipped):
@@ -41,9 +63,10 @@ def test_the_bracket_overlaps_an_independent_one(case, shipped):
     assert float(case["lower"]) <= ours.certificate.upper
 
 
-def test_a_stated_certificate_is_what_the_best_response_finds(solutions, shipped):
-    stated = min(shipped.set_ups, key=lambda each: each.nodes)
-    found = exploitability(face_up=stated.face_up, solutions=solutions, leaks=0)
+@pytest.mark.parametrize("game", [Game(), *OTHERS], ids=label)
+def test_a_stated_certificate_is_what_the_best_response_finds(game, solutions, entries):
+    stated = min(entries[game].set_ups, key=lambda each: each.nodes)
+    found = exploitability("table", game, face_up=stated.face_up, solutions=solutions, leaks=0)
     assert (found.lower, found.upper) == pytest.approx(stated.certificate, abs=1e-6)
 
 

@@ -3,11 +3,11 @@ import json
 import pytest
 
 from loveletter import Solutions, exploitability
+from loveletter.exact.certify import response
 from loveletter.exact.certify.response import bracket_of
-from loveletter.exact.game.positions import list_positions
 from loveletter.exact.train.refine import Split, refine
 from loveletter.exact.train.stages import Trainer, untrained
-from tests.exact.cases import SMALL_DECKS, small_game, write_coarse_table
+from tests.exact.cases import SMALL_DECKS, small_game, small_positions, write_coarse_table
 from tests.exact.second_opinion import openspiel_pp
 
 by_deck = pytest.mark.parametrize("case", SMALL_DECKS, ids=lambda case: case["deck"])
@@ -51,8 +51,8 @@ def test_openspiel_agrees_on_a_coarse_table_that_forgets_the_lead(deck, tmp_path
 
 
 def test_unfolding_a_graph_in_full_changes_no_certificate():
-    played = Trainer(10_000).refined(untrained(list_positions([(2, 2, 0, 2, 0, 1, 1, 0)])), 2.0, 5)
-    graph, origins = refine(*played, Split(1e-12, 0.0, watched=0), 100_000)
+    played = Trainer(10_000).refined(untrained(small_positions((2, 2, 0, 2, 0, 1, 1, 0))), 2.0, 5)
+    graph, origins = refine(*played, Split(1e-12, 0.0, watched=1), 100_000)
     old = played.graph
     counts = old.positions.at["moves"][graph.nodes["position"]]
     rows = zip(old.nodes["first_row"][origins].tolist(), counts.tolist(), strict=True)
@@ -61,3 +61,12 @@ def test_unfolding_a_graph_in_full_changes_no_certificate():
     assert bracket_of(graph, policy, is_table=False) == pytest.approx(
         bracket_of(*played, is_table=False), abs=1e-6
     )
+
+
+def test_the_grid_of_large_decks_gives_an_upper_bound(monkeypatch):
+    played = Trainer(10**5).refined(untrained(small_positions((3, 1, 1, 1, 1, 1, 1, 1))), 1e-4, 8)
+    exact = bracket_of(*played, is_table=True)
+    monkeypatch.setattr(response, "MOST_FOR_EXACT", 9)
+    bound = bracket_of(*played, is_table=True)
+    assert bound.lower < exact.lower < exact.upper < bound.upper
+    assert bound.exploitability_pp < exact.exploitability_pp + 2

@@ -5,16 +5,17 @@ import itertools
 import numpy as np
 import pytest
 
-from loveletter.exact import Trainer, bracket_of, list_positions, untrained
+from loveletter.exact import Trainer, bracket_of, untrained
 from loveletter.exact.train import sweeps
 from loveletter.exact.train.selfplay import at_rest
+from tests.exact.cases import small_positions
 
 DECK = 2, 1, 1, 1, 2, 1, 0, 1
 
 
 def trained(threads):
     trainer = Trainer(10**6, threads=threads)
-    played = trainer.refined(untrained(list_positions([DECK])), 1e-4, 3)
+    played = trainer.refined(untrained(small_positions(DECK)), 1e-4, 3)
     return trainer.hardened(played, 1e-4, 3, warmth=2)
 
 
@@ -26,7 +27,7 @@ def test_any_number_of_threads_gives_the_same_policy_and_certificate(monkeypatch
 
 
 def test_no_two_tasks_of_a_wave_add_to_the_same_node():
-    played = untrained(list_positions([DECK]))
+    played = untrained(small_positions(DECK))
     graph, tasks = played.graph, sweeps.Sweeper(played.graph, at_rest(played))._tasks
     first_child = np.append(graph.nodes["first_child"], len(graph.children))
     down = tasks[tasks["kind"] == sweeps._DESCEND]

@@ -209,3 +209,8 @@ def test_an_illegal_action_is_refused_and_changes_nothing():
         with pytest.raises(RuleError):
             state.apply_action(action)
     assert state.history() == history
+
+
+def test_the_2019_edition_loads_by_its_own_name_and_again_from_its_string():
+    game = pyspiel.load_game(load(Game()).get_type().short_name, {"edition": "2019"})
+    assert game.rules == pyspiel.load_game(str(game)).rules == Game("2019")

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from loveletter import Solutions
-from loveletter.cli.show.certificates import bounds
+from loveletter import Game, Solutions
+from loveletter.cli.show.certificates import bounds, error_text
 from loveletter.tables.store import BUNDLED
 
 ROOT = Path(__file__).parents[2]
@@ -57,11 +57,12 @@ def test_the_readme_lists_every_page():
 
 
 def test_the_published_certificates_are_those_of_the_bundled_tables():
-    (entry,) = Solutions(BUNDLED).catalogue().exact
-    solution = PAGES[ROOT / "docs/solution.md"]
-    for text in (solution, PAGES[ROOT / "README.md"]):
-        assert f"{entry.certificate.exploitability_pp:.3f} pp" in text
-        assert "{} and {}".format(*bounds(entry.certificate)) in text
+    entries, solution = Solutions(BUNDLED).catalogue().exact, PAGES[ROOT / "docs/solution.md"]
+    for entry in entries:
+        for text in (solution, PAGES[ROOT / "README.md"]):
+            assert f"{error_text(entry.certificate, entry.exact, 3)} pp" in text
+        assert "{} and {}".format(*bounds(entry.certificate)) in solution
+    (entry,) = (each for each in entries if each.game == Game())
     for each in entry.set_ups:
         row = [", ".join(each.face_up), f"{each.probability:.2%}", *bounds(each.certificate)]
         assert f"| {' | '.join(row)} |" in solution

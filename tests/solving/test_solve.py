@@ -105,7 +105,8 @@ def test_a_full_disk_is_explained_and_spoils_nothing(tmp_path, monkeypatch):
         (["--face-up", "King,King,Guard"], "2 × King"),
         (["--face-up", "Gaurd,King,Baron"], "Guard"),
         (["--players", "3", "--target", "1"], "no certificate"),
-        (["--rounds", "5"], "give --target"),
+        (["--rounds", "5", "--target", "1"], "leave out --target"),
+        (["--face-up", "none", "--memory", "3"], "at least 4 GB"),
     ],
 )
 def test_bad_options_name_their_cause(cli, tmp_path, arguments, cause):

@@ -8,15 +8,17 @@ import numpy as np
 import pytest
 import safetensors.numpy
 
-from loveletter import Solutions, exploitability
+from loveletter import Game, Round, Solutions, advise, exploitability
 from loveletter.exact.certify.response import bracket_of
 from loveletter.exact.codec.coder import ODDS, code_number, is_spent, reader, writer, written
 from loveletter.exact.codec.strategy_code import encode
-from loveletter.exact.game.positions import list_positions
 from loveletter.exact.graph.strategy import policy_of
-from loveletter.exact.query.values import evaluate
-from loveletter.tables import container, exact
+from loveletter.exact.query.outlook import Outlook
+from loveletter.exact.query.served import serve
+from loveletter.tables import container, exact, sampled
 from loveletter.tables.container import TableError
+from loveletter.tables.set_ups import SetUp
+from loveletter.tables.store import BUNDLED
 from tests.exact.cases import small_game
 
 SAMPLES = Path(__file__).parent / "version-1"
@@ -44,6 +46,18 @@ def test_a_table_of_format_version_1_still_earns_its_certificate(deck):
     assert found.exploitability_pp < 0.05
 
 
+def test_a_table_of_format_version_2_still_earns_its_certificate():
+    game, solutions = (
+        small_game("2,1,0,1,1,0,1,1", "batman"),
+        Solutions(SAMPLES.with_name("version-2")),
+    )
+    (stated,) = solutions.catalogue().exact
+    found = exploitability("table", game, solutions=solutions)
+    assert (found.lower, found.upper) == pytest.approx(stated.certificate, abs=1e-6)
+    assert found.exploitability_pp < 0.05
+    assert 0.5 < solutions.for_game(game).match_odds.shares[0, 0][0] < 0.6
+
+
 def test_random_numbers_are_read_as_they_were_written():
     rng = random.Random(0)
     numbers = [rng.choice([0, 0, 0, 0, 0, 0, 1, rng.randrange(1000)]) for _ in range(5000)]
@@ -63,8 +77,9 @@ def test_random_numbers_are_read_as_they_were_written():
 
 def test_a_table_written_again_plays_the_same():
     table = exact.read(SAMPLES / NAME)
-    positions = list_positions([table.set_up.deck])
-    data = exact.to_bytes(table.set_up, encode(table.strategy(positions)), table.certificate, 0)
+    positions = table.set_up.positions()
+    encoded = encode(table.strategy(positions))
+    data = exact.to_bytes(table.set_up, encoded, table.certificate, Outlook(0), 0)
     again = exact.from_bytes(data, "again").strategy(positions)
     assert bracket_of(again.graph, policy_of(again), is_table=True) == pytest.approx(
         table.certificate
@@ -80,7 +95,7 @@ def test_a_table_written_again_plays_the_same():
         (lambda data: data[:-10], "cut short"),
         (lambda data: data[:-10] + bytes([data[-10] ^ 1]) + data[-9:], "checksum"),
         (lambda data: data.replace(b'lower\\": 0.55', b'lower\\": 0.56'), "checksum"),
-        (lambda _: repacked(version=2), "format version 2.*upgrade"),
+        (lambda _: repacked(version=3), "format version 3.*upgrade"),
         (lambda _: repacked(kind="sampled table"), "holds a 'sampled table'"),
         (lambda _: repacked(header={"players": 3}), "header"),
         (lambda _: repacked(header={"face_up": ["Spy"]}), "header"),
@@ -99,7 +114,7 @@ def test_a_bad_file_is_refused_by_name(path, spoil, cause):
 def test_damage_under_a_right_checksum_is_refused_or_harmless():
     """The tests run with bounds checking, so a kernel that strayed would raise IndexError."""
     rng, sample = random.Random(0), exact.read(SAMPLES / NAME)
-    positions, refused = list_positions([sample.set_up.deck]), 0
+    positions, refused = sample.set_up.positions(), 0
     for _ in range(400):
         data = bytearray(sample.contents.array("code", np.uint8).tobytes())
         # A change garbles all that follows it, so late ones are the likeliest to be accepted.
@@ -113,7 +128,7 @@ def test_damage_under_a_right_checksum_is_refused_or_harmless():
         except TableError:
             refused += 1
             continue
-        evaluate(strategy)
+        serve(strategy)
         lower, upper = bracket_of(strategy.graph, policy_of(strategy), is_table=True)
         assert lower - 1e-6 <= 0.553240741 <= upper + 1e-6
     assert 200 < refused < 400
@@ -133,3 +148,18 @@ def test_verify_names_a_damaged_table_and_list_keeps_the_others(cli, small_table
     assert [len(game["set_ups"]) for game in listed["games"]] == [5]
     assert len(listed["damaged"]) == 1
     assert "5 of 5" in cli("tables", "list", "--set-ups", "--tables", tmp_path).out
+
+
+@pytest.mark.parametrize("game", [Game(), Game(players=3)], ids=["exact", "sampled"])
+def test_a_damaged_table_of_your_own_gives_way_to_the_bundled_one(game, tmp_path, monkeypatch):
+    monkeypatch.setenv("LOVELETTER_HOME", str(tmp_path))
+    view = Round.shuffled(game, 0).view(0)
+    name = SetUp(game, view.face_up).file_name if game.face_up else sampled.file_name(game)
+    (path := tmp_path / "tables" / name).parent.mkdir(parents=True)
+    path.write_bytes((BUNDLED / name).read_bytes()[:900])
+    sound, advice = (advise(view, solutions=each) for each in (Solutions(BUNDLED), Solutions()))
+    assert (advice.moves, advice.certified) == (sound.moves, sound.certified)
+    (note,) = advice.notes
+    assert name in note
+    assert "`loveletter tables verify`" in note
+    assert str(tmp_path) not in note

@@ -2,7 +2,7 @@
 
 import contextlib
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import combinations
 
 from grpc import StatusCode
@@ -18,8 +18,8 @@ from loveletter.coach.book.openings import (
 from loveletter.coach.book.shelf import stored_book
 from loveletter.coach.play.bot_match import names_with
 from loveletter.policies.cache import Cache
-from loveletter.policies.coverage import coverage
-from loveletter.policies.match_odds import MatchOdds, Score, odds_from_share
+from loveletter.policies.exact import ExactSolution
+from loveletter.policies.match_odds import MatchOdds, Score
 from loveletter.policies.rivals import Rivals
 from loveletter.policies.solutions import Solutions
 from loveletter.records import write_record
@@ -29,7 +29,6 @@ from loveletter.rules.game import checked_tokens
 from loveletter.rules.moves import without
 from loveletter_server.errors import ServiceError
 from loveletter_server.v1 import coach_pb2 as pb
-from loveletter_server.v1.solver_pb2 import Certificate
 from loveletter_server.wire.blame import blaming
 from loveletter_server.wire.messages import read_game, read_set_up, write_cards, write_move
 from loveletter_server.wire.options import RIVALS_NUMBERS, read_options
@@ -40,10 +39,8 @@ _ODDS_BYTES = 1_000_000  # roughly, in a game with many scores
 
 
 class Books:
-    def __init__(
-        self, solutions: Solutions, certificate: Callable[[Game], Certificate | None]
-    ) -> None:
-        self._solutions, self._certificate = solutions, certificate
+    def __init__(self, solutions: Solutions) -> None:
+        self._solutions = solutions
         self._cache, self._working = Cache(_CACHE_BYTES), threading.Semaphore(_AT_ONCE)
 
     def get(self, request: pb.GetBookRequest) -> pb.GetBookResponse:
@@ -56,7 +53,7 @@ class Books:
         if request.moves_only:
             return pb.GetBookResponse(openings=self._stored_openings(game, face_up))
         options = read_options(request)
-        rivals = options["rivals"] or coverage(game).default_rivals
+        rivals = options["rivals"] or self._solutions.coverage(game).default_rivals
         key = game, face_up, rivals, options["search"] is not False
 
         def work_out() -> tuple[pb.GetBookResponse, int]:
@@ -93,21 +90,20 @@ class Books:
             seats=[share.win for share in book.seats],
             rivals=RIVALS_NUMBERS[book.rivals],
             searched=book.searched,
-            certified=coverage(game).has_certificate and not book.searched,
+            certified=solutions.coverage(game).has_certificate and not book.searched,
         )
         return _with_odds(response, self._match_odds(game, book.match_odds))
 
     def _match_odds(self, game: Game, found: MatchOdds | None = None) -> MatchOdds | None:
-        if coverage(game).has_certificate:
-            bracket = self._certificate(game)
-            return odds_from_share(game, (bracket.lower + bracket.upper) / 2) if bracket else None
+        if isinstance(solution := self._solutions.for_game(game), ExactSolution):
+            return found or solution.match_odds
 
         def work_out() -> tuple[MatchOdds, int]:
             book = None if found else stored_book(game, (), self._solutions)
             if odds := found or (book and book.match_odds):
                 return odds, _ODDS_BYTES
             with self._turn():
-                return sampled_match_odds(self._solutions.for_game(game)), _ODDS_BYTES
+                return sampled_match_odds(solution), _ODDS_BYTES
 
         return self._cache.get(game, work_out)
 

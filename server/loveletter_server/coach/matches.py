@@ -8,7 +8,6 @@ from loveletter.coach.play.ladder import ladder
 from loveletter.coach.play.scene import match_result
 from loveletter.coach.profiles.games import MovedOnError, SavedGames
 from loveletter.coach.wording import listed
-from loveletter.policies.coverage import coverage
 from loveletter.policies.solutions import Solutions
 from loveletter.records import RecordError, write_record
 from loveletter.records.words import YOU
@@ -131,5 +130,5 @@ def _write_match(name: str, match: BotMatch) -> pb.Match:
         record_text=write_record(view) if is_in_play_off else match.record,
         round_record_text=write_record(view) if has_moved(view) and not match.is_play_off else "",
         bot=BOT_NUMBERS[match.rivals],
-        assumed=write_rivals(match.assumed or coverage(view.game).default_rivals),
+        assumed=write_rivals(match.assumed or match.solutions.coverage(view.game).default_rivals),
     )

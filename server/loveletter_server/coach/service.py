@@ -1,13 +1,11 @@
 """What each method of `CoachService` does: a message in, a message out."""
 
-from collections.abc import Callable
-
 from loveletter.coach.advice.verdicts import Verdict, judge
 from loveletter.coach.play import rulebook
 from loveletter.coach.profiles.games import SavedGames
 from loveletter.policies.solutions import Solutions
 from loveletter.records.lines import decoded
-from loveletter.rules import Game, View
+from loveletter.rules import View
 from loveletter.rules.steps import Bet, Mark, Protect
 from loveletter_server.coach import games, insights
 from loveletter_server.coach.books import Books
@@ -20,7 +18,6 @@ from loveletter_server.errors import invalid
 from loveletter_server.runtime.caller import Caller
 from loveletter_server.solver.review import write_verdict
 from loveletter_server.v1 import coach_pb2 as pb
-from loveletter_server.v1.solver_pb2 import Certificate
 from loveletter_server.wire.histories import NO_HISTORY, from_record, from_view
 from loveletter_server.wire.messages import CARD_NUMBERS, read_game, read_move
 from loveletter_server.wire.options import read_options
@@ -32,14 +29,13 @@ class Coach:
     def __init__(
         self,
         solutions: Solutions,
-        certificate: Callable[[Game], Certificate | None],
         *,
         is_local: bool = False,
     ) -> None:
         self._profiles = Profiles(is_local)
         self._solutions = solutions
         self._matches = Matches(solutions)
-        self._books = Books(solutions, certificate)
+        self._books = Books(solutions)
 
     def get_rules(self, request: pb.GetRulesRequest, _: Caller) -> pb.GetRulesResponse:
         game = read_game(request.game, "game")

@@ -9,13 +9,18 @@ from loveletter_server.wire.messages import write_cards, write_game
 
 def write_catalogue(catalogue: Catalogue) -> dict[Game, pb.GetSolutionResponse]:
     exact = {entry.game: _exact(entry) for entry in catalogue.exact}
-    return exact | {entry.game: _sampled(entry) for entry in catalogue.sampled}
+    whole = {entry.game for entry in catalogue.exact if entry.certificate}
+    return exact | {it.game: _sampled(it) for it in catalogue.sampled if it.game not in whole}
 
 
-def write_bracket(bracket: Bracket) -> pb.Certificate:
+def write_bracket(bracket: Bracket, exact: bool) -> pb.Certificate:
     lower, upper = bracket
     return pb.Certificate(
-        exploitability_pp=bracket.exploitability_pp, exact=True, lower=lower, upper=upper
+        exploitability_pp=bracket.exploitability_pp,
+        exact=exact,
+        is_upper_bound=not exact,
+        lower=lower,
+        upper=upper,
     )
 
 
@@ -23,14 +28,14 @@ def _exact(entry: ExactEntry) -> pb.GetSolutionResponse:
     solution = pb.Solution(
         game=write_game(entry.game),
         engine=pb.ENGINE_EXACT,
-        certificate=write_bracket(entry.certificate) if entry.certificate else None,
+        certificate=write_bracket(entry.certificate, entry.exact) if entry.certificate else None,
         complete=entry.certificate is not None,
     )
     tables = [
         pb.Table(
             face_up=write_cards(set_up.face_up),
             probability=set_up.probability,
-            certificate=write_bracket(set_up.certificate),
+            certificate=write_bracket(set_up.certificate, set_up.exact),
             digest=set_up.digest,
         )
         for set_up in entry.set_ups

@@ -1,7 +1,6 @@
 """`ChooseMove`, from its request to its response."""
 
 import random
-from typing import cast
 
 from loveletter.evaluation.adapting import FromTables
 from loveletter.policies import bots
@@ -26,7 +25,7 @@ def choose(request: pb.ChooseMoveRequest, solutions: Solutions) -> pb.ChooseMove
     rivals = read_rivals(request.rivals)
     if name != "advisor" and request.HasField("view"):
         request.view.ClearField("earlier")  # Reading them would be most of the work.
-    view, notes, field = read_history(cast(pb.RecommendMoveRequest, request))
+    view, notes, field = read_history(request)
     try:
         require_decision(view)
     except NoDecisionError as error:

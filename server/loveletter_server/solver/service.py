@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 
 from grpc import StatusCode
 
-from loveletter.policies.coverage import coverage
 from loveletter.policies.solutions import Solutions
 from loveletter.rules import Game
 from loveletter.tables.catalogue import Catalogue
@@ -40,12 +39,6 @@ class Service:
 
     def offer(self, catalogue: Catalogue) -> None:
         self._served = write_catalogue(catalogue)
-
-    def certificate(self, game: Game) -> pb.Certificate | None:
-        covered = coverage(game)
-        solution = self._served.get(covered.solved, pb.GetSolutionResponse()).solution
-        holds = covered.has_certificate and solution.HasField("certificate")
-        return solution.certificate if holds else None
 
     def recommend_move(
         self, request: pb.RecommendMoveRequest, caller: Caller
@@ -86,7 +79,7 @@ class Service:
     ) -> Iterator[pb.ComputeExploitabilityResponse]:
         measurement = read_measurement(request, self._tables)
         # The operator's choice of tables is what bounds the size of a job.
-        if coverage(measurement.game).solved not in self._served:
+        if self._solutions.coverage(measurement.game).solved not in self._served:
             raise self._solutions.store.missing(measurement.game)
         with self._line.joined() as has_turn:
             if not has_turn():
@@ -104,7 +97,7 @@ class Service:
     def get_solution(
         self, request: pb.GetSolutionRequest, caller: Caller
     ) -> pb.GetSolutionResponse:
-        game = coverage(read_game(request.game, "game")).solved
+        game = self._solutions.coverage(read_game(request.game, "game")).solved
         if game not in self._served:
             message = str(self._solutions.store.missing(game))
             raise ServiceError(StatusCode.NOT_FOUND, message, "game")

@@ -2207,16 +2207,19 @@ class Certificate(_message.Message):
     LOWER_FIELD_NUMBER: _builtins.int
     UPPER_FIELD_NUMBER: _builtins.int
     STANDARD_ERROR_PP_FIELD_NUMBER: _builtins.int
+    IS_UPPER_BOUND_FIELD_NUMBER: _builtins.int
     exploitability_pp: _builtins.float
     """The mean, over the seats, of what a best response gains."""
     exact: _builtins.bool
-    """If false, the figure is a sampled lower bound: a better response may exist."""
+    """If false, the figure is an upper bound, or else a sampled lower one: a better response may exist."""
     lower: _builtins.float
-    """Where exact, the first player's share of the round in equilibrium is at least this."""
+    """Unless sampled, the first player's share of the round in equilibrium is at least this."""
     upper: _builtins.float
-    """Where exact, that share is at most this."""
+    """Unless sampled, that share is at most this."""
     standard_error_pp: _builtins.float
     """Present where the figure is sampled."""
+    is_upper_bound: _builtins.bool
+    """It is not exact, but proven: no best response gains more."""
     def __init__(
         self,
         *,
@@ -2225,10 +2228,11 @@ class Certificate(_message.Message):
         lower: _builtins.float | None = ...,
         upper: _builtins.float | None = ...,
         standard_error_pp: _builtins.float | None = ...,
+        is_upper_bound: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_lower", b"_lower", "_standard_error_pp", b"_standard_error_pp", "_upper", b"_upper", "lower", b"lower", "standard_error_pp", b"standard_error_pp", "upper", b"upper"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_lower", b"_lower", "_standard_error_pp", b"_standard_error_pp", "_upper", b"_upper", "exact", b"exact", "exploitability_pp", b"exploitability_pp", "lower", b"lower", "standard_error_pp", b"standard_error_pp", "upper", b"upper"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_lower", b"_lower", "_standard_error_pp", b"_standard_error_pp", "_upper", b"_upper", "exact", b"exact", "exploitability_pp", b"exploitability_pp", "is_upper_bound", b"is_upper_bound", "lower", b"lower", "standard_error_pp", b"standard_error_pp", "upper", b"upper"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__lower: _TypeAlias = _typing.Literal["lower"]  # noqa: Y015
     _WhichOneofArgType__lower: _TypeAlias = _typing.Literal["_lower", b"_lower"]  # noqa: Y015

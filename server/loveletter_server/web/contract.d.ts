@@ -52,7 +52,7 @@ declare namespace pb {
   interface PlayerReview_Split { resultPp: number; skillPp: number; giftsPp: number; luckPp: number; }
   interface PlayerReview_Leak { card: Card; situation: Situation; errors: number; plays: number; lossPp: number; text: string; }
   interface PlayerReview_Lean { choice: string; times: number; chances: number; expected: number; standardError: number; }
-  interface Certificate { exploitabilityPp: number; exact: boolean; lower?: number; upper?: number; standardErrorPp?: number; }
+  interface Certificate { exploitabilityPp: number; exact: boolean; lower?: number; upper?: number; standardErrorPp?: number; isUpperBound: boolean; }
   interface ComputeExploitabilityRequest { policy: Policy; game?: Game; faceUp: Card[]; }
   interface ComputeExploitabilityResponse { progress?: ComputeExploitabilityResponse_Progress; result?: ComputeExploitabilityResponse_Result; }
   interface ComputeExploitabilityResponse_Progress { queued: boolean; fraction: number; }

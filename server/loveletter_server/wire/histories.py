@@ -24,7 +24,7 @@ class History(NamedTuple):
     """The field that it came in."""
 
 
-def read_history(request: pb.RecommendMoveRequest) -> History:
+def read_history(request: pb.RecommendMoveRequest | pb.ChooseMoveRequest) -> History:
     match request.WhichOneof("history"):
         case "record_text":
             return from_record(request.record_text, request.player)

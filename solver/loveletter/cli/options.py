@@ -51,7 +51,7 @@ Rivals = Annotated[
     typer.Option(
         "--rivals",
         help="Whom beliefs and values assume.",
-        show_default="solver in two-player classic, or else people",
+        show_default="solver in a certified game, or else people",
     ),
 ]
 Search = Annotated[
@@ -109,11 +109,12 @@ Goal = Annotated[
 ]
 
 
-def note_house_rules(game: Game) -> None:
+def note_house_rules(game: Game, tables: Path | None) -> None:
     """For a command that is about to use the game's tables."""
     from loveletter.policies.coverage import coverage
+    from loveletter.tables.store import Store
 
-    for note in coverage(game).notes:
+    for note in coverage(game, Store.at(tables)).notes:
         tell(f"note: {note}")
 
 

@@ -6,10 +6,8 @@ from typing import Annotated
 
 import typer
 
-from loveletter.cli.output import tell
 from loveletter.errors import LoveLetterError
 from loveletter.records import MAX_RECORD_BYTES, Record, read_record
-from loveletter.records.lines import decoded
 
 RecordArgument = Annotated[
     str, typer.Argument(metavar="RECORD", help="A record's path, or - for standard input.")
@@ -17,10 +15,7 @@ RecordArgument = Annotated[
 
 
 def load_record(argument: str | Path) -> Record:
-    text, note = decoded(record_bytes(argument))
-    if note:
-        tell(f"note: {argument}: {note}")
-    return read_record(text)
+    return read_record(record_bytes(argument))
 
 
 def record_bytes(argument: str | Path) -> bytes:

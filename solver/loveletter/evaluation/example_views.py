@@ -22,7 +22,7 @@ def example_view(
             return None
         else:
             view, turn = round.view(seat), len(round.turns)
-            reached = locate(graph.positions, path[0][0], history_of(view))
+            reached = locate(graph.positions.rules, path[0][0], history_of(view))
             if reached != path[turn] or (key := (turn, view.hand, round.hands[1 - seat])) in tried:
                 return None
             if turn == len(path) - 1:
@@ -35,11 +35,13 @@ def example_view(
 
 
 def _path(graph: Graph, position: int, lead: int) -> list[tuple[int, int]]:
-    """The position and lead of each turn, from the first."""
+    """The key and lead of each turn, from the first."""
     nodes = graph.nodes
     there = np.flatnonzero(nodes["position"] == position)
     path = [there[abs(nodes["lead"][there].astype(int) - lead).argmin()]]
     while path[-1]:
         edge = (graph.children == path[-1]).argmax()
         path.append(np.searchsorted(nodes["first_child"], edge, "right") - 1)
-    return [(int(nodes["position"][node]), int(nodes["lead"][node])) for node in reversed(path)]
+    turns = nodes[path[::-1]]
+    keys = graph.positions.keys[turns["position"]]
+    return list(zip(keys.tolist(), turns["lead"].tolist(), strict=True))

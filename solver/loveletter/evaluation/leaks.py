@@ -5,20 +5,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from loveletter.exact import (
-    GUARD,
     LAST_TURN,
     NO_CARD,
+    ON_SELF,
     OTHERWISE,
     OWN_KNOWN,
-    PRINCE,
-    PRINCE_ON_SELF,
     RIVAL_KNOWN,
     RIVAL_PROTECTED,
     Array,
+    lane_cards,
 )
-from loveletter.policies.exact_terms import CARDS, fields_at
+from loveletter.policies.exact_terms import fields_at
 from loveletter.policies.position import Position
-from loveletter.rules import Card
+from loveletter.rules import Card, Game
+from loveletter.rules.steps import Redraw
 
 _SITUATIONS = {
     OTHERWISE: "with neither hand known",
@@ -52,7 +52,8 @@ class Leak:
 class LeakTotals:
     """Adds up the leaks of several set-ups."""
 
-    def __init__(self) -> None:
+    def __init__(self, game: Game) -> None:
+        self._game = game
         self._totals: Array | None = None
 
     def add(self, found: Array, weight: float) -> None:
@@ -69,33 +70,39 @@ class LeakTotals:
             return ()
         order = np.argsort(-self._totals["gain"], axis=None)[:count]
         places = zip(*np.unravel_index(order, self._totals.shape), strict=True)
-        found = (_leak(self._totals[place], *map(int, place)) for place in places)
+        found = (_leak(self._game, self._totals[at], *map(int, at)) for at in places)
         return tuple(leak for leak in found if leak.gain_pp >= _SMALLEST_PP)
 
 
-def _leak(total: Array, situation: int, low: int, high: int, played: int, better: int) -> Leak:
-    position = Position(*fields_at(int(total["key"]), 0))
+def _leak(
+    game: Game, total: Array, situation: int, low: int, high: int, played: int, better: int
+) -> Leak:
+    cards, position = lane_cards(game.edition), Position(*fields_at(game, int(total["key"]), 0))
     unseen = (f"{n} {card}" if n > 1 else card for card, n in position.unseen.items() if n)
-    was = _move(played, int(total["played_guess"]))
-    instead = _move(better, int(total["better_guess"]))
-    possible = [card for card in CARDS if card in position.theirs]
-    excluded = [card for card in CARDS if position.unseen[card] and card not in possible]
+    was = _move(game, played, int(total["played_guess"]))
+    instead = _move(game, better, int(total["better_guess"]))
+    possible = [card for card in cards if card in position.theirs]
+    excluded = [card for card in cards if position.unseen[card] and card not in possible]
     if len(possible) == 1:
         rival = f", and the rival holding {possible[0]}"
     else:
         rival = f", and the rival not holding {' or '.join(excluded)}" if excluded else ""
-    same_card = played == better == GUARD
+    same_card = played == better
     return Leak(
-        (CARDS[low], CARDS[high]),
+        (cards[low], cards[high]),
         _SITUATIONS[situation],
-        "Guard with a guess that the rival expects" if same_card else _move(played),
-        "Another guess" if same_card else _move(better),
+        f"{cards[played]} with a guess that the rival expects"
+        if same_card
+        else _move(game, played),
+        "Another guess" if same_card else _move(game, better),
         50 * float(total["gain"]),
         f"It costs most with {', '.join(unseen)} not yet face up{rival}: {instead}, not {was}.",
     )
 
 
-def _move(kind: int, guess: int = NO_CARD) -> str:
-    if kind in (PRINCE, PRINCE_ON_SELF):
-        return f"Prince on {'the rival' if kind == PRINCE else 'itself'}"
-    return str(CARDS[kind]) if guess == NO_CARD else f"Guard naming {CARDS[guess]}"
+def _move(game: Game, kind: int, guess: int = NO_CARD) -> str:
+    cards = lane_cards(game.edition)
+    redraws = next(card for card in cards if game.action[card].has(Redraw))
+    if kind == ON_SELF or cards[kind] == redraws:
+        return f"{redraws} on {'itself' if kind == ON_SELF else 'the rival'}"
+    return str(cards[kind]) if guess == NO_CARD else f"{cards[kind]} naming {cards[guess]}"

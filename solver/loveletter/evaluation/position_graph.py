@@ -9,6 +9,7 @@ import numpy as np
 
 from loveletter.evaluation.example_views import example_view
 from loveletter.exact import (
+    BUST,
     NO_CARD,
     NOBODY,
     RIVAL,
@@ -18,16 +19,18 @@ from loveletter.exact import (
     Played,
     copy_rows,
     first_position,
+    lane_cards,
     list_positions,
     one_node_each,
+    rules_of,
     untrained,
 )
 from loveletter.kernels.simd import Floats, zero_rows
-from loveletter.policies.exact_terms import CARDS, fields_at
+from loveletter.policies.exact_terms import fields_at
 from loveletter.policies.position import Position
 from loveletter.policies.programs import Hand, PositionProgram
 from loveletter.policies.protocols import PolicyError, PositionPolicy, ask_at
-from loveletter.rules import Card, Move, Play
+from loveletter.rules import Card, Edition, Move, Play
 from loveletter.tables.set_ups import SetUp
 
 TWO_ANSWERS = (
@@ -50,8 +53,8 @@ class PositionAnswers:
     """
 
     def __init__(self, bot: PositionPolicy | None, set_ups: list[SetUp]) -> None:
-        self._bot = bot
-        self._positions = list_positions((set_up.deck for set_up in set_ups), complete=True)
+        self._bot, self._game, decks = bot, set_ups[0].game, [set_up.deck for set_up in set_ups]
+        self._positions = list_positions(rules_of(self._game), decks, complete=True)
         self._answers = untrained(self._positions)
         self._first_rows = self._answers.graph.nodes["first_row"]
         self._moves = self._positions.moves[["card", "target", "guess", "kept"]]
@@ -82,7 +85,7 @@ class PositionAnswers:
                 self._ask_all(places, progress)
             except _Failure as failure:
                 error, (index, lead), hand = failure.args
-                position = Position(*fields_at(int(self._positions.keys[index]), lead))
+                position = Position(*fields_at(self._game, int(self._positions.keys[index]), lead))
                 view = example_view(set_up, with_leads()[0], index, lead, hand)
                 cause = f"{PolicyError.of(error).cause} (holding {hand[0]} and {hand[1]})"
                 raise PolicyError(cause if view else f"{cause} at {position}").at(view) from error
@@ -111,8 +114,9 @@ class PositionAnswers:
 
     def _question(self, index: int, lead: int) -> "_Question":
         first = self._first_moves[index]
-        layout = _layout(tuple(self._moves[first : first + self._move_counts[index]].tolist()))
-        position = Position(*fields_at(int(self._positions.keys[index]), lead))
+        moves = self._moves[first : first + self._move_counts[index]].tolist()
+        layout = _layout(self._game.edition, tuple(moves))
+        position = Position(*fields_at(self._game, int(self._positions.keys[index]), lead))
         watched = position if self._minds_lead[index] else _Watched(position)
         return _Question((index, lead), watched, layout)
 
@@ -123,8 +127,8 @@ class PositionAnswers:
             mixes = bot.choose_ahead(asked)
         else:
             mixes = (ask_at(bot, position, hand) for position, hands in asked for hand in hands)
-        for place, _, (hands, lanes, row_of) in questions:
-            rows = np.zeros((len(row_of), 8), np.float32)
+        for place, _, (hands, lanes, row_of, forced) in questions:
+            rows = forced.copy()
             for hand, (low, high) in zip(hands, lanes, strict=True):
                 try:
                     mix = next(mixes)
@@ -132,7 +136,7 @@ class PositionAnswers:
                     raise _Failure(error, place, hand) from error
                 for move, share in mix.items():
                     row, card = row_of[move]
-                    rows[row, high if card == low else low] = share
+                    rows[row, high if card == low else low] += share
             yield rows
 
     def _keep(self, question: "_Question", rows: Floats) -> None:
@@ -155,6 +159,8 @@ class _Layout(NamedTuple):
     """Of each hand's cards."""
     row_of: dict[Move, tuple[int, int]]
     """Each move's row, and the lane of its card."""
+    forced: Floats
+    """The policy of the hands that put their holder out, about which nobody is asked."""
 
 
 class _Question(NamedTuple):
@@ -184,25 +190,33 @@ def _check_same(question: _Question, before: Floats, now: Floats) -> None:
     if before.tobytes() == now.tobytes():
         return
     for row, kept in np.argwhere(abs(before - now) > 1e-6).tolist():
-        _, card = list(question.layout.row_of.values())[row]
-        hand = CARDS[min(card, kept)], CARDS[max(card, kept)]
+        layout, card = question.layout, dict(question.layout.row_of.values())[row]
+        hand = layout.hands[layout.lanes.index((min(card, kept), max(card, kept)))]
         raise _Failure(PolicyError(TWO_ANSWERS), question.place, hand)
 
 
 @lru_cache(maxsize=1 << 14)
-def _layout(moves: tuple[tuple[int, int, int, int], ...]) -> _Layout:
-    row_of: dict[Move, tuple[int, int]] = {
-        _play(card, target, guess): (row, card)
-        for row, (card, target, guess, _) in enumerate(moves)
-    }
-    lanes = sorted(set().union(*(_hands(card, kept) for card, _, _, kept in moves)))
-    return _Layout([(CARDS[low], CARDS[high]) for low, high in lanes], lanes, row_of)
+def _layout(edition: Edition, moves: tuple[tuple[int, int, int, int], ...]) -> _Layout:
+    cards, forced = lane_cards(edition), np.zeros((len(moves), 8), np.float32)
+    row_of: dict[Move, tuple[int, int]] = {}
+    lanes: set[tuple[int, int]] = set()
+    for row, (card, target, guess, kept) in enumerate(moves):
+        if target == BUST:
+            forced[row] = kept >> np.arange(8) & 1
+            continue
+        row_of |= dict.fromkeys(_plays(edition, card, target, guess), (row, card))
+        lanes |= _hands(card, kept)
+    hands = [(cards[low], cards[high]) for low, high in sorted(lanes)]
+    return _Layout(hands, sorted(lanes), row_of, forced)
 
 
 @cache
-def _play(card: int, target: int, guess: int) -> Play:
-    named: Card | None = None if guess == NO_CARD else CARDS[guess]
-    return Play(CARDS[card], _TARGETS[target], named)
+def _plays(edition: Edition, card: int, target: int, guess: int) -> list[Play]:
+    """All the guesses of cards that have no lane are one move."""
+    cards = lane_cards(edition)
+    spare = [row.card for row in edition.table if row.card not in cards]
+    names: list[Card | None] = [None, *spare] if guess == NO_CARD else [cards[guess]]
+    return [Play(cards[card], _TARGETS[target], named) for named in names]
 
 
 @cache

@@ -1,4 +1,4 @@
-"""The exact engine: two-player classic, on arrays. docs/method.md explains the mathematics.
+"""The exact engine: games for two with eight kinds of card. docs/method.md has the mathematics.
 
 `game` lists what can be public and the moves between; `graph` gives like histories one node;
 `train` grows a graph and trains it; `codec` stores the result; `certify` finds its best response;
@@ -8,33 +8,30 @@ alone, and nothing here is public.
 
 from loveletter.exact.certify.leaks import (
     LAST_TURN,
+    ON_SELF,
     OTHERWISE,
     OWN_KNOWN,
-    PRINCE_ON_SELF,
     RIVAL_KNOWN,
     RIVAL_PROTECTED,
     find_leaks,
 )
-from loveletter.exact.certify.response import Bracket, Stop, bracket_of
+from loveletter.exact.certify.response import MOST_FOR_EXACT, Bracket, Stop, bracket_of
 from loveletter.exact.codec.strategy_code import MAX_NODES, Encoded, MalformedError, decode, encode
 from loveletter.exact.game.cards import (
-    BARON,
-    GUARD,
-    MAX_UNSEEN,
     NO_CARD,
-    PRINCE,
-    PRINCESS,
     Array,
     Deck,
 )
-from loveletter.exact.game.keys import unpack
+from loveletter.exact.game.keys import first_key, unpack
 from loveletter.exact.game.locating import GUESS, NOT_FOUND, Step, locate
-from loveletter.exact.game.moves import NOBODY, RIVAL, SELF
+from loveletter.exact.game.moves import BUST, NOBODY, RIVAL, SELF
 from loveletter.exact.game.positions import Positions, first_position, list_positions
+from loveletter.exact.game.rules import COMPARE, Rules, lane_cards, obstacle, rules_of
 from loveletter.exact.graph.nodes import Graph, copy_rows
 from loveletter.exact.graph.strategy import Strategy, policy_of
 from loveletter.exact.query.answers import Answer, answer, likely_guesses
-from loveletter.exact.query.values import Values, evaluate, memory_of
+from loveletter.exact.query.outlook import DEAD_TIE, OTHERS_SECOND, STARTERS_SECOND, TOKENS, Outlook
+from loveletter.exact.query.served import Served, outlook_of, serve
 from loveletter.exact.resolving.nesting import Searched, search
 from loveletter.exact.resolving.subgame import Resolved
 from loveletter.exact.train.refine import TooManyNodesError
@@ -48,25 +45,27 @@ from loveletter.exact.train.stages import (
 )
 
 __all__ = [
-    "BARON",
+    "BUST",
     "BYTES_PER_NODE",
-    "GUARD",
+    "COMPARE",
+    "DEAD_TIE",
     "GUESS",
     "LAST_TURN",
     "MAX_NODES",
-    "MAX_UNSEEN",
+    "MOST_FOR_EXACT",
     "NOBODY",
     "NOT_FOUND",
     "NO_CARD",
+    "ON_SELF",
+    "OTHERS_SECOND",
     "OTHERWISE",
     "OWN_KNOWN",
-    "PRINCE",
-    "PRINCESS",
-    "PRINCE_ON_SELF",
     "RIVAL",
     "RIVAL_KNOWN",
     "RIVAL_PROTECTED",
     "SELF",
+    "STARTERS_SECOND",
+    "TOKENS",
     "Answer",
     "Array",
     "Bracket",
@@ -74,32 +73,38 @@ __all__ = [
     "Encoded",
     "Graph",
     "MalformedError",
+    "Outlook",
     "Played",
     "Positions",
     "Resolved",
+    "Rules",
     "Searched",
+    "Served",
     "Step",
     "Stop",
     "Strategy",
     "TooManyNodesError",
     "Trainer",
-    "Values",
     "answer",
     "bracket_of",
     "copy_rows",
     "decode",
     "encode",
-    "evaluate",
     "find_leaks",
+    "first_key",
     "first_position",
+    "lane_cards",
     "likely_guesses",
     "list_positions",
     "locate",
-    "memory_of",
+    "obstacle",
     "one_node_each",
+    "outlook_of",
     "policy_of",
     "rounded",
+    "rules_of",
     "search",
+    "serve",
     "unpack",
     "untrained",
 ]

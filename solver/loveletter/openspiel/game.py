@@ -58,7 +58,8 @@ class LoveLetterGame(pyspiel.Game):  # type: ignore[misc]
             utility_sum=0.0,
             max_game_length=most_turns(rules) + _most_extra_decisions(rules),
         )
-        super().__init__(_GAME_TYPE, info, {**DEFAULTS, **(params or {}), "players": rules.players})
+        settled = {"players": rules.players, "edition": write_parameters(rules, ())["edition"]}
+        super().__init__(_GAME_TYPE, info, {**DEFAULTS, **(params or {}), **settled})
         self._start = self.first_round(0)
 
     def first_round(self, starter: Seat) -> Round:

@@ -5,10 +5,8 @@ import functools
 from loveletter.policies.analysis import require_decision
 from loveletter.policies.compiled import CompiledPolicy
 from loveletter.policies.position import Position
-from loveletter.rules import Card, Move, Play, View
-from loveletter.sampled import CLASSIC, Bot, count_cards_at
-
-_INDEX = dict(CLASSIC.index)
+from loveletter.rules import Card, Game, Move, Play, View
+from loveletter.sampled import Bot, count_cards_at
 
 
 class UniformBot(CompiledPolicy):
@@ -33,17 +31,17 @@ class CountingBot(CompiledPolicy):
         super().__init__(Bot.COUNTING)
 
     def choose_at(self, position: Position, hand: tuple[Card, Card]) -> dict[Play, float]:
-        unseen = 0
+        game, index, unseen = position.game, position.game.index, 0
         for card, copies in position.unseen.items():
-            unseen |= copies << 4 * _INDEX[card]
-        mine, theirs = _bits(position.mine), _bits(position.theirs)
-        low, high = _INDEX[hand[0]], _INDEX[hand[1]]
-        return count_cards_at(unseen, mine, theirs, position.rival_protected, low, high)
+            unseen |= copies << 4 * index[card]
+        hands = _bits(game, position.mine), _bits(game, position.theirs)
+        low, high = index[hand[0]], index[hand[1]]
+        return count_cards_at(game, unseen, *hands, position.rival_protected, low, high)
 
 
-@functools.cache
-def _bits(cards: frozenset[Card]) -> int:
-    return sum(1 << _INDEX[card] for card in cards)
+@functools.lru_cache(maxsize=4096)
+def _bits(game: Game, cards: frozenset[Card]) -> int:
+    return sum(1 << game.index[card] for card in cards)
 
 
 uniform = UniformBot()

@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
+from operator import mul
 from threading import BoundedSemaphore
 from typing import NamedTuple
 
@@ -14,13 +15,13 @@ from loveletter.exact import (
     Answer,
     Array,
     Encoded,
-    Values,
+    Outlook,
+    Served,
     answer,
     decode,
-    evaluate,
+    lane_cards,
     likely_guesses,
-    list_positions,
-    memory_of,
+    serve,
 )
 from loveletter.policies.analysis import (
     Analysis,
@@ -31,37 +32,32 @@ from loveletter.policies.analysis import (
     require_decision,
 )
 from loveletter.policies.cache import Cache
-from loveletter.policies.coverage import coverage
 from loveletter.policies.deductions import is_fatal
 from loveletter.policies.exact_search import searched
-from loveletter.policies.exact_terms import (
-    CARDS,
-    has_listed_positions,
-    history_of,
-    is_forgotten,
-    moves_as_steps,
-    positions_of,
-)
-from loveletter.policies.match_odds import MatchOdds, odds_from_share
+from loveletter.policies.exact_terms import history_of, moves_as_steps
+from loveletter.policies.match_odds import Ending, MatchOdds, odds_from_chances
 from loveletter.policies.rivals import chosen_rivals
-from loveletter.policies.sampled import SampledSolution, stand_in
-from loveletter.policies.stakes import match_after
-from loveletter.rules import Card, Game, Move, Round, View
-from loveletter.tables.exact import find, starters_share
-from loveletter.tables.set_ups import SetUp
+from loveletter.policies.sampled import stand_in
+from loveletter.rules import Card, Game, Move, Round, Ties, View
+from loveletter.tables.exact import find, measures_of, starters_outlook
+from loveletter.tables.set_ups import SetUp, solved_game
 from loveletter.tables.store import Store
 
 # Loading takes several times the memory that is kept, so few may run at once.
 _loading = BoundedSemaphore(2)
-_STAND_IN = (
-    "with this rule for ties, a trained network stands in for the solver, so the figures can be "
-    "far from those against the table itself"
+_ENDINGS = (
+    Ending((0,), (1, 0)),
+    Ending((0,), (2, 0)),
+    Ending((1,), (0, 1)),
+    Ending((1,), (0, 2)),
 )
+_SHARED, _NOBODYS = Ending((0, 1), (1, 1)), Ending((), (0, 0))
 
 
 class _Loaded(NamedTuple):
-    values: Values
+    served: Served
     digest: str
+    notes: tuple[str, ...]
 
 
 class ExactSolution:
@@ -70,12 +66,13 @@ class ExactSolution:
     def __init__(self, game: Game, store: Store, cache: Cache) -> None:
         self.game = game
         self._store, self._cache = store, cache
-        self._coverage = coverage(game)
+        self._measures = measures_of(game)
+        self._tables = solved_game(game), self._measures
 
     def choose(self, view: View) -> Mapping[Move, float]:
-        if view.snapshot:
-            return self._without_history.choose(view)
-        found, _, _ = _ask(self._loaded(view).values, view, with_returns=False)
+        if _is_beyond_the_tables(view):
+            return stand_in(self.game).choose(view)
+        found, _, _ = _ask(self._loaded(view).served, view, with_outlooks=False)
         shares = zip(view.legal_moves, found.probabilities, strict=True)
         return {move: share for move, share in shares if share}
 
@@ -91,9 +88,9 @@ class ExactSolution:
         effort: float = 1.0,
         reputations: Reputations | None = None,
     ) -> Analysis:
-        """With other rivals than `solver`, or another rule for ties, the figures are sampled."""
-        if view.snapshot:
-            return self._without_history.analyse(
+        """With other rivals than `solver`, the figures are sampled."""
+        if _is_beyond_the_tables(view):
+            return stand_in(self.game).analyse(
                 view,
                 seed=seed,
                 seconds=seconds,
@@ -103,109 +100,144 @@ class ExactSolution:
                 effort=effort,
                 reputations=reputations,
             )
-        has_certificate = self._coverage.has_certificate
-        model = chosen_rivals(rivals, has_certificate=has_certificate)
-        if model == "solver" and has_certificate:
+        model = chosen_rivals(rivals, has_certificate=True)
+        if model == "solver":
             exact = self._against_the_solver(view, bool(search))
             return _without_certain_losses(view, exact) if search else exact
         exact = self._against_the_solver(view, search=False)
         query = Query(model, search is not False, seed, seconds, also, effort, reputations)
         table = {each.move: each.probability for each in exact.moves if each.probability}
-        odds = self._match_odds() or odds_from_share(self.game, 0.5)
-        found = stand_in().sampler.analyse(view, query, table, odds, exact.table_digest)
-        if model == "solver":
-            found = replace(found, notes=(*found.notes, _STAND_IN))
+        odds = self.match_odds or odds_from_chances(self.game, endings_for(self.game, Outlook(0)))
+        found = stand_in(self.game).sampler.analyse(view, query, table, odds, exact.table_digest)
         return replace(
-            found, off_path=exact.off_path, certified=exact.certified and not query.search
+            found,
+            off_path=exact.off_path,
+            notes=self._loaded(view).notes + found.notes,
+            certified=exact.certified and not query.search,
         )
 
     @property
-    def _without_history(self) -> SampledSolution:
-        """A position in the tables is reached by its history, which a snapshot lacks."""
-        return _stand_in_for(self.game)
+    def match_odds(self) -> MatchOdds | None:
+        """If every set-up has a table."""
+        return _match_odds(self._store, self.game)
+
+    def follow(self, view: View) -> tuple[Mapping[Move, float], Outlook]:
+        """The table's mix, and what comes of it."""
+        found, _, _ = _ask(self._loaded(view).served, view, with_outlooks=True)
+        mix = dict(zip(view.legal_moves, found.probabilities, strict=True))
+        return mix, Outlook.mean(found.outlooks, found.probabilities)
 
     def _against_the_solver(self, view: View, search: bool) -> Analysis:
-        values, digest = self._loaded(view)
-        found, steps, notes = _ask(values, view, with_returns=True)
-        if resolved := search and searched(values, digest, steps):
-            moves_asked = moves_as_steps(view.legal_moves, view.seat, view.hand)
-            anew = answer(resolved.values, resolved.steps, moves_asked, with_returns=True)
+        served, digest, about_files = self._loaded(view)
+        found, steps, notes = _ask(served, view, with_outlooks=True)
+        if resolved := search and searched(served, digest, steps):
+            anew = answer(resolved.served, resolved.steps, _legal_steps(view), with_outlooks=True)
             assert anew is not None  # the same deals fit
             found = anew._replace(off_path=found.off_path)
-        rows = zip(view.legal_moves, found.probabilities, found.returns, strict=True)
-        moves = tuple([MoveValue(move, share, (1 + r) / 2, 50 * r) for move, share, r in rows])
-        prospects: list[Prospect] = []
-        if odds := self._match_odds():
-            won, lost = (match_after(view, odds, [seat]) for seat in (view.seat, 1 - view.seat))
-            prospects = [Prospect(lost + each.win * (won - lost)) for each in moves]
+        rows = zip(view.legal_moves, found.probabilities, found.outlooks, strict=True)
+        game, rival = self.game, 1 - view.seat
         return Analysis(
-            moves,
-            {1 - view.seat: _by_card(found.belief)},
-            {1 - view.seat: _by_card(found.counting_odds)},
+            tuple([MoveValue(move, p, share_of(game, it), 50 * it.tokens) for move, p, it in rows]),
+            {rival: _by_card(game, found.belief)},
+            {rival: _by_card(game, found.counting_odds)},
             found.off_path,
             "exact",
             digest,
-            notes,
+            about_files + notes,
             searched=bool(resolved),
-            certified=self._coverage.has_certificate and not notes,
-            prospects=tuple(prospects),
+            certified=not notes,
+            prospects=self._prospects(view, found.outlooks),
         )
 
-    def _match_odds(self) -> MatchOdds | None:
-        return _match_odds(self._store, self.game)
+    def _prospects(self, view: View, outlooks: list[Outlook]) -> tuple[Prospect, ...]:
+        if not (odds := self.match_odds):
+            return ()
+        mine, theirs = view.tokens[view.seat], view.tokens[1 - view.seat]
+        after = [
+            odds.of(0, (mine + tokens[0], theirs + tokens[1]), winners or (0, 1))
+            for winners, tokens in _endings(self.game)
+        ]
+        pays = self.game.pays_in_mid_round
+        return tuple(
+            [
+                Prospect(sum(map(mul, after, _chances(it))), it.second_token if pays else None)
+                for it in outlooks
+            ]
+        )
 
     def _loaded(self, view: View) -> _Loaded:
         require_decision(view)
         if view.game != self.game:
             raise LoveLetterError("this view is of another game than the solution's")
-        return self._cache.get(
-            (self._coverage.solved, view.face_up), lambda: self._load(view.face_up)
-        )
+        return self._cache.get((self._tables, view.face_up), lambda: self._load(view.face_up))
 
     def _load(self, face_up: tuple[Card, ...]) -> tuple[_Loaded, int]:
-        table = find(self._store, SetUp(self.game, face_up))
-        # A command that asks about one set-up should not wait for the positions of them all.
-        alone = self._cache.stats().misses == 1 and not has_listed_positions()
+        set_up = SetUp(self.game, face_up)
+        table = find(self._store, set_up)
         with _loading:
-            positions = list_positions([table.set_up.deck]) if alone else positions_of(self.game)
-            values = evaluate(table.strategy(positions))
-        return _Loaded(values, table.contents.digest), memory_of(values)
+            served = serve(table.strategy(set_up.positions()), self._measures)
+        return _Loaded(served, table.contents.digest, table.notes), served.size
+
+
+def share_of(game: Game, outlook: Outlook) -> float:
+    """The player's expected share of the round."""
+    return outlook.won if game.ties is Ties.NOBODY else outlook.won + outlook.dead_tie / 2
+
+
+def endings_for(game: Game, outlook: Outlook) -> dict[Ending, float]:
+    """The chance of each way for a round to end, with the outlook's player as seat 0."""
+    return {end: p for end, p in zip(_endings(game), _chances(outlook), strict=True) if p > 0}
+
+
+def _endings(game: Game) -> tuple[Ending, ...]:
+    return *_ENDINGS, _NOBODYS if game.ties is Ties.NOBODY else _SHARED
+
+
+def _chances(outlook: Outlook) -> tuple[float, ...]:
+    won, (_, dead_tie, mine, theirs) = outlook.won, outlook
+    return won - mine, mine, 1 - won - dead_tie - theirs, theirs, dead_tie
+
+
+def _is_beyond_the_tables(view: View) -> bool:
+    """A snapshot lacks the history by which a position is reached. And tables play for tokens,
+    which is wrong once a second token is of no use to someone.
+    """
+    game = view.game
+    return bool(view.snapshot) or (game.pays_in_mid_round and max(view.tokens) + 1 == game.goal)
 
 
 def warm_up() -> None:
     """Compiles or loads every kernel that a query runs without search."""
-    values, view = _one_forced_move()
-    _ask(values, view, with_returns=True)
-    likely_guesses(values, moves_as_steps(view.legal_moves, 0, view.hand), viewer=0)
+    served, view = _one_forced_move()
+    _ask(served, view, with_outlooks=True)
+    likely_guesses(served, _legal_steps(view), viewer=0)
 
 
 def warm_up_search() -> None:
-    values, view = _one_forced_move()
-    searched(values, "", history_of(view))
+    served, view = _one_forced_move()
+    searched(served, "", history_of(view))
 
 
-def _one_forced_move() -> tuple[Values, View]:
+def _one_forced_move() -> tuple[Served, View]:
     game = Game(deck=(0, 0, 0, 4, 0, 0, 0, 0), face_up=0)
-    values = evaluate(decode(list_positions([game.deck]), 0, Encoded(1, np.zeros(4, np.uint8))))
-    return values, Round.shuffled(game, 0).view(0)
-
-
-@functools.lru_cache(maxsize=16)
-def _stand_in_for(game: Game) -> SampledSolution:
-    return SampledSolution(replace(stand_in().table, game=game))
+    served = serve(decode(SetUp(game, ()).positions(), 0, Encoded(1, np.zeros(4, np.uint8))))
+    return served, Round.shuffled(game, 0).view(0)
 
 
 @functools.lru_cache(maxsize=64)
 def _match_odds(store: Store, game: Game) -> MatchOdds | None:
-    share = starters_share(store, game)
-    return None if share is None else odds_from_share(game, share)
+    outlook = starters_outlook(store, game)
+    return outlook and odds_from_chances(game, endings_for(game, outlook))
 
 
 def _without_certain_losses(view: View, analysis: Analysis) -> Analysis:
-    """No rival can gain if a move that loses to every card gives way, so the certificate holds."""
+    """No rival can gain if a move that loses to every card gives way, so the certificate holds.
+
+    That is not so where staying in can cost a second token.
+    """
     lost = [m for m in analysis.moves if m.probability and is_fatal(view, m.move)]
-    others = [m for m in analysis.moves if not is_fatal(view, m.move)]
-    if not lost or not others:
+    others = [m for m in analysis.moves if lost and not is_fatal(view, m.move)]
+    if not others or view.game.pays_in_mid_round:
         return analysis
     best = max(others, key=lambda each: (each.value_pp, each.probability))
     shares = dict.fromkeys(lost, 0.0)
@@ -217,32 +249,37 @@ def _without_certain_losses(view: View, analysis: Analysis) -> Analysis:
 
 
 def _ask(
-    values: Values, view: View, *, with_returns: bool
+    served: Served, view: View, *, with_outlooks: bool
 ) -> tuple[Answer, Array, tuple[str, ...]]:
     """The answer, the history that it rests on, and what had to be assumed in that."""
-    moves = moves_as_steps(view.legal_moves, view.seat, view.hand)
-    forgotten = [index for index, turn in enumerate(view.turns) if is_forgotten(turn.play)]
-    for steps in _recall(values, history_of(view), forgotten):
-        if found := answer(values, steps, moves, with_returns=with_returns):
+    moves, cards = _legal_steps(view), lane_cards(view.game.edition)
+    forgotten = [index for index, turn in enumerate(view.turns) if turn.is_forgotten]
+    for steps in _recall(served, history_of(view), forgotten):
+        if found := answer(served, steps, moves, with_outlooks=with_outlooks):
             notes = tuple(
                 f"{view.names[view.turns[index].seat]}'s forgotten guess on turn {index + 1} is "
-                f"taken to be {CARDS[steps[index, GUESS]]}, the likeliest under the solution"
+                f"taken to be {cards[steps[index, GUESS]]}, the likeliest under the solution"
                 for index in forgotten
             )
             return found, steps, notes
     raise LoveLetterError("no deal fits this view")
 
 
-def _recall(values: Values, steps: Array, forgotten: list[int]) -> Iterator[Array]:
+def _legal_steps(view: View) -> Array:
+    return moves_as_steps(view.game.edition, view.legal_moves, view.seat, view.hand)
+
+
+def _recall(served: Served, steps: Array, forgotten: list[int]) -> Iterator[Array]:
     """`steps` with each way to fill in the forgotten guesses, likeliest first."""
     if not forgotten:
         yield steps
         return
     index, *later = forgotten
-    for guess in likely_guesses(values, steps[: index + 1], viewer=len(steps) % 2):
+    for guess in likely_guesses(served, steps[: index + 1], viewer=len(steps) % 2):
         steps[index, GUESS] = guess
-        yield from _recall(values, steps, later)
+        yield from _recall(served, steps, later)
 
 
-def _by_card(chances: list[float]) -> dict[Card, float]:
-    return {card: chance for card, chance in zip(CARDS, chances, strict=True) if chance}
+def _by_card(game: Game, chances: list[float]) -> dict[Card, float]:
+    cards = zip(lane_cards(game.edition), chances, strict=True)
+    return {card: chance for card, chance in cards if chance}

@@ -14,7 +14,15 @@ from loveletter.rules import Game, Seat
 _MOST_WORK = 8_000_000  # scores × ways × players: about a second, and 100 MB
 
 
-__all__ = ["Chances", "Ending", "MatchOdds", "Score", "endings_of", "match_odds", "odds_from_share"]
+__all__ = [
+    "Chances",
+    "Ending",
+    "MatchOdds",
+    "Score",
+    "endings_of",
+    "match_odds",
+    "odds_from_chances",
+]
 
 
 class Ending(NamedTuple):
@@ -43,9 +51,8 @@ class MatchOdds(NamedTuple):
         return sum(shares) / len(starters)
 
 
-def odds_from_share(game: Game, first: float) -> MatchOdds:
-    """For two players, from the starter's share. The rare shared round is half a win for each."""
-    endings = {Ending((0,), (1, 0)): first, Ending((1,), (0, 1)): 1 - first}
+def odds_from_chances(game: Game, endings: Mapping[Ending, float]) -> MatchOdds:
+    """Where the chances are not sampled."""
     return match_odds(game, {ending: np.array([chance]) for ending, chance in endings.items()})
 
 

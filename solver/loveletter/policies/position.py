@@ -1,4 +1,4 @@
-"""What both players of two-player classic know at the start of a turn."""
+"""What both players of a game that the exact engine takes know at the start of a turn."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -6,8 +6,6 @@ from typing import ClassVar
 
 from loveletter.rules import Card, Game, Move, Play, View
 from loveletter.rules.moves import legal_moves
-
-_CLASSIC = Game()
 
 
 @dataclass(frozen=True)
@@ -27,7 +25,11 @@ class Position:
     started: bool
     """Whether you took the round's first turn."""
     lead: int
-    """Your discard sum less the rival's, moved as near to zero as changes no possible tie."""
+    """Your discard sum less the rival's, moved as near to zero as changes no possible tie.
+
+    It is zero where discards do not settle ties.
+    """
+    game: Game = field(default=Game(), repr=False)
 
     @staticmethod
     def of(view: View) -> "Position":
@@ -43,7 +45,10 @@ class Position:
 
     def legal_moves(self, hand: tuple[Card, Card]) -> tuple[Move, ...]:
         rivals = () if self.rival_protected else (self.RIVAL,)
-        return legal_moves(_CLASSIC, self.ME, hand, rivals)
+        may_waste = self.rival_protected and self.game.edition.may_choose_protected
+        return legal_moves(
+            self.game, self.ME, hand, rivals, None, None, self.RIVAL if may_waste else None
+        )
 
     def odds(self, hand: tuple[Card, Card]) -> dict[Card, float]:
         """The chance of each card that the rival can hold, by counting copies alone."""

@@ -2,6 +2,7 @@
 
 import functools
 import json
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
@@ -48,7 +49,7 @@ class PositionProgram:
 
     def __init__(self, process: Process) -> None:
         self.process = process
-        self._openings: dict[bool, dict[Hand, _Opening]] = {False: {}, True: {}}
+        self._openings: dict[tuple[Game, bool], dict[Hand, _Opening]] = defaultdict(dict)
         self._mixes: dict[tuple[bytes, bytes], dict[Move, float]] = {}
 
     def choose_at(self, position: Position, hand: Hand) -> dict[Move, float]:
@@ -61,7 +62,10 @@ class PositionProgram:
         """The checked answer for each hand of each position, with all the questions sent ahead."""
         lines, asked = [], []
         for position, hands in questions:
-            ending, known = _ending(position), self._openings[position.rival_protected]
+            ending, known = (
+                _ending(position),
+                self._openings[position.game, position.rival_protected],
+            )
             openings = [known.get(hand) or self._open(position, hand) for hand in hands]
             lines += [start + ending for start, _ in openings]
             asked += openings
@@ -78,14 +82,18 @@ class PositionProgram:
     def _open(self, position: Position, hand: Hand) -> _Opening:
         legal = {move.text(_POSITION_NAMES): move for move in position.legal_moves(hand)}
         start = f'{{"legal":{_encoded(list(legal))},"hand":{_encoded(hand)},"position":'
-        self._openings[position.rival_protected][hand] = opening = start.encode(), legal
+        self._openings[position.game, position.rival_protected][hand] = opening = (
+            start.encode(),
+            legal,
+        )
         return opening
 
 
 def _ending(position: Position) -> bytes:
     """Put together from remembered parts, which is several times quicker than encoding it."""
     flags = _flags(position.rival_protected, position.started, position.lead, position.deck_size)
-    hands = f'"mine":{_cards(position.mine)},"theirs":{_cards(position.theirs)}'
+    mine, theirs = _cards(position.game, position.mine), _cards(position.game, position.theirs)
+    hands = f'"mine":{mine},"theirs":{theirs}'
     return f'{{"unseen":{_copies(*position.unseen.items())},{hands},{flags}}}}}\n'.encode()
 
 
@@ -101,8 +109,8 @@ def _copies(*copies: tuple[Card, int]) -> str:
 
 
 @functools.cache
-def _cards(cards: frozenset[Card]) -> str:
-    return _encoded(Game().sorted(cards))
+def _cards(game: Game, cards: frozenset[Card]) -> str:
+    return _encoded(game.sorted(cards))
 
 
 def _mix(process: Process, line: bytes, legal: Mapping[str, Move]) -> dict[Move, float]:

@@ -64,7 +64,7 @@ class ViewPolicy(Protocol):
 
 @runtime_checkable
 class PositionPolicy(Protocol):
-    """A bot for two-player classic whose exploitability can be measured exactly.
+    """A bot for the exact engine's games, whose exploitability can be measured exactly.
 
     It must always give the same answer to the same question: to play at random, answer with
     probabilities. `hand` is the two cards held, lowest first.

@@ -8,11 +8,12 @@ import numpy as np
 
 from loveletter.policies.analysis import Analysis, Query, Reputations
 from loveletter.policies.compiled import CompiledPolicy
+from loveletter.policies.coverage import house_rule_notes
 from loveletter.policies.deductions import mended
 from loveletter.policies.match_odds import MatchOdds, endings_of, match_odds
 from loveletter.policies.rivals import chosen_rivals
 from loveletter.policies.sampler import Sampler
-from loveletter.rules import Game, Move, Round, View
+from loveletter.rules import CLASSIC, Game, Move, Round, View
 from loveletter.sampled import bluffs, play_rounds
 from loveletter.tables import sampled
 from loveletter.tables.sampled import SampledTable
@@ -58,7 +59,8 @@ class SampledSolution(CompiledPolicy):
     ) -> Analysis:
         model = chosen_rivals(rivals, has_certificate=False)
         query = Query(model, search is not False, seed, seconds, also, effort, reputations)
-        return self.sampler.analyse(view, query, self.choose(view), self._odds, self.table.digest)
+        found = self.sampler.analyse(view, query, self.choose(view), self._odds, self.table.digest)
+        return replace(found, notes=(*self.table.notes, *house_rule_notes(self.game), *found.notes))
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), (self.table,)
@@ -70,15 +72,14 @@ class SampledSolution(CompiledPolicy):
         return match_odds(self.game, endings_of(*rounds))
 
 
-@functools.cache
-def stand_in() -> SampledSolution:
-    """The network that plays rounds out in the exact engine's games, whose tables are too slow."""
-    return SampledSolution.load(Game(face_up=0), Store((BUNDLED,)))
+@functools.lru_cache(maxsize=32)
+def stand_in(game: Game) -> SampledSolution:
+    """The network that plays out the rounds of an exact game, whose tables are too slow."""
+    trained_on = Game(game.edition, face_up=0 if game.edition == CLASSIC else None)
+    return SampledSolution(replace(sampled.find(Store((BUNDLED,)), trained_on), game=game))
 
 
 def warm_up() -> None:
     """Compiles or loads every kernel that advice runs, on a first turn and on a last."""
-    table = stand_in().table
-    for game in (table.game, Game(deck=(0, 0, 0, 4, 0, 0, 0, 0), face_up=0)):
-        solution = SampledSolution(replace(table, game=game))
-        solution.analyse(Round.shuffled(game, 0).view(0), seconds=0)
+    for game in (Game(face_up=0), Game(deck=(0, 0, 0, 4, 0, 0, 0, 0), face_up=0)):
+        stand_in(game).analyse(Round.shuffled(game, 0).view(0), seconds=0)

@@ -25,6 +25,7 @@ from loveletter.policies.stakes import (
 )
 from loveletter.rules import Card, Game, Move, View
 from loveletter.rules.moves import lacks_look
+from loveletter.rules.wording import listed
 from loveletter.sampled import (
     Bot,
     Model,
@@ -98,6 +99,7 @@ class Sampler:
             table_digest=digest,
             notes=(
                 *_forgotten(view),
+                *_reputed(view, model, query.reputations or {}),
                 *_clear_types(view, model, priors),
                 *[_FOR_THE_MATCH] * score_matters(view),
                 *[_CUT_SHORT] * found.cut_short,
@@ -168,6 +170,13 @@ def _forgotten(view: View) -> Iterator[str]:
             yield f"{name}'s forgotten guess is taken as any that would have missed"
         elif lacks_look(view.game, turn.seat, play):
             yield f"{name}'s {play.card} is taken to have looked at {view.names[play.targets[0]]}"
+
+
+def _reputed(view: View, model: Model, reputations: Reputations) -> list[str]:
+    known = {name.casefold() for name in reputations} - {view.name.casefold()}
+    names = [name for name in view.names if name.casefold() in known and len(model.types) > 1]
+    note = "it starts from what your earlier games tell of {}"
+    return [note.format(listed(names, "and"))] if names else []
 
 
 def _clear_types(view: View, model: Model, priors: Numbers) -> list[str]:

@@ -3,21 +3,19 @@
 import functools
 import os
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 
 from loveletter.policies import exact
 from loveletter.policies.analysis import Solution
 from loveletter.policies.cache import Cache, CacheStats
 from loveletter.policies.coverage import coverage
-from loveletter.policies.exact_terms import positions_of
 from loveletter.policies.sampled import SampledSolution
 from loveletter.policies.warming import warm_up
 from loveletter.rules import Game
 from loveletter.tables.catalogue import Catalogue, read_catalogue
 from loveletter.tables.store import Store
 
-DEFAULT_CACHE_BYTES = 1_400_000_000
-"""More than enough for all the bundled tables at once."""
+DEFAULT_CACHE_BYTES = 700_000_000
+"""More than enough for all the bundled tables of any one game."""
 
 
 class Solutions:
@@ -34,13 +32,14 @@ class Solutions:
     ) -> None:
         self.store = Store.at(folder)
         self._cache = Cache(cache_bytes)
+        self.coverage = functools.lru_cache(256)(lambda game: coverage(game, self.store))
 
     def for_game(self, game: Game) -> Solution:
         """An exact game's tables are read later, a set-up at a time, as views ask for them.
 
-        Under house rules the tables are the edition's, and the figures follow the house rules.
+        Under house rules a network is the edition's, and its figures follow the house rules.
         """
-        if coverage(game).engine == "exact":
+        if self.coverage(game).engine == "exact":
             return exact.ExactSolution(game, self.store, self._cache)
         return self._cache.get(game, lambda: self._load_sampled(game))
 
@@ -53,12 +52,8 @@ class Solutions:
 
         `on_compile` is called if code has to be compiled, which is so only on first use.
         """
-        with ThreadPoolExecutor(1) as meanwhile:
-            catalogue = self.catalogue()
-            if any(entry.game == Game() for entry in catalogue.exact):
-                meanwhile.submit(positions_of, Game())
-            warm_up(on_compile)
-        return catalogue
+        warm_up(on_compile)
+        return self.catalogue()
 
     def cache_stats(self) -> CacheStats:
         return self._cache.stats()

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from loveletter.errors import LoveLetterError
 from loveletter.records.errors import RecordError, at_line
 from loveletter.records.header import Header
-from loveletter.records.lines import lines_of
+from loveletter.records.lines import decoded, lines_of
 from loveletter.records.meaning.plain import plain_event
 from loveletter.records.meaning.telling import tell
 from loveletter.records.meaning.told import Told
@@ -22,13 +22,13 @@ from loveletter.rules.wording import listed, who, whom
 
 def read_record(source: str | bytes) -> Record:
     """Read and check a record. Bytes may be UTF-8, UTF-16 or Windows-1252."""
-    lines = lines_of(source)
-    if not lines:
+    text, note = decoded(source) if isinstance(source, bytes) else (source, "")
+    if not (lines := lines_of(text)):
         raise RecordError("the record is empty")
     sections = sections_of(lines)
     header = Header(sections)
     rounds = _rounds(header, sections, is_finished=True)
-    return Record(header.cast, rounds, header.notes)
+    return Record(header.cast, rounds, [*[RecordNote(1, note)] * bool(note), *header.notes])
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from loveletter.sampled.beliefs.models import Model, Numbers, known, people
 from loveletter.sampled.beliefs.posterior import is_off_path, lesson_of, priors_after
 from loveletter.sampled.game.cards import SEATS, Ints
 from loveletter.sampled.play.playout import play_rounds
-from loveletter.sampled.play.positions import CLASSIC, count_cards_at
+from loveletter.sampled.play.positions import count_cards_at
 from loveletter.sampled.play.shadow import Shadow
 from loveletter.sampled.players.layout import NETWORK, Layout, Shapes
 from loveletter.sampled.players.lineup import Bot, Lineup, Player, line_up
@@ -26,7 +26,6 @@ from loveletter.sampled.values.endings import Endings
 from loveletter.sampled.values.valuation import Question, Valuation, value_moves
 
 __all__ = [
-    "CLASSIC",
     "CRITIC",
     "NETWORK",
     "SEATS",

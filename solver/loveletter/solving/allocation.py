@@ -39,7 +39,7 @@ def plan(
         return {}
     optimism = _optimism(standings)
     starts = {
-        set_up: now or Standing(-1, expected_error_pp(set_up.deck) * optimism / ERROR_PER_RUNG)
+        set_up: now or Standing(-1, expected_error_pp(set_up) * optimism / ERROR_PER_RUNG)
         for set_up, now in standings.items()
     }
     efforts = {set_up: max(start.effort, 0) for set_up, start in starts.items()}
@@ -88,7 +88,7 @@ def _doubt_in_the_mean(set_ups: Iterable[SetUp]) -> float:
 def _optimism(standings: Mapping[SetUp, Standing | None]) -> float:
     """How the errors found so far compare with the guesses for them."""
     logs = [
-        math.log(now.error_pp / expected_error_pp(set_up.deck) / ERROR_PER_RUNG**now.effort)
+        math.log(now.error_pp / expected_error_pp(set_up) / ERROR_PER_RUNG**now.effort)
         for set_up, now in standings.items()
         if now is not None and now.error_pp > 0
     ]

@@ -1,4 +1,4 @@
-"""Solving two-player classic to a target, keeping each table as it is finished."""
+"""Solving a two-player game to a target, keeping each table as it is finished."""
 
 import math
 import time
@@ -10,8 +10,7 @@ from typing import Literal, NamedTuple
 
 from loveletter._files import write_atomically
 from loveletter.errors import LoveLetterError
-from loveletter.exact import BYTES_PER_NODE, MAX_NODES, Bracket
-from loveletter.policies.coverage import coverage
+from loveletter.exact import BYTES_PER_NODE, MAX_NODES, Bracket, obstacle
 from loveletter.rules import Card, Game
 from loveletter.solving import job
 from loveletter.solving.allocation import Standing, is_met, plan
@@ -19,11 +18,11 @@ from loveletter.solving.runner import Runner
 from loveletter.tables import exact
 from loveletter.tables.catalogue import SetUpEntry, mean_bracket, set_up_entry
 from loveletter.tables.exact import ExactTable
-from loveletter.tables.set_ups import SetUp, select
+from loveletter.tables.set_ups import SetUp, is_certified_exactly, select, solved_game
 from loveletter.tables.store import Store, locked_for_solving
 
 DEFAULT_MEMORY = 8_000_000_000
-MIN_MEMORY_PER_JOB = 1_000_000_000
+MIN_MEMORY_PER_JOB, MIN_MEMORY_PER_LARGE_JOB = 1_000_000_000, 4_000_000_000
 
 _PROCESS_BYTES = 800_000_000  # Python, the compiled code, the positions and the certificate's memo
 
@@ -46,6 +45,11 @@ class Solved:
     """Of the set-ups together, if each has a table."""
     stopped_by: Literal["target", "time", "memory", "precision"]
 
+    @property
+    def exact(self) -> bool:
+        """If not, the exploitability is at most what the certificate says."""
+        return all(entry.exact for entry in self.set_ups)
+
 
 def solve(
     game: Game,
@@ -66,14 +70,15 @@ def solve(
     as much. `memory`, in bytes, and `threads` are for each job. The tables do not depend on the
     threads. `progress` may raise to stop the solve.
     """
-    game = game.without_house_rules
-    if coverage(game).engine != "exact":
-        raise LoveLetterError("only two-player classic with at most 13 cards in play has a target")
+    if reason := obstacle(game):
+        raise LoveLetterError(f"this game cannot be solved to a target: {reason}")
     if not (0 < target_pp < math.inf and seconds > 0):
         raise LoveLetterError("the target and the time allowed must be above zero")
     if memory < MIN_MEMORY_PER_JOB:
         raise LoveLetterError("each job needs at least 1 GB: allow more memory, or fewer workers")
-    set_ups = select(game, face_up)
+    if memory < MIN_MEMORY_PER_LARGE_JOB and not is_certified_exactly(game):
+        raise LoveLetterError("with so many cards in play, each job needs at least 4 GB")
+    set_ups = select(solved_game(game), face_up)
     store = Store(tuple(dict.fromkeys((folder, *(start_from.folders if start_from else ())))))
     with locked_for_solving(folder):
         run = _Run(set_ups, store, target_pp, seconds, memory, runner or Runner(), threads)
@@ -99,8 +104,8 @@ class _Run:
         self._running: dict[Future[job.Outcome], job.Job] = {}
         self._unfit: set[SetUp] = set()
         for set_up in self._standings:
-            if paths := store.find(set_up.file_name):
-                table = self._tables[set_up] = exact.best_of(paths)
+            if store.find(set_up.file_name):
+                table = self._tables[set_up] = exact.find(store, set_up)
                 self._standings[set_up] = Standing(table.effort, _error(table))
 
     def finish(self, progress: Callable[[Progress], None]) -> Solved:

@@ -11,7 +11,7 @@ from loveletter.exact import (
     bracket_of,
     decode,
     encode,
-    list_positions,
+    outlook_of,
     policy_of,
     rounded,
     untrained,
@@ -48,7 +48,7 @@ def run(job: Job) -> Outcome:
         if time.monotonic() > deadline:
             raise _OutOfTimeError
 
-    positions = list_positions([job.set_up.deck])
+    positions = job.set_up.positions()
     plan = schedule(job.effort, job.start.effort if job.start else None)
     trainer = Trainer(job.max_nodes, plan.tremble, check_time, job.threads)
     played, cramped = _first_policy(positions, job.start), False
@@ -65,7 +65,8 @@ def run(job: Job) -> Outcome:
     encoded = encode(rounded(played, plan.grain))
     stored = decode(positions, 0, encoded)
     certificate = bracket_of(stored.graph, policy_of(stored), is_table=True, threads=job.threads)
-    return Outcome(exact.to_bytes(job.set_up, encoded, certificate, job.effort), cramped)
+    outlook = outlook_of(stored, exact.measures_of(job.set_up.game))
+    return Outcome(exact.to_bytes(job.set_up, encoded, certificate, outlook, job.effort), cramped)
 
 
 def _first_policy(positions: Positions, table: ExactTable | None) -> Played:

@@ -7,20 +7,25 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from loveletter.errors import LoveLetterError
-from loveletter.policies.coverage import coverage
+from loveletter.exact import obstacle
 from loveletter.rules import Card, Game
 from loveletter.solving import exact, sampled
 from loveletter.solving.runner import open_runner, usable_cores
-from loveletter.tables.set_ups import select
+from loveletter.tables.set_ups import is_certified_exactly, select
 from loveletter.tables.store import Store, user_folder
 
-_DEFAULT_TARGET = 0.4
+_DEFAULT_TARGET, _WITH_MANY_CARDS = 0.4, 2.0
 
 
 class Trained(NamedTuple):
     rounds: int
     """That the table has trained for, in this run and those before it."""
     certificate: None = None
+
+
+def is_trained(game: Game, rounds: int | None) -> bool:
+    """Whether `solve` trains a network for it. If not, it makes exact tables."""
+    return rounds is not None or obstacle(game) is not None
 
 
 def solve(
@@ -44,21 +49,21 @@ def solve(
     `progress` may raise to stop it, and finished work is kept. `on_deserted` is called when the
     cluster is found to have no workers.
     """
-    game = coverage(game or Game()).solved
+    game = game or Game()
     folder, cards = Path(out or user_folder()), None if face_up is None else tuple(face_up)
     start_from = Store.at(tables) if tables or not out else None
     if not (minutes > 0 and memory > 0):
         raise LoveLetterError("--minutes and --memory must be above zero")
     cores = workers or usable_cores()
-    if coverage(game).engine == "sampled":
+    if is_trained(game, rounds):
         if target is not None or cards:
             raise LoveLetterError(
-                "this game is trained by sampling, as a whole and with no certificate: "
-                "give --rounds or --minutes, not --target or face-up cards"
+                f"{obstacle(game) or '--rounds is given'}, so this game is trained by sampling, "
+                "as a whole and with no certificate: leave out --target and any face-up cards"
             )
         with open_runner(cores, scheduler, on_deserted) as runner:
             table = sampled.train(
-                game,
+                game.without_house_rules,
                 folder,
                 rounds=rounds,
                 seconds=60 * minutes if math.isfinite(minutes) else None,
@@ -67,16 +72,15 @@ def solve(
                 progress=progress,
             )
         return Trained(table.rounds)
-    if rounds is not None:
-        raise LoveLetterError("this game is solved exactly: give --target, not --rounds")
 
+    usual_target = _DEFAULT_TARGET if is_certified_exactly(game) else _WITH_MANY_CARDS
     workers = workers or max(1, min(cores, int(memory // 3)))
     workers = 1 if scheduler else min(workers, len(select(game, cards)))
     with open_runner(workers, scheduler, on_deserted) as runner:
         return exact.solve(
             game,
             folder,
-            _DEFAULT_TARGET if target is None else target,
+            usual_target if target is None else target,
             face_up=cards,
             start_from=start_from,
             seconds=60 * minutes,

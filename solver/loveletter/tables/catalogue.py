@@ -1,16 +1,20 @@
 """Which games a store has tables for, and what they guarantee."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
 
 from loveletter.exact import Bracket
 from loveletter.rules import Card, Game
 from loveletter.tables import exact, sampled
 from loveletter.tables.container import TableError
 from loveletter.tables.exact import ExactTable
-from loveletter.tables.set_ups import ENGINE, SetUp, set_ups
+from loveletter.tables.set_ups import ENGINE, SetUp, is_certified_exactly, set_ups
 from loveletter.tables.store import Store
+
+_Table = TypeVar("_Table")
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,8 @@ class SetUpEntry:
     size: int
     """In bytes."""
     digest: str
+    exact: bool = True
+    """If not, its exploitability is at most what its certificate says."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +41,10 @@ class ExactEntry:
     @property
     def size(self) -> int:
         return sum(entry.size for entry in self.set_ups)
+
+    @property
+    def exact(self) -> bool:
+        return is_certified_exactly(self.game)
 
 
 @dataclass(frozen=True)
@@ -58,22 +68,27 @@ class Catalogue:
 def read_catalogue(store: Store) -> Catalogue:
     """Checks every file's checksum and header."""
     damaged: list[TableError] = []
-    exact_tables: dict[str, ExactTable] = {}
-    sampled_entries = []
-    for name in store.names(ENGINE):
-        try:
-            exact_tables[name] = exact.best_of(store.find(name))
-        except TableError as error:
-            damaged.append(error)
-    for name in store.names("sampled"):
-        try:
-            table = sampled.find(store, sampled.read(store.find(name)[0]).game)
-            sampled_entries.append(SampledEntry(table.game, table.rounds, table.size, table.digest))
-        except TableError as error:
-            damaged.append(error)
-    games = dict.fromkeys(table.set_up.game for table in exact_tables.values())
-    exact_entries = tuple(_exact_entry(game, exact_tables) for game in games)
-    return Catalogue(exact_entries, tuple(sampled_entries), tuple(damaged))
+
+    def read_all(engine: str, read: Callable[[Path], _Table]) -> Iterator[_Table]:
+        for path in (path for name in store.names(engine) for path in store.find(name)):
+            try:
+                yield read(path)
+            except TableError as error:
+                damaged.append(error)
+
+    best_last = sorted(
+        read_all(ENGINE, exact.read), key=lambda it: -it.certificate.exploitability_pp
+    )
+    exact_tables = {table.set_up.file_name: table for table in best_last}
+    games = dict.fromkeys(exact_tables[name].set_up.game for name in sorted(exact_tables))
+    networks: dict[Game, sampled.SampledTable] = {}
+    for table in read_all("sampled", sampled.read_in_place):
+        networks[table.game] = max(networks.get(table.game, table), table, key=sampled.training_of)
+    return Catalogue(
+        tuple(_exact_entry(game, exact_tables) for game in games),
+        tuple(SampledEntry(it.game, it.rounds, it.size, it.digest) for it in networks.values()),
+        tuple(damaged),
+    )
 
 
 def mean_bracket(weighted: Iterable[tuple[float, Bracket]]) -> Bracket:
@@ -88,9 +103,8 @@ def mean_bracket(weighted: Iterable[tuple[float, Bracket]]) -> Bracket:
 
 def set_up_entry(set_up: SetUp, table: ExactTable) -> SetUpEntry:
     size, digest = table.contents.size, table.contents.digest
-    return SetUpEntry(
-        set_up.face_up, set_up.probability, table.certificate, table.nodes, size, digest
-    )
+    figures = table.certificate, table.nodes, size, digest, is_certified_exactly(set_up.game)
+    return SetUpEntry(set_up.face_up, set_up.probability, *figures)
 
 
 def _exact_entry(game: Game, tables: dict[str, ExactTable]) -> ExactEntry:

@@ -1,6 +1,6 @@
-"""The table of one set-up of two-player classic, as a file."""
+"""The table of one set-up, as a file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -8,20 +8,26 @@ import numpy as np
 
 from loveletter.errors import LoveLetterError
 from loveletter.exact import (
+    DEAD_TIE,
+    OTHERS_SECOND,
+    STARTERS_SECOND,
+    TOKENS,
     Bracket,
     Encoded,
     MalformedError,
+    Outlook,
     Positions,
     Strategy,
     decode,
     first_position,
+    obstacle,
 )
-from loveletter.rules import Card, Game
+from loveletter.rules import Card, Game, Ties
 from loveletter.tables import container
-from loveletter.tables.set_ups import SetUp, is_exact, set_ups
-from loveletter.tables.store import Store
+from loveletter.tables.set_ups import SetUp, set_ups, solved_game
+from loveletter.tables.store import Notes, Store
 
-VERSION = 1
+VERSION = 2
 _KIND = "exact table"
 
 
@@ -35,6 +41,8 @@ class ExactTable:
     effort: int
     """The rung of the ladder of efforts that made it."""
     contents: container.Contents
+    notes: Notes = ()
+    """About the copies that were passed over."""
 
     def strategy(self, positions: Positions) -> Strategy:
         """`positions` must include those of the set-up."""
@@ -45,14 +53,26 @@ class ExactTable:
             raise self.contents.damaged(str(error)) from None
 
 
-def to_bytes(set_up: SetUp, encoded: Encoded, certificate: Bracket, effort: int) -> bytes:
+def measures_of(game: Game) -> tuple[int, ...]:
+    """Those that tell how its rounds end. Where discards settle most ties, the rest are shared."""
+    dead_tie = () if game.ties is Ties.DISCARDS else (DEAD_TIE,)
+    seconds = (STARTERS_SECOND, OTHERS_SECOND) if game.pays_in_mid_round else ()
+    return TOKENS, *dead_tie, *seconds
+
+
+def to_bytes(
+    set_up: SetUp, encoded: Encoded, certificate: Bracket, outlook: Outlook, effort: int
+) -> bytes:
+    game = solved_game(set_up.game)
     header = {
-        "edition": set_up.game.edition.name,
-        "players": set_up.game.players,
-        "deck": set_up.game.deck,
+        "edition": game.edition.name,
+        "players": game.players,
+        "deck": game.deck,
+        "ties": game.ties,
         "face_up": set_up.face_up,
         "lower": certificate.lower,
         "upper": certificate.upper,
+        "outlook": outlook,
         "nodes": encoded.nodes,
         "effort": effort,
     }
@@ -65,51 +85,47 @@ def from_bytes(data: bytes, name: str) -> ExactTable:
 
 def read(path: Path) -> ExactTable:
     table = _table(container.read(path, _KIND, VERSION))
-    if not table.set_up.file_name.endswith(f"/{path.name}"):
+    if not path.absolute().as_posix().endswith(f"/{table.set_up.file_name}"):
         raise container.TableError(f"{path} holds another set-up: {table.set_up.file_name}")
     return table
 
 
-def best_of(paths: list[Path]) -> ExactTable:
-    return min(map(read, paths), key=lambda table: table.certificate.exploitability_pp)
-
-
 def find(store: Store, set_up: SetUp) -> ExactTable:
     """The least exploitable of a store's tables for a set-up."""
-    paths = store.find(set_up.file_name)
-    if not paths:
+    tables, notes = store.sound(set_up.file_name, read)
+    if not tables:
         raise store.missing(set_up.game, set_up.text)
-    return best_of(paths)
+    return replace(min(tables, key=lambda table: table.certificate.exploitability_pp), notes=notes)
 
 
-def starters_share(store: Store, game: Game) -> float | None:
-    """The middle of the whole game's certificate, if every set-up has a table that gives one."""
-    share = 0.0
+def starters_outlook(store: Store, game: Game) -> Outlook | None:
+    """In the whole game, if every set-up has a table that gives one."""
+    mean = np.zeros(len(Outlook._fields))
     for set_up in set_ups(game):
-        headers = [container.peek(path) for path in store.find(set_up.file_name) if path.is_file()]
-        brackets = [(header.get("lower"), header.get("upper")) for header in headers]
-        middles = [
-            (a + b) / 2 for a, b in brackets if isinstance(a, float) and isinstance(b, float)
-        ]
-        if not middles or not 0 <= middles[0] <= 1:
+        try:
+            header, *_ = filter(None, map(container.peek, store.find(set_up.file_name)))
+            # Version 1 has only its certificate, whose middle is near enough.
+            outlook = header.get("outlook") or Outlook(header["lower"] + header["upper"] - 1)
+            mean += set_up.probability * np.array(Outlook(*outlook), float)
+        except (KeyError, TypeError, ValueError, OverflowError):
             return None
-        share += set_up.probability * middles[0]
-    return share
+    return Outlook(*mean.tolist()) if (abs(mean) <= 2).all() else None
 
 
 def _table(contents: container.Contents) -> ExactTable:
     header: Any = contents.header
     try:
+        ties = header["ties"] if contents.version > 1 else None
         game = Game(
-            str(header["edition"]), header["players"], header["deck"], len(header["face_up"])
+            str(header["edition"]), header["players"], header["deck"], len(header["face_up"]), ties
         )
         set_up = SetUp(game, game.sorted(map(Card, header["face_up"])))
         certificate = Bracket(float(header["lower"]), float(header["upper"]))
         table = ExactTable(
             set_up, certificate, int(header["nodes"]), int(header["effort"]), contents
         )
-        in_range = all(-0.001 <= bound <= 1.001 for bound in certificate) and table.effort >= 0
-        if is_exact(game) and min(set_up.deck) >= 0 and in_range:
+        in_range = all(-0.501 <= bound <= 1.501 for bound in certificate) and table.effort >= 0
+        if not obstacle(game) and min(set_up.in_play) >= 0 and in_range:
             return table
     except (KeyError, TypeError, ValueError, OverflowError, LoveLetterError):
         pass

@@ -19,7 +19,7 @@ from loveletter.tables.networks import (
     read_network,
     read_numbers,
 )
-from loveletter.tables.store import SUFFIX, Store
+from loveletter.tables.store import SUFFIX, Notes, Store
 
 VERSION = 2
 MAX_TABLE_BYTES, MAX_CHECKPOINT_BYTES = 4 << 20, 64 << 20
@@ -43,6 +43,8 @@ class SampledTable:
     steps: int = 0
     """Of training. Of two tables for a game, the one with more is taken to be the better."""
     version: int = VERSION
+    notes: Notes = ()
+    """About the copies that were passed over."""
 
     def learner(self) -> Learner:
         """One that goes on from here."""
@@ -63,10 +65,10 @@ def checkpoint_name(game: Game) -> str:
 
 def find(store: Store, game: Game) -> SampledTable:
     """The best trained of the store's tables for a game."""
-    tables = [read(path, game) for path in store.find(file_name(game))]
+    tables, notes = store.sound(file_name(game), lambda path: read(path, game))
     if not tables:
         raise store.missing(game)
-    return max(tables, key=training_of)
+    return replace(max(tables, key=training_of), notes=notes)
 
 
 def training_of(trained: SampledTable | Learner) -> tuple[int, int]:
@@ -80,6 +82,14 @@ def read(path: Path, game: Game | None = None) -> SampledTable:
     weights = read_network(contents, "weights", np.float16, NETWORK, "layout")
     digest, size = contents.digest, contents.size
     return SampledTable(game, weights, rounds, digest, size, _steps(contents), contents.version)
+
+
+def read_in_place(path: Path) -> SampledTable:
+    """Refuses a table that is not under its game's name."""
+    table = read(path)
+    if not (name := file_name(table.game)).endswith(f"/{path.name}"):
+        raise TableError(f"{path} is for another game, and belongs at {name}")
+    return table
 
 
 def write(path: Path, game: Game, weights: Floats, rounds: int, steps: int = 0) -> None:

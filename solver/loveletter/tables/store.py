@@ -2,18 +2,23 @@
 
 import contextlib
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeAlias, TypeVar
 
 import filelock
 import platformdirs
 
 from loveletter.errors import LoveLetterError
 from loveletter.rules import Game
+from loveletter.tables.container import TableError
 
 BUNDLED = Path(__file__).parent / "bundled"
 SUFFIX = ".safetensors"
+
+Notes: TypeAlias = tuple[str, ...]
+_Table = TypeVar("_Table")
 
 
 class NoTableError(LoveLetterError):
@@ -45,9 +50,25 @@ class Store:
         """The files with a name such as `exact/41212111.safetensors`, the user's first."""
         return [folder / name for folder in self.folders if os.path.lexists(folder / name)]
 
+    def sound(self, name: str, read: Callable[[Path], _Table]) -> tuple[list[_Table], Notes]:
+        """Each copy that can be read, and a note if another cannot. If none can, it raises why."""
+        tables, errors = [], []
+        for path in self.find(name):
+            try:
+                tables.append(read(path))
+            except TableError as error:
+                errors.append(error)
+        if errors and not tables:
+            raise errors[0]
+        note = (
+            f"one copy of the table {name} cannot be read, so another is used: "
+            "`loveletter tables verify` names the file, which you can delete"
+        )
+        return tables, (note,) if errors else ()
+
     def names(self, engine: str) -> list[str]:
-        paths = (path for folder in self.folders for path in folder.glob(f"{engine}/*{SUFFIX}"))
-        return sorted({f"{engine}/{path.name}" for path in paths})
+        found = ((at, path) for at in self.folders for path in at.glob(f"{engine}/**/*{SUFFIX}"))
+        return sorted({path.relative_to(folder).as_posix() for folder, path in found})
 
     def missing(self, game: Game, face_up: str | None = None) -> NoTableError:
         command = f"loveletter solve {game_options(game, face_up)}".strip()
@@ -64,6 +85,7 @@ def game_options(game: Game, face_up: str | None = None) -> str:
         "players": game.players != 2 and game.players,
         "deck": game.deck != usual.deck and ",".join(map(str, game.deck)),
         "face-up": face_up or (game.face_up != usual.face_up and (game.face_up or "none")),
+        "ties": game.house_rules.get("ties"),
     }
     return " ".join(f"--{name} {value}" for name, value in options.items() if value)
 
@@ -82,7 +104,7 @@ def locked_for_solving(folder: Path) -> Iterator[None]:
     except OSError as error:
         raise LoveLetterError(f"cannot write to {folder}: {error.strerror}") from error
     try:
-        for abandoned in folder.glob("*/.*.partial"):
+        for abandoned in folder.glob("*/**/.*.partial"):
             abandoned.unlink(missing_ok=True)
         yield
     finally:

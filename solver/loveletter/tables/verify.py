@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from loveletter.exact import list_positions
 from loveletter.tables import exact, sampled
 from loveletter.tables.container import TableError
 from loveletter.tables.set_ups import ENGINE
@@ -13,21 +12,21 @@ from loveletter.tables.store import Store
 def verify_all(store: Store, progress: Callable[[int, int], None]) -> dict[Path, TableError | None]:
     """What is wrong with each file, if anything."""
     names = store.names(ENGINE) + store.names("sampled")
-    paths = [path for name in names for path in store.find(name)]
+    paths = {path: name for name in names for path in store.find(name)}
     errors: dict[Path, TableError | None] = {}
-    for path in paths:
+    for path, name in paths.items():
         try:
             errors[path] = None
-            _verify(path)
+            _verify(path, name)
         except TableError as error:
             errors[path] = error
         progress(len(errors), len(paths))
     return errors
 
 
-def _verify(path: Path) -> None:
-    if path.parent.name == ENGINE:
+def _verify(path: Path, name: str) -> None:
+    if name.startswith(ENGINE):
         table = exact.read(path)
-        table.strategy(list_positions([table.set_up.deck]))
-    elif not sampled.file_name(game := sampled.read(path).game).endswith(f"/{path.name}"):
-        raise TableError(f"{path} is for another game, and belongs at {sampled.file_name(game)}")
+        table.strategy(table.set_up.positions())
+    else:
+        sampled.read_in_place(path)

@@ -123,7 +123,7 @@ async function show(element, game, faceUp) {
     figures,
     optionsControl(() => turnTo("")),
   );
-  fill(element, columns(moves, [odds, certificate(given(solution))]));
+  fill(element, columns(moves, [odds, certificate(given(solution), game)]));
 }
 
 /** @param {pb.GetBookResponse} found */
@@ -287,8 +287,8 @@ function matchOdds({ matchOdds, matchStandardError }, game, faceUp) {
   );
 }
 
-/** @param {pb.Solution} solution */
-function certificate({ certificate, engine }) {
+/** @param {pb.Solution} solution @param {Partial<pb.Game>} game */
+function certificate({ certificate, engine }, { edition, ties }) {
   const heading = h("h2", {}, "How good is the solver?");
   if (!certificate) {
     const why =
@@ -300,6 +300,10 @@ function certificate({ certificate, engine }) {
   const { exploitabilityPp, lower = 0, upper = 1 } = certificate;
   /** Rounded so that a bound stays a bound. @param {number} share @param {(x: number) => number} round */
   const bound = (share, round) => `${(round(1e4 * share) / 100).toFixed(2)}%`;
+  const counted =
+    edition === "EDITION_BATMAN"
+      ? "A win with a second token counts as one and a half rounds, and takes the extra half from the loser."
+      : ties === "TIES_NOBODY" && "A round that nobody wins counts as half for each.";
   return panel(
     heading,
     h(
@@ -314,6 +318,7 @@ function certificate({ certificate, engine }) {
       {},
       `With perfect play the starter wins between ${bound(lower, Math.floor)} and ${bound(upper, Math.ceil)} of rounds.`,
     ),
+    counted && h("p", {}, counted),
     note(
       "This is a proof, not an estimate: the best reply to the solver was worked out for every possible deal. It holds as long as moves are drawn at random from the solver's mix, as they are in any advice marked “Certified”.",
     ),

@@ -74,7 +74,7 @@ def command(
         raise LoveLetterError(f"{players} players need {players} policies, not {len(policies)}")
     game, set_up = options.read_game(edition, len(policies), deck, face_up, ties, goal)
     if habits or {"table", "advisor"} & {*policies}:
-        options.note_house_rules(game)
+        options.note_house_rules(game, tables)
     if records and not matches:
         rounds = rounds or _SAVED_ROUNDS
     if records and (matches or rounds or 0) > MAX_SAVED:

@@ -47,7 +47,7 @@ def command(
 ) -> None:
     """Show the opening moves, what cards and seats are worth, and the odds of a match."""
     game, set_up = options.read_game(edition, players, deck, face_up, ties, goal)
-    options.note_house_rules(game)
+    options.note_house_rules(game, tables)
     tokens = None if score is None else _read_score(score, game)
     if tokens and (set_up or tells):
         raise LoveLetterError("--score is about a whole match: leave out --face-up and --tells")

@@ -54,14 +54,13 @@ def command(
         raise LoveLetterError("give --rounds or --depth, not both")
     game, cards = options.read_game(edition, players, deck, face_up, ties, goal)
     if values or policy in ("table", "advisor"):
-        options.note_house_rules(game)
+        options.note_house_rules(game, tables)
 
     from loveletter.evaluation.adapting import open_policies
     from loveletter.evaluation.workers import in_threads
     from loveletter.export.decisions import from_every_history, from_self_play
     from loveletter.export.files import write_rows
     from loveletter.export.rows import columns, row_of
-    from loveletter.policies.coverage import coverage
     from loveletter.policies.solutions import Solutions
     from loveletter.solving.runner import usable_cores
 
@@ -83,7 +82,7 @@ def command(
             rounds = rounds or _DEFAULT_ROUNDS
             decisions = from_self_play(player, game, set_up, rounds, seed, progress)
         # Only sampled values take long enough to be worth sharing out.
-        if values and not (coverage(game).has_certificate and rivals in (None, "solver")):
+        if values and not (solutions.coverage(game).has_certificate and rivals in (None, "solver")):
             threads = workers or usable_cores()
             rows = in_threads(lambda each: row_of(each, solution, seed, rivals), decisions, threads)
         else:

@@ -30,7 +30,7 @@ def command(
         Literal["advisor", "table", "counting", "casual", "uniform"] | None,
         typer.Option(
             help="The bot, from strongest to weakest.",
-            show_default="table in two-player classic, or else advisor",
+            show_default="table in a certified game, or else advisor",
         ),
     ] = None,
     bots: Annotated[

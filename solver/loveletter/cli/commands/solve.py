@@ -18,13 +18,13 @@ def command(
         float | None,
         typer.Option(
             metavar="PP",
-            help="The exploitability to reach, in two-player classic.",
-            show_default="0.4",
+            help="The exploitability to reach, in a game of the exact engine.",
+            show_default="0.4, or 2 with over 13 cards in play",
         ),
     ] = None,
     rounds: Annotated[
         int | None,
-        typer.Option(min=1, metavar="N", help="The rounds to train for in all, in other games."),
+        typer.Option(min=1, metavar="N", help="Train a network, for this many rounds in all."),
     ] = None,
     out: Annotated[
         Path | None,
@@ -49,7 +49,7 @@ def command(
             min=1,
             max=1024,
             metavar="N",
-            help="Threads for each set-up of two-player classic.",
+            help="Threads for each set-up of an exact solve.",
             show_default="the cores that the workers leave",
         ),
     ] = None,
@@ -65,14 +65,13 @@ def command(
     """Make or improve tables. Stop it at any time: it goes on from what is finished."""
     from loveletter.cli.show.solving import show_solved, solving_progress
     from loveletter.cli.show.training import show_trained, training_progress
-    from loveletter.policies.coverage import coverage
-    from loveletter.solving.solve import Trained, solve
+    from loveletter.solving.solve import Trained, is_trained, solve
     from loveletter.tables.store import user_folder
 
     game, cards = options.read_game(edition, players, deck, face_up, ties, goal)
-    if game.house_rules:
+    is_exact, folder = not is_trained(game, rounds), out or user_folder()
+    if game.house_rules and not is_exact:
         tell("note: house rules use their edition's tables, so those are what is made")
-    is_exact, folder = coverage(game).engine == "exact", out or user_folder()
     with _stoppable(), solving_progress() if is_exact else training_progress(minutes) as report:
         solved = solve(
             game,

@@ -8,7 +8,13 @@ from rich.table import Table
 from loveletter.cli import options
 from loveletter.cli.output import console, print_json, report_error
 from loveletter.cli.progress_bar import progress_bar
-from loveletter.cli.show.certificates import bounds, bracket_json, set_up_json, set_up_name
+from loveletter.cli.show.certificates import (
+    bounds,
+    bracket_json,
+    error_text,
+    set_up_json,
+    set_up_name,
+)
 from loveletter.rules import Game
 
 if TYPE_CHECKING:
@@ -60,7 +66,7 @@ def _catalogue_json(catalogue: "Catalogue") -> dict[str, Any]:
     exact = [
         _game_json(entry.game)
         | {"engine": "exact", "size": entry.size}
-        | bracket_json(entry.certificate)
+        | bracket_json(entry.certificate, entry.exact)
         | {"set_ups": [set_up_json(each) for each in entry.set_ups]}
         for entry in catalogue.exact
     ]
@@ -74,7 +80,7 @@ def _catalogue_json(catalogue: "Catalogue") -> dict[str, Any]:
 
 def _game_json(game: Game) -> dict[str, Any]:
     shape = {"players": game.players, "deck": game.deck, "face_up": game.face_up}
-    return {"edition": game.edition.name} | shape
+    return {"edition": game.edition.name} | shape | game.house_rules
 
 
 def _games(catalogue: "Catalogue") -> Table:
@@ -83,7 +89,7 @@ def _games(catalogue: "Catalogue") -> Table:
     table = Table("Game", "Engine", "Tables", "MB", "Exploitability", box=None, pad_edge=False)
     for entry in catalogue.exact:
         count, whole = f"{len(entry.set_ups)} of {len(set_ups(entry.game))}", entry.certificate
-        certified = f"{whole.exploitability_pp:.4f} pp" if whole else "incomplete"
+        certified = f"{error_text(whole, entry.exact)} pp" if whole else "incomplete"
         table.add_row(_name(entry.game), "exact", count, f"{entry.size / 1e6:.1f}", certified)
     for each in catalogue.sampled:
         table.add_row(_name(each.game), "sampled", "1", f"{each.size / 1e6:.1f}", "no certificate")
@@ -93,7 +99,7 @@ def _games(catalogue: "Catalogue") -> Table:
 def _set_ups(entry: "ExactEntry") -> Table:
     table = Table("Face up", "Chance", "Lower", "Upper", "pp", "Nodes", box=None, pad_edge=False)
     for each in entry.set_ups:
-        error = f"{each.certificate.exploitability_pp:.4f}"
+        error = error_text(each.certificate, each.exact)
         chance, nodes = f"{each.probability:.2%}", f"{each.nodes:,}"
         table.add_row(set_up_name(each), chance, *bounds(each.certificate), error, nodes)
     return table
@@ -104,4 +110,5 @@ def _name(game: Game) -> str:
     parts = [f"{game.edition.name}, {game.players} players"]
     parts += [f"deck {','.join(map(str, game.deck))}"] * (game.deck != usual.deck)
     parts += [f"{game.face_up or 'none'} face up"] * (game.face_up != usual.face_up)
+    parts += [f"{name}: {rule}" for name, rule in game.house_rules.items()]
     return ", ".join(parts)

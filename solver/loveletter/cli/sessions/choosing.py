@@ -47,7 +47,10 @@ class _Wanted(NamedTuple):
 def read_move(text: str, view: View) -> Move:
     """As a record has it, or like `guard bo king`. It asks for whatever is missing."""
     try:
-        return parse_move(text, view)
+        move, words = parse_move(text, view), _words(text)
+        # In a record a lone Wizard falls on its own player. Here it may be meant to be wasted.
+        if len(words) > 1 or view.board.wasted_on is None or move not in view.legal_moves:
+            return move
     except RecordError:
         words = _words(text)
         for answer in ANSWERS if view.legal_moves == ANSWERS and words else ():

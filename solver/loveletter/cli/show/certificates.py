@@ -9,15 +9,16 @@ if TYPE_CHECKING:
     from loveletter.tables.catalogue import SetUpEntry
 
 
-def bracket_json(bracket: "Bracket | None") -> dict[str, Any]:
+def bracket_json(bracket: "Bracket | None", exact: bool) -> dict[str, Any]:
     if bracket is None:
         return {"exploitability_pp": None, "exact": False}
-    return {"exploitability_pp": bracket.exploitability_pp, "exact": True, **bracket._asdict()}
+    kind = {"exact": exact, "is_upper_bound": not exact}
+    return {"exploitability_pp": bracket.exploitability_pp, **kind, **bracket._asdict()}
 
 
 def set_up_json(entry: "SetUpEntry | SetUpResult") -> dict[str, Any]:
     fields = dict(vars(entry))
-    bracket = bracket_json(fields.pop("certificate"))
+    bracket = bracket_json(fields.pop("certificate"), entry.exact)
     return fields | bracket
 
 
@@ -31,9 +32,15 @@ def bounds(bracket: "Bracket") -> tuple[str, str]:
     return f"{lower / 1e6:.6f}", f"{upper / 1e6:.6f}"
 
 
-def bracket_text(bracket: "Bracket") -> str:
+def error_text(bracket: "Bracket", exact: bool, digits: int = 4) -> str:
+    if exact:
+        return f"{bracket.exploitability_pp:.{digits}f}"
+    return f"at most {math.ceil(bracket.exploitability_pp * 10**digits) / 10**digits:.{digits}f}"
+
+
+def bracket_text(bracket: "Bracket", exact: bool) -> str:
     lower, upper = bounds(bracket)
     return (
-        f"Exploitability: {bracket.exploitability_pp:.4f} pp, exact\n"
+        f"Exploitability: {error_text(bracket, exact)} pp, {'exact' if exact else 'certified'}\n"
         f"The first player's equilibrium share is between {lower} and {upper}."
     )

@@ -1,4 +1,4 @@
-"""The progress and the result of solving two-player classic."""
+"""The progress and the result of an exact solve."""
 
 import contextlib
 from collections.abc import Callable, Iterator
@@ -36,7 +36,7 @@ def show_solved(solved: Solved, folder: Path, as_json: bool) -> None:
     if as_json:
         set_ups = [set_up_json(entry) for entry in solved.set_ups]
         result = {"stopped_by": solved.stopped_by, "folder": str(folder), "set_ups": set_ups}
-        print_json(bracket_json(solved.certificate) | result)
+        print_json(bracket_json(solved.certificate, solved.exact) | result)
     else:
         console().print("\n".join(_summary(solved, folder)), soft_wrap=True)
     if solved.stopped_by != "target":
@@ -50,7 +50,7 @@ def _summary(solved: Solved, folder: Path) -> list[str]:
     if solved.certificate is None:
         lines.append("Some set-ups have no table yet, so the game has no certificate.")
     else:
-        lines.append(bracket_text(solved.certificate))
+        lines.append(bracket_text(solved.certificate, solved.exact))
     if count > 1:
         worst = max(solved.set_ups, key=lambda entry: entry.certificate.exploitability_pp)
         lines.append(f"Weakest: {set_up_name(worst)}, {worst.certificate.exploitability_pp:.4f} pp")

@@ -27,7 +27,7 @@ def training_progress(minutes: float) -> Iterator[Callable[[Progress], None]]:
 
 def show_trained(rounds: int, folder: Path, as_json: bool) -> None:
     if as_json:
-        print_json(bracket_json(None) | {"rounds": rounds, "folder": str(folder)})
+        print_json(bracket_json(None, exact=False) | {"rounds": rounds, "folder": str(folder)})
         return
     console().print(
         f"The table in {printable(str(folder))} has trained for {rounds:,} rounds in all.\n"

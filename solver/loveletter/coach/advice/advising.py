@@ -15,7 +15,6 @@ from loveletter.policies.analysis import (
     Reputations,
     require_decision,
 )
-from loveletter.policies.coverage import coverage
 from loveletter.policies.rivals import Rivals
 from loveletter.policies.solutions import Solutions, default_solutions
 from loveletter.records import write_record
@@ -125,7 +124,7 @@ def advice_from(analysis: Analysis, view: View, draw: float) -> Advice:
         analysis.coarse,
         analysis.engine,
         analysis.table_digest,
-        coverage(view.game).notes + assumed + analysis.notes,
+        assumed + analysis.notes,
         analysis.rivals,
         analysis.searched,
         analysis.certified and not view.snapshot,

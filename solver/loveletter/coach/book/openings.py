@@ -8,21 +8,21 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations_with_replacement
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from loveletter._cancelling import check_cancelled
 from loveletter.evaluation.rounds import check_set_up, play_rounds
+from loveletter.exact import Outlook
 from loveletter.policies.analysis import Analysis, Engine, Solution
-from loveletter.policies.coverage import coverage
+from loveletter.policies.exact import ExactSolution, endings_for, share_of
 from loveletter.policies.match_odds import (
     Ending,
     MatchOdds,
     endings_of,
     match_odds,
-    odds_from_share,
 )
 from loveletter.policies.rivals import Rivals, chosen_rivals
 from loveletter.policies.solutions import Solutions, default_solutions
@@ -31,6 +31,7 @@ from loveletter.rules.moves import busting, without
 from loveletter.tables.set_ups import SetUp, set_ups
 
 Hand: TypeAlias = tuple[Card, Card]
+Mix: TypeAlias = Mapping[Move, float]
 
 _BATCHES, _ROUNDS_A_BATCH = 10, 4000
 _ROUNDS_AT_ONCE = 500
@@ -65,8 +66,8 @@ class Opening(NamedTuple):
     share: Share
 
 
-Tallies: TypeAlias = Mapping[Ending, NDArray[np.int64]]
-"""How many rounds ended in each way, in each of several batches."""
+Tallies: TypeAlias = Mapping[Ending, NDArray[Any]]
+"""How many rounds ended in each way, in each of several batches; or exactly, in one on average."""
 
 
 class Results(NamedTuple):
@@ -114,13 +115,11 @@ def opening_book(
     solution = (solutions or default_solutions()).for_game(game)
     deals = [deal for set_up in chosen for deal in _deals(set_up)]
     report = progress or (lambda done, total: None)
-    has_certificate = coverage(game).has_certificate
+    has_certificate = isinstance(solution, ExactSolution)
     model = chosen_rivals(rivals, has_certificate=has_certificate)
     is_sampled = model != "solver" or not has_certificate
-    if has_certificate:
-        openings = _exact_openings(solution, deals, report)
-        first = sum(opening.chance * opening.share.win for opening in openings)
-        results = Results((Share(first), Share(1 - first)), {})
+    if isinstance(solution, ExactSolution):
+        openings, results = _exact_figures(solution, deals, report)
     else:
         results = _sampled_rounds(solution, face_up or ())
     if is_sampled:
@@ -140,12 +139,10 @@ def book_of(
     searched: bool,
 ) -> Book:
     """A book from the figures that take work to find."""
-    has_certificate, endings = coverage(game).has_certificate, {} if face_up else results.endings
-    odds = None
-    if not face_up:
-        first = results.seats[0].win
-        odds = odds_from_share(game, first) if has_certificate else _match_odds(game, endings)
-    engine: Engine = "exact" if has_certificate and rivals == "solver" else "sampled"
+    endings = {} if face_up else results.endings
+    odds = None if face_up else _match_odds(game, endings)
+    is_exact = results.seats[0].standard_error is None and rivals == "solver"
+    engine: Engine = "exact" if is_exact else "sampled"
     figures = openings, _cards(game, openings), results.seats, odds
     return Book(game, game.sorted(face_up) or None, engine, *figures, rivals, searched, endings)
 
@@ -185,8 +182,8 @@ class _Deal(NamedTuple):
 
 
 def _deals(set_up: SetUp) -> Iterator[_Deal]:
-    copies = dict(zip(set_up.game.cards, set_up.deck, strict=True))
-    hands = math.comb(sum(set_up.deck), 2)
+    copies = dict(zip(set_up.game.cards, set_up.in_play, strict=True))
+    hands = math.comb(sum(set_up.in_play), 2)
     for low, high in combinations_with_replacement(copies, 2):
         if ways := math.comb(copies[low], 2) if low == high else copies[low] * copies[high]:
             yield _Deal(set_up, (low, high), set_up.probability * ways / hands)
@@ -199,20 +196,29 @@ def _by_hand(game: Game, deals: list[_Deal]) -> list[list[_Deal]]:
     return [groups[hand] for hand in combinations_with_replacement(game.cards, 2) if hand in groups]
 
 
-def _exact_openings(
-    solution: Solution, deals: list[_Deal], report: Callable[[int, int], None]
-) -> tuple[Opening, ...]:
-    analyses: dict[_Deal, Analysis] = {}
+def _exact_figures(
+    solution: ExactSolution, deals: list[_Deal], report: Callable[[int, int], None]
+) -> tuple[tuple[Opening, ...], Results]:
+    game, whole = solution.game, sum(deal.chance for deal in deals)
+    mixes: dict[_Deal, Mix] = {}
+    outlooks: dict[_Deal, Outlook] = {}
     for deal in deals:  # A set-up at a time, so that each table is loaded once.
         check_cancelled()
-        analyses[deal] = solution.analyse(deal.view())
-        report(len(analyses), len(deals))
-    openings = []
-    for group in _by_hand(solution.game, deals):
-        found = [analyses[deal] for deal in group]
-        win = statistics.fmean(map(_win, found), [deal.chance for deal in group])
-        openings.append(_opening(group, found, Share(win), sum(deal.chance for deal in deals)))
-    return tuple(openings)
+        is_out = busting(game, deal.hand)
+        mixes[deal], outlooks[deal] = ({}, Outlook(-1)) if is_out else solution.follow(deal.view())
+        report(len(mixes), len(deals))
+
+    def mean(some: list[_Deal]) -> Outlook:
+        return Outlook.mean([outlooks[deal] for deal in some], [deal.chance for deal in some])
+
+    openings = tuple(
+        _opening(group, [mixes[deal] for deal in group], Share(share_of(game, mean(group))), whole)
+        for group in _by_hand(game, deals)
+    )
+    starter = mean(deals)
+    seats = Share(share_of(game, starter)), Share(share_of(game, starter.rivals))
+    chances = endings_for(game, starter).items()
+    return openings, Results(seats, {end: np.array([p * _ROUNDS_A_BATCH]) for end, p in chances})
 
 
 def _sampled_openings(
@@ -242,7 +248,7 @@ def _sampled_openings(
         each = sum(deal.chance for deal in group) / len(drawn)
         evenly = [deal._replace(chance=each) for deal in drawn]
         share = Share(statistics.fmean(map(_win, found)), error)
-        openings.append(_opening(evenly, found, share, whole))
+        openings.append(_opening(evenly, [*map(_mix, found)], share, whole))
         report(len(openings), len(groups))
     return tuple(openings)
 
@@ -251,11 +257,15 @@ def _win(analysis: Analysis) -> float:
     return sum(move.probability * move.win for move in analysis.moves)
 
 
-def _opening(group: list[_Deal], analyses: list[Analysis], share: Share, whole: float) -> Opening:
+def _mix(analysis: Analysis) -> Mix:
+    return {each.move: each.probability for each in analysis.moves}
+
+
+def _opening(group: list[_Deal], mixes: list[Mix], share: Share, whole: float) -> Opening:
     chance, game = sum(deal.chance for deal in group), group[0].set_up.game
     mean: defaultdict[Move, float] = defaultdict(float)
-    for deal, analysis in zip(group, analyses, strict=True):
-        for move, probability, *_ in analysis.moves:
+    for deal, mix in zip(group, mixes, strict=True):
+        for move, probability in mix.items():
             mean[move] += probability * deal.chance / chance
     moves = [book_move(game, move, p) for move, p in mean.items() if p]
     moves.sort(key=lambda move: -move.probability)

@@ -22,10 +22,10 @@ from loveletter.coach.book.openings import (
     opening_book,
 )
 from loveletter.coach.storage import reading_document, write_document
-from loveletter.policies.coverage import coverage
+from loveletter.policies.coverage import Coverage
 from loveletter.policies.match_odds import Ending
 from loveletter.policies.solutions import Solutions, default_solutions
-from loveletter.rules import Card, Game, Play
+from loveletter.rules import Card, Game, Play, Ties
 from loveletter.tables import exact, sampled
 from loveletter.tables.set_ups import set_ups
 from loveletter.tables.store import BUNDLED, NoTableError
@@ -60,21 +60,22 @@ def stored_book(
     search: bool | None = None,
 ) -> Book | None:
     """`None` unless the shelf has this book, whole, from the very tables that are in use."""
-    covered, path = coverage(game), path_of(game, face_up)
+    covered = solutions.coverage(game)
+    path = path_of(game, face_up, solutions)
     is_searched = search is not False or covered.has_certificate  # There it changes nothing.
-    is_usual = rivals in (None, covered.default_rivals) and is_searched and not game.house_rules
+    is_usual = rivals in (None, covered.default_rivals) and is_searched and not covered.notes
     if not (is_usual and game.edition.is_published and path.is_file()):
         return None
     try:
         digest = _digest(game, solutions)
         with reading_document(path, _KIND) as fields:
-            return _book(game, face_up, fields) if fields["tables"] == digest else None
+            return _book(game, face_up, fields, covered) if fields["tables"] == digest else None
     except (FileError, NoTableError):
         return None
 
 
 def store(book: Book, solutions: Solutions) -> Path:
-    path = path_of(book.game, book.face_up or ())
+    path = path_of(book.game, book.face_up or (), solutions)
     write_document(path, _KIND, {"tables": _digest(book.game, solutions), **_fields(book)})
     return path
 
@@ -86,22 +87,25 @@ def wanted(solutions: Solutions) -> Iterator[tuple[Game, tuple[Card, ...]]]:
     """
     catalogue = solutions.catalogue()
     yield from ((entry.game, ()) for entry in catalogue.exact if entry.certificate)
+    yield Game(ties=Ties.NOBODY), ()
     for game in (entry.game for entry in catalogue.sampled):
-        if game.players < game.edition.usual_players:
+        if game.players < game.edition.usual_players or solutions.coverage(game).has_certificate:
             continue
         yield game, ()
         if game.face_up:
             yield game, tuple(dict.fromkeys(game.all_cards))[: game.face_up]
 
 
-def path_of(game: Game, face_up: Sequence[Card]) -> Path:
-    """Named as a sampled table is, and then by the place of each face-up card in the edition."""
+def path_of(game: Game, face_up: Sequence[Card], solutions: Solutions) -> Path:
+    """Named as a sampled table is, by any rule for ties, and by the place of each face-up card."""
+    solved = solutions.coverage(game).solved
+    ties = "" if game.ties is solved.edition.ties else f"-ties-{game.ties}"
     set_up = "".join(f"-{game.index.get(card)}" for card in sorted(face_up))
-    return SHELF / f"{Path(sampled.file_name(game)).stem}{set_up}.json"
+    return SHELF / f"{Path(sampled.file_name(solved)).stem}{ties}{set_up}.json"
 
 
 def _digest(game: Game, solutions: Solutions) -> str:
-    if coverage(game).engine == "sampled":
+    if solutions.coverage(game).engine == "sampled":
         return sampled.find(solutions.store, game).digest
     tables = (exact.find(solutions.store, set_up) for set_up in set_ups(game))
     return hashlib.sha256("".join(table.contents.digest for table in tables).encode()).hexdigest()
@@ -129,7 +133,7 @@ def _rounded(share: Share) -> list[float | None]:
     return [None if figure is None else round(figure, _DIGITS + 2) for figure in share]
 
 
-def _book(game: Game, face_up: Sequence[Card], fields: dict[str, Any]) -> Book:
+def _book(game: Game, face_up: Sequence[Card], fields: dict[str, Any], covered: Coverage) -> Book:
     openings = []
     for each in fields["openings"]:
         low, high = map(Card, each["hand"])
@@ -140,6 +144,5 @@ def _book(game: Game, face_up: Sequence[Card], fields: dict[str, Any]) -> Book:
         openings.append(Opening((low, high), each["chance"], tuple(moves), Share(*each["share"])))
     endings = {Ending(tuple(won), tuple(paid)): np.array(n) for won, paid, n in fields["endings"]}
     results = Results(tuple(Share(*share) for share in fields["seats"]), endings)
-    covered = coverage(game)
     searched = not covered.has_certificate
     return book_of(game, face_up, tuple(openings), results, covered.default_rivals, searched)

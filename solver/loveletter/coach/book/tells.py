@@ -40,7 +40,8 @@ def measure_tells(
     for done, dealt in enumerate(deals(game, rounds, rng, face_up), 1):
         for before, after in pairwise(self_play(solution, dealt, rng)):
             turn = after.turns[len(before.turns) - (before.choice is not None)]
-            for words, cards in () if before.choice else _tells_of(game, turn.play):
+            is_void = before.choice or before.view(turn.seat).board.wastes(turn.play)
+            for words, cards in () if is_void else _tells_of(game, turn.play):
                 hands = (card for hand in before.hands for card in hand)
                 hidden = without((*hands, *before.undrawn), turn.play.card)
                 counting = sum(card in cards for card in hidden) / len(hidden)

@@ -13,7 +13,6 @@ from loveletter.coach.review.reviewing import Review, review
 from loveletter.errors import LoveLetterError
 from loveletter.policies import bots
 from loveletter.policies.advisor import Advisor
-from loveletter.policies.coverage import coverage
 from loveletter.policies.protocols import Policy, ask
 from loveletter.policies.rivals import checked_rivals
 from loveletter.policies.solutions import Solutions, default_solutions
@@ -47,7 +46,7 @@ class BotMatch:
     _seed: int = field(repr=False)
     _earlier: Match = field(repr=False)
     _round: Round = field(repr=False)
-    _solutions: Solutions = field(repr=False, compare=False)
+    solutions: Solutions = field(repr=False, compare=False)
     _assumed: str | None = None
     _search: bool = True
 
@@ -66,9 +65,9 @@ class BotMatch:
 
         `rivals` is the bot: by default `table` where that has a certificate, or else `advisor`.
         """
-        rivals = (
-            ("table" if coverage(game).has_certificate else "advisor") if rivals is None else rivals
-        )
+        if rivals is None:
+            is_certified = (solutions or default_solutions()).coverage(game).has_certificate
+            rivals = "table" if is_certified else "advisor"
         if seed is not None and not 0 <= seed < 2**128:
             raise LoveLetterError("a seed is a whole number from 0, of at most 128 bits")
         seed = secrets.randbits(128) if seed is None else seed
@@ -188,7 +187,7 @@ class BotMatch:
 
     @property
     def _options(self) -> dict[str, Any]:
-        return {"solutions": self._solutions, "rivals": self.assumed, "search": self._search}
+        return {"solutions": self.solutions, "rivals": self.assumed, "search": self._search}
 
     def _view_of(self, seat: Seat) -> View:
         rounds = () if self.is_play_off else self._earlier.rounds[-REMEMBERED:]
@@ -224,7 +223,7 @@ class BotMatch:
 
     def _policy(self) -> Policy:
         if self.rivals in ("advisor", "table"):
-            table = self._solutions.for_game(self._round.game)
+            table = self.solutions.for_game(self._round.game)
             return table if self.rivals == "table" else Advisor(table)
         return bots.BY_NAME[self.rivals]
 

@@ -6,7 +6,6 @@ import math
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from loveletter.policies.coverage import coverage
 from loveletter.policies.sampled import SampledSolution
 from loveletter.policies.solutions import Solutions
 from loveletter.rules import Game
@@ -44,7 +43,7 @@ def ladder(game: Game, solutions: Solutions) -> list[Rung]:
     """
     rungs, above = list[Rung](), math.inf
     measured = _measured().get(key_of(game.without_house_rules), {})
-    for bot in reversed(bots_of(game)):
+    for bot in reversed(bots_of(game, solutions)):
         found, rung = measured.get(bot), Rung(bot, *_WORDS[bot])
         if not found or found[-1] != table_behind(bot, game, solutions):
             rungs.append(rung)
@@ -54,9 +53,10 @@ def ladder(game: Game, solutions: Solutions) -> list[Rung]:
     return rungs[::-1]
 
 
-def bots_of(game: Game) -> list[str]:
+def bots_of(game: Game, solutions: Solutions) -> list[str]:
     """Where the table has a certificate the advice is the table, so there is no advisor."""
-    return [bot for bot in _WORDS if bot != "advisor" or not coverage(game).has_certificate]
+    is_certified = solutions.coverage(game).has_certificate
+    return [bot for bot in _WORDS if bot != "advisor" or not is_certified]
 
 
 def key_of(game: Game) -> str:
@@ -67,7 +67,7 @@ def key_of(game: Game) -> str:
 
 def table_behind(bot: str, game: Game, solutions: Solutions) -> str | None:
     """The digest of the sampled table that a bot plays by. A win rate holds for that one alone."""
-    if bot not in ("table", "advisor") or coverage(game).has_certificate:
+    if bot not in ("table", "advisor") or solutions.coverage(game).has_certificate:
         return ""
     try:
         solution = solutions.for_game(game)

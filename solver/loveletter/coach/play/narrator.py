@@ -36,7 +36,7 @@ class Story(NamedTuple):
 class Narrator:
     def __init__(self, log: RoundLog) -> None:
         self._log, self._views = log, dict[Seat, View]()
-        self._turns, _ = log.settled()._tracker.told()
+        self._turns = log.turns
         for seat in log.followed:
             with contextlib.suppress(IncompleteError):
                 self._views[seat] = log.view(seat)

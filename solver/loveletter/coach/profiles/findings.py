@@ -117,7 +117,7 @@ class Findings(Generic[Found]):
 @functools.lru_cache(maxsize=1)
 def _judge_of(solutions: Solutions) -> str:
     """It changes with the release, and with any table in use."""
-    files = (path for folder in solutions.store.folders for path in folder.glob("*/*.safetensors"))
+    files = (path for folder in solutions.store.folders for path in folder.rglob("*.safetensors"))
     facts = sorted((p.name, p.lstat().st_size, p.lstat().st_mtime_ns) for p in files)
     return _digest(f"{version('loveletter-solver')} {facts}")
 

@@ -14,9 +14,8 @@ from loveletter.coach.review.habits import Leak, Predictability, leaks_in, predi
 from loveletter.coach.wording import counted
 from loveletter.errors import LoveLetterError
 from loveletter.policies.analysis import NoDecisionError
-from loveletter.policies.coverage import coverage
 from loveletter.policies.rivals import Rivals
-from loveletter.policies.solutions import Solutions
+from loveletter.policies.solutions import Solutions, default_solutions
 from loveletter.records import Decision, Record, RecordError
 from loveletter.rules import RoundLog, Seat, View
 from loveletter.tables.container import TableError
@@ -130,7 +129,11 @@ def review(
     """
     notes: list[str] = []
     chosen = _chosen({"": records} if isinstance(records, Record) else records, player, notes)
-    work = [item for each in chosen for item in _work_in(each, from_round, notes)]
+    work = [
+        item
+        for each in chosen
+        for item in _work_in(each, from_round, notes, solutions or default_solutions())
+    ]
     if not work:
         raise NoDecisionError(
             "there is no move to review: a record must give a player's cards, as in "
@@ -201,11 +204,13 @@ def _chosen(records: Mapping[str, Record], player: str | None, notes: list[str])
     return chosen
 
 
-def _work_in(chosen: _Chosen, from_round: int, notes: list[str]) -> list[_Work]:
+def _work_in(
+    chosen: _Chosen, from_round: int, notes: list[str], solutions: Solutions
+) -> list[_Work]:
     check_cancelled()
     source, record, seats = chosen
     prefix, logs, work = f"{source}, " if source else "", record.rounds, []
-    notes += [f"{prefix}{note}" for note in (*coverage(record.game).notes, *record.notes)]
+    notes += [f"{prefix}{note}" for note in (*solutions.coverage(record.game).notes, *record.notes)]
     for decision in record.decisions:
         index = decision.round_index
         if index + 1 < from_round or decision.seat not in seats & logs[index].followed:

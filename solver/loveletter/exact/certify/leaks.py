@@ -18,7 +18,7 @@ from loveletter.kernels.decorators import inline, kernel
 from loveletter.kernels.simd import size
 
 OTHERWISE, LAST_TURN, RIVAL_PROTECTED, RIVAL_KNOWN, OWN_KNOWN = range(5)
-PRINCE_ON_SELF = 8
+ON_SELF = 8
 """Among kinds of move. Any other kind is its card."""
 
 LEAK = np.dtype(
@@ -95,4 +95,4 @@ def _situation(at: Record, key: int) -> int:
 
 @inline
 def _kind(move: Record) -> int:
-    return PRINCE_ON_SELF if move.target == SELF else signed(move.card)
+    return ON_SELF if move.target == SELF else signed(move.card)

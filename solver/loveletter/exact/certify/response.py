@@ -1,8 +1,12 @@
-"""The exact best response to a policy, which is the certificate.
+"""The best response to a policy, which is the certificate.
 
 It walks the unmerged tree with perfect recall and the true lead. The graph only supplies the other
 seat's policy. A visit to a node is given the other seat's range, and finds for each card that the
 responder can hold the sum, over the other's cards, of range times worth under best play.
+
+Each card in play makes that walk nine times as long. So beyond `MOST_FOR_EXACT` cards, a late range
+is replaced by the corners of a grid around it, whose results the memo can share. That only tells
+the responder a little more than they could know, so the result is an upper bound.
 """
 
 from concurrent.futures import ThreadPoolExecutor
@@ -33,6 +37,7 @@ from loveletter.kernels.simd import (
     only,
     prefetch,
     scratch,
+    size,
     splat,
     stir_lanes,
     sum_lanes,
@@ -40,11 +45,17 @@ from loveletter.kernels.simd import (
     transposed,
     vectors,
     vmax,
+    whole_part,
     zero_rows,
 )
 from loveletter.kernels.unsigned import hot_kernel, inline
 
-MAX_MEMO_SLOTS = 1 << 20
+MOST_FOR_EXACT = 13
+"""The most cards in play with which a certificate is exact."""
+
+_GRID = (0, 0, 0, 0, 0, 0, 0, 2, 2, 2, 4, 4)  # its steps, by the unseen cards; 0 is no grid
+_MOST_SLOTS, _MOST_SLOTS_WITH_GRID = 1 << 20, 1 << 24
+_ASKED = 4 * MAX_EDGES  # by one visit: an edge whose range has several cards asks for eight at most
 _UNPLAYABLE = -1e9
 _UNKNOWN, _NO, _YES = range(3)
 
@@ -72,12 +83,16 @@ class _Walk(NamedTuple):
     visits: Array
     ranges: Floats  # by visit
     worths: Floats  # by frame and move
+    grid: Array
     memo: Array
     stop: Array
 
 
 class Bracket(NamedTuple):
-    """Bounds on the first player's equilibrium share of the round."""
+    """Bounds on the first player's equilibrium share of the round.
+
+    That is a half, plus half of the tokens by which they can expect to beat the rival.
+    """
 
     lower: float
     upper: float
@@ -157,15 +172,19 @@ def _walked(
     is_table: bool,
     stop: Stop | None,
 ) -> _Walk:
-    slots = min(MAX_MEMO_SLOTS, 4 << len(graph.nodes).bit_length())
+    slots, grid = min(_MOST_SLOTS, 4 << len(graph.nodes).bit_length()), np.zeros(MAX_UNSEEN + 1)
+    if graph.positions.at["total"][graph.nodes["position"][0]] > MOST_FOR_EXACT:
+        slots = min(_MOST_SLOTS_WITH_GRID, 32 << len(graph.nodes).bit_length())
+        grid[: len(_GRID)] = _GRID
     walk = _Walk(
         responder,
         policy,
         np.full(len(graph.positions.at), _UNKNOWN if is_table else _NO, np.int8),
         np.zeros(MAX_UNSEEN, _FRAME),
-        np.zeros(MAX_UNSEEN * MAX_EDGES, _VISIT),
-        zero_rows(MAX_UNSEEN * MAX_EDGES),
+        np.zeros(MAX_UNSEEN * _ASKED, _VISIT),
+        zero_rows(MAX_UNSEEN * _ASKED),
         zero_rows(MAX_UNSEEN * MAX_MOVES),
+        grid,
         np.zeros(slots, _SLOT),
         (stop or Stop()).flag,
     )
@@ -238,7 +257,13 @@ def _open(graph: Graph, walk: _Walk, depth: int) -> None:
                 if greater(after, 0):
                     child = graph.children[node.first_child + index - at.first_edge]
                     lead = lead_after(positions, positions.edges[index], visit.lead)
-                    _ask(walk, frame, child, lead, after, i, index)
+                    # A range of several cards seldom comes twice, and the last turn is quick.
+                    is_kept = at.total > SHOWDOWN + 2 or size(greater(after, 0)) == 1
+                    if moving or walk.grid[at.total] == 0:
+                        _ask(walk, frame, child, lead, after, i, index, is_kept)
+                    else:
+                        _ask_corners(walk, frame, child, lead, after, i, index, walk.grid[at.total])
+                    prefetch(graph.nodes, child, 1)
         vectors(walk.worths)[depth * MAX_MOVES + i] = worth
 
 
@@ -264,15 +289,41 @@ def _with_certainties(
 
 @inline
 def _ask(
-    walk: _Walk, frame: Record, node: int, lead: int, cards: Vec, move: int, edge: int
+    walk: _Walk,
+    frame: Record,
+    node: int,
+    lead: int,
+    cards: Vec,
+    move: int,
+    edge: int,
+    is_kept: bool,
 ) -> None:
     visit = walk.visits[frame.end]
     visit.node, visit.lead, visit.move, visit.edge = node, lead, move, edge
-    visit.scale, visit.key = largest(cards), node << 8 | lead & 0xFF
-    vectors(walk.ranges)[frame.end] = cards = cards / visit.scale
-    visit.slot = stir_lanes(visit.key, cards) & len(walk.memo) - 1
-    prefetch(walk.memo, visit.slot, 2)
+    visit.scale, visit.slot, visit.key = 1, 0, node << 8 | lead & 0xFF
+    if is_kept:
+        visit.scale = largest(cards)
+        cards /= visit.scale
+        visit.slot = stir_lanes(visit.key, cards) & len(walk.memo) - 1
+        prefetch(walk.memo, visit.slot, 2)
+    vectors(walk.ranges)[frame.end] = cards
     frame.end += 1
+
+
+@inline
+def _ask_corners(
+    walk: _Walk, frame: Record, node: int, lead: int, cards: Vec, move: int, edge: int, steps: float
+) -> None:
+    """Asks for the ranges of whole steps that add up to `cards`: round down, then up one by one."""
+    top = largest(cards)
+    corner = whole_part(cards / top * steps)
+    rest, above = cards / top * steps - corner, 1.0
+    while above > 0:
+        below = largest(rest)
+        _ask(walk, frame, node, lead, corner, move, edge, True)
+        walk.visits[frame.end - 1].scale *= (above - below) * top / steps
+        lanes = equal(rest, splat(below))
+        corner, rest, above = corner + only(1, lanes), only(rest, ~lanes), below
 
 
 @inline

@@ -1,1 +1,1 @@
-"""Two-player classic as public positions, and the moves between them."""
+"""A two-player game as public positions, and the moves between them."""

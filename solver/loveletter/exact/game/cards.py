@@ -1,4 +1,4 @@
-"""The classic cards as lanes, sets of them as bits, and sets of pairs of them as 64 bits."""
+"""Cards as lanes, sets of them as bits, and sets of pairs of them as 64 bits."""
 
 from collections.abc import Callable
 from typing import Any, TypeAlias, cast
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from loveletter.kernels.simd import each
 from loveletter.kernels.unsigned import inline
 
-GUARD, PRIEST, BARON, HANDMAID, PRINCE, KING, COUNTESS, PRINCESS = range(8)
+LANES = 8
 NO_CARD = -1
 ANY_CARD = 0b11111111
 
@@ -20,11 +20,11 @@ LANE_EQUAL = ~(LANE_HIGHER | LANE_LOWER)
 
 SHOWDOWN = 3
 """With this many unseen cards or fewer (two hands and the face-down card), the deck is empty."""
-MAX_UNSEEN = 13
-"""The most cards that a set-up may have in play: those of the real game."""
+MAX_UNSEEN = 16
+"""The most cards that a set-up may have in play: a whole box."""
 
 Deck: TypeAlias = tuple[int, ...]
-"""The copies of each card that are not face up. It identifies a set-up."""
+"""By lane, the copies that are not face up."""
 Array: TypeAlias = NDArray[Any]
 Record: TypeAlias = Any
 """One element of a record array. Its fields are listed beside the array's dtype."""
@@ -58,5 +58,5 @@ def in_row(row: int) -> int:
 
 
 @inline
-def in_lane(lane: int) -> int:
-    return 0x0101010101010101 << lane
+def in_any_row(lanes: int) -> int:
+    return 0x0101010101010101 * lanes

@@ -6,12 +6,13 @@ settles every tie that can still happen in the same way.
 
 import numpy as np
 
-from loveletter.exact.game.cards import PRINCE, PRINCESS, SHOWDOWN, Array
+from loveletter.exact.game.cards import ANY_CARD, SHOWDOWN, Array
 from loveletter.kernels.decorators import inline, kernel
+from loveletter.kernels.simd import each
 
 FORGOTTEN = -128
 """The lead of a node whose histories differ in it. There a tie counts as half a win."""
-MAX_LEAD = 80
+MAX_LEAD = 112
 """Beyond the sum of all that a round can discard."""
 
 
@@ -22,23 +23,24 @@ def tie_result(lead: int, gain: int) -> int:
 
 
 @kernel
-def reduced_leads(decks: Array, strides: Array) -> Array:
-    """`[deck, lead + MAX_LEAD]`. Without one `card`, deck `d` is deck `d - strides[card]`."""
+def reduced_leads(decks: Array, strides: Array, sums: Array, redraws: Array, fatal: int) -> Array:
+    """`[deck, lead + MAX_LEAD]`. The other arguments describe the cards, as in `Rules`."""
     width = 2 * MAX_LEAD + 1
     level = np.zeros((len(decks), width), np.bool_)  # leads that can end in a tie with equal sums
     reduced = np.zeros((len(decks), width), np.int8)
     for deck, unseen in enumerate(decks):
         if unseen.sum() <= SHOWDOWN:
             level[deck, MAX_LEAD] = unseen.max() > 1
-        for card in range(PRINCESS if unseen.sum() > SHOWDOWN else 0):
+        for card in each(ANY_CARD & ~fatal if unseen.sum() > SHOWDOWN else 0):
             if unseen[card] == 0:
                 continue
             rest = deck - strides[card]
-            _precede(level[deck], level[rest], card + 1)
-            for lost in range(PRINCESS if card == PRINCE else 0):
+            _precede(level[deck], level[rest], sums[card])
+            for lost in each(ANY_CARD & ~fatal if redraws[card] else 0):
                 if decks[rest, lost]:
-                    _precede(level[deck], level[rest - strides[lost]], card + 1 + lost + 1)
-                    _precede(level[deck], level[rest - strides[lost]], card + 1 - lost - 1)
+                    later = level[rest - strides[lost]]
+                    _precede(level[deck], later, sums[card] + sums[lost])
+                    _precede(level[deck], later, sums[card] - sums[lost])
         for step in (-1, 1):
             for here in range(MAX_LEAD + step, MAX_LEAD + step * (MAX_LEAD + 1), step):
                 differs = level[deck, here] or level[deck, here - step]

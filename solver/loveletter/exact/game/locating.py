@@ -1,10 +1,23 @@
-"""Following the turns of a real round through the positions."""
+"""Following the turns of a real round, with each position listed only as it is met."""
 
 from typing import NamedTuple
 
+import numpy as np
+
 from loveletter.exact.game.cards import NO_CARD, Array, Record, has, signed
+from loveletter.exact.game.moves import (
+    EDGE,
+    MAX_EDGES,
+    MAX_MOVES,
+    MOVE,
+    POSITION,
+    Layer,
+    describe,
+    list_moves,
+)
 from loveletter.exact.game.positions import Positions, lead_after
-from loveletter.kernels.decorators import hot_kernel, inline
+from loveletter.exact.game.rules import Rules
+from loveletter.kernels.decorators import helper, inline, kernel
 
 NOT_FOUND = -1
 
@@ -20,6 +33,46 @@ class Step(NamedTuple):
 
 
 CARD, TARGET, GUESS, KEPT, RIVAL_CARD = range(5)
+
+
+class Sketch(NamedTuple):
+    """A root, and a position for each edge so far. None has moves until it is opened."""
+
+    positions: Positions
+    used: Array  # moves and edges
+
+
+@helper
+def sketch_from(rules: Rules, key: int) -> Sketch:
+    sketch = Sketch(_room(rules, 4 * MAX_EDGES), np.zeros(2, np.int64))
+    sketch.positions.keys[0] = key
+    describe(rules, key, sketch.positions.at[0])
+    return sketch
+
+
+@helper
+def opened(sketch: Sketch, position: int) -> Sketch:
+    """The sketch with this position's moves. It may have moved, so records of the old are void."""
+    positions, used = sketch
+    if used[0] + MAX_MOVES > len(positions.moves) or used[1] + MAX_EDGES > len(positions.edges):
+        old, positions = positions, _room(positions.rules, 4 * len(positions.edges))
+        for i in range(len(old.at)):
+            positions.keys[i], positions.at[i] = old.keys[i], old.at[i]
+        for i in range(len(old.edges)):
+            positions.moves[i], positions.edges[i] = old.moves[i], old.edges[i]
+    rules, keys, at, moves, edges = positions
+    first_edge, complete = used[1], bool(np.False_)  # A literal would be compiled apart.
+    list_moves(rules, keys[position], complete, at[position], Layer(moves, edges, keys[1:], used))
+    for edge in range(first_edge, used[1]):
+        edges[edge].target = edge + 1
+        describe(rules, keys[edge + 1], at[edge + 1])
+    return Sketch(positions, used)
+
+
+@helper
+def _room(rules: Rules, edges: int) -> Positions:
+    keys, at = np.zeros(edges + 1, np.int64), np.zeros(edges + 1, POSITION)
+    return Positions(rules, keys, at, np.zeros(edges, MOVE), np.zeros(edges, EDGE))
 
 
 @inline
@@ -53,11 +106,13 @@ def _fits(card: int, loses: int, holds: int) -> bool:
     return card == NO_CARD or (has(holds, card) if loses == NO_CARD else card == loses)
 
 
-@hot_kernel
-def locate(positions: Positions, position: int, steps: Array) -> tuple[int, int]:
-    """The position and the lead after `steps`."""
-    lead = 0
+@kernel
+def locate(rules: Rules, key: int, steps: Array) -> tuple[int, int]:
+    """The key and the lead after `steps`."""
+    sketch, position, lead = sketch_from(rules, key), signed(0), signed(0)
     for step in steps:
+        sketch = opened(sketch, position)
+        positions = sketch.positions
         at = positions.at[position]
         i = find_move(positions, at, step[CARD], step[TARGET], step[GUESS])
         if i == NOT_FOUND:
@@ -67,4 +122,4 @@ def locate(positions: Positions, position: int, steps: Array) -> tuple[int, int]
             return NOT_FOUND, 0
         position = signed(positions.edges[index].target)
         lead = lead_after(positions, positions.edges[index], lead)
-    return position, lead
+    return sketch.positions.keys[position], lead

@@ -7,35 +7,34 @@ import numpy as np
 
 from loveletter.exact.game import keys
 from loveletter.exact.game.cards import Array, Deck, Record
-from loveletter.exact.game.leads import FORGOTTEN, MAX_LEAD, reduced_leads
+from loveletter.exact.game.leads import FORGOTTEN, MAX_LEAD
 from loveletter.exact.game.moves import EDGE, MAX_EDGES, MAX_MOVES, MOVE, POSITION, Layer, expand
-from loveletter.kernels.simd import Floats, Matrix, matrices, zero_matrices
+from loveletter.exact.game.rules import Rules
+from loveletter.kernels.simd import Matrix, matrices
 from loveletter.kernels.unsigned import inline
 
 
 class Positions(NamedTuple):
+    rules: Rules
     keys: Array  # falling
     at: Array  # POSITION
     moves: Array  # MOVE
     edges: Array  # EDGE
-    deals: Floats  # by deck, the ways to deal each pair of cards from it
-    leads: Array  # by deck
 
 
-def list_positions(decks: Iterable[Deck], *, complete: bool = False) -> Positions:
-    """`complete` keeps playing the Princess, and each guess that cannot hit, as moves."""
-    decks = list(decks)
-    shape = np.max(decks, axis=0) + 1
-    unseen = np.ascontiguousarray(np.indices(shape).reshape(len(shape), -1).T)
-    strides = np.append(np.cumprod(shape[:0:-1])[::-1], 1)
+def list_positions(rules: Rules, decks: Iterable[Deck], *, complete: bool = False) -> Positions:
+    """`complete` keeps playing a fatal card, and each guess that cannot hit, as moves."""
+    return positions_from(rules, [keys.first_key(deck) for deck in decks], complete=complete)
 
-    waiting = np.array([keys.first_key(deck) for deck in decks])
+
+def positions_from(rules: Rules, roots: list[int], *, complete: bool = False) -> Positions:
+    waiting = np.array(roots)
     layers: list[tuple[Array, ...]] = []
     moves_before = edges_before = 0
-    for total in range(max(map(sum, decks)), 1, -1):
+    for total in range(sum(keys.unpack(max(roots))[0]), 1, -1):
         now = waiting >= keys.lowest_key(total)
         layer_keys = _distinct(waiting[now])[::-1].copy()
-        at, moves, edges, targets = _layer(layer_keys, strides, complete)
+        at, moves, edges, targets = _layer(rules, layer_keys, complete)
         at["first_move"] += moves_before
         at["first_edge"] += edges_before
         moves["first_edge"] += edges_before
@@ -45,10 +44,7 @@ def list_positions(decks: Iterable[Deck], *, complete: bool = False) -> Position
 
     all_keys, at, moves, edges, targets = map(_join, zip(*layers, strict=True))
     edges["target"] = np.searchsorted(-all_keys, -targets)
-    leads = reduced_leads(unseen, strides)
-    deals = zero_matrices(len(unseen))
-    deals[:] = unseen[:, :, None] * (unseen[:, None, :] - np.eye(8))
-    return Positions(all_keys, at, moves, edges, deals, leads)
+    return Positions(rules, all_keys, at, moves, edges)
 
 
 def first_position(positions: Positions, deck: Deck) -> int:
@@ -58,7 +54,7 @@ def first_position(positions: Positions, deck: Deck) -> int:
 
 @inline
 def deals(positions: Positions, deck: int) -> Matrix:
-    return matrices(positions.deals)[deck]
+    return matrices(positions.rules.deals)[deck]
 
 
 @inline
@@ -66,17 +62,18 @@ def lead_after(positions: Positions, edge: Record, lead: int) -> int:
     """The next mover's lead."""
     if lead == FORGOTTEN:
         return FORGOTTEN
-    reduced: int = positions.leads[positions.at[edge.target].deck, MAX_LEAD - lead - edge.gain]
+    deck = positions.at[edge.target].deck
+    reduced: int = positions.rules.leads[deck, MAX_LEAD - lead - edge.gain]
     return reduced
 
 
-def _layer(layer_keys: Array, strides: Array, complete: bool) -> tuple[Array, Array, Array, Array]:
+def _layer(rules: Rules, layer_keys: Array, complete: bool) -> tuple[Array, Array, Array, Array]:
     count = len(layer_keys)
     at = np.zeros(count, POSITION)
     # The room that goes unused is never touched, so it costs no memory.
     moves, edges = np.zeros(count * MAX_MOVES, MOVE), np.zeros(count * MAX_EDGES, EDGE)
     out = Layer(moves, edges, np.zeros(len(edges), np.int64), np.zeros(2, np.int64))
-    expand(layer_keys, strides, complete, at, out)
+    expand(rules, layer_keys, complete, at, out)
     return at, moves[: out.used[0]], edges[: out.used[1]], out.targets[: out.used[1]]
 
 

@@ -1,9 +1,10 @@
 """No table passes up a certain win, or takes a certain loss when another move might not lose.
 
-A result is certain if the move ends the round that way whatever the hidden cards are.
+A result is certain if the move ends the round that way whatever the hidden cards are. While two
+tokens are at stake, only a win of both counts: one may be worth passing up, or giving away.
 """
 
-from loveletter.exact.game.cards import Record, pairs
+from loveletter.exact.game.cards import ANY_CARD, Record, pairs
 from loveletter.exact.game.leads import MAX_LEAD
 from loveletter.exact.game.moves import MAX_MOVES
 from loveletter.exact.game.positions import Positions, deals
@@ -30,7 +31,9 @@ def _certain(positions: Positions, at: Record, move: Record, lead: int) -> tuple
     worth = sum_rows(at_once(positions, move, lead))
     ways = sum_rows(entries(deals(positions, move.deck), pairs(move.theirs, move.kept)))
     # Anything short of certain misses by half a deal at least.
-    return greater(worth, ways - 0.1) & move.kept, greater(splat(0.1) - ways, worth) & move.kept
+    wins = greater(worth, ways + only(ways, move.raised) - 0.1)
+    losses = ANY_CARD if move.is_spare else greater(splat(0.1) - ways, worth) & ~move.raised
+    return wins & move.kept, losses & move.kept
 
 
 @inline

@@ -5,8 +5,8 @@ reach times deals. Rows are the rival's card and lanes the mover's. A node's cel
 point of view, so there the rows are its own mover's card.
 """
 
-from loveletter.exact.game.cards import KING, NO_CARD, Record
-from loveletter.exact.game.moves import SELF
+from loveletter.exact.game.cards import NO_CARD, Record
+from loveletter.exact.game.moves import BY_RIVALS_CARD, MOVER_REDRAWS, RIVAL_REDRAWS, WHOLE
 from loveletter.exact.graph.nodes import Graph
 from loveletter.kernels.simd import (
     Floats,
@@ -72,18 +72,19 @@ def push(graph: Graph, move: Record, played: Matrix, first_child: int, cells: Fl
 
     This is `across` for each edge, touching no more rows than it must.
     """
+    if move.route == WHOLE:
+        matrices(cells)[graph.children[first_child]] += played
+        return
     rows = scratch(8)
-    matrices(rows)[0] = transposed(played) if move.target == SELF else played
+    matrices(rows)[0] = transposed(played) if move.route == MOVER_REDRAWS else played
     for j in range(move.edges):
         edge, child = graph.positions.edges[move.first_edge + j], graph.children[first_child + j]
-        if move.target == SELF:
-            matrices(cells)[child] += in_lanes(rows[edge.mover_loses] * edge.chance)
-        elif move.card == KING and edge.rival_loses != NO_CARD:
-            swapped = rows[edge.rival_loses][edge.mover_loses]
-            vectors(cells)[8 * child + edge.rival_shown] += swapped
-        elif edge.rival_loses != NO_CARD:
-            matrices(cells)[child] += rows[edge.rival_loses] * edge.chance
-        elif edge.rival_shown != NO_CARD:
+        if move.route == BY_RIVALS_CARD:
             vectors(cells)[8 * child + edge.rival_shown] += rows[edge.rival_shown]
+        elif move.route == MOVER_REDRAWS:
+            matrices(cells)[child] += in_lanes(rows[edge.mover_loses] * edge.chance)
+        elif move.route == RIVAL_REDRAWS:
+            matrices(cells)[child] += rows[edge.rival_loses] * edge.chance
         else:
-            matrices(cells)[child] += matrices(rows)[0]
+            traded = rows[edge.rival_loses][edge.mover_loses]
+            vectors(cells)[8 * child + edge.rival_shown] += traded

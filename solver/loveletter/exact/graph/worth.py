@@ -1,20 +1,27 @@
 """How value flows up a graph: each formula mirrors one of `reach`.
 
-The worth of a pair of hands is the mover's expected return, from -1 to 1, times the number of ways
-to deal them. So reach times worth is expected return. Rows are the rival's card and lanes the
-mover's. A node's cell keeps its parents' point of view: worth to the player who has just moved.
+The worth of a pair of hands is the mover's expected return, in tokens, times the number of ways to
+deal them. So reach times worth is expected return. Rows are the rival's card and lanes the mover's.
+A node's cell keeps its parents' point of view: worth to the player who has just moved.
 """
 
 from loveletter.exact.game.cards import (
-    KING,
     LANE_EQUAL,
     LANE_HIGHER,
     LANE_LOWER,
     NO_CARD,
     Record,
+    in_any_row,
+    in_row,
 )
 from loveletter.exact.game.leads import tie_result
-from loveletter.exact.game.moves import MAX_MOVES, SELF
+from loveletter.exact.game.moves import (
+    BY_RIVALS_CARD,
+    MAX_MOVES,
+    MOVER_REDRAWS,
+    RIVAL_REDRAWS,
+    WHOLE,
+)
 from loveletter.exact.game.positions import Positions, deals
 from loveletter.exact.graph.nodes import Graph
 from loveletter.exact.graph.reach import across
@@ -46,11 +53,21 @@ def at_once(positions: Positions, move: Record, lead: int) -> Matrix:
     """A move's worth where it ends the round, and zero elsewhere."""
     ways = deals(positions, move.deck)
     worth = entries(ways, move.wins) - entries(ways, move.losses)
-    for j in range(move.edges if move.final else 0):
+    if move.is_paid:
+        worth += second_tokens(positions, move)
+    if move.ties:
+        worth += entries(ways, LANE_EQUAL & in_any_row(move.ties)) * tie_result(lead, move.gain)
+    for j in range(move.edges if move.final and move.route >= RIVAL_REDRAWS else 0):
         edge = positions.edges[move.first_edge + j]
         showdown = _showdown(positions, positions.at[edge.target], tie_result(lead, edge.gain))
         worth += entries(across(edge, showdown), edge.taken_by)
     return worth
+
+
+@inline
+def second_tokens(positions: Positions, move: Record) -> Matrix:
+    """The deals in which a guess hits."""
+    return entries(deals(positions, move.deck), move.wins & in_row(move.guess))
 
 
 @inline
@@ -72,33 +89,33 @@ def of_move(graph: Graph, move: Record, lead: int, first_child: int, cells: Floa
     """Lanes are the card kept. The move's children start at `graph.children[first_child]`."""
     if move.final:
         return at_once(graph.positions, move, lead)
-    worth = _pull(graph, move, first_child, cells)
+    worth = pull(graph, move, first_child, cells)
     if move.wins:
-        worth += entries(deals(graph.positions, move.deck), move.wins)
+        worth += entries(deals(graph.positions, move.deck), move.wins) * (1 + move.is_paid)
     if move.losses:
         worth -= entries(deals(graph.positions, move.deck), move.losses)
     return worth
 
 
 @inline
-def _pull(graph: Graph, move: Record, first_child: int, cells: Floats) -> Matrix:
+def pull(graph: Graph, move: Record, first_child: int, cells: Floats) -> Matrix:
     """The mirror of `push`. A cell is zero outside its position's `hands`."""
+    if move.route == WHOLE:
+        return matrices(cells)[graph.children[first_child]]
     rows = scratch(8)
     matrices(rows)[0] = in_rows(0)
     for j in range(move.edges):
         edge, child = graph.positions.edges[move.first_edge + j], graph.children[first_child + j]
-        if move.target == SELF:
-            rows[edge.mover_loses] = sum_lanes(matrices(cells)[child]) * edge.chance
-        elif move.card == KING and edge.rival_loses != NO_CARD:
-            swapped = cells[child, edge.rival_shown, edge.rival_loses]
-            rows[edge.rival_loses] += only(swapped, 1 << edge.mover_loses)
-        elif edge.rival_loses != NO_CARD:
-            rows[edge.rival_loses] = sum_rows(matrices(cells)[child]) * edge.chance
-        elif edge.rival_shown != NO_CARD:
+        if move.route == BY_RIVALS_CARD:
             rows[edge.rival_shown] = vectors(cells)[8 * child + edge.rival_shown]
+        elif move.route == MOVER_REDRAWS:
+            rows[edge.mover_loses] = sum_lanes(matrices(cells)[child]) * edge.chance
+        elif move.route == RIVAL_REDRAWS:
+            rows[edge.rival_loses] = sum_rows(matrices(cells)[child]) * edge.chance
         else:
-            return matrices(cells)[child]  # the move has no other edge
-    return transposed(matrices(rows)[0]) if move.target == SELF else matrices(rows)[0]
+            traded = cells[child, edge.rival_shown, edge.rival_loses]
+            rows[edge.rival_loses] += only(traded, 1 << edge.mover_loses)
+    return transposed(matrices(rows)[0]) if move.route == MOVER_REDRAWS else matrices(rows)[0]
 
 
 @inline
@@ -117,16 +134,3 @@ def of_moves(positions: Positions, at: Record, worths: Vecs, policy: Vecs, row: 
             held_it[move.card] = sum_lanes(of_card) * move.chance
             of_card, played = in_rows(0), False
     return entries((transposed(drew_it) + matrices(held_it)[0]) * -1, at.hands)
-
-
-@inline
-def of_node(graph: Graph, node: Record, policy: Vecs, row: int, cells: Floats) -> Matrix:
-    """A node's cell, from its children's."""
-    at, child = graph.positions.at[node.position], node.first_child
-    worths = scratch(MOVES_ROWS)
-    for i in range(at.moves):
-        move = graph.positions.moves[at.first_move + i]
-        if greater(policy[row + i], 0):
-            matrices(worths)[i] = of_move(graph, move, node.lead, child, cells)
-        child += move.edges
-    return of_moves(graph.positions, at, worths, policy, row)

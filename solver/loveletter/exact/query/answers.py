@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from loveletter.exact.game.cards import GUARD, NO_CARD, PRINCESS, Array, Record, has, signed
+from loveletter.exact.game.cards import NO_CARD, Array, Record, has, signed
 from loveletter.exact.game.leads import FORGOTTEN
 from loveletter.exact.game.locating import (
     CARD,
@@ -13,32 +13,31 @@ from loveletter.exact.game.locating import (
     NOT_FOUND,
     RIVAL_CARD,
     TARGET,
+    Sketch,
     find_edge,
     find_move,
+    opened,
+    sketch_from,
 )
 from loveletter.exact.game.moves import MAX_MOVES, RIVAL
 from loveletter.exact.game.positions import Positions, deals, lead_after
 from loveletter.exact.graph.mixing import room_for_options
 from loveletter.exact.graph.reach import carry, holding
-from loveletter.exact.query.values import (
-    MINE,
-    RANGES,
-    THEIRS,
-    THEIRS_STRICT,
-    Values,
-    move_worths,
-    policy_at,
-)
-from loveletter.kernels.decorators import inline, kernel
-from loveletter.kernels.simd import Floats, Vec, only, vectors, vsum
+from loveletter.exact.query.outlook import MEASURES, TOKENS, Outlook
+from loveletter.exact.query.served import MINE, RANGES, THEIRS, THEIRS_STRICT, Served, child_of
+from loveletter.exact.query.values import move_worths, policy_at
+from loveletter.kernels.decorators import helper, inline, kernel
+from loveletter.kernels.simd import Floats, Vec, each, only, vectors, vsum
 
 SLIP = 0.001
 """The chance, in beliefs, of each move that the solution would not make."""
 
+_PLAYED = MEASURES  # the column after a move's measures
+
 
 class Answer(NamedTuple):
     probabilities: list[float]  # of each move asked about
-    returns: list[float]
+    outlooks: list[Outlook]  # likewise, if they were asked for
     belief: list[float]  # by card
     counting_odds: list[float]
     off_path: bool
@@ -47,63 +46,75 @@ class Answer(NamedTuple):
 class Spot(NamedTuple):
     """All that is public at the start of a turn. The ranges are named from the viewer's side."""
 
+    key: int
     node: int
     lead: int
     ranges: Floats
 
 
-def spot_after(values: Values, steps: Array, *, viewer_moves: bool = True) -> Spot:
+def spot_after(served: Served, steps: Array, *, viewer_moves: bool = True) -> Spot:
     """`steps` start at the root, as everywhere here, and must fit some deal."""
-    ranges = np.empty((RANGES, 8), np.float32)
-    node, lead, _ = _follow(values, steps, (len(steps) + (not viewer_moves)) % 2, ranges)
-    return Spot(node, lead, ranges)
+    ranges, viewer = np.empty((RANGES, 8), np.float32), (len(steps) + (not viewer_moves)) % 2
+    return Spot(*_spot_after(served, steps, viewer, ranges), ranges)
 
 
-def answer(values: Values, steps: Array, moves: Array, *, with_returns: bool) -> Answer | None:
+def answer(served: Served, steps: Array, moves: Array, *, with_outlooks: bool) -> Answer | None:
     """`moves` are the legal ones, as steps. `None` if no deal fits the history."""
-    by_move, by_card = np.zeros((2, len(moves))), np.zeros((RANGES, 8), np.float32)
-    fits, off_path = _answer(values, steps, moves, with_returns, by_move, by_card)
+    by_move, by_card = np.zeros((len(moves), MEASURES + 1)), np.zeros((RANGES, 8), np.float32)
+    seat, off_path = _answer(served, steps, moves, with_outlooks, by_move, by_card)
+    if seat == NOT_FOUND:
+        return None
     belief, counting_odds = by_card[:2].tolist()
-    probabilities, returns = by_move.tolist()
-    return Answer(probabilities, returns, belief, counting_odds, off_path) if fits else None
+    rows = by_move[:, :_PLAYED].tolist() if with_outlooks else []
+    outlooks = [Outlook.of(seat, row) for row in rows]
+    return Answer(by_move[:, _PLAYED].tolist(), outlooks, belief, counting_odds, off_path)
 
 
-def likely_guesses(values: Values, steps: Array, viewer: int) -> list[int]:
-    """The cards that the Guard of the last step may have named, likeliest first."""
-    chances = _guess_chances(values, steps, viewer)
+def likely_guesses(served: Served, steps: Array, viewer: int) -> list[int]:
+    """The cards that the last step may have named, likeliest first."""
+    chances = _guess_chances(served, steps, viewer)
     return [int(card) for card in np.argsort(-chances, kind="stable") if chances[card] > 0]
 
 
-@kernel
-def _follow(values: Values, steps: Array, viewer: int, ranges: Floats) -> tuple[int, int, bool]:
-    """Fills `ranges`. Gives the node, the lead, and whether the viewer strayed.
+class _Reached(NamedTuple):
+    sketch: Sketch
+    position: int  # opened, or NOT_FOUND
+    node: int
+    lead: int
+    policy: Floats
+    strayed: bool  # the viewer did
 
-    The viewer is 0 if the first step is theirs, and otherwise 1.
-    """
-    graph, positions = values.strategy.graph, values.strategy.graph.positions
-    options, policy = room_for_options(), np.empty((MAX_MOVES, 8), np.float32)
-    index, lead, strayed = 0, signed(graph.nodes[0].lead), False
-    lead = 0 if lead == FORGOTTEN else lead
+
+@helper
+def _follow(served: Served, steps: Array, viewer: int, ranges: Floats) -> _Reached:
+    """Fills `ranges`. The viewer is 0 if the first step is theirs, and otherwise 1."""
+    sketch, options = sketch_from(served.rules, -served.falling_keys[0]), room_for_options()
+    position, node, turn, strayed = signed(0), signed(0), 0, bool(np.False_)
+    lead = signed(0 if served.leads[0] == FORGOTTEN else served.leads[0])
     for kind in range(RANGES):
-        vectors(ranges)[kind] = vectors(values.prior)[kind]
-    for turn, step in enumerate(steps):
-        node = graph.nodes[index]
-        at = positions.at[node.position]
+        vectors(ranges)[kind] = vectors(served.prior)[kind]
+    while True:
+        sketch = opened(sketch, position)
+        positions = sketch.positions
+        at, policy = (
+            positions.at[position],
+            policy_at(served, positions, position, node, lead, options),
+        )
+        if turn == len(steps):
+            return _Reached(sketch, position, node, lead, policy, strayed)
+        step = steps[turn]
         i = find_move(positions, at, step[CARD], step[TARGET], step[GUESS])
-        if i == NOT_FOUND:
-            return NOT_FOUND, 0, False
-        move = positions.moves[at.first_move + i]
-        edge = find_edge(positions, move, step)
-        if edge == NOT_FOUND or move.final:
-            return NOT_FOUND, 0, False
-        policy_at(values.strategy, index, lead, options, policy)
-        is_mine = turn % 2 == viewer
+        move = positions.moves[at.first_move + max(i, 0)]
+        index = find_edge(positions, move, step)
+        if i == NOT_FOUND or index == NOT_FOUND or move.final:
+            return _Reached(sketch, signed(NOT_FOUND), node, lead, policy, strayed)
+        edge, is_mine = positions.edges[index], turn % 2 == viewer
         if is_mine:
             strayed |= policy[i, step[KEPT]] == 0
-        _update(ranges, MINE if is_mine else THEIRS, move, positions.edges[edge], policy, i)
-        index = graph.children[node.first_child + edge - at.first_edge]
-        lead = lead_after(positions, positions.edges[edge], lead)
-    return index, lead, strayed
+        _update(ranges, MINE if is_mine else THEIRS, move, edge, policy, i)
+        position, turn = signed(edge.target), turn + 1
+        node = child_of(served, node, index - signed(at.first_edge), positions.keys[position])
+        lead = signed(lead_after(positions, edge, lead))
 
 
 @inline
@@ -117,38 +128,44 @@ def _update(ranges: Floats, mover: int, move: Record, edge: Record, policy: Floa
 
 
 @kernel
-def _answer(
-    values: Values, steps: Array, moves: Array, with_returns: bool, by_move: Array, ranges: Floats
-) -> tuple[bool, bool]:
-    """Says whether any deal fits and whether anyone strayed. Leaves belief and odds in `ranges`."""
-    index, lead, strayed = _follow(values, steps, len(steps) % 2, ranges)
-    if index == NOT_FOUND:
-        return False, False
-    positions = values.strategy.graph.positions
-    at = positions.at[values.strategy.graph.nodes[index].position]
-    policy, worths = np.empty((MAX_MOVES, 8), np.float32), np.zeros((MAX_MOVES, 8), np.float32)
-    policy_at(values.strategy, index, lead, room_for_options(), policy)
+def _spot_after(served: Served, steps: Array, viewer: int, ranges: Floats) -> tuple[int, int, int]:
+    now = _follow(served, steps, viewer, ranges)
+    return now.sketch.positions.keys[now.position], now.node, now.lead
 
-    hand = 1 << moves[0, CARD] | 1 << moves[0, KEPT]
-    if with_returns:
-        move_worths(values, index, lead, hand, vectors(ranges)[THEIRS], worths)
+
+@kernel
+def _answer(
+    served: Served, steps: Array, moves: Array, with_outlooks: bool, by_move: Array, ranges: Floats
+) -> tuple[int, bool]:
+    """The seat if any deal fits, and whether anyone strayed. Belief and odds go in `ranges`."""
+    sketch, position, node, lead, policy, strayed = _follow(served, steps, len(steps) % 2, ranges)
+    if position == NOT_FOUND:
+        return NOT_FOUND, False
+    positions, worths = sketch.positions, np.zeros((0, 8), np.float32)
+    at, theirs = positions.at[position], vectors(ranges)[THEIRS]
     ways = _ways(positions, at, moves[0])
-    total = vsum(vectors(ranges)[THEIRS] * ways)
-    if total == 0:
-        return False, False
+    if vsum(theirs * ways) == 0:
+        return NOT_FOUND, False
+    if with_outlooks:
+        hand = 1 << moves[0, CARD] | 1 << moves[0, KEPT]
+        worths = move_worths(served, sketch, position, node, lead, hand, ranges[THEIRS:])
+    most = 2 if served.rules.paying else 1
     for row, step in enumerate(moves):
         i = find_move(positions, at, step[CARD], step[TARGET], step[GUESS])
         if i == NOT_FOUND or not has(positions.moves[at.first_move + i].kept, step[KEPT]):
-            by_move[1, row] = -1  # the Princess
+            by_move[row, TOKENS] = -1  # a fatal card
             continue
-        if _names_it(positions.moves[at.first_move + i], step[GUESS]):
-            by_move[0, row] = policy[i, step[KEPT]]
-        weight = vsum(vectors(ranges)[THEIRS] * _ways(positions, at, step))
-        by_move[1, row] = min(1, max(-1, worths[i, step[KEPT]] / weight))
+        move = positions.moves[at.first_move + i]
+        if move.named == step[GUESS]:
+            by_move[row, _PLAYED] = policy[i, step[KEPT]]
+        weight = vsum(theirs * _ways(positions, at, step))
+        for kept in range(len(worths) // MAX_MOVES):
+            expected = worths[kept * MAX_MOVES + i, step[KEPT]] / weight
+            by_move[row, served.measures[kept]] = min(most, max(-most, expected))
     strayed |= vsum(vectors(ranges)[THEIRS_STRICT] * ways) == 0
-    vectors(ranges)[0] = vectors(ranges)[THEIRS] * ways / total
+    vectors(ranges)[0] = theirs * ways / vsum(theirs * ways)
     vectors(ranges)[1] = ways / vsum(ways)
-    return True, strayed
+    return signed(sketch.positions.at[position].seat), strayed
 
 
 @inline
@@ -161,33 +178,18 @@ def _ways(positions: Positions, at: Record, step: Array) -> Vec:
     return only(0, 0)
 
 
-@inline
-def _names_it(move: Record, guess: int) -> bool:
-    """Of the guesses that cannot hit, the highest is named. Any other rule could leak the hand."""
-    if move.card != GUARD or move.target != RIVAL or move.guess != NO_CARD:
-        return True
-    highest = PRINCESS
-    while has(move.theirs, highest):
-        highest -= 1
-    return guess == highest
-
-
 @kernel
-def _guess_chances(values: Values, steps: Array, viewer: int) -> Array:
+def _guess_chances(served: Served, steps: Array, viewer: int) -> Array:
     ranges, chances = np.empty((RANGES, 8), np.float32), np.zeros(8)
-    index, lead, _ = _follow(values, steps[:-1], viewer, ranges)
-    if index == NOT_FOUND:
-        return chances
-    positions, step = values.strategy.graph.positions, steps[-1]
-    at = positions.at[values.strategy.graph.nodes[index].position]
-    policy = np.empty((MAX_MOVES, 8), np.float32)
-    policy_at(values.strategy, index, lead, room_for_options(), policy)
-    for guess in range(GUARD + 1, 8):
-        i = find_move(positions, at, GUARD, RIVAL, guess)
+    now, step = _follow(served, steps[:-1], viewer, ranges), steps[-1]
+    for guess in each(0 if now.position == NOT_FOUND else served.rules.nameable):
+        positions = now.sketch.positions
+        at = positions.at[now.position]
+        i = find_move(positions, at, step[CARD], RIVAL, guess)
         if i != NOT_FOUND and guess != step[RIVAL_CARD]:
             move = positions.moves[at.first_move + i]
-            if _names_it(move, guess):
-                chances[guess] = _likelihood(positions, move, step, ranges, policy, i)
+            if move.named == guess:
+                chances[guess] = _likelihood(positions, move, step, ranges, now.policy, i)
     return chances
 
 

@@ -8,8 +8,9 @@ from functools import partial
 from typing import NamedTuple, TypeAlias
 
 from loveletter.exact.game.cards import Array
+from loveletter.exact.game.keys import unpack
 from loveletter.exact.query.answers import spot_after
-from loveletter.exact.query.values import Values
+from loveletter.exact.query.served import Served
 from loveletter.exact.resolving.subgame import Resolved, resolve
 from loveletter.kernels.simd import Floats
 
@@ -25,30 +26,30 @@ Remember: TypeAlias = Callable[[Hashable, Callable[[], Resolved | None]], Resolv
 
 
 class Searched(NamedTuple):
-    values: Values
+    served: Served
     steps: Array
-    """Those since the root of `values`."""
+    """Those since the root of `served`."""
     rises_pp: Floats
-    """Of the re-solve that made `values`."""
+    """Of the re-solve that made `served`."""
 
 
-def search(table: Values, steps: Array, remember: Remember) -> Searched | None:
+def search(table: Served, steps: Array, remember: Remember) -> Searched | None:
     """The strategy that is in charge after `steps`, or `None` if that is still the table.
 
     A rival gains at most the sum, along one round, of each re-solve's largest rise. So each
     re-solve is allowed a share of what the earlier ones have left of the tolerance.
     """
-    values, start, left_pp = table, 0, TOLERANCE_PP
+    served, start, left_pp = table, 0, TOLERANCE_PP
     found: Searched | None = None
     chain: tuple[Hashable, ...] = ()
     for turn in range(len(steps) % 2, len(steps) + 1, 2):
-        spot, graph = spot_after(values, steps[start:turn]), values.strategy.graph
-        if graph.positions.at["total"][graph.nodes["position"][spot.node]] > MOST_UNSEEN:
+        spot = spot_after(served, steps[start:turn])
+        if sum(unpack(spot.key)[0]) > MOST_UNSEEN:
             continue
         key = (*chain, spot.node, spot.lead, spot.ranges.tobytes())
-        solve = partial(resolve, values.strategy, spot, _SHARE_OF_TOLERANCE * left_pp)
+        solve = partial(resolve, served, spot, _SHARE_OF_TOLERANCE * left_pp)
         if resolved := remember(key, solve):
-            values, start, chain = resolved.values, turn, key
+            served, start, chain = resolved.served, turn, key
             left_pp -= max(0.0, float(resolved.rises_pp.max()))
-            found = Searched(values, steps[start:], resolved.rises_pp)
+            found = Searched(served, steps[start:], resolved.rises_pp)
     return found

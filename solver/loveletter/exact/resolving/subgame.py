@@ -13,10 +13,17 @@ import numpy as np
 from loveletter._cancelling import check_cancelled
 from loveletter.exact.certify.response import best_worth
 from loveletter.exact.game.cards import lanes_of
-from loveletter.exact.graph.excerpts import below
 from loveletter.exact.graph.strategy import Strategy, policy_of
 from loveletter.exact.query.answers import Spot
-from loveletter.exact.query.values import MINE, MINE_STRICT, THEIRS, THEIRS_STRICT, Values, evaluate
+from loveletter.exact.query.served import (
+    MINE,
+    MINE_STRICT,
+    THEIRS,
+    THEIRS_STRICT,
+    Served,
+    below,
+    serve,
+)
 from loveletter.exact.train.entry import entered, entry_of, with_bounds
 from loveletter.exact.train.refine import Root, Split, refine
 from loveletter.exact.train.selfplay import Played, alternating, copied, settled, warm
@@ -38,15 +45,15 @@ _MOST_WORK, _WORK_BETWEEN_LOOKS = 800_000, 20_000
 
 
 class Resolved(NamedTuple):
-    values: Values
+    served: Served
     """Its root is the mover's turn, and its prior has the rival's range that it was trained for."""
     rises_pp: Floats
     """By the rival's card, how far its best result has risen. Most are below zero."""
 
 
-def resolve(old: Strategy, spot: Spot, tolerance_pp: float) -> Resolved | None:
+def resolve(old: Served, spot: Spot, tolerance_pp: float) -> Resolved | None:
     """`None` if no new strategy was found within the tolerance."""
-    subgame = _Subgame(below(old, spot.node), spot)
+    subgame = _Subgame(below(old, spot.key, spot.node), spot)
     for played in subgame.candidates():
         theirs = _scaled(entered(subgame.entry))
         new = rounded(played, _GRAIN, entry_of(subgame.mine, theirs))
@@ -54,7 +61,7 @@ def resolve(old: Strategy, spot: Spot, tolerance_pp: float) -> Resolved | None:
             prior = np.empty_like(spot.ranges)
             prior[[THEIRS, THEIRS_STRICT]] = theirs
             prior[[MINE, MINE_STRICT]] = subgame.mine, subgame.strict
-            return Resolved(evaluate(new, prior), rises_pp)
+            return Resolved(serve(new, tuple(old.measures.tolist()), prior), rises_pp)
     return None
 
 
@@ -66,7 +73,7 @@ class _Subgame:
         self._old, self._lead = Played(old.graph, policy_of(old)), spot.lead
         self._rival = 1 - int(at["seat"])
         mine, theirs = lanes_of(at["mine"]), lanes_of(at["theirs"])
-        ways = old.graph.positions.deals[at["deck"]] * np.outer(mine, theirs)
+        ways = old.graph.positions.rules.deals[at["deck"]] * np.outer(mine, theirs)
 
         # The certificate is about a mover who never slips. One who plainly has done so has none
         # left, and then the bounds are for the range that allows for slips.

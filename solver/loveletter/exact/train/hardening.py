@@ -15,7 +15,7 @@ from loveletter.kernels.simd import zero_rows
 
 RIVAL_WARMTH = 0.6
 # A rival who exploits a policy goes wherever it is weak, so the fine graph must be broad.
-_RIVAL_SLIP, _LEVELS = 0.2, 8.0
+_RIVAL_SLIP, _LEVELS = 0.12, 6.0
 _KEEP_LOSS = 0.9  # a move that has been bad must prove itself, or it would feed on the rival's lag
 
 

@@ -177,8 +177,10 @@ def _branch(
             target, behind = positions.at[edge.target], source.children[origin.first_child + offset]
             arriving = entries(reach.across(edge, entries(played, edge.taken_by)), target.hands)
             flow, key = _bucket(split, target, deals(positions, target.deck), arriving)
-            known = flow >= split.forget_below
+            known = flow >= split.forget_below or not positions.rules.has_leads
             lead = lead_after(positions, edge, node.lead) if known else FORGOTTEN
+            if target.seat == split.watched and target.total == SHOWDOWN + 1:
+                key = 0  # Nobody is left to act on what its range tells.
             key = stir(stir(key, lead), 0 if split.watched == BOTH_SEATS else behind)
             # The position is kept whole, so that a collision only merges two of its nodes.
             key = key << 24 | edge.target

@@ -14,7 +14,7 @@ from loveletter.rules.moves import ANSWERS, Choice, ChoiceKind, Move
 from loveletter.rules.snapshot import Snapshot
 from loveletter.rules.telling import untold
 from loveletter.rules.told.tracker import Note, Tracker
-from loveletter.rules.turn import known
+from loveletter.rules.turn import Turn, known
 from loveletter.rules.view import View
 from loveletter.rules.wording import who, whom
 
@@ -140,6 +140,11 @@ class RoundLog:
     def events(self) -> tuple[Event, ...]:
         """As given, but with each play as `legal_moves` would have it."""
         return self._tracker.events
+
+    @property
+    def turns(self) -> tuple[Turn, ...]:
+        """With every card that has been told, whoever saw it."""
+        return self._now.told()[0]
 
     @property
     def last_play_is_wasted(self) -> bool:

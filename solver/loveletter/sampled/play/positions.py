@@ -1,4 +1,4 @@
-"""The counting bot's moves in two-player classic, from a public position and no history."""
+"""The counting bot's moves in a game for two, from a public position and no history."""
 
 import functools
 import threading
@@ -8,33 +8,33 @@ import numpy as np
 from numpy.typing import NDArray
 
 from loveletter.kernels.compact import kernel
-from loveletter.rules import Game, Play
+from loveletter.rules import Edition, Game, Play
+from loveletter.rules.steps import Guess
 from loveletter.sampled.game.cards import NONE, has
 from loveletter.sampled.game.moves import card_of, list_moves, named_of, target_of
 from loveletter.sampled.game.state import SHOWN_TO
 from loveletter.sampled.play.rollouts import workspace
 from loveletter.sampled.players.counting import count_cards
 
-CLASSIC = Game()
-
 _local = threading.local()
 
 
 def count_cards_at(
-    unseen: int, mine: int, theirs: int, rival_protected: bool, low: int, high: int
+    game: Game, unseen: int, mine: int, theirs: int, rival_protected: bool, low: int, high: int
 ) -> dict[Play, float]:
     """`unseen` has four bits for each card, and the two sets one. The mover is in seat 0."""
-    if not hasattr(_local, "work"):
-        _local.work = np.array([workspace(CLASSIC)])
-    return dict(_mix(_best_moves(_local.work, unseen, mine, theirs, rival_protected, low, high)))
+    if getattr(_local, "game", None) is not game:
+        _local.game, _local.work = game, np.array([workspace(game)])
+    slots = _best_moves(_local.work, unseen, mine, theirs, rival_protected, low, high)
+    return dict(_mix(game.edition, slots))
 
 
 @functools.cache
-def _mix(slots: int) -> dict[Play, float]:
-    cards, plays = CLASSIC.cards, []
-    for card in cards:
-        plays += [Play(card), Play(card, 0), Play(card, 1)]
-    plays += [Play(cards[0], 1, card) for card in cards]
+def _mix(edition: Edition, slots: int) -> dict[Play, float]:
+    cards = [row.card for row in edition.table]
+    guesser = next(row.card for row in edition.table if row.action.has(Guess))
+    plays = [Play(card, target) for card in cards for target in (None, 0, 1)]
+    plays += [Play(guesser, 1, card) for card in cards]
     return {play: 1 / slots.bit_count() for slot, play in enumerate(plays) if slots >> slot & 1}
 
 

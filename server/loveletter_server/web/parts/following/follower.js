@@ -3,7 +3,6 @@
 import { button, later, notify } from "../../actions.js";
 import { call, given } from "../../api.js";
 import { announce, columns, fill, h, lead, note, panel, row } from "../../dom.js";
-import { listed } from "../../words.js";
 import { adviceOn, numbers, recommendation } from "../advice.js";
 import { faceUpPicker } from "../cards.js";
 import { useRules } from "../games.js";
@@ -127,14 +126,12 @@ const advice = ({ state, scene }, host, asking, figures) =>
     const reputations = (await rivalsAt(host, scene)).map(({ reputation }) => given(reputation));
     const advice = await adviceOn(state.recordText, host.id, undefined, signal, reputations);
     const isAssumed = (/** @type {string} */ text) =>
-      Boolean(state.setUp?.snapshot) && advice.notes.some((each) => text.includes(each));
+      (Boolean(state.setUp?.snapshot) || reputations.length > 0) &&
+      advice.notes.some((each) => text.includes(each));
     fill(figures, numbers({ ...advice, warnings: advice.warnings.filter((w) => !isAssumed(w)) }));
     announce(`The advice: ${advice.recommended?.text}`);
     const element = recommendation(advice, asking.makeMove);
     element.append(...advice.warnings.filter(isAssumed).map((text) => note(text)));
-    const known = listed(reputations.map(({ name }) => name));
-    if (known && advice.rivals === "RIVALS_PEOPLE")
-      element.append(note(`It starts from what your earlier games tell of ${known}.`));
     return element;
   });
 

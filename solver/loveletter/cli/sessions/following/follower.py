@@ -166,7 +166,7 @@ class Follower:
                 tell("Turns were left out. If that score is wrong, type it, like: score me 2")
         elif view.legal_moves:
             self._advice = self._adviser.advice(view)
-            self._introduce_rivals(view, self._advice)
+            self._introduce_rivals(view)
             self._show_advice(view, self._advice)
         elif view.is_over:
             tell("The deck is empty: say what each player shows, or who wins.")
@@ -184,13 +184,12 @@ class Follower:
                 tell(f"note: {note}")
         self._noted = set(due)
 
-    def _introduce_rivals(self, view: View, advice: Advice) -> None:
+    def _introduce_rivals(self, view: View) -> None:
         for rival in self._adviser.known_rivals(view):
             if rival.name not in self._introduced:
                 self._introduced.add(rival.name)
                 tells = (f" {rival.name} {each.text}." for each in rival.tells)
-                use = " The advice starts from their record." * (advice.rivals == "people")
-                tell(f"From earlier games: {rival.summary}.{''.join(tells)}{use}")
+                tell(f"From earlier games: {rival.summary}.{''.join(tells)}")
 
     def _show_advice(self, view: View, advice: Advice) -> None:
         if self._as_json:
