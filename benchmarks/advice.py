@@ -22,21 +22,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from loveletter.bots.protocols import Policy, ask
+from loveletter.engines.analysis import Analysis, Odds
+from loveletter.engines.sampled.analysing import beliefs_of, counting_odds
+from loveletter.engines.sampled.core.beliefs import Model, Reader, RivalType
+from loveletter.engines.sampled.core.futures import Endings
+from loveletter.engines.sampled.core.lineup import Bot
+from loveletter.engines.sampled.core.valuation import ValuationTask, usual_effort, value_moves
+from loveletter.engines.sampled.solution import CompiledPolicy, SampledSolution, stand_in
+from loveletter.engines.solutions import default_solutions
 from loveletter.evaluation import arena
-from loveletter.policies.analysis import Analysis, Odds
-from loveletter.policies.compiled import CompiledPolicy
-from loveletter.policies.protocols import Policy, ask
-from loveletter.policies.sampled import SampledSolution, stand_in
-from loveletter.policies.sampler import beliefs_of, counting_odds
-from loveletter.policies.solutions import default_solutions
 from loveletter.records import write_record
 from loveletter.rules import Game, Move, Round, Snapshot, View, sample_rounds
 from loveletter.rules.facts import Saw
-from loveletter.sampled.beliefs.models import Model, RivalType
-from loveletter.sampled.beliefs.posterior import Reader
-from loveletter.sampled.players.lineup import Bot
-from loveletter.sampled.values.endings import Endings
-from loveletter.sampled.values.valuation import Question, usual_effort, value_moves
 
 RELEASE = "6632465"
 ROOT = Path(__file__).parent.parent
@@ -121,7 +119,7 @@ def true_values(
         return np.array([endings.tokens[:, seat] - endings.tokens.mean(1)])
 
     priors, level = np.ones((players, 1)), np.zeros(len(moves))
-    question = Question(
+    question = ValuationTask(
         view, moves, model, priors, network.table.weights, worth, level, False, moves
     )
     return value_moves(question, seed=1, effort=0.4).means[0]

@@ -11,8 +11,8 @@ import time
 
 from loveletter.coach.book import shelf
 from loveletter.coach.book.openings import opening_book
-from loveletter.policies.solutions import Solutions
-from loveletter.tables.store import BUNDLED
+from loveletter.engines.solutions import Solutions
+from loveletter.engines.store import BUNDLED
 
 
 def main() -> None:

@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from loveletter.solving.runner import usable_cores
+from loveletter.engines.runner import usable_cores
 
 PYTHON_BOT = "examples.my_bot:bot"
 PROGRAM = "position:node examples/my_bot.js"

@@ -9,13 +9,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from loveletter.bots.protocols import Policy
 from loveletter.coach.advice.verdicts import Grade, judge
 from loveletter.coach.review.reviewing import review, split_of
-from loveletter.coach.selfplay import deals, self_play
+from loveletter.engines.solutions import default_solutions
 from loveletter.evaluation import arena
-from loveletter.evaluation.rounds import play_round
-from loveletter.policies.protocols import Policy
-from loveletter.policies.solutions import default_solutions
+from loveletter.evaluation.rounds import deals, play_round, self_play
 from loveletter.records import read_record, write_record
 from loveletter.rules import Card, Game, Move, Play, View
 

@@ -12,8 +12,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import FormatStrFormatter, LogLocator, NullFormatter
 
+from loveletter.engines.exact.solving import solve_to_target
 from loveletter.rules import Card, Game
-from loveletter.solving.exact import solve
 
 TARGETS = {
     "Priest,Baron,Princess": (6, 3, 1.5, 0.8),
@@ -32,7 +32,7 @@ def descend(face_up: str, targets: tuple[float, ...]) -> list[Point]:
     cards, points, started = list(map(Card, face_up.split(","))), [], time.process_time()
     with tempfile.TemporaryDirectory() as folder:
         for target in targets:
-            (table,) = solve(Game(), Path(folder), target, face_up=cards).set_ups
+            (table,) = solve_to_target(Game(), Path(folder), target, face_up=cards).set_ups
             seconds = time.process_time() - started
             points.append(Point(table.certificate.exploitability_pp, seconds, table.size / 1e6))
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
@@ -69,7 +69,7 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:  # compiles, or loads the compiled code
         for target in (1, 0.01):
-            solve(Game(deck=(2, 0, 0, 1, 2, 0, 1, 1), face_up=0), Path(folder), target)
+            solve_to_target(Game(deck=(2, 0, 0, 1, 2, 0, 1, 1), face_up=0), Path(folder), target)
     plot({face_up: descend(face_up, targets) for face_up, targets in TARGETS.items()}, options.out)
 
 

@@ -23,15 +23,14 @@ from unittest import mock
 import numpy as np
 import pyspiel
 
-from loveletter.exact.certify.response import bracket_of
-from loveletter.exact.train.selfplay import Played, alternating, at_rest
-from loveletter.exact.train.stages import Trainer, untrained
-from loveletter.exact.train.sweeps import Sweeper
+from loveletter.engines.exact.core.cfr import Sweeper
+from loveletter.engines.exact.core.response import bracket_of
+from loveletter.engines.exact.core.training import Played, Trainer, alternating, at_rest, untrained
+from loveletter.engines.exact.set_ups import SetUp
+from loveletter.engines.exact.solving import solve_to_target
+from loveletter.engines.runner import Runner, open_runner
 from loveletter.openspiel import load
 from loveletter.rules import Card, Game
-from loveletter.solving.exact import solve
-from loveletter.solving.runner import Runner, open_runner
-from loveletter.tables.set_ups import SetUp
 
 RELEASE = "00ffae5"
 ROOT = Path(__file__).parent.parent
@@ -58,7 +57,7 @@ def cpu_seconds(work: Callable[[], object]) -> float:
 
 def solved(game: Game, target_pp: float, face_up=None, runner: Runner | None = None) -> float:
     with tempfile.TemporaryDirectory() as folder:
-        result = solve(game, Path(folder), target_pp, face_up=face_up, runner=runner)
+        result = solve_to_target(game, Path(folder), target_pp, face_up=face_up, runner=runner)
     assert result.stopped_by == "target"
     return result.certificate.exploitability_pp
 

@@ -16,16 +16,15 @@ from pathlib import Path
 from benchmarks.coach import Mean, arena_loss_pp, planted_blunders, review_of_bot
 from benchmarks.strategy import Rate, aiming_at_the_leader, habits_of
 from loveletter._files import write_atomically
+from loveletter.bots import built_in
 from loveletter.cli.show import book as pages
 from loveletter.cli.show.certificates import bounds, error_text, set_up_name
 from loveletter.coach.advice.verdicts import Grade
-from loveletter.coach.book.openings import Book
+from loveletter.coach.book.openings import Book, measure_tells
 from loveletter.coach.book.shelf import book_for
-from loveletter.coach.book.tells import measure_tells
-from loveletter.policies import bots
-from loveletter.policies.solutions import default_solutions
+from loveletter.engines.catalogue import ExactEntry
+from loveletter.engines.solutions import default_solutions
 from loveletter.rules import EDITIONS, Edition, Game
-from loveletter.tables.catalogue import ExactEntry
 
 DOCS = Path(__file__).parent.parent / "docs"
 TWO, THREE, FOUR = (Game(players=players) for players in (2, 3, 4))
@@ -163,7 +162,11 @@ def coach_figures() -> dict[str, str]:
     rows = []
     for game, reviewed, played in ((TWO, 2000, 10_000), (THREE, 100, 30_000)):
         table = default_solutions().for_game(game)
-        for name, bot in (("table", table), ("counting", bots.counting), ("uniform", bots.uniform)):
+        for name, bot in (
+            ("table", table),
+            ("counting", built_in.counting),
+            ("uniform", built_in.uniform),
+        ):
             found = review_of_bot(game, bot, reviewed)
             measured = "0" if bot is table else _mean(arena_loss_pp(game, bot, played))
             errors = f"{found.errors:,} of {found.decisions:,}"

@@ -10,16 +10,15 @@ import re
 from pathlib import Path
 from typing import Any
 
+from loveletter.bots import built_in
+from loveletter.bots.built_in import Advisor
+from loveletter.bots.protocols import Policy
 from loveletter.coach.play.ladder import MEASURED, bots_of, key_of, table_behind
+from loveletter.engines.sampled.core.lineup import Bot
+from loveletter.engines.sampled.solution import CompiledPolicy
+from loveletter.engines.solutions import coverage, default_solutions
 from loveletter.evaluation import arena
-from loveletter.policies import bots
-from loveletter.policies.advisor import Advisor
-from loveletter.policies.compiled import CompiledPolicy
-from loveletter.policies.coverage import coverage
-from loveletter.policies.protocols import Policy
-from loveletter.policies.solutions import default_solutions
 from loveletter.rules import EDITIONS, Game
-from loveletter.sampled import Bot
 
 MANUAL = Path(__file__).parents[1] / "docs/coach.md"
 BOTS = ("uniform", "casual", "counting", "table", "advisor")
@@ -27,7 +26,7 @@ COMPILED_ROUNDS, EXACT_ROUNDS = 20_000, 10_000
 
 
 def _measure(game: Game, bot: str, advisor_rounds: int) -> list[float]:
-    policy: Policy | None = bots.BY_NAME.get(bot)
+    policy: Policy | None = built_in.BY_NAME.get(bot)
     rounds = COMPILED_ROUNDS
     if policy is None:
         policy = table = default_solutions().for_game(game)

@@ -12,10 +12,9 @@ from functools import partial
 from loveletter.coach.play.bot_match import BotMatch
 from loveletter.coach.profiles import archive, folders
 from loveletter.coach.profiles.games import SavedGames
-from loveletter.coach.profiles.reviews import reviews_of
-from loveletter.coach.profiles.standing import standing_of
-from loveletter.coach.profiles.tells import Trial, tells_among, trials_in
-from loveletter.policies.solutions import default_solutions
+from loveletter.coach.profiles.progress import reviews_of, standing_of
+from loveletter.coach.profiles.rivals import Trial, tells_among, trials_in
+from loveletter.engines.solutions import default_solutions
 from loveletter.rules import Card, Game, Play, Round
 
 RIVALS, ROUNDS_A_RIVAL = 200, 30

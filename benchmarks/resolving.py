@@ -17,20 +17,21 @@ import numpy as np
 
 from benchmarks.exact import iteration_seconds, row, trained
 from loveletter import Solutions
-from loveletter.coach.selfplay import self_play
-from loveletter.exact import Served, answer, policy_of, search, serve, unpack
-from loveletter.exact.certify.response import best_move_worths
-from loveletter.exact.game.cards import NO_CARD
-from loveletter.exact.query.answers import spot_after
-from loveletter.exact.query.served import MINE_STRICT, below
-from loveletter.exact.resolving import nesting
-from loveletter.policies import bots
-from loveletter.policies.exact import warm_up, warm_up_search
-from loveletter.policies.exact_terms import history_of, moves_as_steps
+from loveletter.bots import built_in
+from loveletter.engines.exact.core import resolving
+from loveletter.engines.exact.core.answers import answer, spot_after
+from loveletter.engines.exact.core.packing import NO_CARD, unpack
+from loveletter.engines.exact.core.resolving import search
+from loveletter.engines.exact.core.response import best_move_worths
+from loveletter.engines.exact.core.served import MINE_STRICT, Served, below, serve
+from loveletter.engines.exact.core.strategy import policy_of
+from loveletter.engines.exact.files import find_exact_table
+from loveletter.engines.exact.set_ups import SetUp, set_ups_of
+from loveletter.engines.exact.solution import warm_up_queries, warm_up_search
+from loveletter.engines.exact.views import history_of, moves_as_steps
+from loveletter.engines.store import BUNDLED
+from loveletter.evaluation.rounds import self_play
 from loveletter.rules import Game, Move, Round, View
-from loveletter.tables.exact import find
-from loveletter.tables.set_ups import SetUp, set_ups
-from loveletter.tables.store import BUNDLED
 
 GAME, SOLUTIONS = Game(), Solutions(BUNDLED)
 
@@ -42,7 +43,7 @@ def with_error(figures: list[float], unit: str) -> str:
 
 def between_card_counters(chosen: list[SetUp], rounds: int, rng: random.Random) -> None:
     solution, seconds, failed = SOLUTIONS.for_game(GAME), defaultdict(list), []
-    resolve = nesting.resolve
+    resolve = resolving.resolve
 
     def timed(old, spot, tolerance_pp):
         started = time.process_time()
@@ -51,17 +52,17 @@ def between_card_counters(chosen: list[SetUp], rounds: int, rng: random.Random) 
         failed.append(found is None)
         return found
 
-    nesting.resolve = timed
+    resolving.resolve = timed
     shares, decisions = {False: [], True: []}, 0
     for set_up in chosen:
         deals = (Round.shuffled(GAME, rng, face_up=set_up.face_up) for _ in range(rounds))
-        steps = (step for deal in deals for step in self_play(bots.counting, deal, rng))
+        steps = (step for deal in deals for step in self_play(built_in.counting, deal, rng))
         views = [step.view(step.to_move) for step in steps if not step.is_over]
         decisions += len(views)
         for searches, found in shares.items():
             coarse = (solution.analyse(view, search=searches).coarse for view in views)
             found.append(100 * statistics.fmean(coarse))
-    nesting.resolve = resolve
+    resolving.resolve = resolve
 
     before, after = (with_error(found, "%") for found in shares.values())
     row("The mix trails by over 2 pp", f"{after} of {decisions}; the table's {before}", "2%")
@@ -76,7 +77,7 @@ class Duel:
     """The searching player, and a rival who makes the best response to whatever is in charge."""
 
     def __init__(self, set_up: SetUp) -> None:
-        table = find(SOLUTIONS.store, set_up)
+        table = find_exact_table(SOLUTIONS.store, set_up)
         self.certificate_pp = table.certificate.exploitability_pp
         self._table = serve(table.strategy(set_up.positions()))
         self._kept: dict[object, object] = {}
@@ -148,10 +149,10 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=40, help="in each set-up")
     parser.add_argument("--only", choices=parts, nargs="+", default=[*parts])
     options, rng = parser.parse_args(), random.Random(1)
-    warm_up()
+    warm_up_queries()
     warm_up_search()
-    chances = [set_up.probability for set_up in set_ups(GAME)]
-    chosen = rng.choices(set_ups(GAME), chances, k=options.set_ups)
+    chances = [set_up.probability for set_up in set_ups_of(GAME)]
+    chosen = rng.choices(set_ups_of(GAME), chances, k=options.set_ups)
     for name in options.only:
         parts[name](chosen, options.rounds, rng)
 

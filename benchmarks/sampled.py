@@ -18,19 +18,18 @@ from unittest import mock
 
 import pyspiel
 
+from loveletter.bots.built_in import counting, uniform
+from loveletter.bots.protocols import Policy, ask
+from loveletter.engines.sampled.core.learning import practise, rounds_per_step
+from loveletter.engines.sampled.solution import SampledSolution
+from loveletter.engines.sampled.training import train
+from loveletter.engines.solutions import Solutions
 from loveletter.evaluation import arena
 from loveletter.evaluation.exploitability import exploitability as measured
-from loveletter.evaluation.responder import responders_gain
-from loveletter.evaluation.searcher import LowerBound, subject_of
+from loveletter.evaluation.searcher import LowerBound, responders_gain, subject_of
 from loveletter.openspiel import load
 from loveletter.openspiel.bots import ismcts
-from loveletter.policies.bots import counting, uniform
-from loveletter.policies.protocols import Policy, ask
-from loveletter.policies.sampled import SampledSolution
-from loveletter.policies.solutions import Solutions
 from loveletter.rules import Game, Move, Round, View
-from loveletter.sampled.train.learning import practise, rounds_per_step
-from loveletter.solving.sampled import train
 
 RELEASE = "6632465"
 ROOT = Path(__file__).parent.parent

@@ -23,15 +23,14 @@ from google.protobuf.message_factory import GetMessageClass
 
 from benchmarks.servers import Server, running
 from loveletter import policy
-from loveletter.coach import selfplay
-from loveletter.policies import bots
+from loveletter.bots import built_in
+from loveletter.engines.exact.set_ups import set_ups_of
+from loveletter.evaluation import rounds
 from loveletter.records import write_record
 from loveletter.rules import Card, Game, Round, View
-from loveletter.tables.set_ups import set_ups
 from loveletter_server.client import Client
 from loveletter_server.solver.review import MAX_MOVES
-from loveletter_server.v1 import coach_pb2
-from loveletter_server.v1 import solver_pb2 as pb
+from loveletter_server.v1 import coach_pb2, solver_pb2
 from loveletter_server.v1.solver_pb2_grpc import SolverServiceStub
 from loveletter_server.wire.messages import write_game, write_view
 
@@ -83,8 +82,8 @@ def self_play(client: Client, round: Round) -> Iterator[View]:
 
 
 def advice_loads(views: list[View]) -> dict[str, Load]:
-    typed = [pb.RecommendMoveRequest(view=write_view(view)) for view in views]
-    texts = [pb.RecommendMoveRequest(record_text=write_record(view)) for view in views]
+    typed = [solver_pb2.RecommendMoveRequest(view=write_view(view)) for view in views]
+    texts = [solver_pb2.RecommendMoveRequest(record_text=write_record(view)) for view in views]
     return {
         form: Load(
             "/loveletter.v1.SolverService/RecommendMove", [r.SerializeToString() for r in rs]
@@ -133,9 +132,9 @@ def measure_memory(server: Server, loads: list[Load], calls: int) -> None:
 
 def measure_quick_calls(server: Server, client: Client, options: argparse.Namespace) -> None:
     game, rng = Game(), random.Random(0)
-    deals = [Round.shuffled(game, rng, face_up=each.face_up) for each in set_ups(game) * 5]
+    deals = [Round.shuffled(game, rng, face_up=each.face_up) for each in set_ups_of(game) * 5]
     row("Start to serving", f"{server.seconds_to_serve:.1f} s", "about 3 s")
-    measure_first_queries(server, client, deals[: len(set_ups(game))])
+    measure_first_queries(server, client, deals[: len(set_ups_of(game))])
     loads = advice_loads([view for deal in deals for view in self_play(client, deal)])
     for form, load in loads.items():
         measure_warm_calls(server, form, load, options.calls)
@@ -147,7 +146,7 @@ def random_rounds(game: Game, face_up: Sequence[Card] = ()) -> Iterator[list[Rou
     rng = random.Random(0)
     while True:
         yield list(
-            selfplay.self_play(bots.uniform, Round.shuffled(game, rng, face_up=face_up), rng)
+            rounds.self_play(built_in.uniform, Round.shuffled(game, rng, face_up=face_up), rng)
         )
 
 
@@ -159,19 +158,19 @@ def typed_advice(game: Game, face_up: Sequence[Card] = ()) -> Load:
 
 def measure_choices(server: Server, calls: int) -> None:
     """Positions come from the table's own play. The calls take turns with two-player advice."""
-    face_up = set_ups(Game())[0].face_up
+    face_up = set_ups_of(Game())[0].face_up
 
     def views_of(game: Game) -> list[View]:
         rng, table = random.Random(0), policy("table")
         deals = (Round.shuffled(game, rng, face_up=face_up * (game == Game())) for _ in range(30))
-        steps = (step for deal in deals for step in selfplay.self_play(table, deal, rng))
+        steps = (step for deal in deals for step in rounds.self_play(table, deal, rng))
         return [step.view(step.to_move) for step in steps if step.to_move is not None]
 
     advice = advice_loads(views_of(Game()))["typed view"]
     for game in (Game(), Game("classic", 4), SIX, Game("premium", 8)):
         views, found = [*map(write_view, views_of(game))], []
         for bot in ("TABLE", "COUNTING", "CASUAL", "UNIFORM"):
-            requests = [pb.ChooseMoveRequest(view=v, policy=f"POLICY_{bot}") for v in views]
+            requests = [solver_pb2.ChooseMoveRequest(view=v, policy=f"POLICY_{bot}") for v in views]
             load = Load(CHOOSE, [request.SerializeToString() for request in requests])
             pairs = [
                 [latencies(server, x, calls // 200) for x in (load, advice)] for _ in range(10)
@@ -184,8 +183,8 @@ def measure_choices(server: Server, calls: int) -> None:
         row(name, f"{', '.join(found)}  ", f"at most 1.5 × advice ({1000 * usual:.2f} ms)")
 
 
-def longest_review() -> pb.ReviewGameRequest:
-    request, moves = pb.ReviewGameRequest(), 0
+def longest_review() -> solver_pb2.ReviewGameRequest:
+    request, moves = solver_pb2.ReviewGameRequest(), 0
     for *_, round in random_rounds(SIX):
         if (moves := moves + len(round.moves)) > MAX_MOVES:
             break
@@ -232,7 +231,7 @@ def seconds_until_idle(server: Server) -> float:
 
 
 def measure_crowd(server: Server, name: str, slow: Load, calls: int) -> None:
-    quick = typed_advice(Game(), set_ups(Game())[0].face_up)
+    quick = typed_advice(Game(), set_ups_of(Game())[0].face_up)
     quiet, busy, refusals = [], [], []
     for _ in range(3):
         quiet += latencies(server, quick, calls // 12)
@@ -269,7 +268,7 @@ def measure_cancelling(server: Server, name: str, load: Load, after: float) -> N
     row(f"Work after its caller left: {name}", found, "about 0.1 s")
 
 
-def measure_deadlines(server: Server, request: pb.ReviewGameRequest) -> None:
+def measure_deadlines(server: Server, request: solver_pb2.ReviewGameRequest) -> None:
     with grpc.insecure_channel(server.grpc, OPTIONS) as channel:
         for deadline in (1, 3, 10):
             started = time.perf_counter()

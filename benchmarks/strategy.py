@@ -9,9 +9,9 @@ from dataclasses import replace
 from itertools import islice, pairwise
 from typing import NamedTuple, TypeAlias
 
-from loveletter.coach.advice.exposure import exposure
-from loveletter.coach.selfplay import deals, self_play
-from loveletter.policies.solutions import default_solutions
+from loveletter.coach.advice.themes import exposure
+from loveletter.engines.solutions import default_solutions
+from loveletter.evaluation.rounds import deals, self_play
 from loveletter.rules import Game, Play, Round, Seat, View, steps
 from loveletter.rules.moves import without
 

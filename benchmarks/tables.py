@@ -15,20 +15,27 @@ from typing import NamedTuple
 
 import numpy as np
 
-from loveletter.coach.selfplay import self_play
+from loveletter.bots import built_in
+from loveletter.bots.protocols import Policy
+from loveletter.engines.sampled import files
+from loveletter.engines.sampled.core.deviations import Rollouts, Search
+from loveletter.engines.sampled.core.learning import Learner, practise
+from loveletter.engines.sampled.core.lineup import Bot
+from loveletter.engines.sampled.files import SampledTable
+from loveletter.engines.sampled.solution import CompiledPolicy, SampledSolution
+from loveletter.engines.store import BUNDLED, Store
 from loveletter.evaluation import arena
 from loveletter.evaluation.exploitability import exploitability
-from loveletter.evaluation.responder import responders_gain
-from loveletter.evaluation.searcher import LowerBound, Subject, regret, searchers_gain, subject_of
-from loveletter.policies import bots
-from loveletter.policies.compiled import CompiledPolicy
-from loveletter.policies.protocols import Policy
-from loveletter.policies.sampled import SampledSolution
-from loveletter.rules import Card, Game, Round
-from loveletter.sampled import Bot, Learner, Rollouts, Search, practise
-from loveletter.tables import sampled
-from loveletter.tables.sampled import SampledTable
-from loveletter.tables.store import BUNDLED, Store
+from loveletter.evaluation.rounds import self_play
+from loveletter.evaluation.searcher import (
+    LowerBound,
+    Subject,
+    regret,
+    responders_gain,
+    searchers_gain,
+    subject_of,
+)
+from loveletter.rules import Game, Round
 
 
 class Course(NamedTuple):
@@ -76,8 +83,8 @@ def train(folder: Path, effort: float) -> None:
         steps = math.ceil(effort * (course.steps - learner.steps))
         learner = learners[name] = practise(learner, course.games, steps, [0], warmth=course.warmth)
         for game in set(course.games):
-            path = folder / sampled.file_name(game)
-            sampled.write(path, game, learner.table, learner.rounds, learner.steps)
+            path = folder / files.network_file(game)
+            files.write(path, game, learner.table, learner.rounds, learner.steps)
         print(f"{name}: {learner.rounds:,} rounds", flush=True)
 
 
@@ -85,7 +92,7 @@ def tables_in(folder: Path, only: str) -> Iterator[SampledTable]:
     store = Store((folder,))
     if not (names := [name for name in store.names("sampled") if only in name]):
         raise SystemExit(f"{folder / 'sampled'} has no such table")
-    yield from (sampled.read(folder / name) for name in names)
+    yield from (files.read(folder / name) for name in names)
 
 
 def share(game: Game, one: Policy, rest: Policy, rounds: float) -> str:
@@ -132,7 +139,7 @@ def calibrate(effort: float) -> None:
     for game, name in itertools.product(_CALIBRATED, ("uniform", "counting")):
         face_up = game.cards[0], game.cards[1], game.cards[3]
         exact = exploitability(name, game, face_up=face_up, leaks=0).exploitability_pp
-        subject = subject_of(game, bots.BY_NAME[name], face_up=face_up)
+        subject = subject_of(game, built_in.BY_NAME[name], face_up=face_up)
         found = searchers_gain(subject, effort=effort, seed=0)
         title = f"{name} in {game.edition.name}, ties to {game.ties}"
         print(f"{title}: finds {in_pp(found)}, of an exact {exact:.2f}", flush=True)
@@ -144,7 +151,7 @@ def imitation(effort: float, only: str) -> None:
         (Game("2019", 2), Game("classic", 4)), ("counting", "table")
     ):
         if only in (title := f"{name}, {game.edition.name} for {game.players}"):
-            bot = bots.BY_NAME.get(name) or SampledSolution.load(game)
+            bot = built_in.BY_NAME.get(name) or SampledSolution.load(game)
             own = subject_of(game, bot)
             wrapped = subject_of(game, SimpleNamespace(choose=bot.choose), seed=0)
             print(f"{title}: move by move, {move_by_move(own, wrapped, effort)}", flush=True)

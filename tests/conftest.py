@@ -62,12 +62,12 @@ def _no_tables_of_the_users(tmp_path_factory):
 @pytest.fixture(scope="session")
 def small_tables(tmp_path_factory):
     """A folder with good tables for the deck 2,1,1,0,1,0,0,1, with no card face up and with one."""
+    from loveletter.engines.exact.solving import solve_to_target
     from loveletter.rules import Game
-    from loveletter.solving.exact import solve
 
     folder = tmp_path_factory.mktemp("tables")
     for face_up in (0, 1):
-        solve(Game(deck=(2, 1, 1, 0, 1, 0, 0, 1), face_up=face_up), folder, 0.02)
+        solve_to_target(Game(deck=(2, 1, 1, 0, 1, 0, 0, 1), face_up=face_up), folder, 0.02)
     return folder
 
 
@@ -75,5 +75,5 @@ def small_tables(tmp_path_factory):
 def _short_re_solves():
     """Each two cards more make a re-solve ten times as slow. Its own tests have those."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("loveletter.exact.resolving.nesting.MOST_UNSEEN", 6)
+        patch.setattr("loveletter.engines.exact.core.resolving.MOST_UNSEEN", 6)
         yield

@@ -2,8 +2,8 @@ import subprocess
 
 import pytest
 
+from loveletter.engines import solutions
 from loveletter.kernels import cache
-from loveletter.policies import warming
 
 
 @pytest.fixture
@@ -15,7 +15,7 @@ def helpers(monkeypatch):
         return started[-1]
 
     monkeypatch.setattr(subprocess, "Popen", noted)
-    monkeypatch.setattr(warming, "warm_up_the_rest", lambda: None)
+    monkeypatch.setattr(solutions, "warm_up_the_rest", lambda: None)
     return started
 
 
@@ -25,16 +25,16 @@ def miss_the_cache():
 
 
 def test_a_warm_start_has_no_helper_and_says_nothing(helpers, monkeypatch):
-    monkeypatch.setattr(warming.exact, "warm_up", lambda: None)
-    warming.warm_up(lambda: pytest.fail("nothing was compiled"))
+    monkeypatch.setattr(solutions, "warm_up_queries", lambda: None)
+    solutions.warm_up(lambda: pytest.fail("nothing was compiled"))
     assert not helpers
 
 
 def test_a_cold_start_waits_for_one_helper_and_survives_its_failure(helpers, monkeypatch):
     said = []
-    monkeypatch.setattr(warming.exact, "warm_up", lambda: (miss_the_cache(), miss_the_cache()))
-    monkeypatch.setattr(warming, "_HELPER", "raise SystemExit(3)")
-    warming.warm_up(lambda: said.append("compiling"))
+    monkeypatch.setattr(solutions, "warm_up_queries", lambda: (miss_the_cache(), miss_the_cache()))
+    monkeypatch.setattr(solutions, "_HELPER", "raise SystemExit(3)")
+    solutions.warm_up(lambda: said.append("compiling"))
     assert [helper.returncode for helper in helpers] == [3]
     assert said == ["compiling"]
 
@@ -44,8 +44,8 @@ def test_an_interrupted_start_ends_its_helper(helpers, monkeypatch):
         miss_the_cache()
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(warming.exact, "warm_up", interrupted)
-    monkeypatch.setattr(warming, "_HELPER", "import time; time.sleep(600)")
+    monkeypatch.setattr(solutions, "warm_up_queries", interrupted)
+    monkeypatch.setattr(solutions, "_HELPER", "import time; time.sleep(600)")
     with pytest.raises(KeyboardInterrupt):
-        warming.warm_up(lambda: None)
+        solutions.warm_up(lambda: None)
     assert [bool(helper.returncode) for helper in helpers] == [True]

@@ -18,19 +18,19 @@ from grpc_status import rpc_status
 from loveletter.errors import LoveLetterError
 from loveletter.rules import Card, Game, Move, View
 from loveletter_server.errors import ServiceError, read_error
-from loveletter_server.runtime.addresses import DEFAULT_GRPC, Address
-from loveletter_server.v1 import solver_pb2 as pb
+from loveletter_server.runtime.settings import DEFAULT_GRPC, Address
+from loveletter_server.v1 import solver_pb2
 from loveletter_server.v1.coach_pb2_grpc import CoachServiceStub
 from loveletter_server.v1.solver_pb2_grpc import SolverServiceStub
 from loveletter_server.wire.messages import read_move, write_cards, write_game, write_view
-from loveletter_server.wire.options import write_rivals
+from loveletter_server.wire.requests import write_rivals
 
 __all__ = ["Client", "ServiceError"]
 
-_History: TypeAlias = str | View | pb.View
+_History: TypeAlias = str | View | solver_pb2.View
 _STANDARD = Game()
 _MAX_RESPONSE_BYTES = 64 << 20  # A detailed review can pass gRPC's default of 4 MiB.
-_POLICIES = {name.removeprefix("POLICY_").lower(): n for name, n in pb.Policy.items() if n}
+_POLICIES = {name.removeprefix("POLICY_").lower(): n for name, n in solver_pb2.Policy.items() if n}
 
 
 class Client:
@@ -65,7 +65,7 @@ class Client:
         seed: int | None = None,
         rivals: str | None = None,
         search: bool | None = None,
-    ) -> pb.RecommendMoveResponse:
+    ) -> solver_pb2.RecommendMoveResponse:
         """Advice at the end of a record's text, or in a view."""
         return self._stub.RecommendMove(_request(history, player, seed, rivals, search))
 
@@ -76,11 +76,11 @@ class Client:
         seed: int | None = None,
         rivals: str | None = None,
         search: bool | None = None,
-    ) -> list[pb.RecommendMoveResponse | ServiceError]:
+    ) -> list[solver_pb2.RecommendMoveResponse | ServiceError]:
         """Advice for each history, or the error that it met, from one call."""
         requests = [_request(history, None, seed, rivals, search) for history in histories]
         results = self._stub.BatchRecommendMove(
-            pb.BatchRecommendMoveRequest(requests=requests)
+            solver_pb2.BatchRecommendMoveRequest(requests=requests)
         ).results
         return [read_error(r.error) if r.HasField("error") else r.advice for r in results]
 
@@ -96,7 +96,7 @@ class Client:
         player: str | None = None,
         seed: int | None = None,
         rivals: str | None = None,
-    ) -> pb.ChooseMoveResponse:
+    ) -> solver_pb2.ChooseMoveResponse:
         """The move of `table`, `counting`, `casual`, `uniform` or `advisor`, with no values."""
         return self._stub.ChooseMove(_bots_request(history, policy, player, seed, rivals))
 
@@ -107,17 +107,21 @@ class Client:
         *,
         seed: int | None = None,
         rivals: str | None = None,
-    ) -> list[pb.ChooseMoveResponse | ServiceError]:
+    ) -> list[solver_pb2.ChooseMoveResponse | ServiceError]:
         """That bot's move for each history, or the error that it met, from one call."""
         requests = [_bots_request(history, policy, None, seed, rivals) for history in histories]
-        results = self._stub.BatchChooseMove(pb.BatchChooseMoveRequest(requests=requests)).results
+        results = self._stub.BatchChooseMove(
+            solver_pb2.BatchChooseMoveRequest(requests=requests)
+        ).results
         return [read_error(r.error) if r.HasField("error") else r.choice for r in results]
 
     def describe_round(
         self, history: _History, *, player: str | None = None
-    ) -> pb.DescribeRoundResponse:
+    ) -> solver_pb2.DescribeRoundResponse:
         """The legal moves, the table, the result and the story, where a history stops."""
-        request = pb.DescribeRoundRequest(player=player or "", **_fields(history, "record_text"))
+        request = solver_pb2.DescribeRoundRequest(
+            player=player or "", **_fields(history, "record_text")
+        )
         return self._stub.DescribeRound(request)
 
     def review_game(
@@ -129,9 +133,9 @@ class Client:
         from_round: int = 1,
         rivals: str | None = None,
         search: bool | None = None,
-    ) -> pb.ReviewGameResponse:
+    ) -> solver_pb2.ReviewGameResponse:
         """The review of one record's text or view, or of several by name."""
-        request = pb.ReviewGameRequest(
+        request = solver_pb2.ReviewGameRequest(
             player=player or "",
             detailed=detailed,
             from_round=from_round,
@@ -149,9 +153,9 @@ class Client:
         *,
         face_up: Sequence[Card] = (),
         timeout: float | None = None,
-    ) -> Generator[pb.ComputeExploitabilityResponse, None, None]:
+    ) -> Generator[solver_pb2.ComputeExploitabilityResponse, None, None]:
         """Progress, and then the result. Closing the generator cancels the job."""
-        request = pb.ComputeExploitabilityRequest(
+        request = solver_pb2.ComputeExploitabilityRequest(
             policy=_number_of(policy), game=write_game(game), face_up=write_cards(face_up)
         )
         call = self._stub.ComputeExploitability(request, timeout=timeout)
@@ -161,11 +165,11 @@ class Client:
         finally:
             call.cancel()
 
-    def list_solutions(self) -> list[pb.Solution]:
-        return list(self._stub.ListSolutions(pb.ListSolutionsRequest()).solutions)
+    def list_solutions(self) -> list[solver_pb2.Solution]:
+        return list(self._stub.ListSolutions(solver_pb2.ListSolutionsRequest()).solutions)
 
-    def get_solution(self, game: Game = _STANDARD) -> pb.GetSolutionResponse:
-        return self._stub.GetSolution(pb.GetSolutionRequest(game=write_game(game)))
+    def get_solution(self, game: Game = _STANDARD) -> solver_pb2.GetSolutionResponse:
+        return self._stub.GetSolution(solver_pb2.GetSolutionRequest(game=write_game(game)))
 
     def close(self) -> None:
         self._channel.close()
@@ -215,8 +219,8 @@ def _channel(address: str, tls: bool | str | os.PathLike[str] | None) -> grpc.Ch
 
 def _request(
     history: _History, player: str | None, seed: int | None, rivals: str | None, search: bool | None
-) -> pb.RecommendMoveRequest:
-    return pb.RecommendMoveRequest(
+) -> solver_pb2.RecommendMoveRequest:
+    return solver_pb2.RecommendMoveRequest(
         player=player or "",
         seed=seed,
         rivals=write_rivals(rivals),
@@ -227,8 +231,8 @@ def _request(
 
 def _bots_request(
     history: _History, policy: str, player: str | None, seed: int | None, rivals: str | None
-) -> pb.ChooseMoveRequest:
-    return pb.ChooseMoveRequest(
+) -> solver_pb2.ChooseMoveRequest:
+    return solver_pb2.ChooseMoveRequest(
         policy=_number_of(policy),
         player=player or "",
         seed=seed,
@@ -237,7 +241,7 @@ def _bots_request(
     )
 
 
-def _number_of(policy: str) -> pb.Policy.ValueType:
+def _number_of(policy: str) -> solver_pb2.Policy.ValueType:
     if policy not in _POLICIES:
         message = f"the server has {', '.join(_POLICIES)}, not {policy!r:.40}"
         raise ServiceError(grpc.StatusCode.INVALID_ARGUMENT, message, "policy")
@@ -255,7 +259,7 @@ def _refusals() -> Iterator[None]:
     try:
         yield
     except grpc.RpcError as failure:
-        status, error = rpc_status.from_call(cast(grpc.Call, failure)), pb.Error()
+        status, error = rpc_status.from_call(cast(grpc.Call, failure)), solver_pb2.Error()
         if status and any(detail.Unpack(error) for detail in status.details):
             raise read_error(error) from None
         raise ServiceError(failure.code(), failure.details() or failure.code().name) from None

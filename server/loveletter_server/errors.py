@@ -3,7 +3,7 @@
 from grpc import StatusCode
 
 from loveletter.errors import LoveLetterError
-from loveletter_server.v1 import solver_pb2 as pb
+from loveletter_server.v1 import solver_pb2
 
 # A status carries its message three times, once percent-encoded, and must stay under 4 KB.
 _MAX_MESSAGE_BYTES = 400
@@ -31,8 +31,8 @@ def invalid(field: str, message: str, line: int | None = None) -> ServiceError:
     return ServiceError(StatusCode.INVALID_ARGUMENT, message, field, line)
 
 
-def write_error(error: ServiceError) -> pb.Error:
-    return pb.Error(
+def write_error(error: ServiceError) -> solver_pb2.Error:
+    return solver_pb2.Error(
         code=error.code.value[0],
         message=error.message,
         field=error.field or "",
@@ -40,6 +40,6 @@ def write_error(error: ServiceError) -> pb.Error:
     )
 
 
-def read_error(error: pb.Error) -> ServiceError:
+def read_error(error: solver_pb2.Error) -> ServiceError:
     code = _CODES.get(error.code, StatusCode.UNKNOWN)
     return ServiceError(code, error.message, error.field or None, error.line or None)

@@ -1,8 +1,10 @@
 """The `loveletter-server` command: its options, and its signals."""
 
 import contextlib
+import ctypes
 import gc
 import os
+import platform
 import signal
 import sys
 import time
@@ -13,11 +15,32 @@ from typing import Annotated, Any
 import typer
 
 from loveletter.errors import LoveLetterError
-from loveletter_server.runtime.addresses import DEFAULT_GRPC, DEFAULT_HTTP, Address, read_origin
 from loveletter_server.runtime.logs import LogFormat, LogLevel, log, start_logging
-from loveletter_server.runtime.memory import release_large_blocks_when_freed
-from loveletter_server.runtime.security import Security, Tls, read_token
-from loveletter_server.runtime.settings import Limits, Settings
+from loveletter_server.runtime.settings import (
+    DEFAULT_GRPC,
+    DEFAULT_HTTP,
+    Address,
+    Limits,
+    Security,
+    Settings,
+    Tls,
+    read_origin,
+    read_token,
+)
+
+# --- Keeping the process's size close to what it really holds.
+
+_M_MMAP_THRESHOLD = -3
+_LARGE_BYTES = 1 << 19
+
+
+def release_large_blocks_when_freed() -> None:
+    """Otherwise glibc keeps the scratch space of a table's loading, for each thread that loads."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, _LARGE_BYTES)
+
+
+# --- The `loveletter-server` command: its options, and its signals.
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _DAY = 86_400

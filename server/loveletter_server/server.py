@@ -4,13 +4,12 @@ import contextlib
 import time
 from typing import Self
 
-from loveletter.policies.solutions import DEFAULT_CACHE_BYTES, Solutions
+from loveletter.engines.solutions import DEFAULT_CACHE_BYTES, Solutions
 from loveletter_server.coach.service import Coach
-from loveletter_server.runtime.addresses import Address
 from loveletter_server.runtime.gate import Gate
 from loveletter_server.runtime.logs import log
 from loveletter_server.runtime.metrics import Metrics, serving_metrics
-from loveletter_server.runtime.settings import Settings
+from loveletter_server.runtime.settings import Address, Settings
 from loveletter_server.solver.service import Service
 from loveletter_server.transport.grpc_server import GrpcServer
 from loveletter_server.transport.http_server import HttpServer

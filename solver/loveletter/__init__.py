@@ -11,19 +11,18 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from loveletter.bots.protocols import Position, PositionPolicy, ViewPolicy
     from loveletter.coach.advice.advising import Advice, AdvisedMove, advise
     from loveletter.coach.advice.verdicts import Grade, Verdict, judge
     from loveletter.coach.review.reviewing import Review, review
+    from loveletter.engines.solutions import Solutions
+    from loveletter.engines.solving import solve
     from loveletter.errors import LoveLetterError
     from loveletter.evaluation.adapting import policy
     from loveletter.evaluation.arena import Standings, arena
     from loveletter.evaluation.exploitability import Exploitability, exploitability
-    from loveletter.policies.position import Position
-    from loveletter.policies.protocols import PositionPolicy, ViewPolicy
-    from loveletter.policies.solutions import Solutions
     from loveletter.records import read_record, write_record
     from loveletter.rules import Answer, Card, Game, Match, Move, Play, Return, Round, View
-    from loveletter.solving.solve import solve
 
 _HOMES = {
     "coach.advice.advising": ("Advice", "AdvisedMove", "advise"),
@@ -33,12 +32,11 @@ _HOMES = {
     "evaluation.adapting": ("policy",),
     "evaluation.arena": ("Standings", "arena"),
     "evaluation.exploitability": ("Exploitability", "exploitability"),
-    "policies.position": ("Position",),
-    "policies.protocols": ("PositionPolicy", "ViewPolicy"),
-    "policies.solutions": ("Solutions",),
+    "bots.protocols": ("Position", "PositionPolicy", "ViewPolicy"),
+    "engines.solutions": ("Solutions",),
     "records": ("read_record", "write_record"),
     "rules": ("Answer", "Card", "Game", "Match", "Move", "Play", "Return", "Round", "View"),
-    "solving.solve": ("solve",),
+    "engines.solving": ("solve",),
 }
 
 __all__ = [

@@ -1,6 +1,6 @@
 import pytest
 
-from loveletter.policies.solutions import Solutions
+from loveletter.engines.solutions import Solutions
 
 
 @pytest.fixture(scope="session")

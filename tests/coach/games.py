@@ -3,8 +3,8 @@
 import random
 from pathlib import Path
 
-from loveletter.coach.selfplay import self_play
-from loveletter.policies import bots
+from loveletter.bots import built_in
+from loveletter.evaluation.rounds import self_play
 from loveletter.records import read_record, write_record
 from loveletter.rules import Card, Game, Round
 from loveletter.rules.moves import without
@@ -43,14 +43,14 @@ def view_of(text, player=None):
     return read_record(text).view(player)
 
 
-def steps(game, count, policy=bots.uniform, seed=0):
+def steps(game, count, policy=built_in.uniform, seed=0):
     """Each of `count` rounds, as it stands before each move and at its end."""
     rng, face_up = random.Random(seed), SET_UP if game == CLASSIC else ()
     for _ in range(count):
         yield list(self_play(policy, Round.shuffled(game, rng, face_up=face_up), rng))
 
 
-def decisions(game, count, policy=bots.uniform, seed=0):
+def decisions(game, count, policy=built_in.uniform, seed=0):
     """The rounds in which someone is to move."""
     return [step for round in steps(game, count, policy, seed) for step in round[:-1]]
 

@@ -4,8 +4,8 @@ from itertools import islice
 import pytest
 
 from loveletter.coach.advice.advising import advise
-from loveletter.policies.analysis import NoDecisionError
-from loveletter.policies.solutions import default_solutions
+from loveletter.engines.analysis import NoDecisionError
+from loveletter.engines.solutions import default_solutions
 from loveletter.records import write_record
 from loveletter.rules import sample_rounds
 from tests.coach.games import CLASSIC, HEADER, SEEN_KING, THREE, decisions, view_of

@@ -4,7 +4,7 @@ import pytest
 from loveletter.coach.advice.advising import advise
 from loveletter.coach.book import shelf
 from loveletter.coach.book.openings import opening_book
-from loveletter.policies.match_odds import Ending, match_odds
+from loveletter.engines.match_odds import Ending, match_odds
 from loveletter.rules import Game
 from tests.coach.games import CLASSIC, HEADER, SET_UP, SMALL, view_of
 

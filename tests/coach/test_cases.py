@@ -8,7 +8,7 @@ import pytest
 
 import loveletter
 from loveletter.coach.advice.explanations import explain
-from loveletter.policies.stakes import score_matters
+from loveletter.engines.sampled.analysing import score_matters
 from loveletter.rules import Card
 
 CASES = sorted((Path(__file__).parents[1] / "cases" / "advice").glob("*.txt"))

@@ -7,11 +7,11 @@ import pytest
 
 from benchmarks.coach import arena_loss_pp, planted_blunders, review_of_bot
 from benchmarks.figures import filled
+from loveletter.bots import built_in
 from loveletter.coach.advice.verdicts import judge
-from loveletter.coach.book.tells import measure_tells
+from loveletter.coach.book.openings import measure_tells
 from loveletter.coach.review.habits import predictability_of
-from loveletter.policies import bots
-from loveletter.policies.solutions import default_solutions
+from loveletter.engines.solutions import default_solutions
 from loveletter.rules import Game
 from tests.coach.games import CLASSIC, SET_UP, decisions
 
@@ -23,7 +23,10 @@ def table():
 
 @pytest.fixture(scope="module")
 def reviewed(table):
-    return {b: review_of_bot(CLASSIC, b, 250, SET_UP) for b in (table, bots.counting, bots.uniform)}
+    return {
+        b: review_of_bot(CLASSIC, b, 250, SET_UP)
+        for b in (table, built_in.counting, built_in.uniform)
+    }
 
 
 def test_the_solution_finds_almost_no_errors_in_its_own_play(table, reviewed):
@@ -31,11 +34,13 @@ def test_the_solution_finds_almost_no_errors_in_its_own_play(table, reviewed):
 
 
 def test_the_bots_rank_by_mean_loss(table, reviewed):
-    losses = [reviewed[bot].decision_loss_pp.value for bot in (table, bots.counting, bots.uniform)]
+    losses = [
+        reviewed[bot].decision_loss_pp.value for bot in (table, built_in.counting, built_in.uniform)
+    ]
     assert losses == sorted(losses)
 
 
-@pytest.mark.parametrize("bot", [bots.counting, bots.uniform], ids=["counting", "uniform"])
+@pytest.mark.parametrize("bot", [built_in.counting, built_in.uniform], ids=["counting", "uniform"])
 def test_a_bots_loss_by_review_is_its_loss_in_the_arena(reviewed, bot):
     ours, theirs = reviewed[bot].round_loss_pp, arena_loss_pp(CLASSIC, bot, 1500, SET_UP)
     noise = math.hypot(ours.standard_error, theirs.standard_error)
@@ -60,7 +65,7 @@ def test_always_making_the_likeliest_move_is_a_habit_and_mixing_is_not(table):
 
 
 def test_a_tell_is_certain_where_the_deck_leaves_no_other_card(monkeypatch):
-    monkeypatch.setattr(default_solutions(), "for_game", lambda game: bots.uniform)
+    monkeypatch.setattr(default_solutions(), "for_game", lambda game: built_in.uniform)
     tells = measure_tells(Game(deck=(0, 0, 0, 0, 4, 0, 1, 0), face_up=0), 50)
     court = tells["Countess: keeps a Prince, King or Princess"]
     assert (court.holds, court.by_counting) == (1, 1)

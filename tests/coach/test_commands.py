@@ -8,8 +8,7 @@ from pathlib import Path
 import pytest
 
 from loveletter.cli import folders
-from loveletter.cli.sessions import choosing, playing
-from loveletter.cli.sessions.following import follower
+from loveletter.cli.sessions import choosing, following, playing
 from loveletter.coach.play.bot_match import BotMatch
 from loveletter.coach.profiles.games import SavedGames
 from loveletter.errors import LoveLetterError
@@ -89,7 +88,7 @@ def test_at_the_table_a_bad_line_is_refused_and_the_rest_is_kept(cli, typing):
 
 
 def test_a_game_typed_at_a_terminal_is_saved_for_review(cli, typing, monkeypatch):
-    monkeypatch.setattr(follower, "is_interactive", lambda: True)
+    monkeypatch.setattr(following, "is_interactive", lambda: True)
     typing(*THROWN_AWAY.splitlines(), "round")
     assert "The record is in" in cli("advise").err
     assert json.loads(cli("review", "--json").out)["mistakes"][0]["played"] == "Baron on Bo"

@@ -1,7 +1,7 @@
 import pytest
 
 from loveletter.coach.play.rulebook import rule_of
-from loveletter.policies.deductions import is_fatal, mended
+from loveletter.engines.deductions import is_fatal, mended
 from loveletter.rules import EDITIONS, Answer, Card, Game, Play
 from tests.coach.games import EDITION_GAMES, dealt, decisions
 from tests.rules.play import label

@@ -5,11 +5,10 @@ import pytest
 from loveletter.coach.advice.advising import advise
 from loveletter.coach.advice.themes import Theme, themes_of
 from loveletter.coach.advice.verdicts import Grade, judge
-from loveletter.coach.drills.posing import pose
-from loveletter.coach.drills.progress import GAPS, Progress
+from loveletter.coach.drills import GAPS, Progress, pose
 from loveletter.coach.profiles.folders import find_profile
+from loveletter.engines.analysis import REASONABLE
 from loveletter.errors import LoveLetterError
-from loveletter.policies.rivals import REASONABLE
 from loveletter.records import parse_move
 from loveletter.rules import Card, Game, Play
 from tests.coach.games import CLASSIC, HEADER, SAMPLES, SEEN_KING, SET_UP, view_of

@@ -14,7 +14,7 @@ from loveletter.coach.book import shelf
 from loveletter.coach.book.openings import opening_view
 from loveletter.coach.play.bot_match import BotMatch
 from loveletter.coach.play.story import ending_of
-from loveletter.policies.solutions import default_solutions
+from loveletter.engines.solutions import default_solutions
 from loveletter.rules import EDITIONS, Game
 from loveletter_server.coach.scenes import write_decision
 

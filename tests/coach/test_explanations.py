@@ -8,11 +8,11 @@ import pytest
 from loveletter.coach.advice.advising import advice_from, advise
 from loveletter.coach.advice.claims import claims_about
 from loveletter.coach.advice.explanations import explain
-from loveletter.coach.advice.exposure import exposure
+from loveletter.coach.advice.themes import exposure
 from loveletter.coach.wording import percent
+from loveletter.engines.analysis import Analysis, MoveValue, Prospect
+from loveletter.engines.sampled.analysing import counting_odds
 from loveletter.errors import LoveLetterError
-from loveletter.policies.analysis import Analysis, MoveValue, Prospect
-from loveletter.policies.sampler import counting_odds
 from loveletter.records import parse_move
 from loveletter.rules import Answer, Card, Game, Play, Return, sample_rounds
 from loveletter.rules.facts import Out, Token

@@ -7,9 +7,9 @@ import sys
 import pytest
 
 from loveletter import read_record
-from loveletter.cli.sessions.following import follower
-from loveletter.coach.play.following import Following
-from loveletter.coach.play.following.steps import Line, SetUp, steps_of
+from loveletter.cli.sessions import following as terminal
+from loveletter.coach.following.history import Following
+from loveletter.coach.following.steps import Line, SetUp, steps_of
 from loveletter.coach.play.questions import card_question, move_question, step_question
 from loveletter.coach.profiles.games import SavedGames
 from loveletter.records import RecordError
@@ -276,7 +276,7 @@ def test_advice_from_a_table_says_what_it_assumes_and_an_impossible_one_is_refus
 
 
 def test_advice_at_the_table_starts_from_what_earlier_games_tell(typed, monkeypatch):
-    monkeypatch.setattr(follower, "is_interactive", lambda: True)
+    monkeypatch.setattr(terminal, "is_interactive", lambda: True)
     game = THREE.partition("I play Countess")[0]
     first = typed(game, "--json", "--seed", 1)
     assert len(SavedGames().all()) == 1
@@ -305,8 +305,8 @@ def test_the_terminal_goes_on_from_what_was_saved_elsewhere(typed, monkeypatch, 
             SavedGames().save_record(kept.name, text, after=kept.text)
         return line
 
-    real = follower.ask
-    monkeypatch.setattr(follower, "ask", ask)
-    monkeypatch.setattr(follower, "is_interactive", lambda: True)
+    real = terminal.ask
+    monkeypatch.setattr(terminal, "ask", ask)
+    monkeypatch.setattr(terminal, "is_interactive", lambda: True)
     assert "went on elsewhere" in typed(THREE.replace("Cy plays Handmaid\n", "")).err
     assert [game.record.view() for game in SavedGames().all()] == [read_record(THREE).view()]

@@ -8,10 +8,10 @@ import pytest
 
 from loveletter import Card, Game, Round, Solutions, advise, exploitability, read_record, review
 from loveletter.cli.options import read_game
-from loveletter.policies.coverage import coverage
+from loveletter.engines.sampled import files
+from loveletter.engines.solutions import coverage
+from loveletter.engines.store import BUNDLED
 from loveletter.rules import EDITIONS
-from loveletter.tables import sampled
-from loveletter.tables.store import BUNDLED
 
 DECK = (2, 1, 1, 0, 1, 0, 0, 1)
 SMALL = "--deck", "Guard=2,Priest=1,Baron=1,Prince=1,Princess=1", "--face-up", "none"
@@ -43,7 +43,7 @@ def test_a_house_rule_has_exact_tables_or_else_its_editions_network(game, solved
 def test_a_folder_that_has_only_a_network_for_an_exact_game_is_served_by_it(tmp_path):
     game = Game("batman")
     (tmp_path / "sampled").mkdir()
-    shutil.copy(BUNDLED / sampled.file_name(game), tmp_path / "sampled")
+    shutil.copy(BUNDLED / files.network_file(game), tmp_path / "sampled")
     advice = advise(Round.shuffled(game, 0).view(0), solutions=Solutions(tmp_path))
     assert (advice.engine, advice.rivals, advice.certified) == ("sampled", "people", False)
 
@@ -60,10 +60,10 @@ def test_another_goal_changes_only_the_chances_of_the_match(small_tables):
 @pytest.mark.parametrize("rivals", ["people", "solver"])
 @pytest.mark.parametrize(("ties", "win"), [("all", 0.5), ("nobody", 0)])
 def test_a_certain_tie_is_worth_what_the_house_rule_says(tmp_path, ties, win, rivals):
-    from loveletter.solving.exact import solve
+    from loveletter.engines.exact.solving import solve_to_target
 
     game = Game(deck={"Handmaid": 5}, face_up=0, ties=ties)
-    solve(game, tmp_path, 1)
+    solve_to_target(game, tmp_path, 1)
     view = Round.shuffled(game, 0).view(0)
     advice = advise(view, solutions=Solutions(tmp_path), rivals=rivals)
     assert (advice.recommended.win, advice.certified) == (pytest.approx(win), rivals == "solver")

@@ -11,19 +11,18 @@ from pathlib import Path
 import pytest
 
 from loveletter import advise, read_record
-from loveletter.coach.play.following import Following
+from loveletter.bots import built_in
+from loveletter.bots.protocols import ask
+from loveletter.coach.following.history import Following
+from loveletter.coach.play.bot_match import SideLine
 from loveletter.coach.play.ladder import ladder
-from loveletter.coach.play.side_line import SideLine
 from loveletter.coach.play.story import ending_of
-from loveletter.coach.profiles import reviews
+from loveletter.coach.profiles import progress
 from loveletter.coach.profiles.folders import find_profile
 from loveletter.coach.profiles.games import AGAINST_BOTS, SavedGames
-from loveletter.coach.profiles.rivals import rivals_in, sightings_of
-from loveletter.coach.profiles.standing import standing_of
-from loveletter.coach.profiles.tells import tells_among, trials_in
-from loveletter.policies import bots
-from loveletter.policies.protocols import ask
-from loveletter.policies.solutions import Solutions, default_solutions
+from loveletter.coach.profiles.progress import standing_of
+from loveletter.coach.profiles.rivals import rivals_in, sightings_of, tells_among, trials_in
+from loveletter.engines.solutions import Solutions, default_solutions
 from loveletter.records import write_record
 from loveletter.rules import EDITIONS, Card, Game, Play, Round
 from tests.coach.games import HEADER, SEEN_KING, THROWN_AWAY, view_of
@@ -67,28 +66,28 @@ def test_progress_sets_the_mean_loss_beside_the_bots_and_names_the_leak(cli):
 
 
 def test_only_a_new_round_is_judged_and_a_damaged_review_is_made_again(monkeypatch):
-    judged, judge = [], reviews.judge
-    monkeypatch.setattr(reviews, "judge", lambda *a, **k: judged.append(a) or judge(*a, **k))
+    judged, judge = [], progress.judge
+    monkeypatch.setattr(progress, "judge", lambda *a, **k: judged.append(a) or judge(*a, **k))
     profile, solutions = find_profile(), default_solutions()
     keep(a=SOUND, bad="milk\n")
-    assert reviews.reviews_of(profile, solutions, seconds=0).pending == 2
-    assert [*reviews.reviews_of(profile, solutions).faults] == ["bad"]
+    assert progress.reviews_of(profile, solutions, seconds=0).pending == 2
+    assert [*progress.reviews_of(profile, solutions).faults] == ["bad"]
     longer = f"{SOUND}round\n{THROWN_AWAY.replace('players: Ann, Bo', '')}"
     SavedGames().save_record("a", longer, after=SOUND)
-    whole = standing_of(reviews.reviews_of(profile, solutions))
+    whole = standing_of(progress.reviews_of(profile, solutions))
     assert (whole.total.rounds, len(judged)) == (2, 4)
-    assert standing_of(reviews.reviews_of(profile, solutions, seconds=0)) == whole
+    assert standing_of(progress.reviews_of(profile, solutions, seconds=0)) == whole
     path = profile.folder / "reviews/a.json"
     path.write_text(path.read_text().replace('"is_error": true', '"is_error": 7'))
-    assert standing_of(reviews.reviews_of(profile, solutions)) == whole
+    assert standing_of(progress.reviews_of(profile, solutions)) == whole
     assert len(judged) == 8
 
 
 def test_a_kept_review_serves_only_the_tables_that_judged_it(small_tables):
     keep(a=THROWN_AWAY)
-    assert reviews.reviews_of(find_profile(), default_solutions()).rounds
-    assert reviews.reviews_of(find_profile(), Solutions(), seconds=0).pending == 0
-    assert reviews.reviews_of(find_profile(), Solutions(small_tables), seconds=0)[:2] == ([], 1)
+    assert progress.reviews_of(find_profile(), default_solutions()).rounds
+    assert progress.reviews_of(find_profile(), Solutions(), seconds=0).pending == 0
+    assert progress.reviews_of(find_profile(), Solutions(small_tables), seconds=0)[:2] == ([], 1)
 
 
 def test_progress_in_a_read_only_folder_is_given_and_not_kept(cli, home, monkeypatch):
@@ -177,7 +176,7 @@ def test_a_rival_who_plays_by_chance_has_no_tell_and_planted_habits_are_found():
 
 def test_a_named_rivals_type_is_learnt_from_real_games_and_changes_the_beliefs(cli):
     def choose(view, rng):
-        mix = ask(bots.counting if view.seat == 1 else bots.casual, view)
+        mix = ask(built_in.counting if view.seat == 1 else built_in.casual, view)
         return rng.choices(list(mix), list(mix.values()))[0]
 
     records = [write_record(played(THREE, seed, choose)[0].view(0)) for seed in range(40)]

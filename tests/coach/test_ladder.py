@@ -3,7 +3,7 @@ import itertools
 import pytest
 
 from loveletter.coach.play.ladder import bots_of, ladder
-from loveletter.policies.solutions import default_solutions
+from loveletter.engines.solutions import default_solutions
 from loveletter.rules import EDITIONS, Game
 
 

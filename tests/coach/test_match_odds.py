@@ -5,8 +5,8 @@ import itertools
 import numpy as np
 import pytest
 
-from loveletter.policies import match_odds as module
-from loveletter.policies.match_odds import Ending, match_odds
+from loveletter.engines import match_odds as module
+from loveletter.engines.match_odds import Ending, match_odds
 from loveletter.rules import Game
 
 MIXED = {

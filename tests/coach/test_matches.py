@@ -4,11 +4,11 @@ from itertools import pairwise
 
 import pytest
 
+from loveletter.bots import built_in
 from loveletter.coach.advice.verdicts import Grade
 from loveletter.coach.play.bot_match import BotMatch
 from loveletter.coach.profiles.games import SavedGames
 from loveletter.errors import LoveLetterError
-from loveletter.policies import bots
 from loveletter.records import read_record
 from loveletter.rules import EDITIONS, Card, Game, Play
 from tests.coach.games import CLASSIC, SAMPLES, SET_UP
@@ -68,8 +68,8 @@ def test_those_who_reach_premiums_goal_together_play_it_off(is_in):
 
 
 def test_a_bot_is_shown_only_its_own_view(monkeypatch):
-    shown, choose = [], bots.uniform.choose
-    monkeypatch.setattr(bots.uniform, "choose", lambda view: shown.append(view) or choose(view))
+    shown, choose = [], built_in.uniform.choose
+    monkeypatch.setattr(built_in.uniform, "choose", lambda view: shown.append(view) or choose(view))
     list(played_out(BotMatch.start(Game(players=3), rivals="uniform", seed=0)))
     assert {view.seat for view in shown} == {1, 2}
     assert not any(turn.drew for view in shown for turn in view.turns if turn.seat != view.seat)

@@ -12,16 +12,15 @@ import pytest
 
 from loveletter import _files, judge
 from loveletter._cancelling import cancelled_by
-from loveletter.coach.drills.progress import Progress
+from loveletter.coach.drills import Progress
 from loveletter.coach.play import bot_match
 from loveletter.coach.play.bot_match import BotMatch
 from loveletter.coach.profiles import archive, folders, games
 from loveletter.coach.profiles.games import DeletedError, MovedOnError, SavedGames
-from loveletter.coach.profiles.reviews import reviews_of
+from loveletter.coach.profiles.progress import reviews_of, standing_of
 from loveletter.coach.profiles.rivals import sightings_of
-from loveletter.coach.profiles.standing import standing_of
+from loveletter.engines.solutions import default_solutions
 from loveletter.errors import LoveLetterError
-from loveletter.policies.solutions import default_solutions
 from loveletter.rules import Game
 from tests.coach.games import SAMPLES, SEEN_KING, THROWN_AWAY, view_of
 

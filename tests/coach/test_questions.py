@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from loveletter.coach.play.following import Following
-from loveletter.coach.play.following.steps import SetUp
+from loveletter.coach.following.history import Following
+from loveletter.coach.following.steps import SetUp
 from loveletter.coach.play.questions import move_question, step_question
 from loveletter.records import read_record
 from loveletter.rules import (

@@ -5,8 +5,7 @@ import pytest
 
 from loveletter.coach.advice.themes import Theme
 from loveletter.coach.advice.verdicts import Grade
-from loveletter.coach.review.chart import traces_of
-from loveletter.coach.review.report import html_report
+from loveletter.coach.review.report import html_report, traces_of
 from loveletter.coach.review.reviewing import review
 from loveletter.errors import LoveLetterError
 from loveletter.records import read_record, write_record

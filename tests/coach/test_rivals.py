@@ -7,17 +7,17 @@ from pathlib import Path
 import pytest
 
 from loveletter import Game, LoveLetterError, Match, Round, advise, judge, read_record, write_record
+from loveletter.bots import built_in
+from loveletter.bots.built_in import Advisor
 from loveletter.coach.advice.explanations import explain
 from loveletter.coach.advice.verdicts import Grade
 from loveletter.coach.play.bot_match import BotMatch
-from loveletter.coach.selfplay import self_play
+from loveletter.engines.analysis import MODELS
+from loveletter.engines.sampled.core import inference
+from loveletter.engines.solutions import default_solutions
 from loveletter.evaluation import arena
-from loveletter.policies import bots
-from loveletter.policies.advisor import Advisor
-from loveletter.policies.rivals import MODELS
-from loveletter.policies.solutions import default_solutions
+from loveletter.evaluation.rounds import self_play
 from loveletter.records import parse_move
-from loveletter.sampled.beliefs import inference
 from tests.coach.games import CLASSIC, HEADER, THREE, decisions, view_of
 
 CASES = Path(__file__).parents[1] / "cases" / "advice"
@@ -89,7 +89,7 @@ def match_among(policy, rounds):
 @pytest.mark.parametrize("words", ["a card counter", "a strong player"])
 def test_people_learns_a_rivals_type_from_the_records_earlier_rounds(words):
     table = default_solutions().for_game(THREE)
-    views = match_among(bots.counting if "counter" in words else table, 6)
+    views = match_among(built_in.counting if "counter" in words else table, 6)
     record = read_record(write_record(views))
     learnt, fresh = advise(record.view()), advise(views[-1])
     assert record.view().earlier == tuple(views[:-1])
@@ -152,7 +152,7 @@ def test_a_round_that_chance_cannot_find_still_gets_an_answer(monkeypatch):
 
 def test_a_hint_and_the_verdict_on_it_agree_and_nothing_worse_is_called_better():
     rng = random.Random(0)
-    for round in islice(decisions(Game(players=3), 9, bots.counting), 10):
+    for round in islice(decisions(Game(players=3), 9, built_in.counting), 10):
         view = round.view(round.to_move)
         advice, move = advise(view, seed=0), rng.choice(view.legal_moves)
         verdict = judge(view, move)
@@ -195,5 +195,7 @@ def test_the_advisor_plays_in_the_arena_and_a_match_shows_a_bot_its_earlier_roun
             return view.legal_moves[0]
 
     remembered = []
-    arena.play(Game(deck=(1,) * 8, face_up=0), [Watcher(), bots.uniform], 2, matches=True, seed=0)
+    arena.play(
+        Game(deck=(1,) * 8, face_up=0), [Watcher(), built_in.uniform], 2, matches=True, seed=0
+    )
     assert max(remembered) >= 6

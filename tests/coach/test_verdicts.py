@@ -1,10 +1,10 @@
 import pytest
 
+from loveletter.bots import built_in
 from loveletter.coach.advice.advising import advise
 from loveletter.coach.advice.verdicts import Grade, judge, verdict_from
+from loveletter.engines.analysis import Analysis, MoveValue
 from loveletter.errors import LoveLetterError
-from loveletter.policies import bots
-from loveletter.policies.analysis import Analysis, MoveValue
 from loveletter.records import parse_move
 from loveletter.rules import Card, Play
 from tests.coach.games import HEADER, SEEN_KING, THREE, decisions, view_of
@@ -83,7 +83,7 @@ def test_a_large_sure_loss_is_an_error_however_coarse_the_table_is():
 
 def test_a_move_that_is_good_against_other_reasonable_rivals_is_no_blunder():
     excused = 0
-    for round in decisions(THREE, 4, bots.counting, seed=2)[:14]:
+    for round in decisions(THREE, 4, built_in.counting, seed=2)[:14]:
         view = round.view(round.to_move)
         move = advise(view, rivals="people").moves[0].move
         found = judge(view, move, rivals="solver")

@@ -7,9 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from loveletter import Card, Position, read_record
-from loveletter.policies.process import MAX_ANSWER_BYTES, Process
-from loveletter.policies.programs import PositionProgram, ViewProgram
-from loveletter.policies.protocols import PolicyError
+from loveletter.bots.programs import MAX_ANSWER_BYTES, PositionProgram, Process, ViewProgram
+from loveletter.bots.protocols import PolicyError
 from tests.evaluation.test_programs import program
 
 VIEW = read_record(

@@ -8,8 +8,7 @@ from pyarrow import parquet
 
 from examples.calibration import calibration
 from loveletter import Game, LoveLetterError, Round, Solutions, read_record
-from loveletter.export.decisions import from_every_history, turn_of
-from loveletter.export.files import write_rows
+from loveletter.export import from_every_history, turn_of, write_rows
 from loveletter.openspiel import load
 
 SMALL = "--deck", "2,1,1,0,1,0,0,1", "--face-up", "none"

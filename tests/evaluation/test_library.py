@@ -13,7 +13,7 @@ import pytest
 import loveletter
 import loveletter.openspiel
 from loveletter import Game, LoveLetterError, Round, ViewPolicy
-from loveletter.policies.protocols import ask
+from loveletter.bots.protocols import ask
 from tests.evaluation.test_programs import program
 
 ROOT = Path(__file__).parents[2]

@@ -17,13 +17,12 @@ from google.protobuf.json_format import ParseDict
 
 from examples.my_bot import bot as example
 from loveletter import Card, Game, Position, exploitability, read_record
-from loveletter.exact.game.keys import first_key
-from loveletter.policies.exact_terms import fields_at
-from loveletter.policies.programs import PositionProgram, ViewProgram
-from loveletter.policies.protocols import ask
-from loveletter.policies.view_json import view_json
+from loveletter.bots.programs import PositionProgram, ViewProgram, view_json
+from loveletter.bots.protocols import ask
+from loveletter.engines.exact.core.packing import first_key
+from loveletter.engines.exact.views import fields_at
 from loveletter.rules import EDITIONS
-from loveletter_server.v1 import solver_pb2 as pb
+from loveletter_server.v1 import solver_pb2
 from loveletter_server.wire.messages import write_view
 from tests.evaluation.test_exploitability import Bot, minding_the_lead, record_in
 from tests.exact.cases import small_game
@@ -100,7 +99,7 @@ def test_each_kind_of_question_has_its_fields(cli):
     for question, view in zip((each for each in questions if "view" in each), views, strict=True):
         assert question["legal"] == [move.text(view.names) for move in view.legal_moves]
         assert (question["player"], question["hand"]) == (view.name, list(view.hand))
-        assert ParseDict(question["view"], pb.View()) == write_view(view)
+        assert ParseDict(question["view"], solver_pb2.View()) == write_view(view)
     position = next(each["position"] for each in questions if "position" in each)
     assert set(position) == {field.name for field in fields(Position)} | {"deck_size"}
 
@@ -109,7 +108,9 @@ def test_each_kind_of_question_has_its_fields(cli):
 def test_a_views_json_is_that_of_the_proto(edition):
     for rounds in random_rounds(Game(edition, 3), 25):
         for view in map(rounds[-1].view, range(3)):
-            assert ParseDict(json.loads(json.dumps(view_json(view))), pb.View()) == write_view(view)
+            assert ParseDict(
+                json.loads(json.dumps(view_json(view))), solver_pb2.View()
+            ) == write_view(view)
 
 
 @pytest.mark.parametrize("kind", ["cmd", "position"])

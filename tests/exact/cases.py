@@ -4,20 +4,14 @@ import csv
 import math
 from pathlib import Path
 
-from loveletter.exact import (
-    Trainer,
-    bracket_of,
-    decode,
-    encode,
-    outlook_of,
-    policy_of,
-    rounded,
-    untrained,
-)
+from loveletter.engines.exact import files, solving
+from loveletter.engines.exact.core.codec import decode, encode
+from loveletter.engines.exact.core.response import bracket_of
+from loveletter.engines.exact.core.served import outlook_of
+from loveletter.engines.exact.core.strategy import policy_of
+from loveletter.engines.exact.core.training import Trainer, rounded, untrained
+from loveletter.engines.exact.set_ups import SetUp
 from loveletter.rules import Game
-from loveletter.solving import job
-from loveletter.tables import exact
-from loveletter.tables.set_ups import SetUp
 
 
 def _rows(name):
@@ -42,7 +36,7 @@ def write_table(folder, game, effort, face_up=()):
     set_up = SetUp(game, face_up)
     path = folder / set_up.file_name
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(job.run(job.Job(set_up, effort, None, 1_000_000, math.inf)).table)
+    path.write_bytes(solving.run_job(solving.Job(set_up, effort, None, 1_000_000, math.inf)).table)
     return path
 
 
@@ -53,7 +47,7 @@ def write_coarse_table(folder, game):
     encoded = encode(rounded(Trainer(10_000).refined(untrained(positions), 2.0, 2), 1e-3))
     stored = decode(positions, 0, encoded)
     certificate = bracket_of(stored.graph, policy_of(stored), is_table=True)
-    outlook, path = outlook_of(stored, exact.measures_of(game)), folder / set_up.file_name
+    outlook, path = outlook_of(stored, files.measures_of(game)), folder / set_up.file_name
     path.parent.mkdir(parents=True)
-    path.write_bytes(exact.to_bytes(set_up, encoded, certificate, outlook, 0))
+    path.write_bytes(files.to_bytes(set_up, encoded, certificate, outlook, 0))
     return certificate

@@ -6,13 +6,15 @@ import itertools
 import numpy as np
 import pytest
 
-from loveletter.exact import BUST, NOBODY, RIVAL, SELF, first_key, lane_cards, locate, rules_of
-from loveletter.exact.game.positions import _layer, positions_from
-from loveletter.policies.exact_terms import fields_at, history_of
-from loveletter.policies.position import Position
+from loveletter.bots.protocols import Position
+from loveletter.engines.exact.core.moves import BUST, NOBODY, RIVAL, SELF
+from loveletter.engines.exact.core.packing import first_key
+from loveletter.engines.exact.core.positions import _layer, locate, positions_from
+from loveletter.engines.exact.core.rules import lane_cards, rules_of
+from loveletter.engines.exact.set_ups import SetUp
+from loveletter.engines.exact.views import fields_at, history_of
 from loveletter.rules import Game, Play
 from loveletter.rules.moves import busting
-from loveletter.tables.set_ups import SetUp
 from tests.rules.play import label, random_rounds
 
 GAMES = [

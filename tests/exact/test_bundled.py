@@ -5,8 +5,8 @@ import random
 import pytest
 
 from loveletter import Solutions, advise, exploitability
+from loveletter.engines.store import BUNDLED
 from loveletter.rules import Card, Game, Round, sample_rounds
-from loveletter.tables.store import BUNDLED
 from tests.exact.cases import SET_UPS
 from tests.rules.play import label, positions
 

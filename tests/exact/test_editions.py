@@ -5,15 +5,15 @@ import shutil
 import pytest
 
 from loveletter import Card, Game, LoveLetterError, Play, Solutions, advise, exploitability
-from loveletter.exact import obstacle
-from loveletter.exact.resolving import nesting
-from loveletter.policies import bots
-from loveletter.policies.advisor import Advisor
+from loveletter.bots import built_in
+from loveletter.bots.built_in import Advisor
+from loveletter.engines.container import TableError
+from loveletter.engines.exact.core import resolving
+from loveletter.engines.exact.core.rules import obstacle
+from loveletter.engines.exact.files import read_exact_table
+from loveletter.engines.exact.set_ups import set_ups_of
+from loveletter.engines.exact.solving import solve_to_target
 from loveletter.records import read_record
-from loveletter.solving.exact import solve
-from loveletter.tables import exact
-from loveletter.tables.container import TableError
-from loveletter.tables.set_ups import set_ups
 from tests.exact.cases import small_game, write_coarse_table, write_table
 from tests.exact.second_opinion import openspiel_pp
 
@@ -39,7 +39,7 @@ def test_openspiel_finds_the_certificate_of_a_coarse_table(game, tmp_path):
 
 @by_rule
 def test_a_solve_comes_near_an_equilibrium(game, tmp_path):
-    assert solve(game, tmp_path, 0.02).stopped_by == "target"
+    assert solve_to_target(game, tmp_path, 0.02).stopped_by == "target"
 
 
 @pytest.mark.parametrize("rule", ["the Joker may deny a second token", "the Minister busts"])
@@ -47,7 +47,7 @@ def test_search_takes_most_of_the_error_out_of_a_coarse_table(rule, tmp_path):
     game = SMALL[rule]
     table_pp = write_coarse_table(tmp_path, game).exploitability_pp
     found = openspiel_pp(Advisor(Solutions(tmp_path).for_game(game)), game)
-    assert found <= 0.6 * table_pp + nesting.TOLERANCE_PP
+    assert found <= 0.6 * table_pp + resolving.TOLERANCE_PP
 
 
 class Wayward:
@@ -61,8 +61,8 @@ class Wayward:
     [
         (Wayward(), small_game("1,0,0,1,1,0,1,1", "kanai")),
         (Wayward(), small_game("0,1,1,1,0,1,0,0,0,1", "2019")),
-        (bots.uniform, small_game("0,1,1,1,0,1,0,0,0,1", "2019")),
-        (bots.counting, small_game("2,1,0,1,0,0,0,1", "batman")),
+        (built_in.uniform, small_game("0,1,1,1,0,1,0,0,0,1", "2019")),
+        (built_in.counting, small_game("2,1,0,1,0,0,0,1", "batman")),
     ],
 )
 def test_a_position_policy_has_the_exploitability_that_openspiel_finds(bot, game):
@@ -85,12 +85,12 @@ def test_a_position_policy_has_the_exploitability_that_openspiel_finds(bot, game
 def test_the_engine_says_why_it_cannot_take_a_game(game, reason, tmp_path):
     assert reason in obstacle(game)
     with pytest.raises(LoveLetterError, match=reason):
-        solve(game, tmp_path, 1)
+        solve_to_target(game, tmp_path, 1)
 
 
 def test_only_games_that_play_alike_share_their_files():
     def files(game):
-        return {set_up.file_name for set_up in set_ups(game)}
+        return {set_up.file_name for set_up in set_ups_of(game)}
 
     assert files(Game(ties="nobody", goal=3)) == files(Game())
     assert files(SIXTEEN) == files(Game(ties="all"))
@@ -105,7 +105,7 @@ def test_only_games_that_play_alike_share_their_files():
 def test_a_table_in_another_games_place_is_refused(tmp_path):
     path = write_table(tmp_path, small_game("2,1,0,1,0,0,0,1", "batman"), effort=0)
     with pytest.raises(TableError, match="holds another set-up: exact/batman/"):
-        exact.read(shutil.copy(path, tmp_path / "exact" / path.name))
+        read_exact_table(shutil.copy(path, tmp_path / "exact" / path.name))
 
 
 def test_a_table_never_names_a_card_that_classic_lacks(tmp_path):
@@ -135,7 +135,7 @@ Ann draws Harley Quinn
 
 def test_the_joker_denies_a_second_token_unless_the_first_loses_the_match(tmp_path):
     """Bo has seen the Joker, and every card that he can hold is a Batman."""
-    solve(small_game("4,1,0,0,0,0,1,1", "batman"), tmp_path, 0.1)
+    solve_to_target(small_game("4,1,0,0,0,0,1,1", "batman"), tmp_path, 0.1)
     early, late = (
         advise(
             read_record(BATMAN.format(theirs=n)).view(), solutions=Solutions(tmp_path), search=True

@@ -3,10 +3,10 @@ import json
 import pytest
 
 from loveletter import Solutions, exploitability
-from loveletter.exact.certify import response
-from loveletter.exact.certify.response import bracket_of
-from loveletter.exact.train.refine import Split, refine
-from loveletter.exact.train.stages import Trainer, untrained
+from loveletter.engines.exact.core import response
+from loveletter.engines.exact.core.refine import Splitting, refine
+from loveletter.engines.exact.core.response import bracket_of
+from loveletter.engines.exact.core.training import Trainer, untrained
 from tests.exact.cases import SMALL_DECKS, small_game, small_positions, write_coarse_table
 from tests.exact.second_opinion import openspiel_pp
 
@@ -52,7 +52,7 @@ def test_openspiel_agrees_on_a_coarse_table_that_forgets_the_lead(deck, tmp_path
 
 def test_unfolding_a_graph_in_full_changes_no_certificate():
     played = Trainer(10_000).refined(untrained(small_positions((2, 2, 0, 2, 0, 1, 1, 0))), 2.0, 5)
-    graph, origins = refine(*played, Split(1e-12, 0.0, watched=1), 100_000)
+    graph, origins = refine(*played, Splitting(1e-12, 0.0, watched=1), 100_000)
     old = played.graph
     counts = old.positions.at["moves"][graph.nodes["position"]]
     rows = zip(old.nodes["first_row"][origins].tolist(), counts.tolist(), strict=True)

@@ -6,18 +6,19 @@ import pytest
 
 from loveletter import Solutions, advise, read_record
 from loveletter._cancelling import cancelled_by
-from loveletter.coach.selfplay import self_play
-from loveletter.exact.resolving import nesting, subgame
-from loveletter.policies import bots, exact_search
-from loveletter.policies.advisor import Advisor
-from loveletter.policies.cache import Cache
+from loveletter.bots import built_in
+from loveletter.bots.built_in import Advisor
+from loveletter.engines.cache import Cache
+from loveletter.engines.exact import files
+from loveletter.engines.exact import solution as adapter
+from loveletter.engines.exact.core import resolving
+from loveletter.engines.store import BUNDLED
+from loveletter.evaluation.rounds import self_play
 from loveletter.rules import Card, Game, Round
-from loveletter.tables import exact
-from loveletter.tables.store import BUNDLED
 from tests.exact.cases import small_game, write_coarse_table, write_table
 from tests.exact.second_opinion import openspiel_pp
 
-MOST_UNSEEN = nesting.MOST_UNSEEN  # which the other tests lower
+MOST_UNSEEN = resolving.MOST_UNSEEN  # which the other tests lower
 FACE_UP = Card.PRIEST, Card.PRIEST, Card.KING
 LATE = """
 players: Ann, Bo
@@ -39,7 +40,7 @@ Ann draws {drawn}
 
 @pytest.fixture(autouse=True)
 def _full_search(monkeypatch):
-    monkeypatch.setattr(nesting, "MOST_UNSEEN", MOST_UNSEEN)
+    monkeypatch.setattr(resolving, "MOST_UNSEEN", MOST_UNSEEN)
 
 
 @pytest.fixture(autouse=True)
@@ -47,8 +48,8 @@ def forget(monkeypatch):
     """Empties the cache of re-solves, now and whenever it is called."""
 
     def forget(max_bytes=10**8):
-        monkeypatch.setattr(exact_search, "_resolves", Cache(max_bytes))
-        return exact_search._resolves
+        monkeypatch.setattr(solution, "_resolves", Cache(max_bytes))
+        return adapter._resolves
 
     forget()
     return forget
@@ -73,17 +74,19 @@ def test_search_takes_most_of_the_error_out_of_a_coarse_table(deck, tmp_path):
 
 @pytest.mark.parametrize("most_unseen", [5, 9], ids=["after the table", "from the first turn"])
 def test_search_keeps_the_certificate_of_a_good_table(most_unseen, tmp_path, monkeypatch):
-    monkeypatch.setattr(nesting, "MOST_UNSEEN", most_unseen)
+    monkeypatch.setattr(resolving, "MOST_UNSEEN", most_unseen)
     game = small_game("2,0,0,2,0,1,0,1")
-    table_pp = exact.read(write_table(tmp_path, game, effort=8)).certificate.exploitability_pp
-    assert table_pp < nesting.TOLERANCE_PP
+    table_pp = files.read_exact_table(
+        write_table(tmp_path, game, effort=8)
+    ).certificate.exploitability_pp
+    assert table_pp < resolving.TOLERANCE_PP
     found = openspiel_pp(Advisor(Solutions(tmp_path).for_game(game)), game)
-    assert found <= table_pp + nesting.TOLERANCE_PP
+    assert found <= table_pp + resolving.TOLERANCE_PP
 
 
 def test_a_result_that_fails_its_check_leaves_the_table_in_charge(solution, monkeypatch):
-    monkeypatch.setattr(subgame, "_COARSE_ITERATIONS", 1)
-    monkeypatch.setattr(subgame, "_CHECKS", (1,))
+    monkeypatch.setattr(resolving, "_COARSE_ITERATIONS", 1)
+    monkeypatch.setattr(resolving, "_CHECKS", (1,))
     assert solution.analyse(late(), search=True) == solution.analyse(late())
 
 
@@ -123,10 +126,12 @@ def test_a_re_solve_stops_when_it_is_cancelled_and_leaves_nothing_behind(solutio
 
 
 def test_late_advice_between_card_counters_agrees_with_its_values(solution, monkeypatch):
-    monkeypatch.setattr(nesting, "MOST_UNSEEN", 7)
+    monkeypatch.setattr(resolving, "MOST_UNSEEN", 7)
     rng, coarse_before, coarse_after = random.Random(0), 0, 0
     for _ in range(60):
-        for round in self_play(bots.counting, Round.shuffled(Game(), rng, face_up=FACE_UP), rng):
+        for round in self_play(
+            built_in.counting, Round.shuffled(Game(), rng, face_up=FACE_UP), rng
+        ):
             if round.is_over or (view := round.view(round.to_move)).deck_size > 3:
                 continue
             analysis, rival = solution.analyse(view, search=True), 1 - view.seat

@@ -5,9 +5,9 @@ import itertools
 import numpy as np
 import pytest
 
-from loveletter.exact import Trainer, bracket_of, untrained
-from loveletter.exact.train import sweeps
-from loveletter.exact.train.selfplay import at_rest
+from loveletter.engines.exact.core import cfr
+from loveletter.engines.exact.core.response import bracket_of
+from loveletter.engines.exact.core.training import Trainer, at_rest, untrained
 from tests.exact.cases import small_positions
 
 DECK = 2, 1, 1, 1, 2, 1, 0, 1
@@ -20,7 +20,7 @@ def trained(threads):
 
 
 def test_any_number_of_threads_gives_the_same_policy_and_certificate(monkeypatch):
-    monkeypatch.setattr(sweeps, "_NODES_PER_THREAD", 1)
+    monkeypatch.setattr(cfr, "_NODES_PER_THREAD", 1)
     alone, together = trained(threads=1), trained(threads=3)
     assert np.array_equal(alone.policy, together.policy)
     assert bracket_of(*alone, is_table=True) == bracket_of(*together, is_table=True, threads=2)
@@ -28,9 +28,9 @@ def test_any_number_of_threads_gives_the_same_policy_and_certificate(monkeypatch
 
 def test_no_two_tasks_of_a_wave_add_to_the_same_node():
     played = untrained(small_positions(DECK))
-    graph, tasks = played.graph, sweeps.Sweeper(played.graph, at_rest(played))._tasks
+    graph, tasks = played.graph, cfr.Sweeper(played.graph, at_rest(played))._tasks
     first_child = np.append(graph.nodes["first_child"], len(graph.children))
-    down = tasks[tasks["kind"] == sweeps._DESCEND]
+    down = tasks[tasks["kind"] == cfr._DESCEND]
     waves = [list(wave) for _, wave in itertools.groupby(down, lambda task: task["after"])]
     assert max(map(len, waves)) > 4
     for wave in waves:

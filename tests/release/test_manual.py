@@ -9,7 +9,7 @@ import pytest
 
 from loveletter import Game, Solutions
 from loveletter.cli.show.certificates import bounds, error_text
-from loveletter.tables.store import BUNDLED
+from loveletter.engines.store import BUNDLED
 
 ROOT = Path(__file__).parents[2]
 PAGES = {page: page.read_text() for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}

@@ -74,20 +74,20 @@ def test_a_copied_cache_is_read_without_a_write_and_only_on_its_own_processor(st
     assert start(copy) == ["42"]
 
 
-@pytest.mark.parametrize("edited", ["sampled/players/network.py", "kernels/rows.py"])
-def test_an_edit_in_any_room_of_an_engine_or_in_kernels_renews_its_cache(
+@pytest.mark.parametrize("edited", ["engines/sampled/core/network.py", "kernels/rows.py"])
+def test_an_edit_anywhere_in_an_engines_core_or_in_kernels_renews_its_cache(
     tmp_path, monkeypatch, edited
 ):
     package = tmp_path / "loveletter"
-    for room in ("sampled", "kernels"):
+    for room in ("engines/sampled", "kernels"):
         shutil.copytree(Path(cache.__file__).parents[1] / room, package / room)
     monkeypatch.setattr(cache, "_KERNELS", package / "kernels")
     monkeypatch.setattr(cache, "_digest", cache._digest.__wrapped__)
-    before = cache.cache_folder(package / "sampled/game/simulator.py")
-    assert cache.cache_folder(package / "sampled/train/regrets.py") == before
+    before = cache.cache_folder(package / "engines/sampled/core/simulator.py")
+    assert cache.cache_folder(package / "engines/sampled/core/learning.py") == before
     with (package / edited).open("a") as source:
         source.write("\n")
-    assert cache.cache_folder(package / "sampled/game/simulator.py") != before
+    assert cache.cache_folder(package / "engines/sampled/core/simulator.py") != before
 
 
 REHEARSAL = """
@@ -98,7 +98,7 @@ from loveletter.cli.main import main
 from loveletter.kernels.cache import _Cache
 
 for module in pkgutil.walk_packages(loveletter.__path__, "loveletter."):
-    if module.name.startswith(("loveletter.exact", "loveletter.sampled")):
+    if module.name.startswith(("loveletter.engines.exact", "loveletter.engines.sampled")):
         importlib.import_module(module.name)
 try:
     main(["compile"])

@@ -2,12 +2,12 @@
 
 import pytest
 
+from loveletter.bots import built_in
 from loveletter.coach.advice.advising import advise
 from loveletter.coach.advice.explanations import explain
 from loveletter.coach.play.questions import step_question
-from loveletter.openspiel.actions import actions_of
-from loveletter.policies import bots
-from loveletter.policies.solutions import default_solutions
+from loveletter.engines.solutions import default_solutions
+from loveletter.openspiel.state import actions_of
 from loveletter.records import RecordError, parse_move, read_record, write_record
 from loveletter.rules import Card, Game, Play, Plays, RuleError, sample_rounds
 
@@ -119,7 +119,7 @@ def test_a_knight_that_can_only_lose_is_wasted():
     view, wasted = record(look, then=then).view(), Play(Card.KNIGHT, BO)
     assert advise(view, seed=0).recommended.move == wasted
     assert default_solutions().for_game(view.game).choose(view)[wasted] > 0.9
-    assert bots.counting.choose(view) == {wasted: 1}
+    assert built_in.counting.choose(view) == {wasted: 1}
 
 
 def test_a_rivals_wasted_guess_is_not_taken_for_a_forgotten_one():

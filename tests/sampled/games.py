@@ -5,11 +5,11 @@ import random
 
 import numpy as np
 
-from loveletter.policies.sampled import SampledSolution
+from loveletter.engines.sampled.core.network import initial_weights
+from loveletter.engines.sampled.files import SampledTable
+from loveletter.engines.sampled.solution import SampledSolution
 from loveletter.rules import Game, Round, Snapshot
 from loveletter.rules.facts import Saw
-from loveletter.sampled.players.network import initial_weights
-from loveletter.tables.sampled import SampledTable
 
 BUNDLED_GAMES = [
     Game("classic", 2, face_up=0),

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 import loveletter
+from loveletter.bots.built_in import CountingBot, counting, uniform
 from loveletter.errors import LoveLetterError
 from loveletter.evaluation import arena
 from loveletter.evaluation.rounds import play_rounds
-from loveletter.policies.bots import CountingBot, counting, uniform
 from loveletter.records import read_record
 from loveletter.rules import Card, Game
 

@@ -2,10 +2,10 @@ import random
 
 import pytest
 
+from loveletter.engines.analysis import NoDecisionError
+from loveletter.engines.deductions import mended
+from loveletter.engines.sampled.solution import SampledSolution
 from loveletter.errors import LoveLetterError
-from loveletter.policies.analysis import NoDecisionError
-from loveletter.policies.deductions import mended
-from loveletter.policies.sampled import SampledSolution
 from loveletter.records import read_record
 from loveletter.rules import Card, Game, Play, Round, sample_rounds
 from tests.sampled.games import GAMES, erratic, name_of, random_rounds

@@ -3,12 +3,14 @@ from itertools import cycle
 import numpy as np
 import pytest
 
-from loveletter.policies.bots import counting, uniform
-from loveletter.policies.position import Position
+from loveletter.bots.built_in import counting, uniform
+from loveletter.bots.protocols import Position
+from loveletter.engines.sampled.core.inference import Inference
+from loveletter.engines.sampled.core.lineup import Bot, line_up
+from loveletter.engines.sampled.core.playout import play_rounds
 from loveletter.records import read_record
 from loveletter.rules import Card, Game, Play
 from loveletter.rules.moves import DISCARD, KEEP
-from loveletter.sampled import Bot, Inference, line_up, play_rounds
 from tests.rules.play import GAMES, label
 from tests.sampled.games import CROWDED, random_rounds
 

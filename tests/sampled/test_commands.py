@@ -3,13 +3,13 @@ import json
 import numpy as np
 import pytest
 
+from loveletter.bots.built_in import counting
+from loveletter.engines.sampled import files
+from loveletter.engines.sampled.core.learning import rounds_per_step
+from loveletter.engines.sampled.solution import SampledSolution
+from loveletter.engines.store import BUNDLED
 from loveletter.evaluation import arena
-from loveletter.policies.bots import counting
-from loveletter.policies.sampled import SampledSolution
 from loveletter.rules import Game
-from loveletter.sampled.train.learning import rounds_per_step
-from loveletter.tables import sampled
-from loveletter.tables.store import BUNDLED
 
 CUSTOM = "--edition", "2019", "--players", 3, "--deck", "1,2,1,1,1,1,2,0,0,1"
 RETURNING = """
@@ -58,10 +58,10 @@ def test_solving_improves_the_bundled_table_and_does_not_start_again(
 ):
     monkeypatch.setenv("LOVELETTER_HOME", str(tmp_path))
     game, folder = Game("classic", 3), tmp_path / "tables"
-    before = sampled.read(BUNDLED / sampled.file_name(game))
+    before = files.read(BUNDLED / files.network_file(game))
     options = ("--out", folder, "--tables", BUNDLED) if named else ()
     assert cli("solve", "--players", 3, "--workers", 1, "--minutes", 1e-6, *options).code == 0
-    after = sampled.read(folder / sampled.file_name(game))
+    after = files.read(folder / files.network_file(game))
     assert before.rounds < after.rounds < before.rounds + 1000 * rounds_per_step(game)
     start = before.learner().table
     change = np.abs(after.weights - start)[start != 0]  # Version 1 lacks some groups.

@@ -8,12 +8,12 @@ from itertools import islice, product
 import numpy as np
 import pytest
 
-from loveletter.policies.compiled import CompiledPolicy
+from loveletter.engines.sampled.core import inference
+from loveletter.engines.sampled.core.lineup import Bot
+from loveletter.engines.sampled.solution import CompiledPolicy
 from loveletter.rules import Card, Game, Play, Return, Round
 from loveletter.rules.facts import Chose, Reason, Related, Swapped, has_reason
 from loveletter.rules.moves import without
-from loveletter.sampled.beliefs import inference
-from loveletter.sampled.players.lineup import Bot
 from tests.sampled.games import erratic, name_of, random_rounds, snapshot_of
 
 SMALL_GAMES = [

@@ -3,13 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from loveletter.policies.sampled import SampledSolution
+from loveletter.engines.sampled.core import layout
+from loveletter.engines.sampled.core.inference import Inference
+from loveletter.engines.sampled.core.lineup import Bot, line_up
+from loveletter.engines.sampled.core.network import NEVER, add_gradient, follow_network
+from loveletter.engines.sampled.solution import SampledSolution
 from loveletter.records import read_record
 from loveletter.rules import Game
-from loveletter.sampled.beliefs.inference import Inference
-from loveletter.sampled.players import layout
-from loveletter.sampled.players.lineup import Bot, line_up
-from loveletter.sampled.players.network import NEVER, add_gradient, follow_network
 from tests.sampled.games import CROWDED, GAMES, erratic, name_of, random_rounds
 
 

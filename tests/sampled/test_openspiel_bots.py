@@ -7,12 +7,12 @@ from open_spiel.python import policy as openspiel_policy
 from open_spiel.python.algorithms import exploitability
 from open_spiel.python.bots.uniform_random import UniformRandomBot
 
+from loveletter.bots.built_in import counting, uniform
+from loveletter.bots.protocols import ask
 from loveletter.errors import LoveLetterError
 from loveletter.evaluation import arena
 from loveletter.openspiel import load
 from loveletter.openspiel.bots import from_openspiel, ismcts, to_openspiel_bot, to_openspiel_policy
-from loveletter.policies.bots import counting, uniform
-from loveletter.policies.protocols import ask
 from loveletter.records import read_record
 from loveletter.rules import Card, Game, Play, Round
 from tests.sampled.games import erratic, random_rounds

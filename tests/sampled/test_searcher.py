@@ -7,14 +7,15 @@ import numpy as np
 import pytest
 
 from loveletter import exploitability, read_record
+from loveletter.bots.built_in import casual, uniform
+from loveletter.engines.exact.set_ups import select
+from loveletter.engines.sampled.core.deviations import Rollouts, Search
+from loveletter.engines.sampled.core.lineup import Bot, line_up
+from loveletter.engines.sampled.core.playout import Shadow
+from loveletter.engines.sampled.solution import CompiledPolicy, SampledSolution
 from loveletter.evaluation.best_response import best_returns
 from loveletter.evaluation.searcher import Subject, _Table, regret, searchers_gain, subject_of
-from loveletter.policies.bots import casual, uniform
-from loveletter.policies.compiled import CompiledPolicy
-from loveletter.policies.sampled import SampledSolution
 from loveletter.rules import EDITIONS, Card, Game, Round
-from loveletter.sampled import Bot, Rollouts, Search, Shadow, line_up
-from loveletter.tables.set_ups import select
 
 SMALL = Game(deck=(2, 1, 1, 0, 1, 0, 0, 1), face_up=0)
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pytest
 
+from loveletter.engines.sampled.core import simulator
+from loveletter.engines.sampled.core.moves import list_moves
+from loveletter.engines.sampled.core.playout import workspace
+from loveletter.engines.sampled.core.translation import encode_move
 from loveletter.rules import Card, Edition, Game, Round
 from loveletter.rules.steps import Action
-from loveletter.sampled.game import simulator
-from loveletter.sampled.game.moves import list_moves
-from loveletter.sampled.game.translation import encode_move
-from loveletter.sampled.play.rollouts import workspace
 from tests.rules.play import GAMES, label, positions
 from tests.sampled.games import CROWDED
 

@@ -6,25 +6,25 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from loveletter.bots.built_in import counting
+from loveletter.engines import container
+from loveletter.engines.container import TableError
+from loveletter.engines.sampled import files
+from loveletter.engines.sampled.core.layout import NETWORK
+from loveletter.engines.sampled.core.network import initial_weights, sharpened
+from loveletter.engines.sampled.solution import CompiledPolicy, SampledSolution
+from loveletter.engines.sampled.training import train
+from loveletter.engines.store import BUNDLED, Store
 from loveletter.evaluation import arena
-from loveletter.policies.bots import counting
-from loveletter.policies.compiled import CompiledPolicy
-from loveletter.policies.sampled import SampledSolution
 from loveletter.records import read_record
 from loveletter.rules import Game
 from loveletter.rules.editions import EDITIONS
-from loveletter.sampled import NETWORK
-from loveletter.sampled.players.network import initial_weights, sharpened
-from loveletter.solving.sampled import train
-from loveletter.tables import container, networks, sampled
-from loveletter.tables.container import TableError
-from loveletter.tables.store import BUNDLED, Store
 from tests.sampled.games import erratic, name_of, random_rounds
 
 SAMPLES = Path(__file__).parent / "samples"
 GAME = Game("2019", 3)
-LAYOUT = networks.describe_layout(NETWORK, GAME)
-WEIGHTS = networks.pack_network(initial_weights(0), NETWORK, GAME).astype(np.float16)
+LAYOUT = files.describe_layout(NETWORK, GAME)
+WEIGHTS = files.pack_network(initial_weights(0), NETWORK, GAME).astype(np.float16)
 HEADER = {"edition": "2019", "players": 3, "deck": GAME.deck, "face_up": 0}
 HEADER |= {"rounds": 7, "steps": 1, "layout": LAYOUT}
 EVERY_SAMPLED_GAME = [
@@ -46,15 +46,15 @@ def old_table(folder, rounds):
     weights = container.read(SAMPLES / "table-1.safetensors", "sampled table", 1).array(
         "weights", "f2"
     )
-    return forge(folder / sampled.file_name(GAME), {"rounds": rounds, "layout": ...}, weights, 1)
+    return forge(folder / files.network_file(GAME), {"rounds": rounds, "layout": ...}, weights, 1)
 
 
 @pytest.mark.parametrize("edition", EDITIONS)
 def test_a_table_keeps_every_weight_that_its_edition_uses(tmp_path, edition):
     game = Game(edition, max(EDITIONS[edition].tokens_to_win))
     weights = erratic(game).table.weights.astype(np.float16).astype(np.float32)
-    sampled.write(tmp_path / "table", game, weights, 9, 3)
-    table = sampled.read(tmp_path / "table")
+    files.write(tmp_path / "table", game, weights, 9, 3)
+    table = files.read(tmp_path / "table")
     assert (table.game, table.rounds, table.steps) == (game, 9, 3)
     for round in random_rounds(game, 3):
         view = round.view(round.to_move)
@@ -64,12 +64,12 @@ def test_a_table_keeps_every_weight_that_its_edition_uses(tmp_path, edition):
 def test_the_best_trained_is_served_and_an_old_table_counts_for_1000_steps_at_most(tmp_path):
     folders = [tmp_path / name for name in "abc"]
     for folder, steps in zip(folders, (5, 9, 7), strict=True):
-        forge(folder / sampled.file_name(GAME), {"steps": steps})
-    assert sampled.find(Store(tuple(folders)), GAME).steps == 9
+        forge(folder / files.network_file(GAME), {"steps": steps})
+    assert files.find_sampled_table(Store(tuple(folders)), GAME).steps == 9
     old_table(folders[0], rounds=10**12)
-    assert sampled.find(Store(tuple(folders)), GAME).version == 1
-    forge(folders[1] / sampled.file_name(GAME), {"steps": 1001})
-    assert sampled.find(Store(tuple(folders)), GAME).version == 2
+    assert files.find_sampled_table(Store(tuple(folders)), GAME).version == 1
+    forge(folders[1] / files.network_file(GAME), {"steps": 1001})
+    assert files.find_sampled_table(Store(tuple(folders)), GAME).version == 2
 
 
 def test_training_on_from_an_old_table_keeps_a_copy_and_gains_no_rank_from_its_rounds(tmp_path):
@@ -82,7 +82,7 @@ def test_training_on_from_an_old_table_keeps_a_copy_and_gains_no_rank_from_its_r
 
 def test_groups_are_found_by_name_and_one_that_is_left_out_is_zero(tmp_path):
     rows = np.arange(3 * 48, dtype=np.float16).reshape(3, 48)
-    table = sampled.read(forge(tmp_path / "t", {"layout": [["bias", []], ["held", [2]]]}, rows))
+    table = files.read(forge(tmp_path / "t", {"layout": [["bias", []], ["held", [2]]]}, rows))
     assert (table.weights[NETWORK.places([("held", [2]), ("bias", [])])] == rows[[1, 2, 0]]).all()
     assert table.weights.sum() == rows.sum(dtype=np.float32)
 
@@ -108,13 +108,13 @@ def test_groups_are_found_by_name_and_one_that_is_left_out_is_zero(tmp_path):
 )
 def test_a_bad_table_with_a_good_checksum_is_refused_by_name(tmp_path, header, weights, message):
     with pytest.raises(TableError, match=f"forged.*{message}"):
-        sampled.read(forge(tmp_path / "forged", header, weights), GAME)
+        files.read(forge(tmp_path / "forged", header, weights), GAME)
 
 
 def test_a_file_over_the_limit_is_refused_unread(tmp_path):
-    (tmp_path / "huge").write_bytes(bytes(sampled.MAX_TABLE_BYTES + 1))
+    (tmp_path / "huge").write_bytes(bytes(files.MAX_TABLE_BYTES + 1))
     with pytest.raises(TableError, match="over the limit of 4 MiB"):
-        sampled.read(tmp_path / "huge")
+        files.read(tmp_path / "huge")
 
 
 def mutated(value, rng):
@@ -134,7 +134,7 @@ def test_any_mutation_of_a_header_is_refused_by_name_or_still_plays(tmp_path):
         header, key = json.loads(json.dumps(small)), rng.choice([*small, *["layout"] * 6])
         header[key] = mutated(header[key], rng)
         try:
-            table = sampled.read(forge(tmp_path / "fuzzed", header, WEIGHTS[:4]), GAME)
+            table = files.read(forge(tmp_path / "fuzzed", header, WEIGHTS[:4]), GAME)
         except TableError as error:
             refused += "fuzzed" in str(error)
         else:
@@ -156,7 +156,9 @@ def test_every_game_has_a_bundled_table_with_its_edge_over_the_counting_bot(game
 
 def test_that_check_fails_a_table_that_still_beats_the_counting_bot_but_by_much_less():
     game = Game("hobbit", 2)
-    blunt = CompiledPolicy(sharpened(sampled.find(Store((BUNDLED,)), game).weights, 0.25))
+    blunt = CompiledPolicy(
+        sharpened(files.find_sampled_table(Store((BUNDLED,)), game).weights, 0.25)
+    )
     score = arena.play(game, [blunt, counting], 16_000, seed=0).scores[0]
     assert score.return_pp > 2 * score.return_error_pp
     assert not has_its_edge(game, blunt)
@@ -169,7 +171,7 @@ def test_the_bundled_tables_stay_under_12_mb():
 @pytest.mark.parametrize("version", [1, 2])
 def test_a_table_of_each_format_still_plays_as_it_did(version):
     """Its weights repeat a short pattern, so the file is tiny and every feature matters."""
-    solution = SampledSolution(sampled.read(SAMPLES / f"table-{version}.safetensors"))
+    solution = SampledSolution(files.read(SAMPLES / f"table-{version}.safetensors"))
     for case in json.loads((SAMPLES / f"table-{version}.json").read_text()):
         view = read_record("\n".join(case["record"])).view(case["player"])
         mix = {move.text(view.names): share for move, share in solution.choose(view).items()}
@@ -179,9 +181,9 @@ def test_a_table_of_each_format_still_plays_as_it_did(version):
 @pytest.mark.parametrize("version", [1, 2])
 def test_training_goes_on_from_a_checkpoint_of_each_format(tmp_path, version):
     (tmp_path / "sampled").mkdir()
-    checkpoint = tmp_path / sampled.checkpoint_name(GAME)
+    checkpoint = tmp_path / files.checkpoint_name(GAME)
     shutil.copy(SAMPLES / f"checkpoint-{version}.safetensors", checkpoint)
-    before = sampled.read_checkpoint(checkpoint, GAME)
+    before = files.read_checkpoint(checkpoint, GAME)
     table = train(GAME, tmp_path, rounds=1001)
     assert 1000 < table.rounds < 2000
     assert before.average.any()

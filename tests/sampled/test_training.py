@@ -1,17 +1,16 @@
 import numpy as np
 import pytest
 
+from loveletter.bots.built_in import uniform
+from loveletter.engines.runner import open_runner
+from loveletter.engines.sampled import files
+from loveletter.engines.sampled.core.learning import rounds_per_step
+from loveletter.engines.sampled.solution import SampledSolution
+from loveletter.engines.sampled.training import train
 from loveletter.errors import LoveLetterError
 from loveletter.evaluation import arena
-from loveletter.evaluation.responder import responders_gain
-from loveletter.evaluation.searcher import subject_of
-from loveletter.policies.bots import uniform
-from loveletter.policies.sampled import SampledSolution
+from loveletter.evaluation.searcher import responders_gain, subject_of
 from loveletter.rules import Game
-from loveletter.sampled.train.learning import rounds_per_step
-from loveletter.solving.runner import open_runner
-from loveletter.solving.sampled import train
-from loveletter.tables import sampled
 
 GAME = Game("classic", 3, (2, 1, 1, 1, 1, 0, 0, 1))
 STEP = rounds_per_step(GAME)
@@ -46,7 +45,7 @@ def test_a_stopped_run_resumes_to_the_very_table_of_an_unbroken_one(tmp_path):
 
 def test_training_goes_on_from_a_table_alone_and_never_back(tmp_path):
     first = train(GAME, tmp_path, rounds=30 * STEP)
-    (tmp_path / sampled.checkpoint_name(GAME)).unlink()
+    (tmp_path / files.checkpoint_name(GAME)).unlink()
     assert train(GAME, tmp_path, rounds=1).digest == first.digest
     second = train(GAME, tmp_path, rounds=31 * STEP)
     assert second.rounds == 31 * STEP
@@ -55,7 +54,7 @@ def test_training_goes_on_from_a_table_alone_and_never_back(tmp_path):
 
 def test_a_damaged_checkpoint_says_what_to_do(tmp_path):
     train(GAME, tmp_path, rounds=1)
-    (tmp_path / sampled.checkpoint_name(GAME)).write_bytes(b"half a checkpoint")
+    (tmp_path / files.checkpoint_name(GAME)).write_bytes(b"half a checkpoint")
     with pytest.raises(LoveLetterError, match=r"checkpoint.*remove it"):
         train(GAME, tmp_path, rounds=2 * STEP)
 

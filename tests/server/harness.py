@@ -17,8 +17,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from loveletter.coach.play.bot_match import BotMatch
 from loveletter.rules import Card, Game, Play, Round
 from loveletter_server.client import ServiceError
-from loveletter_server.runtime.addresses import Address
-from loveletter_server.runtime.settings import Settings
+from loveletter_server.runtime.settings import Address, Settings
 from loveletter_server.server import Server
 
 ANY_PORT = Address("127.0.0.1", 0)

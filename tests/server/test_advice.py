@@ -9,11 +9,11 @@ from grpc import StatusCode
 from grpc_status import rpc_status
 
 from loveletter.coach.advice.advising import advise
-from loveletter.policies.solutions import Solutions
+from loveletter.engines.solutions import Solutions
 from loveletter.records import read_record, write_record
 from loveletter.rules import Game, Round
 from loveletter_server.client import Client
-from loveletter_server.v1 import solver_pb2 as pb
+from loveletter_server.v1 import solver_pb2
 from loveletter_server.wire.messages import CARD_NUMBERS, read_move
 from tests.server.harness import (
     HEADER,
@@ -49,7 +49,10 @@ def test_both_forms_of_a_view_get_the_librarys_advice(client, small_tables):
                 CARD_NUMBERS[card]: chance for card, chance in chances.items()
             }
         assert (served.off_path, served.coarse) == (expected.off_path, expected.coarse)
-        assert (served.engine, served.table_digest) == (pb.ENGINE_EXACT, expected.table_digest)
+        assert (served.engine, served.table_digest) == (
+            solver_pb2.ENGINE_EXACT,
+            expected.table_digest,
+        )
         assert not served.recommended.HasField("standard_error_pp")
 
 
@@ -61,7 +64,7 @@ def test_a_sampled_game_is_served_with_its_errors_and_chancellor_returns(bundled
     assert {read_move(move.move, "") for move in advice.moves} == set(view.legal_moves)
     assert all(move.HasField("standard_error_pp") for move in advice.moves)
     assert {rival.seat for rival in advice.beliefs} == {0, 1, 2} - view.out - {view.seat}
-    assert advice.engine == listed.solution.engine == pb.ENGINE_SAMPLED
+    assert advice.engine == listed.solution.engine == solver_pb2.ENGINE_SAMPLED
     assert advice.table_digest == listed.tables[0].digest
     assert not listed.solution.HasField("certificate")
 
@@ -76,10 +79,10 @@ def test_without_a_seed_the_move_is_drawn_afresh_from_the_mix(client):
 
 def test_an_impossible_record_is_refused_with_its_line_in_both_kinds_of_detail(stub):
     with pytest.raises(grpc.RpcError) as caught:
-        stub.RecommendMove(pb.RecommendMoveRequest(record_text=IMPOSSIBLE))
+        stub.RecommendMove(solver_pb2.RecommendMoveRequest(record_text=IMPOSSIBLE))
     assert caught.value.code() == StatusCode.INVALID_ARGUMENT
     assert caught.value.details().startswith("line 5: that is a second Baron")
-    ours, standard = pb.Error(), BadRequest()
+    ours, standard = solver_pb2.Error(), BadRequest()
     first, second = rpc_status.from_call(caught.value).details
     assert first.Unpack(ours)
     assert second.Unpack(standard)

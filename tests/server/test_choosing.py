@@ -10,8 +10,8 @@ import loveletter
 from loveletter._cancelling import cancelled_by
 from loveletter.records import write_record
 from loveletter.rules import Game, Round
-from loveletter_server.solver.choosing import choose
-from loveletter_server.v1 import solver_pb2 as pb
+from loveletter_server.solver.advice import choose
+from loveletter_server.v1 import solver_pb2
 from loveletter_server.wire.messages import read_move, write_view
 from tests.server.harness import HEADER, RECORD, SMALL, random_views, refusal
 
@@ -40,7 +40,9 @@ def test_the_advisor_plays_the_advice(client):
 def test_only_the_advisors_call_is_slow():
     view, solutions = Round.shuffled(Game(players=4), 1).view(0), loveletter.Solutions()
     for name in [*QUICK, "advisor"]:
-        request = pb.ChooseMoveRequest(view=write_view(view), policy=f"POLICY_{name.upper()}")
+        request = solver_pb2.ChooseMoveRequest(
+            view=write_view(view), policy=f"POLICY_{name.upper()}"
+        )
         checks = []
         with cancelled_by(lambda checks=checks: checks.append(True)):
             choose(request, solutions)
@@ -71,5 +73,7 @@ def test_refusals_name_their_field_and_a_batch_fails_one_by_one(client, stub):
     assert client.choose_move(no_table, "counting").mix
     assert refusal(client.choose_move, RECORD, "ismcts").field == "policy"
     assert refusal(client.choose_moves, [RECORD] * 101).field == "requests"
-    batch = pb.BatchChooseMoveRequest(requests=[pb.ChooseMoveRequest(record_text=RECORD, policy=9)])
+    batch = solver_pb2.BatchChooseMoveRequest(
+        requests=[solver_pb2.ChooseMoveRequest(record_text=RECORD, policy=9)]
+    )
     assert stub.BatchChooseMove(batch).results[0].error.field == "policy"

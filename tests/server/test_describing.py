@@ -6,7 +6,7 @@ import pytest
 from grpc import StatusCode
 
 from loveletter.rules import EDITIONS, Draws, Game, Round
-from loveletter_server.v1 import solver_pb2 as pb
+from loveletter_server.v1 import solver_pb2
 from loveletter_server.wire.messages import (
     read_move,
     write_awards,
@@ -29,7 +29,7 @@ def test_a_dealer_who_only_deals_and_picks_moves_plays_the_librarys_round(client
     rng = random.Random(0)
     for _ in range(3):
         round = Round.shuffled(game, rng, starter=rng.randrange(game.players))
-        told = pb.View(game=write_game(game), starter=round.starter)
+        told = solver_pb2.View(game=write_game(game), starter=round.starter)
         told.face_up.extend(write_cards(round.face_up))
         for seat in range(game.players):
             told.events.add(seat=seat, holds=write_view(round.view(seat)).events[0].holds)
@@ -76,10 +76,16 @@ def _check(found, round, viewer):
 
 def test_one_players_record_gives_what_that_player_knows(client):
     record = "players: Ann, Bo, Cy\nAnn holds Priest\n"
-    assert client.describe_round(record).draw == pb.DescribeRoundResponse.Draw(seat=0, count=1)
+    assert client.describe_round(record).draw == solver_pb2.DescribeRoundResponse.Draw(
+        seat=0, count=1
+    )
     record += "Ann draws Guard\nAnn plays Priest on Cy\nCy shows King\n"
     found = client.describe_round(record)
-    assert [player.hand for player in found.players] == [[pb.CARD_GUARD], [], [pb.CARD_KING]]
+    assert [player.hand for player in found.players] == [
+        [solver_pb2.CARD_GUARD],
+        [],
+        [solver_pb2.CARD_KING],
+    ]
     assert (found.to_move, found.legal_moves, found.HasField("draw")) == (1, [], False)
     assert client.describe_round(found.view) == found
     assert not client.describe_round(record, player="Bo").HasField("view")
@@ -100,8 +106,13 @@ def test_an_onlookers_record_gives_the_table_and_the_matchs_result(client):
     [
         (HEADER + "Ann holds Baron\nAnn draws Baron", None, "record_text", "a second Baron"),
         (RECORD, "Cy", "player", "no player 'Cy'"),
-        (pb.View(game={"players": 3}, seat=3), None, "view.seat", "no seat 3"),
-        (pb.View(game={"players": 3}, events=[{}]), None, "view.events[0]", "say what happened"),
+        (solver_pb2.View(game={"players": 3}, seat=3), None, "view.seat", "no seat 3"),
+        (
+            solver_pb2.View(game={"players": 3}, events=[{}]),
+            None,
+            "view.events[0]",
+            "say what happened",
+        ),
     ],
     ids=["record", "player", "seat", "event"],
 )

@@ -6,12 +6,12 @@ import pytest
 from google.protobuf.json_format import ParseDict
 from grpc import StatusCode
 
-from loveletter.policies.view_json import view_json
+from loveletter.bots.programs import view_json
 from loveletter.rules import CLASSIC, Card, Game, Play, Round, RuleError
 from loveletter_server.solver.describing import describe
-from loveletter_server.v1 import solver_pb2 as pb
-from loveletter_server.wire.histories import from_view
+from loveletter_server.v1 import solver_pb2
 from loveletter_server.wire.messages import read_game, read_move, write_game, write_move, write_view
+from loveletter_server.wire.requests import from_view
 from tests.server.harness import refusal
 
 PREMIUM = {"edition": "EDITION_PREMIUM"}
@@ -25,17 +25,17 @@ def cards(*names):
 
 
 def view_of(**fields):
-    return ParseDict({"game": PREMIUM} | fields, pb.View())
+    return ParseDict({"game": PREMIUM} | fields, solver_pb2.View())
 
 
 def described(**fields):
-    return describe(pb.DescribeRoundRequest(view=view_of(**fields)))
+    return describe(solver_pb2.DescribeRoundRequest(view=view_of(**fields)))
 
 
 def test_premium_is_for_five_and_a_deck_can_be_given_by_name():
     assert read_game(view_of().game, "game") == Game("premium", 5)
     copies = [{"card": "CARD_KING", "count": 1}, {"card": "CARD_GUARD", "count": 6}]
-    found = read_game(pb.Game(copies=copies, ties=pb.TIES_ALL, goal=2), "game")
+    found = read_game(solver_pb2.Game(copies=copies, ties=solver_pb2.TIES_ALL, goal=2), "game")
     assert found == Game(deck={"Guard": 6, "King": 1}, ties="all", goal=2)
 
 
@@ -50,21 +50,23 @@ def test_a_guess_by_number_has_a_card_too_and_is_read_from_either():
     game, hand = Game("premium", 2), (Card.GUARD, Card.KING, Card.CARDINAL)
     round = Round.undealt(game).deal(hand[0]).deal(hand[1]).deal(hand[2])
     view, guess = round.view(0), Play(Card.GUARD, 1, number=5)
-    assert write_move(guess).plays == pb.Play(card="CARD_GUARD", target=1, guess=6, number=5)
+    assert write_move(guess).plays == solver_pb2.Play(
+        card="CARD_GUARD", target=1, guess=6, number=5
+    )
     for named in ({"number": 5}, {"guess": "CARD_COUNT"}, {"number": 5, "guess": "CARD_COUNT"}):
-        move = pb.Move(plays=pb.Play(card="CARD_GUARD", target=1, **named))
+        move = solver_pb2.Move(plays=solver_pb2.Play(card="CARD_GUARD", target=1, **named))
         assert read_move(move, "move", view) == guess
-    backwards = pb.Move(plays=pb.Play(card="CARD_CARDINAL", target=1, second=0))
+    backwards = solver_pb2.Move(plays=solver_pb2.Play(card="CARD_CARDINAL", target=1, second=0))
     assert read_move(backwards, "move", view) == Play(Card.CARDINAL, 0, second=1)
 
 
 def test_a_hit_pays_at_once_and_waits_for_its_target():
     found = described(events=[BISHOP])
     assert (found.to_move, [move.text for move in found.legal_moves]) == (2, ["keep", "discard"])
-    assert found.awards == [pb.Award(seat=0, card=pb.CARD_BISHOP)]
+    assert found.awards == [solver_pb2.Award(seat=0, card=solver_pb2.CARD_BISHOP)]
     assert (found.players[0].tokens, found.has_result, found.goal) == (1, False, 4)
     after = described(seat=2, events=[COUNT, BISHOP, DISCARD])
-    assert (after.players[2].discards, after.draw.seat) == ([pb.CARD_COUNT], 2)
+    assert (after.players[2].discards, after.draw.seat) == ([solver_pb2.CARD_COUNT], 2)
 
 
 def test_a_token_that_ends_the_match_leaves_the_round_without_a_winner():
@@ -83,11 +85,11 @@ def test_a_snapshot_comes_back_whole_and_asks_only_for_the_viewers_draws():
     written = write_view(view)
     assert (written.snapshot, written.events) == (given.snapshot, given.events)
     assert from_view(written).view == view
-    assert ParseDict(view_json(view), pb.View()) == written
-    found = describe(pb.DescribeRoundRequest(view=given))
+    assert ParseDict(view_json(view), solver_pb2.View()) == written
+    found = describe(solver_pb2.DescribeRoundRequest(view=given))
     assert (found.marked, found.bets, found.HasField("draw")) == (1, given.snapshot.bets, False)
     given.starter = 3
-    assert describe(pb.DescribeRoundRequest(view=given)).draw.seat == 3
+    assert describe(solver_pb2.DescribeRoundRequest(view=given)).draw.seat == 3
 
 
 @pytest.mark.parametrize(

@@ -5,14 +5,13 @@ import random
 import pytest
 
 from loveletter import read_record
-from loveletter.policies.solutions import default_solutions
+from loveletter.engines.solutions import default_solutions
 from loveletter.rules import EDITIONS, Game, Round, Snapshot
 from loveletter_server.coach.following import follow
 from loveletter_server.coach.service import Coach
 from loveletter_server.errors import ServiceError
-from loveletter_server.v1 import coach_pb2 as pb
-from loveletter_server.wire.messages import write_cards, write_game
-from loveletter_server.wire.table import write_snapshot
+from loveletter_server.v1 import coach_pb2
+from loveletter_server.wire.messages import write_cards, write_game, write_snapshot
 from tests.rules.play import label
 
 GAMES = [
@@ -25,7 +24,7 @@ OPENING = "players: me, Bo, Cy\nI hold King\nI draw Guard\n"
 
 def step(state=None, **fields):
     history = {"record_text": state.record_text, "ahead": state.ahead} if state else {}
-    return follow(pb.FollowGameRequest(**{"playing": 0, **history, **fields}))
+    return follow(coach_pb2.FollowGameRequest(**{"playing": 0, **history, **fields}))
 
 
 def tapped(state, rng, **where):
@@ -102,7 +101,7 @@ def test_every_kind_of_step_is_undone_and_redone_in_the_order_made(monkeypatch):
         {"new_round": {}},
     ]:
         states.append(step(states[-1], **fields))
-    assert states[6].step_kinds[3] == pb.FollowGameResponse.STEP_KIND_ENDING
+    assert states[6].step_kinds[3] == coach_pb2.FollowGameResponse.STEP_KIND_ENDING
     state = states[-1]
     for fields, expected in [({"undo": {}}, states[-2::-1]), ({"redo": {}}, states[1:])]:
         for each in expected:
@@ -169,7 +168,9 @@ def test_a_step_that_cannot_be_is_refused_with_its_cause(fields, field, cause):
 
 def test_a_judged_move_has_the_notes_of_its_record():
     text = "players: me, Bo, Cy\nI hold Handmaid\nCy plays Guard on Bo naming ?\nI draw King"
-    request = pb.JudgeMoveRequest(record_text=text, move={"plays": {"card": "CARD_HANDMAID"}})
+    request = coach_pb2.JudgeMoveRequest(
+        record_text=text, move={"plays": {"card": "CARD_HANDMAID"}}
+    )
     coach = Coach(default_solutions(), lambda _: None)
     notes = coach.judge_move(request, None).decision.advice.notes
     assert "line 3: the card that Cy's Guard named was forgotten" in notes

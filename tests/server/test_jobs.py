@@ -6,7 +6,7 @@ from grpc import StatusCode
 from loveletter.rules import Card, Game
 from loveletter_server.client import Client
 from loveletter_server.runtime.settings import Limits
-from loveletter_server.v1 import solver_pb2 as pb
+from loveletter_server.v1 import solver_pb2
 from tests.server import work
 from tests.server.harness import RECORD, SMALL, address_of, eventually, metric, refusal, serving
 
@@ -51,7 +51,7 @@ def test_a_job_that_cannot_be_done_is_refused_before_it_starts(client, stub):
     impossible = client.compute_exploitability("table", face_up=[Card.KING] * 3)
     assert refusal(next, impossible).field == "face_up"
     assert refusal(next, client.compute_exploitability("my_bot:BOT")).field == "policy"
-    unknown = stub.ComputeExploitability(pb.ComputeExploitabilityRequest(policy=9))
+    unknown = stub.ComputeExploitability(solver_pb2.ComputeExploitabilityRequest(policy=9))
     assert unknown.code() == StatusCode.INVALID_ARGUMENT
 
 

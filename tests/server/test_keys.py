@@ -8,7 +8,7 @@ from grpc import StatusCode
 
 from loveletter.coach.profiles import folders
 from loveletter.coach.profiles.games import SavedGames
-from loveletter.policies.solutions import default_solutions
+from loveletter.engines.solutions import default_solutions
 from loveletter_server.coach.service import Coach
 from loveletter_server.transport.methods import COACH, methods_of
 from tests.coach.games import SAMPLES, SEEN_KING, THROWN_AWAY

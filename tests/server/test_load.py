@@ -14,16 +14,16 @@ from grpc import StatusCode
 from loveletter._cancelling import cancelled_by, check_cancelled
 from loveletter.coach.advice.advising import advise
 from loveletter.coach.book.openings import opening_book
-from loveletter.coach.drills.posing import pose
+from loveletter.coach.drills import pose
 from loveletter.coach.review.reviewing import review
+from loveletter.engines.cache import Cache
 from loveletter.errors import LoveLetterError
-from loveletter.policies.cache import Cache
 from loveletter.rules import Round
 from loveletter_server.client import Client
-from loveletter_server.runtime import turns
+from loveletter_server.runtime import gate
 from loveletter_server.runtime.settings import Limits
-from loveletter_server.transport import connections, http_server
-from loveletter_server.v1 import solver_pb2 as pb
+from loveletter_server.transport import http_server
+from loveletter_server.v1 import solver_pb2
 from loveletter_server.v1.solver_pb2_grpc import SolverServiceStub
 from tests.coach.games import CLASSIC, THREE, records, steps
 from tests.server.harness import (
@@ -38,7 +38,7 @@ from tests.server.harness import (
 from tests.web.harness import fetch, web_server
 
 ADVISE = "/loveletter.v1.SolverService/RecommendMove"
-ENDLESS = pb.RecommendMoveRequest(record_text=RECORD, seed=1)
+ENDLESS = solver_pb2.RecommendMoveRequest(record_text=RECORD, seed=1)
 
 
 @pytest.fixture(autouse=True)
@@ -118,14 +118,14 @@ def test_a_stopping_server_ends_its_work_and_says_so_without_a_fault(small_table
 
 @pytest.mark.parametrize("said", [b"", b"GET / HTTP/1.1\r\nHo"])
 def test_a_silent_connection_is_closed(narrow, monkeypatch, said):
-    monkeypatch.setattr(connections, "SECONDS_TO_ASK", 0.2)
+    monkeypatch.setattr(http_server, "SECONDS_TO_ASK", 0.2)
     with socket.create_connection(narrow.addresses["http"], PATIENCE) as silent:
         silent.sendall(said)
         assert silent.recv(1) == b""
 
 
 def test_a_crowd_of_silent_connections_gives_way_but_a_call_does_not(small_tables, monkeypatch):
-    monkeypatch.setattr(connections, "SECONDS_TO_ASK", 10 * PATIENCE)
+    monkeypatch.setattr(http_server, "SECONDS_TO_ASK", 10 * PATIENCE)
     monkeypatch.setattr(http_server, "_SPARE_CONNECTIONS", 4)
     with web_server(small_tables, limits=Limits(calls=4)) as server:
         call = endless_post(server)
@@ -138,8 +138,8 @@ def test_a_crowd_of_silent_connections_gives_way_but_a_call_does_not(small_table
 
 
 def test_no_more_turns_run_at_once_than_allowed(monkeypatch):
-    monkeypatch.setattr(turns, "_LAPSE_SECONDS", PATIENCE)
-    line, running, counts = turns.Turns(2), set(), []
+    monkeypatch.setattr(gate, "_LAPSE_SECONDS", PATIENCE)
+    line, running, counts = gate.Turns(2), set(), []
 
     def work(number):
         line.take(lambda: None)
@@ -155,8 +155,8 @@ def test_no_more_turns_run_at_once_than_allowed(monkeypatch):
 
 
 def test_a_turn_lapses_while_its_thread_waits_for_one_in_the_line(monkeypatch):
-    monkeypatch.setattr(turns, "_LAPSE_SECONDS", 0.05)
-    line = turns.Turns(1)
+    monkeypatch.setattr(gate, "_LAPSE_SECONDS", 0.05)
+    line = gate.Turns(1)
     line.take(lambda: None)
     with ThreadPoolExecutor(1) as pool:
         assert pool.submit(line.take, lambda: None).exception(PATIENCE) is None
@@ -203,7 +203,7 @@ def test_long_work_checks_again_and_again(work):
 
 
 def test_threads_switch_often_only_while_a_slow_call_has_a_turn():
-    line = turns.Turns(1)
+    line = gate.Turns(1)
     line.take(lambda: None)
     during = sys.getswitchinterval()
     line.leave()

@@ -7,12 +7,12 @@ from grpc import StatusCode
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from loveletter.policies.view_json import view_json
+from loveletter.bots.programs import view_json
 from loveletter.rules import Game
 from loveletter_server.errors import ServiceError
-from loveletter_server.v1 import solver_pb2 as pb
-from loveletter_server.wire.histories import read_history
+from loveletter_server.v1 import solver_pb2
 from loveletter_server.wire.messages import read_move, write_move, write_view
+from loveletter_server.wire.requests import read_history
 from tests.rules.play import GAMES as EVERY_EDITION
 from tests.rules.play import label
 from tests.server.harness import random_views, refusal
@@ -24,14 +24,16 @@ DRAWS = {"draws": {"cards": ["CARD_GUARD"]}}
 
 def request_of(**fields):
     view = {"face_up": ["CARD_GUARD"] * 3, "events": [HOLDS, DRAWS]} | fields
-    return ParseDict({"view": view}, pb.RecommendMoveRequest())
+    return ParseDict({"view": view}, solver_pb2.RecommendMoveRequest())
 
 
 @pytest.mark.parametrize("game", GAMES, ids=label)
 def test_views_and_moves_come_back_from_their_messages_unchanged(game):
     for view in random_views(game, random.Random(1), 10):
-        assert read_history(pb.RecommendMoveRequest(view=write_view(view))).view == view
-        assert ParseDict(json.loads(json.dumps(view_json(view))), pb.View()) == write_view(view)
+        assert read_history(solver_pb2.RecommendMoveRequest(view=write_view(view))).view == view
+        assert ParseDict(json.loads(json.dumps(view_json(view))), solver_pb2.View()) == write_view(
+            view
+        )
         assert tuple(read_move(write_move(m), "") for m in view.legal_moves) == view.legal_moves
 
 
@@ -107,7 +109,7 @@ def mutate(message, data):
 @given(st.sampled_from(GAMES), st.integers(0, 99), st.data())
 def test_a_changed_view_is_read_or_refused_by_field(game, seed, data):
     *_, view = random_views(game, random.Random(seed), 1)
-    request = pb.RecommendMoveRequest(view=write_view(view))
+    request = solver_pb2.RecommendMoveRequest(view=write_view(view))
     in_an_event = data.draw(st.booleans())
     events = list(request.view.events)
     mutate(data.draw(st.sampled_from(events)) if in_an_event else request.view, data)

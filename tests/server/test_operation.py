@@ -11,11 +11,11 @@ from grpc import StatusCode
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from loveletter.coach.advice.advising import advise
+from loveletter.engines.exact.set_ups import set_ups_of
 from loveletter.rules import Game, Round
-from loveletter.tables.set_ups import set_ups
 from loveletter_server.client import Client
 from loveletter_server.runtime.settings import Limits
-from loveletter_server.v1 import solver_pb2 as pb
+from loveletter_server.v1 import solver_pb2
 from tests.server.harness import (
     PATIENCE,
     RECORD,
@@ -34,7 +34,7 @@ from tests.server.harness import (
 def test_the_solutions_listed_are_those_served(client):
     found = client.get_solution(SMALL)
     assert found.solution in client.list_solutions()
-    assert (found.solution.engine, found.solution.complete) == (pb.ENGINE_EXACT, True)
+    assert (found.solution.engine, found.solution.complete) == (solver_pb2.ENGINE_EXACT, True)
     assert found.solution.certificate.lower - 1e-5 <= 0.553240741
     assert found.solution.certificate.upper + 1e-5 >= 0.553240741
     assert [t.digest for t in found.tables] == [client.recommend_move(RECORD).table_digest]
@@ -54,7 +54,7 @@ def test_nothing_is_served_until_the_server_is_warm(small_tables):
 
 def test_one_damaged_table_is_logged_and_the_others_serve(small_tables, tmp_path, caplog):
     tables = shutil.copytree(small_tables, tmp_path / "tables")
-    set_up = set_ups(Game())[0]
+    set_up = set_ups_of(Game())[0]
     (tables / set_up.file_name).write_bytes(b"not a table")
     view = Round.shuffled(Game(), 0, face_up=set_up.face_up).view(0)
     with serving(tables) as server, Client(address_of(server)) as client:

@@ -7,13 +7,13 @@ import pytest
 from grpc import StatusCode
 
 from loveletter import advise, read_record
-from loveletter.policies.solutions import default_solutions
+from loveletter.engines.solutions import default_solutions
 from loveletter.records import write_record
 from loveletter.rules import Game
 from loveletter_server.runtime.caller import Caller
 from loveletter_server.solver.advice import recommend
 from loveletter_server.solver.review import review_records
-from loveletter_server.v1 import solver_pb2 as pb
+from loveletter_server.v1 import solver_pb2
 from loveletter_server.wire.messages import write_view
 from tests.server.harness import RECORD, later_round, refusal
 
@@ -30,7 +30,7 @@ def match():
 def test_a_four_player_position_gets_the_searched_advice(bundled_client):
     advice = bundled_client.recommend_move(FOUR)
     assert advice.recommended.text == "Prince on Bo"
-    assert advice.rivals == pb.RIVALS_PEOPLE
+    assert advice.rivals == solver_pb2.RIVALS_PEOPLE
     assert advice.searched
     assert not any([advice.certified, advice.cut_short, advice.score_matters])
 
@@ -59,7 +59,7 @@ def test_the_options_reach_the_library_and_the_answer_says_what_it_rests_on(
 ):
     (served,) = bundled_client.recommend_moves([record], seed=1, **options)
     expected = advise(read_record(record).view(), seed=1, **options)
-    assert served.rivals == pb.Rivals.Value(f"RIVALS_{rivals}")
+    assert served.rivals == solver_pb2.Rivals.Value(f"RIVALS_{rivals}")
     assert (served.searched, served.certified) == (searched, certified)
     assert [(m.text, m.probability, m.win, m.match_win) for m in served.moves] == [
         (m.text, m.probability, m.win, m.match_win) for m in expected.moves
@@ -67,7 +67,7 @@ def test_the_options_reach_the_library_and_the_answer_says_what_it_rests_on(
 
 
 def test_an_unknown_model_is_refused_by_number_and_by_name(client, stub):
-    batch = pb.BatchRecommendMoveRequest(requests=[{"record_text": RECORD, "rivals": 9}])
+    batch = solver_pb2.BatchRecommendMoveRequest(requests=[{"record_text": RECORD, "rivals": 9}])
     error = stub.BatchRecommendMove(batch).results[0].error
     assert (error.code, error.field) == (StatusCode.INVALID_ARGUMENT.value[0], "rivals")
     assert error.message.startswith("there is no rival model 9: choose RIVALS_PEOPLE")
@@ -93,7 +93,7 @@ def test_a_typed_view_brings_its_earlier_rounds(bundled_client, match):
 )
 def test_a_bad_earlier_round_is_refused_with_its_field(client, match, earlier, field, cause):
     view = write_view(match.views[-1])
-    view.MergeFrom(pb.View(earlier=earlier))
+    view.MergeFrom(solver_pb2.View(earlier=earlier))
     error = refusal(client.recommend_move, view)
     assert (error.code, error.field) == (StatusCode.INVALID_ARGUMENT, field)
     assert cause in error.message
@@ -108,10 +108,10 @@ def test_a_busy_server_gives_the_same_answer(bundled_client, match):
 
 def test_answers_that_ran_out_of_time_say_so(monkeypatch):
     opening = "players: me, Bo, Cy\nI hold Baron\nI draw Guard\n"
-    request = pb.RecommendMoveRequest(record_text=opening)
+    request = solver_pb2.RecommendMoveRequest(record_text=opening)
     assert recommend(request, default_solutions(), seconds=0).cut_short
     monkeypatch.setattr("loveletter_server.solver.review._SAMPLING_SECONDS", 0)
-    request = pb.ReviewGameRequest(records=[{"text": opening + "I play Baron on Bo: tie"}])
+    request = solver_pb2.ReviewGameRequest(records=[{"text": opening + "I play Baron on Bo: tie"}])
     found = review_records(request, default_solutions(), Caller())
     assert found.cut_short
     assert found.decisions[0].cut_short
@@ -126,7 +126,7 @@ def test_one_rounds_review_keeps_the_earlier_rounds_in_either_form(bundled_clien
         for history in (played.record, played.view)
     )
     (decision,) = typed.decisions
-    assert (typed.rivals, decision.rivals) == ([pb.RIVALS_PEOPLE], pb.RIVALS_PEOPLE)
+    assert (typed.rivals, decision.rivals) == ([solver_pb2.RIVALS_PEOPLE], solver_pb2.RIVALS_PEOPLE)
     assert not decision.searched
     assert decision.advice.beliefs == hint.beliefs
     assert decision.view == write_view(match.view)

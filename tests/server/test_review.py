@@ -7,14 +7,13 @@ from grpc import StatusCode
 
 from loveletter.coach.advice.verdicts import judge
 from loveletter.coach.review.reviewing import review
+from loveletter.engines.solutions import Solutions
 from loveletter.errors import LoveLetterError
-from loveletter.policies.solutions import Solutions
 from loveletter.records import MAX_RECORD_BYTES, read_record, write_record
 from loveletter_server.client import Client
-from loveletter_server.runtime import pace
 from loveletter_server.runtime.caller import Caller
 from loveletter_server.solver.review import MAX_RECORDS, review_records
-from loveletter_server.v1 import solver_pb2 as pb
+from loveletter_server.v1 import solver_pb2
 from loveletter_server.wire.messages import CARD_NUMBERS, read_move, write_view
 from tests.coach.games import SMALL, THREE, steps
 from tests.server.harness import HEADER, RECORD, address_of, refusal
@@ -36,7 +35,7 @@ def test_the_service_gives_the_librarys_review(client, small_tables):
             verdict.loss_pp,
             verdict.recommended.text,
         )
-        assert pb.Grade.Name(got.grade) == f"GRADE_{verdict.grade.name}"
+        assert solver_pb2.Grade.Name(got.grade) == f"GRADE_{verdict.grade.name}"
         assert (got.explanation, got.view) == (verdict.explanation.text, write_view(verdict.view))
         assert len(got.advice.moves) == len(verdict.view.legal_moves)
     losses = [served.decisions[place].played.loss_pp for place in served.mistakes]
@@ -60,7 +59,7 @@ def test_a_typed_views_errors_are_told_apart_by_round(client):
 
 def test_details_are_sent_only_when_asked_for(client):
     (decision,) = client.review_game(BLUNDER).decisions
-    assert (decision.record, decision.line, decision.grade) == ("", 6, pb.GRADE_BLUNDER)
+    assert (decision.record, decision.line, decision.grade) == ("", 6, solver_pb2.GRADE_BLUNDER)
     assert not decision.HasField("view")
     assert not decision.HasField("advice")
 
@@ -81,7 +80,13 @@ def test_a_sampled_game_is_reviewed_for_one_player_with_errors(bundled_server):
         ({"a": BLUNDER, "b": RECORD + "Ann plays Priest"}, None, "records[1].text", 6, "Priest"),
         ({"a" * 201: BLUNDER}, None, "records[0].name", None, "at most 200"),
         ({"": BLUNDER, "record 1": BLUNDER}, None, "records[1].name", None, "two records"),
-        (pb.View(game={"players": 3}, events=[{}]), None, "records[0].view.events[0]", None, "say"),
+        (
+            solver_pb2.View(game={"players": 3}, events=[{}]),
+            None,
+            "records[0].view.events[0]",
+            None,
+            "say",
+        ),
         (RECORD, None, "records", None, "no move to review"),
         (BLUNDER, "Cy", "player", None, "'Cy' is not a player"),
     ],
@@ -101,7 +106,7 @@ def test_too_many_moves_are_refused_before_any_table_is_needed(client):
 
 
 def test_a_review_stops_when_its_caller_has_gone(small_tables):
-    request = pb.ReviewGameRequest(records=[{"text": BLUNDER}])
+    request = solver_pb2.ReviewGameRequest(records=[{"text": BLUNDER}])
     gone = Caller(is_connected=lambda: False)
     error = refusal(review_records, request, Solutions(small_tables), gone)
     assert error.code == StatusCode.CANCELLED
@@ -114,7 +119,7 @@ def test_a_review_that_runs_out_of_time_gives_the_part_done(small_tables):
         seconds_left = property(lambda self: next(times, 0.5))
 
     times = iter([10])
-    request = pb.ReviewGameRequest(records=[{"text": BLUNDER}] * 3)
+    request = solver_pb2.ReviewGameRequest(records=[{"text": BLUNDER}] * 3)
     served = review_records(request, Solutions(small_tables), Hurried())
     assert ([each.record for each in served.decisions], served.cut_short) == (["record 1"], True)
     assert served.notes == ["time ran out with 2 of 3 decisions not judged"]
@@ -143,8 +148,10 @@ def test_the_limit_on_a_record_counts_bytes(client):
 
 def test_a_deadline_too_near_to_read_the_records_is_refused_early(small_tables, monkeypatch):
     clock = itertools.count()  # Each record takes a second.
-    monkeypatch.setattr(pace, "time", SimpleNamespace(thread_time=lambda: next(clock)))
-    request = pb.ReviewGameRequest(records=[{"text": BLUNDER}] * 200)
+    monkeypatch.setattr(
+        "loveletter_server.runtime.caller.time", SimpleNamespace(thread_time=lambda: next(clock))
+    )
+    request = solver_pb2.ReviewGameRequest(records=[{"text": BLUNDER}] * 200)
     caller = Caller(deadline=time.monotonic() + 100)
     error = refusal(review_records, request, Solutions(small_tables), caller)
     assert (error.code, next(clock)) == (StatusCode.DEADLINE_EXCEEDED, 2)

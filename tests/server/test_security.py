@@ -11,9 +11,7 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
 
 from loveletter.errors import LoveLetterError
 from loveletter_server.client import Client
-from loveletter_server.runtime.addresses import Address
-from loveletter_server.runtime.security import Security, Tls
-from loveletter_server.runtime.settings import Settings
+from loveletter_server.runtime.settings import Address, Security, Settings, Tls
 from loveletter_server.v1.coach_pb2 import GetRulesRequest
 from tests.server.harness import (
     RECORD,

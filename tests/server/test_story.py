@@ -7,7 +7,7 @@ import pytest
 from loveletter.records import write_record
 from loveletter.rules import EDITIONS, Game, Round
 from loveletter_server.solver.describing import describe
-from loveletter_server.v1 import solver_pb2 as pb
+from loveletter_server.v1 import solver_pb2
 from loveletter_server.wire.messages import write_view
 
 RECORD = """
@@ -26,7 +26,7 @@ Ann draws Prince
 
 
 def told(text):
-    return describe(pb.DescribeRoundRequest(record_text=text))
+    return describe(solver_pb2.DescribeRoundRequest(record_text=text))
 
 
 def test_each_listener_is_told_what_they_saw():
@@ -78,7 +78,7 @@ def test_a_story_only_grows_and_needs_no_card_but_its_listeners(edition):
             stories = [list(each.story) for each in (*now.players, now)]
             assert [new[: len(old)] for old, new in zip(before, stories, strict=True)] == before
             seat, before = rng.randrange(players), stories
-            alone = describe(pb.DescribeRoundRequest(view=write_view(round.view(seat))))
+            alone = describe(solver_pb2.DescribeRoundRequest(view=write_view(round.view(seat))))
             assert (alone.story, alone.players[seat].story) == (now.story, stories[seat])
             if round.is_over:
                 break

@@ -1,13 +1,13 @@
+from loveletter.engines.exact.planning import Attained, plan
+from loveletter.engines.exact.set_ups import SetUp, set_ups_of
 from loveletter.rules import Card, Game
-from loveletter.solving.allocation import Standing, plan
-from loveletter.tables.set_ups import SetUp, set_ups
 
 COMMON = SetUp(Game(), (Card.GUARD, Card.GUARD, Card.PRIEST))
 RARE = SetUp(Game(), (Card.KING, Card.COUNTESS, Card.PRINCESS))
 
 
 def standing_at(error_pp):
-    return dict.fromkeys(set_ups(Game()), Standing(2, error_pp))
+    return dict.fromkeys(set_ups_of(Game()), Attained(2, error_pp))
 
 
 def test_nothing_is_planned_once_the_target_is_met():
@@ -21,7 +21,7 @@ def test_effort_goes_where_probability_times_error_is_greatest():
 
 
 def test_no_set_up_is_left_at_over_three_times_the_target():
-    assert list(plan(standing_at(0.5) | {RARE: Standing(2, 3.1)}, 1.0, hurried=False)) == [RARE]
+    assert list(plan(standing_at(0.5) | {RARE: Attained(2, 3.1)}, 1.0, hurried=False)) == [RARE]
 
 
 def test_against_the_clock_every_set_up_gets_a_quick_table_first():
@@ -37,5 +37,5 @@ def test_a_lone_set_up_aims_low_enough_to_need_no_second_job():
 
 
 def test_a_set_up_that_has_filled_its_memory_is_left_alone():
-    full = Standing(2, 1.0, can_climb=False)
+    full = Attained(2, 1.0, can_climb=False)
     assert COMMON not in plan(standing_at(1.0) | {COMMON: full}, 0.4, hurried=False)

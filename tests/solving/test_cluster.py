@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 from distributed import Client, LocalCluster
 
+from loveletter.engines.exact.solving import solve_to_target
+from loveletter.engines.runner import open_runner
 from loveletter.errors import LoveLetterError
 from loveletter.rules import Game
-from loveletter.solving.exact import solve
-from loveletter.solving.runner import open_runner
 from tests.server.harness import eventually
 
 GAME = Game(deck=(2, 1, 1, 1, 1, 1, 1, 1), face_up=1)
@@ -32,7 +32,9 @@ def test_a_solve_survives_a_worker_killed_in_mid_job(tmp_path):
 
         with open_runner(scheduler=cluster.scheduler_address) as runner:
             assert runner.slots == 2
-            solved = solve(GAME, tmp_path, 0.1, runner=runner, progress=kill_a_busy_worker)
+            solved = solve_to_target(
+                GAME, tmp_path, 0.1, runner=runner, progress=kill_a_busy_worker
+            )
     assert killed
     assert solved.stopped_by == "target"
     assert len(list(tmp_path.glob("exact/*"))) == len(solved.set_ups) == 8
@@ -67,7 +69,7 @@ def test_a_cluster_with_no_workers_is_waited_for_aloud_until_time_is_up(tmp_path
 
 @pytest.mark.parametrize("use", [lambda it: it.slots, lambda it: it.submit(os.getpid).result()])
 def test_a_scheduler_that_is_lost_between_jobs_is_told_of(monkeypatch, use):
-    monkeypatch.setattr("loveletter.solving.runner._SECONDS_TO_CONNECT", 1)
+    monkeypatch.setattr("loveletter.engines.runner._SECONDS_TO_CONNECT", 1)
     options = {"host": "127.0.0.1", "dashboard_address": None, "protocol": "tcp"}
 
     def solve_for_long(cluster):

@@ -9,10 +9,10 @@ import time
 
 import pytest
 
+from loveletter.engines.exact import solving
+from loveletter.engines.exact.set_ups import SetUp
+from loveletter.engines.store import locked_for_solving
 from loveletter.errors import LoveLetterError
-from loveletter.solving import exact, job
-from loveletter.tables.set_ups import SetUp
-from loveletter.tables.store import locked_for_solving
 from tests.exact.cases import small_game
 
 SMALL = ["--deck", "2,1,1,0,1,0,0,1", "--face-up", "1"]
@@ -33,22 +33,22 @@ def wait_for(condition):
 
 
 def test_a_second_run_has_nothing_to_do_and_a_tighter_one_goes_on(tmp_path, monkeypatch):
-    game, orders, run = small_game("2,0,0,1,2,0,1,1"), [], job.run
-    monkeypatch.setattr(job, "run", lambda order: orders.append(order) or run(order))
-    first = exact.solve(game, tmp_path, 1.0)
+    game, orders, run = small_game("2,0,0,1,2,0,1,1"), [], solving.run_job
+    monkeypatch.setattr(solving, "run_job", lambda order: orders.append(order) or run(order))
+    first = solving.solve_to_target(game, tmp_path, 1.0)
     orders.clear()
-    assert exact.solve(game, tmp_path, 1.0) == first
+    assert solving.solve_to_target(game, tmp_path, 1.0) == first
     assert not orders
-    assert exact.solve(game, tmp_path, 0.02).certificate.exploitability_pp <= 0.02
+    assert solving.solve_to_target(game, tmp_path, 0.02).certificate.exploitability_pp <= 0.02
     assert orders[0].start.certificate == first.certificate
 
 
 def test_a_worse_table_never_replaces_a_better_one(tmp_path, monkeypatch):
-    game, run = small_game("2,0,0,1,2,0,1,1"), job.run
-    good = exact.solve(game, tmp_path, 0.02)
+    game, run = small_game("2,0,0,1,2,0,1,1"), solving.run_job
+    good = solving.solve_to_target(game, tmp_path, 0.02)
     before = files(tmp_path)
-    monkeypatch.setattr(job, "run", lambda order: run(order._replace(effort=0, start=None)))
-    again = exact.solve(game, tmp_path, 1e-4)
+    monkeypatch.setattr(solving, "run_job", lambda order: run(order._replace(effort=0, start=None)))
+    again = solving.solve_to_target(game, tmp_path, 1e-4)
     assert (again.stopped_by, again.certificate) == ("precision", good.certificate)
     assert files(tmp_path) == before
 
@@ -61,16 +61,16 @@ def test_a_time_budget_says_what_was_reached(cli, tmp_path):
 
 
 def test_a_memory_cap_gives_the_best_table_that_fits(tmp_path, monkeypatch):
-    monkeypatch.setattr(exact, "BYTES_PER_NODE", 100_000)  # so that 1 GB is 2,000 nodes
-    solved = exact.solve(small_game("1,1,1,1,1,1,1,1"), tmp_path, 0.01, memory=10**9)
+    monkeypatch.setattr(solving, "BYTES_PER_NODE", 100_000)  # so that 1 GB is 2,000 nodes
+    solved = solving.solve_to_target(small_game("1,1,1,1,1,1,1,1"), tmp_path, 0.01, memory=10**9)
     assert solved.stopped_by == "memory"
     assert solved.set_ups[0].nodes <= 2000
     assert solved.certificate.lower <= 0.533033336 <= solved.certificate.upper
 
 
 def test_a_graph_that_cannot_fit_gives_no_table():
-    order = job.Job(SetUp(small_game("1,1,1,1,1,1,1,1"), ()), 0, None, 100, 1e9)
-    assert job.run(order) == (None, True)
+    order = solving.Job(SetUp(small_game("1,1,1,1,1,1,1,1"), ()), 0, None, 100, 1e9)
+    assert solving.run_job(order) == (None, True)
 
 
 def test_a_second_solve_into_one_folder_is_refused(cli, tmp_path):
@@ -82,7 +82,7 @@ def test_a_second_solve_into_one_folder_is_refused(cli, tmp_path):
 
 def test_a_full_disk_is_explained_and_spoils_nothing(tmp_path, monkeypatch):
     game = small_game("2,0,0,1,2,0,1,1")
-    exact.solve(game, tmp_path, 1.0)
+    solving.solve_to_target(game, tmp_path, 1.0)
     before = files(tmp_path)
 
     def full(_):
@@ -90,7 +90,7 @@ def test_a_full_disk_is_explained_and_spoils_nothing(tmp_path, monkeypatch):
 
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(LoveLetterError, match=r"cannot write .*No space left"):
-        exact.solve(game, tmp_path, 0.02)
+        solving.solve_to_target(game, tmp_path, 0.02)
     assert files(tmp_path) == before
     assert len(list((tmp_path / "exact").iterdir())) == 1
 

@@ -9,16 +9,24 @@ import pytest
 import safetensors.numpy
 
 from loveletter import Game, Round, Solutions, advise, exploitability
-from loveletter.exact.certify.response import bracket_of
-from loveletter.exact.codec.coder import ODDS, code_number, is_spent, reader, writer, written
-from loveletter.exact.codec.strategy_code import encode
-from loveletter.exact.graph.strategy import policy_of
-from loveletter.exact.query.outlook import Outlook
-from loveletter.exact.query.served import serve
-from loveletter.tables import container, exact, sampled
-from loveletter.tables.container import TableError
-from loveletter.tables.set_ups import SetUp
-from loveletter.tables.store import BUNDLED
+from loveletter.engines import container
+from loveletter.engines.container import TableError
+from loveletter.engines.exact import files
+from loveletter.engines.exact.core.codec import encode
+from loveletter.engines.exact.core.range_coder import (
+    ODDS,
+    code_number,
+    is_spent,
+    reader,
+    writer,
+    written,
+)
+from loveletter.engines.exact.core.response import bracket_of
+from loveletter.engines.exact.core.served import Outlook, serve
+from loveletter.engines.exact.core.strategy import policy_of
+from loveletter.engines.exact.set_ups import SetUp
+from loveletter.engines.sampled.files import network_file
+from loveletter.engines.store import BUNDLED
 from tests.exact.cases import small_game
 
 SAMPLES = Path(__file__).parent / "version-1"
@@ -33,14 +41,16 @@ def path(tmp_path):
 
 def repacked(version=1, kind="exact table", header=(), **arrays):
     """The sample with changes, and with a checksum that is right again."""
-    contents = exact.read(SAMPLES / NAME).contents
+    contents = files.read_exact_table(SAMPLES / NAME).contents
     stored = {"code": contents.array("code", np.uint8)}
     return container.pack(kind, version, contents.header | dict(header), stored | arrays, preset=0)
 
 
 @pytest.mark.parametrize("deck", ["2,1,1,0,1,0,0,1", "2,1,1,1,1,1,1,1"])
 def test_a_table_of_format_version_1_still_earns_its_certificate(deck):
-    stated = exact.read(SAMPLES / f"exact/{deck.replace(',', '')}.safetensors").certificate
+    stated = files.read_exact_table(
+        SAMPLES / f"exact/{deck.replace(',', '')}.safetensors"
+    ).certificate
     found = exploitability("table", small_game(deck), solutions=Solutions(SAMPLES))
     assert (found.lower, found.upper) == pytest.approx(stated, abs=1e-6)
     assert found.exploitability_pp < 0.05
@@ -76,11 +86,11 @@ def test_random_numbers_are_read_as_they_were_written():
 
 
 def test_a_table_written_again_plays_the_same():
-    table = exact.read(SAMPLES / NAME)
+    table = files.read_exact_table(SAMPLES / NAME)
     positions = table.set_up.positions()
     encoded = encode(table.strategy(positions))
-    data = exact.to_bytes(table.set_up, encoded, table.certificate, Outlook(0), 0)
-    again = exact.from_bytes(data, "again").strategy(positions)
+    data = files.to_bytes(table.set_up, encoded, table.certificate, Outlook(0), 0)
+    again = files.from_bytes(data, "again").strategy(positions)
     assert bracket_of(again.graph, policy_of(again), is_table=True) == pytest.approx(
         table.certificate
     )
@@ -107,13 +117,13 @@ def test_a_table_written_again_plays_the_same():
 def test_a_bad_file_is_refused_by_name(path, spoil, cause):
     path.write_bytes(spoil(path.read_bytes()))
     with pytest.raises(TableError, match=cause) as refusal:
-        exact.read(path)
+        files.read_exact_table(path)
     assert str(path) in str(refusal.value)
 
 
 def test_damage_under_a_right_checksum_is_refused_or_harmless():
     """The tests run with bounds checking, so a kernel that strayed would raise IndexError."""
-    rng, sample = random.Random(0), exact.read(SAMPLES / NAME)
+    rng, sample = random.Random(0), files.read_exact_table(SAMPLES / NAME)
     positions, refused = sample.set_up.positions(), 0
     for _ in range(400):
         data = bytearray(sample.contents.array("code", np.uint8).tobytes())
@@ -122,7 +132,7 @@ def test_damage_under_a_right_checksum_is_refused_or_harmless():
         data[start : start + rng.choice([0, 1, 1, 1, 50])] = rng.randbytes(rng.choice([0, 1, 1, 2]))
         nodes = sample.nodes + rng.choice([0] * 20 + [-1, 1, -sample.nodes, 10**6, 10**12])
         mutant = repacked(header={"nodes": nodes}, code=np.frombuffer(data, np.uint8))
-        table = exact.from_bytes(mutant, "mutant")
+        table = files.from_bytes(mutant, "mutant")
         try:
             strategy = table.strategy(positions)
         except TableError:
@@ -154,7 +164,7 @@ def test_verify_names_a_damaged_table_and_list_keeps_the_others(cli, small_table
 def test_a_damaged_table_of_your_own_gives_way_to_the_bundled_one(game, tmp_path, monkeypatch):
     monkeypatch.setenv("LOVELETTER_HOME", str(tmp_path))
     view = Round.shuffled(game, 0).view(0)
-    name = SetUp(game, view.face_up).file_name if game.face_up else sampled.file_name(game)
+    name = SetUp(game, view.face_up).file_name if game.face_up else network_file(game)
     (path := tmp_path / "tables" / name).parent.mkdir(parents=True)
     path.write_bytes((BUNDLED / name).read_bytes()[:900])
     sound, advice = (advise(view, solutions=each) for each in (Solutions(BUNDLED), Solutions()))

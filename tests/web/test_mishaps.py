@@ -11,7 +11,7 @@ from loveletter.coach.play.bot_match import BotMatch
 from loveletter.coach.profiles.folders import find_profile
 from loveletter.coach.profiles.games import SavedGames
 from loveletter.rules import Card, Game
-from loveletter_server.runtime.security import Security
+from loveletter_server.runtime.settings import Security
 from tests.coach.games import SEEN_KING, SET_UP, THROWN_AWAY
 from tests.server.harness import TOKEN
 from tests.web.harness import PATIENCE_MS, web_server

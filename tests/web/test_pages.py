@@ -11,7 +11,7 @@ from loveletter.coach.play.bot_match import BotMatch
 from loveletter.coach.profiles.folders import find_profile
 from loveletter.coach.profiles.games import SavedGames
 from loveletter.rules import Card, Game, Play
-from loveletter_server.runtime.security import Security
+from loveletter_server.runtime.settings import Security
 from tests.server.harness import TOKEN, later_round
 from tests.web.harness import web_server
 

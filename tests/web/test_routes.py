@@ -15,8 +15,7 @@ from loveletter.coach.play.bot_match import BotMatch
 from loveletter.coach.profiles import games
 from loveletter.coach.profiles.games import SavedGames
 from loveletter.rules import Card, Game
-from loveletter_server.runtime.security import Security, Tls
-from loveletter_server.runtime.settings import MAX_REQUEST_BYTES, Limits
+from loveletter_server.runtime.settings import MAX_REQUEST_BYTES, Limits, Security, Tls
 from tests.server.harness import RECORD, TOKEN, Command, metric
 from tests.web.harness import coach, fetch, post, web_server
 

@@ -16,8 +16,7 @@ import trustme
 
 from loveletter.errors import LoveLetterError
 from loveletter_server.client import Client
-from loveletter_server.runtime.addresses import read_origin
-from loveletter_server.runtime.security import Security
+from loveletter_server.runtime.settings import Security, read_origin
 from tests.server.harness import PATIENCE, RECORD, TOKEN, Command, eventually, require_tool
 from tests.web.harness import App, coach, fetch, post, web_server
 

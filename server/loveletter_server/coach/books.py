@@ -17,21 +17,20 @@ from loveletter.coach.book.openings import (
 )
 from loveletter.coach.book.shelf import stored_book
 from loveletter.coach.play.bot_match import names_with
-from loveletter.policies.cache import Cache
-from loveletter.policies.exact import ExactSolution
-from loveletter.policies.match_odds import MatchOdds, Score
-from loveletter.policies.rivals import Rivals
-from loveletter.policies.solutions import Solutions
+from loveletter.engines.analysis import Rivals
+from loveletter.engines.cache import Cache
+from loveletter.engines.exact import ExactSolution
+from loveletter.engines.match_odds import MatchOdds, Score
+from loveletter.engines.solutions import Solutions
 from loveletter.records import write_record
 from loveletter.records.words import YOU
 from loveletter.rules import Card, Game, View
 from loveletter.rules.game import checked_tokens
 from loveletter.rules.moves import without
 from loveletter_server.errors import ServiceError
-from loveletter_server.v1 import coach_pb2 as pb
-from loveletter_server.wire.blame import blaming
-from loveletter_server.wire.messages import read_game, read_set_up, write_cards, write_move
-from loveletter_server.wire.options import RIVALS_NUMBERS, read_options
+from loveletter_server.v1 import coach_pb2
+from loveletter_server.wire.messages import blaming, read_game, read_set_up, write_cards, write_move
+from loveletter_server.wire.requests import RIVALS_NUMBERS, read_options
 
 _AT_ONCE = 2
 _CACHE_BYTES = 8_000_000
@@ -43,20 +42,20 @@ class Books:
         self._solutions = solutions
         self._cache, self._working = Cache(_CACHE_BYTES), threading.Semaphore(_AT_ONCE)
 
-    def get(self, request: pb.GetBookRequest) -> pb.GetBookResponse:
+    def get(self, request: coach_pb2.GetBookRequest) -> coach_pb2.GetBookResponse:
         game = read_game(request.game, "game")
         face_up = read_set_up(game, request.face_up, "face_up")
         if request.tokens:
             with blaming("tokens"):
                 score = checked_tokens(game, request.tokens)
-            return _with_odds(pb.GetBookResponse(), self._match_odds(game), score)
+            return _with_odds(coach_pb2.GetBookResponse(), self._match_odds(game), score)
         if request.moves_only:
-            return pb.GetBookResponse(openings=self._stored_openings(game, face_up))
+            return coach_pb2.GetBookResponse(openings=self._stored_openings(game, face_up))
         options = read_options(request)
         rivals = options["rivals"] or self._solutions.coverage(game).default_rivals
         key = game, face_up, rivals, options["search"] is not False
 
-        def work_out() -> tuple[pb.GetBookResponse, int]:
+        def work_out() -> tuple[coach_pb2.GetBookResponse, int]:
             book = self._book(*key)
             return book, book.ByteSize()
 
@@ -64,7 +63,7 @@ class Books:
 
     def _stored_openings(
         self, game: Game, face_up: tuple[Card, ...]
-    ) -> Iterator[pb.GetBookResponse.Opening]:
+    ) -> Iterator[coach_pb2.GetBookResponse.Opening]:
         solution, names = self._solutions.for_game(game), names_with(YOU, game)
         rest = game.sorted(without(game.all_cards, *face_up))
         for hand in dict.fromkeys(combinations(rest, 2)):
@@ -75,14 +74,14 @@ class Books:
 
     def _book(
         self, game: Game, face_up: tuple[Card, ...], rivals: Rivals, search: bool
-    ) -> pb.GetBookResponse:
+    ) -> coach_pb2.GetBookResponse:
         solutions, names = self._solutions, names_with(YOU, game)
         if not (book := stored_book(game, face_up, solutions, rivals, search)):
             with self._turn():
                 book = opening_book(
                     game, face_up, solutions=solutions, rivals=rivals, search=search
                 )
-        response = pb.GetBookResponse(
+        response = coach_pb2.GetBookResponse(
             openings=[
                 _write_opening(each, opening_view(game, face_up, each.hand, names))
                 for each in book.openings
@@ -119,8 +118,8 @@ class Books:
 
 
 def _with_odds(
-    response: pb.GetBookResponse, odds: MatchOdds | None, score: Score | None = None
-) -> pb.GetBookResponse:
+    response: coach_pb2.GetBookResponse, odds: MatchOdds | None, score: Score | None = None
+) -> coach_pb2.GetBookResponse:
     if odds:
         for each in odds.shares if score is None else [score]:
             response.match_odds.add(tokens=each, win=odds.shares[each])
@@ -129,14 +128,14 @@ def _with_odds(
     return response
 
 
-def _write_opening(opening: Opening, view: View) -> pb.GetBookResponse.Opening:
+def _write_opening(opening: Opening, view: View) -> coach_pb2.GetBookResponse.Opening:
     moves = [
-        pb.GetBookResponse.BookMove(
+        coach_pb2.GetBookResponse.BookMove(
             move=write_move(move), text=move.text(view.names), probability=probability
         )
         for move, _, probability in opening.moves
     ]
-    return pb.GetBookResponse.Opening(
+    return coach_pb2.GetBookResponse.Opening(
         hand=write_cards(opening.hand),
         probability=opening.chance,
         win=opening.share.win,

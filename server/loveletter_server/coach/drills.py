@@ -7,38 +7,37 @@ from grpc import StatusCode
 
 from loveletter.coach.advice.themes import Theme, themes_of
 from loveletter.coach.advice.verdicts import Verdict
-from loveletter.coach.drills.posing import pose
-from loveletter.coach.drills.progress import Progress, Tally
+from loveletter.coach.drills import Progress, Tally, pose
 from loveletter.coach.profiles.findings import Gathered
 from loveletter.coach.profiles.folders import Profile
-from loveletter.coach.profiles.practice import (
+from loveletter.coach.profiles.progress import (
     MINE,
+    Judged,
     OwnDrill,
     is_own_theme,
     own_drills,
     own_due,
     own_themes,
+    reviews_of,
 )
-from loveletter.coach.profiles.reviews import Judged, reviews_of
-from loveletter.policies.analysis import require_decision
-from loveletter.policies.solutions import Solutions
+from loveletter.engines.analysis import require_decision
+from loveletter.engines.solutions import Solutions
 from loveletter.records import write_record
 from loveletter.rules import Game, View
 from loveletter_server.coach.profiles import keeping
 from loveletter_server.coach.scenes import write_decision
 from loveletter_server.errors import ServiceError, invalid
-from loveletter_server.v1 import coach_pb2 as pb
-from loveletter_server.wire.histories import from_record
+from loveletter_server.v1 import coach_pb2
 from loveletter_server.wire.messages import blaming, read_game
-from loveletter_server.wire.options import read_rivals, write_rivals
+from loveletter_server.wire.requests import from_record, read_rivals, write_rivals
 
 _SKIPPED_AMONG = 10
 _SECONDS_TO_FIND_ERRORS = 10
 
 
 def next_drill(
-    request: pb.PoseDrillRequest, profile: Profile, solutions: Solutions
-) -> pb.PoseDrillResponse:
+    request: coach_pb2.PoseDrillRequest, profile: Profile, solutions: Solutions
+) -> coach_pb2.PoseDrillResponse:
     game, rivals = read_game(request.game, "game"), read_rivals(request.rivals)
     if request.theme not in ("", *_themes(game)) and not is_own_theme(request.theme):
         raise invalid("theme", f"this game's themes are {', '.join((*_themes(game), MINE))}")
@@ -56,7 +55,7 @@ def next_drill(
     else:
         theme = Theme(request.theme) if request.theme else None
         view, assumed = pose(game, theme, solutions=solutions, rivals=rivals), None
-    return pb.PoseDrillResponse(
+    return coach_pb2.PoseDrillResponse(
         record_text=write_record(view),
         scene=write_decision(view),
         missed_before=view in progress.due,
@@ -67,18 +66,18 @@ def next_drill(
 
 
 def count_answer(
-    request: pb.AnswerDrillRequest, profile: Profile, verdict: Verdict
-) -> pb.DrillProgress:
+    request: coach_pb2.AnswerDrillRequest, profile: Profile, verdict: Verdict
+) -> coach_pb2.DrillProgress:
     with keeping("the drill progress cannot be saved"):
         progress = profile.change_drills(lambda old: old.after(verdict, request.receipt))
     return _write_progress(progress, verdict.view.game)
 
 
-def add_drill(request: pb.AddDrillRequest, profile: Profile) -> pb.AddDrillResponse:
+def add_drill(request: coach_pb2.AddDrillRequest, profile: Profile) -> coach_pb2.AddDrillResponse:
     view, rivals = _decision_in(request.record_text), read_rivals(request.rivals)
     with keeping("the drill progress cannot be saved"):
         profile.change_drills(lambda old: old.with_drill(view, rivals))
-    return pb.AddDrillResponse()
+    return coach_pb2.AddDrillResponse()
 
 
 def _decision_in(text: str) -> View:
@@ -94,7 +93,7 @@ def _fits(view: View, game: Game, theme: str) -> bool:
 
 
 def _own_drill(
-    request: pb.PoseDrillRequest,
+    request: coach_pb2.PoseDrillRequest,
     profile: Profile,
     reviews: Gathered[list[Judged]],
     progress: Progress,
@@ -113,16 +112,16 @@ def _themes(game: Game) -> list[Theme]:
     return [theme for theme in Theme if theme.card in (None, *game.all_cards)]
 
 
-def _write_progress(progress: Progress, game: Game) -> pb.DrillProgress:
-    return pb.DrillProgress(
+def _write_progress(progress: Progress, game: Game) -> coach_pb2.DrillProgress:
+    return coach_pb2.DrillProgress(
         total=_write_tally("", "in all", progress.total),
         themes=[_write_tally(t, t.text, progress.tallies.get(t, Tally())) for t in _themes(game)],
         missed=len(progress.missed),
     )
 
 
-def _write_tally(theme: str, words: str, tally: Tally) -> pb.DrillProgress.Tally:
-    return pb.DrillProgress.Tally(
+def _write_tally(theme: str, words: str, tally: Tally) -> coach_pb2.DrillProgress.Tally:
+    return coach_pb2.DrillProgress.Tally(
         theme=theme,
         label=words[0].upper() + words[1:],
         answered=tally.answered,

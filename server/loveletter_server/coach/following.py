@@ -9,9 +9,8 @@ from dataclasses import replace
 from google.protobuf.message import DecodeError
 
 from loveletter._cancelling import check_cancelled
-from loveletter.coach.play.following import Following
-from loveletter.coach.play.following.history import Action, Repair
-from loveletter.coach.play.following.steps import (
+from loveletter.coach.following.history import Action, Following, Repair
+from loveletter.coach.following.steps import (
     Ending,
     Line,
     Score,
@@ -29,32 +28,33 @@ from loveletter.rules import Game, Holds, RoundLog, Seat, View
 from loveletter.rules.game import checked_card, checked_names, checked_seat
 from loveletter_server.coach.scenes import write_scene
 from loveletter_server.errors import invalid
-from loveletter_server.v1 import coach_pb2 as pb
-from loveletter_server.wire.cards import read_optional
-from loveletter_server.wire.histories import from_view
+from loveletter_server.v1 import coach_pb2
 from loveletter_server.wire.messages import (
     blaming,
     read_events,
     read_game,
+    read_optional,
     read_set_up,
+    read_snapshot,
     write_cards,
     write_event,
     write_game,
+    write_snapshot,
 )
-from loveletter_server.wire.table import read_snapshot, write_snapshot
+from loveletter_server.wire.requests import from_view
 
 MAX_AHEAD = 100
 MAX_HISTORY_BYTES = 256 * 1024
 _CROWD = 5
 _QUICK_SECONDS = 0.5
 _KINDS = {
-    SetUp: pb.FollowGameResponse.STEP_KIND_SET_UP,
-    Score: pb.FollowGameResponse.STEP_KIND_SCORE,
-    Ending: pb.FollowGameResponse.STEP_KIND_ENDING,
+    SetUp: coach_pb2.FollowGameResponse.STEP_KIND_SET_UP,
+    Score: coach_pb2.FollowGameResponse.STEP_KIND_SCORE,
+    Ending: coach_pb2.FollowGameResponse.STEP_KIND_ENDING,
 }
 
 
-def follow(request: pb.FollowGameRequest) -> pb.FollowGameResponse:
+def follow(request: coach_pb2.FollowGameRequest) -> coach_pb2.FollowGameResponse:
     notes: list[str] = []
     match request.WhichOneof("history"):
         case "record_text":
@@ -79,16 +79,16 @@ def follow(request: pb.FollowGameRequest) -> pb.FollowGameResponse:
 
 
 def _answer(
-    following: Following, request: pb.FollowGameRequest, notes: list[str]
-) -> pb.FollowGameResponse:
+    following: Following, request: coach_pb2.FollowGameRequest, notes: list[str]
+) -> coach_pb2.FollowGameResponse:
     log, seat, rounds = following.log, following.seat, len(following.stage.rounds)
     steps = following.steps[following.round_start :]
-    ahead = pb.FollowGameRequest.Ahead(
+    ahead = coach_pb2.FollowGameRequest.Ahead(
         steps=map(following.written, (following.waiting or following.undone_actions)[:MAX_AHEAD]),
         is_waiting=bool(following.waiting),
         history=_write_history(following),
     )
-    return pb.FollowGameResponse(
+    return coach_pb2.FollowGameResponse(
         record_text=following.record,
         scene=write_scene(log, seat, rounds, _question(log, seat, request)),
         can_undo=following.can_undo,
@@ -97,13 +97,15 @@ def _answer(
         notes=notes,
         ahead=ahead,
         steps=map(following.written, steps),
-        step_kinds=[_KINDS.get(type(s), pb.FollowGameResponse.STEP_KIND_TURN) for s in steps],
+        step_kinds=[
+            _KINDS.get(type(s), coach_pb2.FollowGameResponse.STEP_KIND_TURN) for s in steps
+        ],
         set_up=_write_set_up(SetUp.of(log, seat)),
         warnings=following.warnings,
     )
 
 
-def _question(log: RoundLog, seat: Seat, request: pb.FollowGameRequest) -> Question | None:
+def _question(log: RoundLog, seat: Seat, request: coach_pb2.FollowGameRequest) -> Question | None:
     playing = read_optional(request.playing, "playing")
     if request.HasField("playing") and not playing and log.game.players >= _CROWD:
         return card_question(log, seat) or step_question(log, seat)
@@ -121,7 +123,7 @@ def _with_earlier(view: View) -> Following:
     return Following.of(view)
 
 
-def _started(round: pb.FollowGameRequest.NewRound) -> Following:
+def _started(round: coach_pb2.FollowGameRequest.NewRound) -> Following:
     game, names = read_game(round.game, "new_round.game"), list(round.names)
     set_up = _read_set_up(round, game)
     if names and names[0].casefold() in PRONOUNS:
@@ -134,7 +136,7 @@ def _started(round: pb.FollowGameRequest.NewRound) -> Following:
         return Following.start(game, names, set_up)
 
 
-def _stepped(following: Following, request: pb.FollowGameRequest) -> Following:
+def _stepped(following: Following, request: coach_pb2.FollowGameRequest) -> Following:
     match request.WhichOneof("step"):
         case "tell":
             return following.then(*read_events(request.tell.events, "tell.events"))
@@ -156,7 +158,7 @@ def _stepped(following: Following, request: pb.FollowGameRequest) -> Following:
     return following
 
 
-def _repaired(following: Following, request: pb.FollowGameRequest) -> Following:
+def _repaired(following: Following, request: coach_pb2.FollowGameRequest) -> Following:
     place, step = following.round_start + request.repair, request.WhichOneof("step")
     if place >= len(following.steps):
         raise invalid("repair", "the round has no such step")
@@ -171,7 +173,7 @@ def _repaired(following: Following, request: pb.FollowGameRequest) -> Following:
     return following.repaired(place, *_stepped(following.before(place), request).steps[place:])
 
 
-def _with_ahead(following: Following, ahead: pb.FollowGameRequest.Ahead) -> Following:
+def _with_ahead(following: Following, ahead: coach_pb2.FollowGameRequest.Ahead) -> Following:
     """Steps that have come as text alone, as release 0.1 gave them."""
     if len(ahead.steps) > MAX_AHEAD:
         raise invalid("ahead.steps", f"it has at most {MAX_AHEAD} steps")
@@ -185,7 +187,9 @@ def _with_ahead(following: Following, ahead: pb.FollowGameRequest.Ahead) -> Foll
 def _resumed(content: bytes, record: str) -> Following | None:
     """`None` unless the history leads to this record, which may have been changed elsewhere."""
     with contextlib.suppress(DecodeError, LoveLetterError):
-        history = pb.History.FromString(content if len(content) <= MAX_HISTORY_BYTES else b"")
+        history = coach_pb2.History.FromString(
+            content if len(content) <= MAX_HISTORY_BYTES else b""
+        )
         if history.done and history.done[0].HasField("set_up"):
             first = history.done[0].set_up
             game = read_game(first.game, "game")
@@ -198,10 +202,12 @@ def _resumed(content: bytes, record: str) -> Following | None:
     return None
 
 
-def _read_actions(actions: Iterable[pb.History.Action], seating: Seating) -> Iterator[Action]:
+def _read_actions(
+    actions: Iterable[coach_pb2.History.Action], seating: Seating
+) -> Iterator[Action]:
     started, lines = time.thread_time(), itertools.count(1)
 
-    def read(step: pb.History.Action) -> Step:
+    def read(step: coach_pb2.History.Action) -> Step:
         match step.WhichOneof("kind"):
             case "set_up":
                 set_up = _read_set_up(step.set_up, seating.game)
@@ -230,31 +236,37 @@ def _write_history(following: Following) -> bytes:
     """Past its limit, only the steps that make up the game are kept."""
     for done in (following.actions, following.steps):
         undone = map(_write_action, following.undone_actions)
-        history = pb.History(seat=following.seat, done=map(_write_action, done), undone=undone)
+        history = coach_pb2.History(
+            seat=following.seat, done=map(_write_action, done), undone=undone
+        )
         if history.ByteSize() <= MAX_HISTORY_BYTES:
             return history.SerializeToString()
     return b""
 
 
-def _write_action(action: Action) -> pb.History.Action:
+def _write_action(action: Action) -> coach_pb2.History.Action:
     match action:
         case SetUp():
-            return pb.History.Action(set_up=_write_set_up(action))
+            return coach_pb2.History.Action(set_up=_write_set_up(action))
         case Told(events):
-            return pb.History.Action(
-                tell=pb.FollowGameRequest.Events(events=map(write_event, events))
+            return coach_pb2.History.Action(
+                tell=coach_pb2.FollowGameRequest.Events(events=map(write_event, events))
             )
         case Score(tokens):
-            return pb.History.Action(score=pb.FollowGameRequest.Score(tokens=tokens))
+            return coach_pb2.History.Action(score=coach_pb2.FollowGameRequest.Score(tokens=tokens))
         case Ending(winners, score):
-            return pb.History.Action(ending=pb.History.Ending(winners=winners, score=score))
+            return coach_pb2.History.Action(
+                ending=coach_pb2.History.Ending(winners=winners, score=score)
+            )
         case Line(words):
-            return pb.History.Action(line=words)
+            return coach_pb2.History.Action(line=words)
     steps, later = map(_write_action, action.steps), map(_write_action, action.later)
-    return pb.History.Action(repair=pb.History.Repair(place=action.place, steps=steps, later=later))
+    return coach_pb2.History.Action(
+        repair=coach_pb2.History.Repair(place=action.place, steps=steps, later=later)
+    )
 
 
-def _read_set_up(round: pb.FollowGameRequest.NewRound, game: Game) -> SetUp:
+def _read_set_up(round: coach_pb2.FollowGameRequest.NewRound, game: Game) -> SetUp:
     has_snapshot, events = round.HasField("snapshot"), read_events(round.known, "new_round.known")
     known = [event for event in events if isinstance(event, Holds) and has_snapshot]
     if known != events:
@@ -268,8 +280,8 @@ def _read_set_up(round: pb.FollowGameRequest.NewRound, game: Game) -> SetUp:
     )
 
 
-def _write_set_up(set_up: SetUp) -> pb.FollowGameRequest.NewRound:
-    return pb.FollowGameRequest.NewRound(
+def _write_set_up(set_up: SetUp) -> coach_pb2.FollowGameRequest.NewRound:
+    return coach_pb2.FollowGameRequest.NewRound(
         game=write_game(set_up.seating.game) if set_up.seating else None,
         names=set_up.seating.names if set_up.seating else (),
         face_up=write_cards(set_up.face_up),

@@ -3,12 +3,13 @@
 from grpc import StatusCode
 
 from loveletter.coach.advice.verdicts import THRESHOLDS_PP
-from loveletter.coach.play.bot_match import PERSON, RIVALS, BotMatch, has_moved
+from loveletter.coach.play.bot_match import PERSON, RIVALS, BotMatch, SideLine, has_moved
 from loveletter.coach.play.ladder import ladder
-from loveletter.coach.play.scene import match_result
+from loveletter.coach.play.story import match_result
 from loveletter.coach.profiles.games import MovedOnError, SavedGames
 from loveletter.coach.wording import listed
-from loveletter.policies.solutions import Solutions
+from loveletter.engines.analysis import require_decision
+from loveletter.engines.solutions import Solutions
 from loveletter.records import RecordError, write_record
 from loveletter.records.words import YOU
 from loveletter.rules import RuleError
@@ -16,10 +17,32 @@ from loveletter_server.coach.profiles import keeping
 from loveletter_server.coach.scenes import write_decision
 from loveletter_server.errors import ServiceError, invalid
 from loveletter_server.solver.review import write_verdict
-from loveletter_server.v1 import coach_pb2 as pb
-from loveletter_server.v1 import solver_pb2
-from loveletter_server.wire.messages import read_game, read_move
-from loveletter_server.wire.options import read_options, write_rivals
+from loveletter_server.v1 import coach_pb2, solver_pb2
+from loveletter_server.wire.messages import blaming, read_game, read_move
+from loveletter_server.wire.requests import from_record, read_options, write_rivals
+
+# --- `PlaySideLine`. The caller holds the whole line, so the server keeps nothing.
+
+
+def play_side_line(
+    request: coach_pb2.PlaySideLineRequest, solutions: Solutions
+) -> coach_pb2.PlaySideLineResponse:
+    start = from_record(request.record_text).view
+    with blaming("record_text"):
+        require_decision(start)
+    with blaming("steps"):
+        line = SideLine.open(start, request.seed, request.steps)
+    if request.HasField("move"):
+        if (move := read_move(request.move, "move", line.view)) not in line.view.legal_moves:
+            raise invalid("move", "that is not one of your legal moves")
+        line = line.play(move, solutions)
+    view = line.view
+    return coach_pb2.PlaySideLineResponse(
+        steps=line.steps, scene=write_decision(view), record_text=write_record(view)
+    )
+
+
+# --- Matches against bots. Each call reads its match from disk, so a restart loses none.
 
 _TUTORS = {solver_pb2.GRADE_UNSPECIFIED: None} | {
     solver_pb2.Grade.Value(f"GRADE_{grade.name}"): grade for grade in THRESHOLDS_PP
@@ -32,7 +55,7 @@ class Matches:
     def __init__(self, solutions: Solutions) -> None:
         self._solutions = solutions
 
-    def start(self, request: pb.StartMatchRequest, games: SavedGames) -> pb.Match:
+    def start(self, request: coach_pb2.StartMatchRequest, games: SavedGames) -> coach_pb2.Match:
         if request.rivals not in _BOTS:
             raise invalid("rivals", f"there is no policy {request.rivals}")
         game, rivals = read_game(request.game, "game"), _BOTS[request.rivals]
@@ -43,12 +66,12 @@ class Matches:
             raise invalid("name", str(error)) from None
         return _kept(games, games.new_name(), match)
 
-    def get(self, request: pb.GetMatchRequest, games: SavedGames) -> pb.Match:
+    def get(self, request: coach_pb2.GetMatchRequest, games: SavedGames) -> coach_pb2.Match:
         return _write_match(request.id, self._loaded(games, request.id))
 
     def advance(
-        self, request: pb.AdvanceMatchRequest, games: SavedGames
-    ) -> pb.AdvanceMatchResponse:
+        self, request: coach_pb2.AdvanceMatchRequest, games: SavedGames
+    ) -> coach_pb2.AdvanceMatchResponse:
         if request.tutor not in _TUTORS:
             raise invalid("tutor", "the tutor stops at an inaccuracy, a mistake or a blunder")
         name, options = request.id, read_options(request)
@@ -56,14 +79,16 @@ class Matches:
         if request.step != _step(match):
             raise _moved_on()
         if request.HasField("next_round"):
-            return pb.AdvanceMatchResponse(match=_kept(games, name, match.next_round(), match))
+            return coach_pb2.AdvanceMatchResponse(
+                match=_kept(games, name, match.next_round(), match)
+            )
         if (move := read_move(request.move, "move", match.view)) not in match.view.legal_moves:
             raise invalid("move", "that is not one of your legal moves")
         tutored = match.assuming(**options).with_tutor(_TUTORS[request.tutor])
         if verdict := tutored.objection(move):
             unchanged = _write_match(name, match)
-            return pb.AdvanceMatchResponse(match=unchanged, objection=write_verdict(verdict))
-        return pb.AdvanceMatchResponse(match=_kept(games, name, match.play(move), match))
+            return coach_pb2.AdvanceMatchResponse(match=unchanged, objection=write_verdict(verdict))
+        return coach_pb2.AdvanceMatchResponse(match=_kept(games, name, match.play(move), match))
 
     def _loaded(self, games: SavedGames, name: str) -> BotMatch:
         if not ((game := games.find(name)) and game.is_match):
@@ -72,8 +97,10 @@ class Matches:
             return games.load(name, self._solutions)
 
 
-def list_bots(request: pb.ListBotsRequest, solutions: Solutions) -> pb.ListBotsResponse:
-    game, response = read_game(request.game, "game"), pb.ListBotsResponse()
+def list_bots(
+    request: coach_pb2.ListBotsRequest, solutions: Solutions
+) -> coach_pb2.ListBotsResponse:
+    game, response = read_game(request.game, "game"), coach_pb2.ListBotsResponse()
     for rung in ladder(game, solutions):
         response.bots.add(
             policy=BOT_NUMBERS[rung.bot],
@@ -85,7 +112,9 @@ def list_bots(request: pb.ListBotsRequest, solutions: Solutions) -> pb.ListBotsR
     return response
 
 
-def _kept(games: SavedGames, name: str, match: BotMatch, after: BotMatch | None = None) -> pb.Match:
+def _kept(
+    games: SavedGames, name: str, match: BotMatch, after: BotMatch | None = None
+) -> coach_pb2.Match:
     try:
         with keeping("the match cannot be saved"):
             games.save(name, match, after=after)
@@ -103,7 +132,7 @@ def _step(match: BotMatch) -> int:
     return sum(len(view.events()) for view in (*match.views, *play_off))
 
 
-def _write_scene(match: BotMatch) -> pb.Scene:
+def _write_scene(match: BotMatch) -> coach_pb2.Scene:
     """A round's own scene cannot tell how a play-off leaves the match."""
     scene, names = write_decision(match.view, len(match.views)), match.views[0].names
     goal = match.views[0].game.goal
@@ -120,10 +149,10 @@ def _write_scene(match: BotMatch) -> pb.Scene:
     return scene
 
 
-def _write_match(name: str, match: BotMatch) -> pb.Match:
+def _write_match(name: str, match: BotMatch) -> coach_pb2.Match:
     view = match.view
     is_in_play_off = match.is_play_off and not match.is_over
-    return pb.Match(
+    return coach_pb2.Match(
         id=name,
         step=_step(match),
         scene=_write_scene(match),

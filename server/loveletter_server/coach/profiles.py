@@ -12,7 +12,7 @@ from loveletter.coach.profiles import archive, folders
 from loveletter.coach.profiles.games import DeletedError
 from loveletter_server.errors import ServiceError, invalid
 from loveletter_server.runtime.logs import log
-from loveletter_server.v1 import coach_pb2 as pb
+from loveletter_server.v1 import coach_pb2
 
 _UNREADABLE, _UNSAVED = "the profile cannot be read", "the profile cannot be saved"
 _MOST_UPLOADS, _LONGEST_UPLOAD_ID, _LONGEST_ADDRESS = 16, 64, 300
@@ -48,67 +48,67 @@ class Profiles:
         with keeping(_UNREADABLE):
             return folders.reachable_profile(wanted, self._is_local)
 
-    def listed(self) -> pb.ListProfilesResponse:
+    def listed(self) -> coach_pb2.ListProfilesResponse:
         with keeping(_UNREADABLE):
             found = folders.all_profiles()
         names = (each.name for each in found if folders.opens_by_name(each, self._is_local))
-        return pb.ListProfilesResponse(names=names)
+        return coach_pb2.ListProfilesResponse(names=names)
 
-    def create(self, request: pb.CreateProfileRequest) -> pb.CreateProfileResponse:
+    def create(self, request: coach_pb2.CreateProfileRequest) -> coach_pb2.CreateProfileResponse:
         with_key = request.with_key or not self._is_local
         with keeping(_UNSAVED):
             made = folders.create_profile(
                 request.name, with_key=with_key, may_be_first=self._is_local
             )
-        return pb.CreateProfileResponse(name=made.name, key=made.key)
+        return coach_pb2.CreateProfileResponse(name=made.name, key=made.key)
 
-    def open(self, request: pb.OpenProfileRequest) -> pb.OpenProfileResponse:
+    def open(self, request: coach_pb2.OpenProfileRequest) -> coach_pb2.OpenProfileResponse:
         if len(request.address) > _LONGEST_ADDRESS:
             raise invalid("address", f"it has at most {_LONGEST_ADDRESS} characters")
         profile = self._given(request.profile)
         if request.new_key or not profile.key:
             with keeping(_UNSAVED):
                 profile = folders.keyed(profile, anew=request.new_key)
-        response = pb.OpenProfileResponse(name=profile.name, key=profile.key)
+        response = coach_pb2.OpenProfileResponse(name=profile.name, key=profile.key)
         if request.address:
             response.link = profile.link(request.address)
             rows = segno.make_qr(response.link).matrix_iter()
             response.qr_rows.extend("".join(map(str, row)) for row in rows)
         return response
 
-    def rename(self, request: pb.RenameProfileRequest) -> pb.RenameProfileResponse:
+    def rename(self, request: coach_pb2.RenameProfileRequest) -> coach_pb2.RenameProfileResponse:
         with keeping(_UNSAVED):
             profile = folders.rename_profile(self.of(request.profile), request.name)
-        return pb.RenameProfileResponse(name=profile.name)
+        return coach_pb2.RenameProfileResponse(name=profile.name)
 
-    def delete(self, request: pb.DeleteProfileRequest) -> pb.DeleteProfileResponse:
+    def delete(self, request: coach_pb2.DeleteProfileRequest) -> coach_pb2.DeleteProfileResponse:
         with keeping("the profile cannot be deleted"):
             folders.delete_profile(self._given(request.profile))
-        return pb.DeleteProfileResponse()
+        return coach_pb2.DeleteProfileResponse()
 
-    def export(self, request: pb.ExportProfileRequest) -> pb.ExportProfileResponse:
+    def export(self, request: coach_pb2.ExportProfileRequest) -> coach_pb2.ExportProfileResponse:
         with keeping(_UNREADABLE):
             content, left_out = archive.exported(self.of(request.profile))
-        return pb.ExportProfileResponse(archive=content, left_out=left_out)
+        return coach_pb2.ExportProfileResponse(archive=content, left_out=left_out)
 
-    def take_in(self, request: pb.ImportProfileRequest) -> pb.ImportProfileResponse:
+    def take_in(self, request: coach_pb2.ImportProfileRequest) -> coach_pb2.ImportProfileResponse:
         content = self._joined(request) if request.upload else request.archive
         if request.more:
-            return pb.ImportProfileResponse()
+            return coach_pb2.ImportProfileResponse()
         own = self.of(request.profile) if request.profile else None
         with_key = bool(own and own.key) or not self._is_local
         with keeping(_UNSAVED):
             if not (own or with_key or (first := folders.find_profile()).key):
                 own = first
             made = archive.imported(content, request.name, own=own, with_key=with_key)
-        return pb.ImportProfileResponse(name=made.name, key=made.key)
+        return coach_pb2.ImportProfileResponse(name=made.name, key=made.key)
 
     def _given(self, wanted: str) -> folders.Profile:
         if not wanted:
             raise invalid("profile", "give the profile's key or name")
         return self.of(wanted)
 
-    def _joined(self, request: pb.ImportProfileRequest) -> bytes:
+    def _joined(self, request: coach_pb2.ImportProfileRequest) -> bytes:
         """Parts wait in memory, which all uploads share, so that a kill leaves none behind."""
         with self._lock:
             id = request.upload[:_LONGEST_UPLOAD_ID]

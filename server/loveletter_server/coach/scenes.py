@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from itertools import chain
 
 from loveletter.coach.play.questions import Question, move_question
-from loveletter.coach.play.scene import known_hand, result_of, states_of
-from loveletter.coach.play.story import ending_in
-from loveletter.policies.sampler import known_in_deck
+from loveletter.coach.play.story import ending_in, known_hand, result_of, states_of
+from loveletter.engines.sampled import known_in_deck
 from loveletter.records import event_text
 from loveletter.rules import Plays, RoundLog, Seat, View, Wins
-from loveletter_server.v1 import coach_pb2 as pb
+from loveletter_server.v1 import coach_pb2
 from loveletter_server.v1.solver_pb2 import CARD_UNSPECIFIED
 from loveletter_server.wire.messages import (
     CARD_NUMBERS,
@@ -21,12 +20,14 @@ from loveletter_server.wire.messages import (
 )
 
 
-def write_decision(view: View, round: int = 1) -> pb.Scene:
+def write_decision(view: View, round: int = 1) -> coach_pb2.Scene:
     """It is made from the view alone, so it cannot hold a hidden card."""
     return write_scene(RoundLog.of(view), view.seat, round, move_question(view))
 
 
-def write_scene(log: RoundLog, seat: Seat, round: int, question: Question | None) -> pb.Scene:
+def write_scene(
+    log: RoundLog, seat: Seat, round: int, question: Question | None
+) -> coach_pb2.Scene:
     """`log` has only what `seat` saw."""
     game, view = log.game, log.view(seat) if seat in log.followed else None
     events = [event for event in log.events if not isinstance(event, Wins)]
@@ -34,14 +35,16 @@ def write_scene(log: RoundLog, seat: Seat, round: int, question: Question | None
     unseen = Counter(game.all_cards) - Counter(chain(log.face_up, *log.discards))
     if view:
         unseen = Counter(dict(zip(game.cards, view.unseen, strict=True)))
-    return pb.Scene(
+    return coach_pb2.Scene(
         game=write_game(game),
         players=[_write_player(log, view, each, seat) for each in range(game.players)],
         seat=seat,
         round=round,
         face_up=write_cards(log.face_up),
         deck_size=(view or log).deck_size,
-        unseen=[pb.Scene.Count(card=CARD_NUMBERS[c], copies=n) for c, n in unseen.items() if n],
+        unseen=[
+            coach_pb2.Scene.Count(card=CARD_NUMBERS[c], copies=n) for c, n in unseen.items() if n
+        ],
         story=[event_text(event, log.names) for event in events],
         news_from=max(plays, default=0),
         question=question and _write_question(question, log.names),
@@ -52,8 +55,10 @@ def write_scene(log: RoundLog, seat: Seat, round: int, question: Question | None
     )
 
 
-def _write_player(log: RoundLog, view: View | None, seat: Seat, viewer: Seat) -> pb.Scene.Player:
-    return pb.Scene.Player(
+def _write_player(
+    log: RoundLog, view: View | None, seat: Seat, viewer: Seat
+) -> coach_pb2.Scene.Player:
+    return coach_pb2.Scene.Player(
         name=log.names[seat],
         tokens=log.tokens_after[seat],
         discards=write_cards(log.discards[seat]),
@@ -68,9 +73,9 @@ def _write_player(log: RoundLog, view: View | None, seat: Seat, viewer: Seat) ->
     )
 
 
-def _write_question(question: Question, names: Sequence[str]) -> pb.Question:
+def _write_question(question: Question, names: Sequence[str]) -> coach_pb2.Question:
     choices = [
-        pb.Question.Choice(
+        coach_pb2.Question.Choice(
             label=choice.label,
             card=CARD_NUMBERS[choice.card] if choice.card else CARD_UNSPECIFIED,
             group=choice.group,
@@ -81,4 +86,4 @@ def _write_question(question: Question, names: Sequence[str]) -> pb.Question:
         )
         for choice in question.choices
     ]
-    return pb.Question(text=question.text, choices=choices)
+    return coach_pb2.Question(text=question.text, choices=choices)

@@ -10,10 +10,9 @@ import prometheus_client as prometheus
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from loveletter.policies.solutions import Solutions
-from loveletter_server.runtime.addresses import Address
+from loveletter.engines.solutions import Solutions
 from loveletter_server.runtime.logs import log
-from loveletter_server.runtime.security import Security
+from loveletter_server.runtime.settings import Address, Security
 
 _SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 10, 60, 600)
 

@@ -1,29 +1,40 @@
-"""`RecommendMove`, from its request to its response."""
+"""`RecommendMove` and `ChooseMove`, from their requests to their responses."""
 
 import functools
+import random
 from collections.abc import Callable, Mapping
 
-from loveletter.coach.advice.advising import Advice, AdvisedMove, advise
+from loveletter.bots import built_in
+from loveletter.bots.protocols import ask
+from loveletter.coach.advice.advising import Advice, AdvisedMove, advise, warnings_of
 from loveletter.coach.advice.explanations import explain
-from loveletter.coach.advice.warnings import warnings_of
-from loveletter.policies.analysis import NoDecisionError
-from loveletter.policies.solutions import Solutions
-from loveletter.policies.stakes import score_matters
+from loveletter.engines.analysis import NoDecisionError, require_decision
+from loveletter.engines.sampled import score_matters
+from loveletter.engines.solutions import Solutions
+from loveletter.evaluation.adapting import FromTables
+from loveletter.records import event_text
 from loveletter.rules import Card, Move, View
 from loveletter_server.errors import invalid
-from loveletter_server.v1 import solver_pb2 as pb
-from loveletter_server.wire.histories import read_history
+from loveletter_server.v1 import solver_pb2
 from loveletter_server.wire.messages import CARD_NUMBERS, write_move
-from loveletter_server.wire.options import RIVALS_NUMBERS, read_options, read_reputations
+from loveletter_server.wire.requests import (
+    RIVALS_NUMBERS,
+    read_history,
+    read_options,
+    read_reputations,
+    read_rivals,
+)
 
-_ENGINES = {"exact": pb.ENGINE_EXACT, "sampled": pb.ENGINE_SAMPLED}
+# --- `RecommendMove`, from its request to its response.
+
+_ENGINES = {"exact": solver_pb2.ENGINE_EXACT, "sampled": solver_pb2.ENGINE_SAMPLED}
 # Sampling leaves the rest of the caller's time for the answer to reach them.
 SAMPLING_SHARE = 0.7
 
 
 def recommend(
-    request: pb.RecommendMoveRequest, solutions: Solutions, seconds: float
-) -> pb.RecommendMoveResponse:
+    request: solver_pb2.RecommendMoveRequest, solutions: Solutions, seconds: float
+) -> solver_pb2.RecommendMoveResponse:
     """`seconds` is how long the caller will wait."""
     options = read_options(request)
     view, notes, field = read_history(request)
@@ -47,8 +58,8 @@ def recommend(
 
 def write_advice(
     advice: Advice, view: View, notes: tuple[str, ...] = ()
-) -> pb.RecommendMoveResponse:
-    response = pb.RecommendMoveResponse(
+) -> solver_pb2.RecommendMoveResponse:
+    response = solver_pb2.RecommendMoveResponse(
         off_path=advice.off_path,
         coarse=advice.coarse,
         engine=_ENGINES[advice.engine],
@@ -73,8 +84,8 @@ def write_advice(
 
 
 def write_advised_move(
-    advised: AdvisedMove, make: Callable[..., pb.MoveAdvice] = pb.MoveAdvice
-) -> pb.MoveAdvice:
+    advised: AdvisedMove, make: Callable[..., solver_pb2.MoveAdvice] = solver_pb2.MoveAdvice
+) -> solver_pb2.MoveAdvice:
     """A repeated field's `add` as `make` saves a copy."""
     return make(
         move=_move(advised.move),
@@ -88,12 +99,49 @@ def write_advised_move(
 
 
 @functools.cache
-def _move(move: Move) -> pb.Move:
+def _move(move: Move) -> solver_pb2.Move:
     """There are a few thousand legal moves in all, and `add` copies what it is given."""
     return write_move(move)
 
 
-def _fill(odds: pb.RivalOdds, chances: Mapping[Card, float]) -> None:
+def _fill(odds: solver_pb2.RivalOdds, chances: Mapping[Card, float]) -> None:
     add = odds.cards.add
     for card, chance in chances.items():
         add(card=CARD_NUMBERS[card], probability=chance)
+
+
+# --- `ChooseMove`, from its request to its response.
+
+_BOTS = {number: name.removeprefix("POLICY_").lower() for name, number in solver_pb2.Policy.items()}
+_BOTS[solver_pb2.POLICY_UNSPECIFIED] = "table"
+
+
+def choose(
+    request: solver_pb2.ChooseMoveRequest, solutions: Solutions
+) -> solver_pb2.ChooseMoveResponse:
+    if (name := _BOTS.get(request.policy)) is None:
+        raise invalid("policy", f"there is no policy {request.policy}")
+    rivals = read_rivals(request.rivals)
+    if name != "advisor" and request.HasField("view"):
+        request.view.ClearField("earlier")  # Reading them would be most of the work.
+    view, notes, field = read_history(request)
+    try:
+        require_decision(view)
+    except NoDecisionError as error:
+        raise invalid(field, str(error)) from None
+    mix = ask(built_in.BY_NAME.get(name) or FromTables(name, solutions, rivals), view)
+    options = [
+        solver_pb2.ChooseMoveResponse.Option(
+            move=write_move(move), text=move.text(view.names), probability=mix[move]
+        )
+        for move in sorted(mix, key=lambda move: -mix[move])
+    ]
+    dice = _dice(request.seed, view) if request.HasField("seed") else random
+    (drawn,) = dice.choices(options, [option.probability for option in options])
+    return solver_pb2.ChooseMoveResponse(move=drawn.move, text=drawn.text, mix=options, notes=notes)
+
+
+def _dice(seed: int, view: View) -> random.Random:
+    """The view is part of the seed, so that one seed does not tie a bot's choices together."""
+    lines = [event_text(event, view.names) for event in view.events()]
+    return random.Random(f"{seed} {view.tokens} {' '.join(view.face_up)} {lines}")

@@ -2,13 +2,12 @@
 
 import contextlib
 
-from loveletter.coach.play.narrator import Narrator, Story
+from loveletter.coach.play.story import Narrator, Story
 from loveletter.records import Record, RecordError, read_record
 from loveletter.rules import Card, Draws, IncompleteError, RoundLog, Seat, View
 from loveletter.rules.told.next_events import is_in_mid_step, next_events, next_steps
 from loveletter_server.errors import invalid
-from loveletter_server.v1 import solver_pb2 as pb
-from loveletter_server.wire.histories import NO_HISTORY, as_record, notes_on, opening_of, seat_of
+from loveletter_server.v1 import solver_pb2
 from loveletter_server.wire.messages import (
     blaming,
     write_awards,
@@ -18,11 +17,12 @@ from loveletter_server.wire.messages import (
     write_move,
     write_view,
 )
+from loveletter_server.wire.requests import NO_HISTORY, as_record, notes_on, opening_of, seat_of
 
-_Response = pb.DescribeRoundResponse
+_Response = solver_pb2.DescribeRoundResponse
 
 
-def describe(request: pb.DescribeRoundRequest) -> pb.DescribeRoundResponse:
+def describe(request: solver_pb2.DescribeRoundRequest) -> solver_pb2.DescribeRoundResponse:
     record, notes = _read(request)
     log, view = record.rounds[-1], None
     seat = seat_of(request.player, record.names) if request.player else None
@@ -57,7 +57,7 @@ def describe(request: pb.DescribeRoundRequest) -> pb.DescribeRoundResponse:
     )
 
 
-def _read(request: pb.DescribeRoundRequest) -> tuple[Record, tuple[str, ...]]:
+def _read(request: solver_pb2.DescribeRoundRequest) -> tuple[Record, tuple[str, ...]]:
     match request.WhichOneof("history"):
         case "record_text":
             with blaming("record_text"):

@@ -8,16 +8,14 @@ from loveletter._cancelling import check_cancelled
 from loveletter.coach.advice.verdicts import Grade, Verdict
 from loveletter.coach.review.habits import Lean
 from loveletter.coach.review.reviewing import PlayerReview, Review, ReviewedDecision, review
-from loveletter.policies.analysis import NoDecisionError
-from loveletter.policies.solutions import Solutions
+from loveletter.engines.analysis import NoDecisionError
+from loveletter.engines.solutions import Solutions
 from loveletter.records import Record, RecordError, read_record
 from loveletter.rules import Plays, Returns
 from loveletter_server.errors import ServiceError, invalid
-from loveletter_server.runtime.caller import Caller
-from loveletter_server.runtime.pace import Pace
+from loveletter_server.runtime.caller import Caller, Pace
 from loveletter_server.solver.advice import SAMPLING_SHARE, write_advice, write_advised_move
-from loveletter_server.v1 import solver_pb2 as pb
-from loveletter_server.wire.histories import as_record
+from loveletter_server.v1 import solver_pb2
 from loveletter_server.wire.messages import (
     CARD_NUMBERS,
     blaming,
@@ -25,7 +23,7 @@ from loveletter_server.wire.messages import (
     write_cards,
     write_view,
 )
-from loveletter_server.wire.options import RIVALS_NUMBERS, read_options, write_rivals
+from loveletter_server.wire.requests import RIVALS_NUMBERS, as_record, read_options, write_rivals
 
 MAX_RECORDS = 200
 MAX_MOVES = 2000
@@ -36,11 +34,11 @@ _CLOSING_SHARE, _LONG_SECONDS = 0.2, 30  # of a deadline up to so long, for summ
 
 
 def review_records(
-    request: pb.ReviewGameRequest, solutions: Solutions, caller: Caller
-) -> pb.ReviewGameResponse:
+    request: solver_pb2.ReviewGameRequest, solutions: Solutions, caller: Caller
+) -> solver_pb2.ReviewGameResponse:
     """If time runs out, the answer is the part that is done."""
     reserve = _CLOSING_SHARE * min(_LONG_SECONDS, caller.seconds_left)
-    written: dict[int, pb.ReviewedDecision] = {}
+    written: dict[int, solver_pb2.ReviewedDecision] = {}
     left_out = 0
 
     def count(done: int, total: int) -> None:
@@ -77,14 +75,14 @@ def review_records(
     return response
 
 
-def _write_summary(found: Review) -> pb.ReviewGameResponse:
+def _write_summary(found: Review) -> solver_pb2.ReviewGameResponse:
     decisions = found.decisions
     places = {each.place: place for place, each in enumerate(decisions)}
-    return pb.ReviewGameResponse(
+    return solver_pb2.ReviewGameResponse(
         mistakes=[places[each.place] for each in found.mistakes],
         players=map(_write_player, found.players),
         rounds=[
-            pb.ReviewedRound(
+            solver_pb2.ReviewedRound(
                 record=source,
                 number=number,
                 names=log.names,
@@ -101,7 +99,7 @@ def _write_summary(found: Review) -> pb.ReviewGameResponse:
 
 
 def _read_records(
-    messages: Sequence[pb.ReviewGameRequest.Record], caller: Caller
+    messages: Sequence[solver_pb2.ReviewGameRequest.Record], caller: Caller
 ) -> dict[str, Record]:
     if not 0 < len(messages) <= MAX_RECORDS:
         raise invalid("records", f"a review has 1 to {MAX_RECORDS} records, not {len(messages)}")
@@ -127,7 +125,7 @@ def _read_records(
     return records
 
 
-def _read_record(message: pb.ReviewGameRequest.Record, path: str) -> Record:
+def _read_record(message: solver_pb2.ReviewGameRequest.Record, path: str) -> Record:
     if not message.HasField("view"):
         with blaming(f"{path}.text"):
             return read_record(message.text)
@@ -136,7 +134,7 @@ def _read_record(message: pb.ReviewGameRequest.Record, path: str) -> Record:
     return as_record(message.view, f"{path}.view")
 
 
-def _write_decision(decision: ReviewedDecision, detailed: bool) -> pb.ReviewedDecision:
+def _write_decision(decision: ReviewedDecision, detailed: bool) -> solver_pb2.ReviewedDecision:
     written = write_verdict(decision.verdict, detailed=detailed)
     written.record, written.round, written.line = decision.source, decision.round, decision.line
     return written
@@ -144,16 +142,16 @@ def _write_decision(decision: ReviewedDecision, detailed: bool) -> pb.ReviewedDe
 
 def write_verdict(
     verdict: Verdict, notes: tuple[str, ...] = (), *, detailed: bool = True
-) -> pb.ReviewedDecision:
+) -> solver_pb2.ReviewedDecision:
     """`notes` are those of the record that the decision is in."""
     view, advice = verdict.view, verdict.advice
-    return pb.ReviewedDecision(
+    return solver_pb2.ReviewedDecision(
         seat=view.seat,
         player=view.name,
         hand=write_cards(view.hand),
         played=write_advised_move(verdict.played),
         recommended=write_advised_move(verdict.recommended),
-        grade=pb.Grade.Value(f"GRADE_{verdict.grade.name}"),
+        grade=solver_pb2.Grade.Value(f"GRADE_{verdict.grade.name}"),
         doubt_pp=verdict.doubt_pp,
         win_before=verdict.win_before,
         explanation=verdict.explanation.text,
@@ -168,8 +166,8 @@ def write_verdict(
     )
 
 
-def _write_player(player: PlayerReview) -> pb.PlayerReview:
-    written = pb.PlayerReview(
+def _write_player(player: PlayerReview) -> solver_pb2.PlayerReview:
+    written = solver_pb2.PlayerReview(
         name=player.name,
         decisions=player.decisions,
         mean_loss_pp=player.mean_loss_pp,
@@ -178,10 +176,10 @@ def _write_player(player: PlayerReview) -> pb.PlayerReview:
         mistakes=player.grades[Grade.MISTAKE],
         blunders=player.grades[Grade.BLUNDER],
         rounds=player.rounds,
-        split=pb.PlayerReview.Split(**player.split._asdict()),
+        split=solver_pb2.PlayerReview.Split(**player.split._asdict()),
     )
     for leak in player.leaks:
-        situation = pb.Situation.Value(f"SITUATION_{leak.situation.name}")
+        situation = solver_pb2.Situation.Value(f"SITUATION_{leak.situation.name}")
         numbers = {"card": CARD_NUMBERS[leak.card], "situation": situation}
         written.leaks.add(**leak._asdict() | numbers)
     if player.predictability:
@@ -190,5 +188,5 @@ def _write_player(player: PlayerReview) -> pb.PlayerReview:
     return written
 
 
-def _write_lean(lean: Lean) -> pb.PlayerReview.Lean:
-    return pb.PlayerReview.Lean(**lean._asdict())
+def _write_lean(lean: Lean) -> solver_pb2.PlayerReview.Lean:
+    return solver_pb2.PlayerReview.Lean(**lean._asdict())

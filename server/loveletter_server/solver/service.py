@@ -7,21 +7,19 @@ from typing import Any, TypeVar
 
 from grpc import StatusCode
 
-from loveletter.policies.solutions import Solutions
+from loveletter.engines.catalogue import Catalogue
+from loveletter.engines.solutions import Solutions
 from loveletter.rules import Game
-from loveletter.tables.catalogue import Catalogue
 from loveletter_server.errors import ServiceError, invalid, write_error
 from loveletter_server.runtime.caller import Caller
-from loveletter_server.runtime.failures import refusal
+from loveletter_server.runtime.gate import refusal
 from loveletter_server.runtime.jobs import Line, run_job, wait_until
 from loveletter_server.runtime.settings import Limits
-from loveletter_server.solver.advice import recommend
-from loveletter_server.solver.catalogue import write_catalogue
-from loveletter_server.solver.choosing import choose
+from loveletter_server.solver.advice import choose, recommend
 from loveletter_server.solver.describing import describe
-from loveletter_server.solver.exploitability import read_measurement, write_progress
 from loveletter_server.solver.review import review_records
-from loveletter_server.v1 import solver_pb2 as pb
+from loveletter_server.solver.solutions import read_measurement, write_catalogue, write_progress
+from loveletter_server.v1 import solver_pb2
 from loveletter_server.wire.messages import read_game
 
 _Item = TypeVar("_Item")
@@ -35,48 +33,52 @@ class Service:
         self._tables = tables
         self._limits = limits
         self._line = Line(limits.jobs)
-        self._served: dict[Game, pb.GetSolutionResponse] = {}
+        self._served: dict[Game, solver_pb2.GetSolutionResponse] = {}
 
     def offer(self, catalogue: Catalogue) -> None:
         self._served = write_catalogue(catalogue)
 
     def recommend_move(
-        self, request: pb.RecommendMoveRequest, caller: Caller
-    ) -> pb.RecommendMoveResponse:
+        self, request: solver_pb2.RecommendMoveRequest, caller: Caller
+    ) -> solver_pb2.RecommendMoveResponse:
         return recommend(request, self._solutions, caller.seconds_left)
 
     def batch_recommend_move(
-        self, request: pb.BatchRecommendMoveRequest, caller: Caller
-    ) -> pb.BatchRecommendMoveResponse:
-        response = pb.BatchRecommendMoveResponse()
+        self, request: solver_pb2.BatchRecommendMoveRequest, caller: Caller
+    ) -> solver_pb2.BatchRecommendMoveResponse:
+        response = solver_pb2.BatchRecommendMoveResponse()
         for item, left in self._items(request.requests, caller):
             with _result_in(response) as result:
                 result.advice.CopyFrom(recommend(item, self._solutions, caller.seconds_left / left))
         return response
 
-    def choose_move(self, request: pb.ChooseMoveRequest, caller: Caller) -> pb.ChooseMoveResponse:
+    def choose_move(
+        self, request: solver_pb2.ChooseMoveRequest, caller: Caller
+    ) -> solver_pb2.ChooseMoveResponse:
         return choose(request, self._solutions)
 
     def batch_choose_move(
-        self, request: pb.BatchChooseMoveRequest, caller: Caller
-    ) -> pb.BatchChooseMoveResponse:
-        response = pb.BatchChooseMoveResponse()
+        self, request: solver_pb2.BatchChooseMoveRequest, caller: Caller
+    ) -> solver_pb2.BatchChooseMoveResponse:
+        response = solver_pb2.BatchChooseMoveResponse()
         for item, _ in self._items(request.requests, caller):
             with _result_in(response) as result:
                 result.choice.CopyFrom(choose(item, self._solutions))
         return response
 
     def describe_round(
-        self, request: pb.DescribeRoundRequest, caller: Caller
-    ) -> pb.DescribeRoundResponse:
+        self, request: solver_pb2.DescribeRoundRequest, caller: Caller
+    ) -> solver_pb2.DescribeRoundResponse:
         return describe(request)
 
-    def review_game(self, request: pb.ReviewGameRequest, caller: Caller) -> pb.ReviewGameResponse:
+    def review_game(
+        self, request: solver_pb2.ReviewGameRequest, caller: Caller
+    ) -> solver_pb2.ReviewGameResponse:
         return review_records(request, self._solutions, caller)
 
     def compute_exploitability(
-        self, request: pb.ComputeExploitabilityRequest, caller: Caller
-    ) -> Iterator[pb.ComputeExploitabilityResponse]:
+        self, request: solver_pb2.ComputeExploitabilityRequest, caller: Caller
+    ) -> Iterator[solver_pb2.ComputeExploitabilityResponse]:
         measurement = read_measurement(request, self._tables)
         # The operator's choice of tables is what bounds the size of a job.
         if self._solutions.coverage(measurement.game).solved not in self._served:
@@ -87,16 +89,18 @@ class Service:
                 wait_until(has_turn, caller)
             yield write_progress(0)
             for update in run_job(measurement, caller, self._limits.job_seconds):
-                yield pb.ComputeExploitabilityResponse.FromString(update)
+                yield solver_pb2.ComputeExploitabilityResponse.FromString(update)
 
     def list_solutions(
-        self, request: pb.ListSolutionsRequest, caller: Caller
-    ) -> pb.ListSolutionsResponse:
-        return pb.ListSolutionsResponse(solutions=[each.solution for each in self._served.values()])
+        self, request: solver_pb2.ListSolutionsRequest, caller: Caller
+    ) -> solver_pb2.ListSolutionsResponse:
+        return solver_pb2.ListSolutionsResponse(
+            solutions=[each.solution for each in self._served.values()]
+        )
 
     def get_solution(
-        self, request: pb.GetSolutionRequest, caller: Caller
-    ) -> pb.GetSolutionResponse:
+        self, request: solver_pb2.GetSolutionRequest, caller: Caller
+    ) -> solver_pb2.GetSolutionResponse:
         game = self._solutions.coverage(read_game(request.game, "game")).solved
         if game not in self._served:
             message = str(self._solutions.store.missing(game))
@@ -114,7 +118,9 @@ class Service:
 
 
 @contextlib.contextmanager
-def _result_in(batch: pb.BatchRecommendMoveResponse | pb.BatchChooseMoveResponse) -> Iterator[Any]:
+def _result_in(
+    batch: solver_pb2.BatchRecommendMoveResponse | solver_pb2.BatchChooseMoveResponse,
+) -> Iterator[Any]:
     """A new result, which takes any error of the block."""
     result = batch.results.add()
     try:

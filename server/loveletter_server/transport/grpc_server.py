@@ -14,11 +14,9 @@ from grpc_status import rpc_status
 
 from loveletter.errors import LoveLetterError
 from loveletter_server.errors import ServiceError, write_error
-from loveletter_server.runtime.addresses import Address
 from loveletter_server.runtime.caller import Caller
 from loveletter_server.runtime.gate import Gate
-from loveletter_server.runtime.security import Security
-from loveletter_server.runtime.settings import MAX_REQUEST_BYTES
+from loveletter_server.runtime.settings import MAX_REQUEST_BYTES, Address, Security
 from loveletter_server.transport.methods import COACH, SOLVER, Method
 
 # Beyond the gate's places, for health checks and for turning callers away.

@@ -2,31 +2,151 @@
 
 import asyncio
 import contextlib
+import ipaddress
 import mimetypes
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, MutableMapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
 
 import uvicorn
 from google.protobuf import json_format
 from google.protobuf.message import Message
 from grpc import StatusCode
 from starlette.applications import Starlette
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import Response
+from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Receive, Scope, Send
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from loveletter_server.errors import ServiceError, write_error
-from loveletter_server.runtime.addresses import Address
 from loveletter_server.runtime.caller import Caller
 from loveletter_server.runtime.gate import Gate
-from loveletter_server.runtime.settings import MAX_REQUEST_BYTES, Settings
-from loveletter_server.transport.connections import Connection
+from loveletter_server.runtime.settings import MAX_REQUEST_BYTES, Address, Settings
 from loveletter_server.transport.methods import Method
-from loveletter_server.transport.origins import KnownOrigins
+
+# --- HTTP connections, which cannot keep their places by saying nothing.
+
+SECONDS_TO_ASK = 10
+
+
+class Connection(H11Protocol):
+    """It has a while to send each request's headers. In a crowd, the longest silent is dropped."""
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._expect_request()
+        if self.limit_concurrency and len(self.connections) >= self.limit_concurrency:
+            ours = (each for each in self.connections if isinstance(each, Connection))
+            silent = (each for each in ours if not each._is_being_answered)
+            min(silent, key=lambda each: each._silent_since)._drop()
+
+    def on_response_complete(self) -> None:
+        self._timer.cancel()
+        self._expect_request()
+        super().on_response_complete()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._timer.cancel()
+        super().connection_lost(exc)
+
+    def shutdown(self) -> None:
+        """A request that has not all arrived is not a call in flight."""
+        if self._has_request and not self._is_being_answered:
+            self._drop()
+        else:
+            super().shutdown()
+
+    @property
+    def _has_request(self) -> bool:
+        return self.cycle is not None and not self.cycle.response_complete
+
+    @property
+    def _is_being_answered(self) -> bool:
+        return self._has_request and not self.cycle.more_body
+
+    def _expect_request(self) -> None:
+        self._silent_since = time.monotonic()
+        self._timer = self.loop.call_later(SECONDS_TO_ASK, self._close_if_silent)
+
+    def _close_if_silent(self) -> None:
+        if not self._has_request:
+            self.transport.close()
+
+    def _drop(self) -> None:
+        self.connections.discard(self)
+        self.transport.abort()
+
+
+# --- Keeping other web sites away from the server, and other sites' content out of its page.
+
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-cache",
+}
+
+
+class KnownOrigins:
+    """A foreign `Host` is how a site whose name has been pointed at this machine shows itself.
+
+    A proxy may change the `Host`, so a page at one of `names` is ours on any port. Browsers still
+    keep other ports' pages from calling, since only `sites` are given leave to.
+    """
+
+    def __init__(
+        self, app: ASGIApp, own_host: str, names: Sequence[str], sites: Sequence[str]
+    ) -> None:
+        self._own_host, self._sites = own_host.lower(), sites
+        self._names = [name for name in map(_name_in, names) if name]
+        self._app = CORSMiddleware(app, sites, ["POST"], ["*"]) if sites else app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: MutableMapping[str, Any]) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        headers, app = Headers(scope=scope), self._app
+        host, origin = headers.get("host", ""), headers.get("origin")
+        if not self._is_ours(_name_in(host), scope["server"][0]):
+            app = PlainTextResponse("This server has another name: see --http-host.", 403)
+        elif origin is not None and not self._may_call(origin, host):
+            why = "This server answers only its own page: see --http-host and --http-origin."
+            app = PlainTextResponse(why, 403)
+        await app(scope, receive, send_with_headers)
+
+    def _is_ours(self, name: str, reached_at: str) -> bool:
+        with contextlib.suppress(ValueError):
+            known = ("localhost", reached_at, self._own_host, *self._names)
+            return name in known or ipaddress.ip_address(name).is_loopback
+        return False
+
+    def _may_call(self, origin: str, host: str) -> bool:
+        known = (f"http://{host}", f"https://{host}", *self._sites)
+        return origin in known or _name_in(origin) in self._names
+
+
+def _name_in(address: str) -> str:
+    """Without any scheme or port. It is empty if the address is malformed."""
+    with contextlib.suppress(ValueError):
+        return str(ipaddress.ip_address(address))
+    with contextlib.suppress(ValueError):
+        return urlsplit(address if "://" in address else f"//{address}").hostname or ""
+    return ""
+
+
+# --- The HTTP transport: the web app's files, and a JSON route for each method that is not a job.
 
 _WEB = Path(__file__).parents[1] / "web"
 _TYPES = {"html": "text/html", "js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}

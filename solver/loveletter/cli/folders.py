@@ -8,8 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from loveletter.cli.output import printable, tell
-from loveletter.cli.progress_bar import progress_bar
+from loveletter.cli.output import printable, progress_bar, tell
 from loveletter.cli.reading import load_record
 from loveletter.errors import LoveLetterError
 from loveletter.records import Record, RecordError
@@ -17,9 +16,9 @@ from loveletter.records import Record, RecordError
 if TYPE_CHECKING:
     from loveletter.coach.profiles.findings import Gathered
     from loveletter.coach.profiles.folders import Profile
-    from loveletter.coach.profiles.reviews import Judged
+    from loveletter.coach.profiles.progress import Judged
     from loveletter.coach.review.reviewing import Review
-    from loveletter.policies.solutions import Solutions
+    from loveletter.engines.solutions import Solutions
 
 MAX_RECORDS = 2000
 
@@ -76,7 +75,7 @@ def saved_records(profile: "Profile") -> str:
 
 def kept_reviews(profile: "Profile", solutions: "Solutions") -> "Gathered[list[Judged]]":
     """Of all a profile's games. Only rounds that are new to it take any time."""
-    from loveletter.coach.profiles.reviews import reviews_of
+    from loveletter.coach.profiles.progress import reviews_of
 
     if (reviews := reviews_of(profile, solutions, seconds=0)).pending:
         with progress_bar("Reviewing") as update:

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from loveletter.cli.output import tell
+from loveletter.engines import analysis
 from loveletter.errors import LoveLetterError
-from loveletter.policies import rivals
 from loveletter.records import RecordError, parse_cards
 from loveletter.records.rule_lines import deck_in
 from loveletter.rules import EDITIONS, Card, Edition, Game, Ties
@@ -47,7 +47,7 @@ Scheduler = Annotated[
 ]
 
 Rivals = Annotated[
-    rivals.Rivals | None,
+    analysis.Rivals | None,
     typer.Option(
         "--rivals",
         help="Whom beliefs and values assume.",
@@ -111,8 +111,8 @@ Goal = Annotated[
 
 def note_house_rules(game: Game, tables: Path | None) -> None:
     """For a command that is about to use the game's tables."""
-    from loveletter.policies.coverage import coverage
-    from loveletter.tables.store import Store
+    from loveletter.engines.solutions import coverage
+    from loveletter.engines.store import Store
 
     for note in coverage(game, Store.at(tables)).notes:
         tell(f"note: {note}")

@@ -3,12 +3,12 @@
 import tempfile
 from pathlib import Path
 
+from loveletter.bots import built_in
+from loveletter.bots.protocols import Position
+from loveletter.engines.exact import solve_to_target
+from loveletter.engines.solutions import Solutions
 from loveletter.evaluation.exploitability import exploitability
-from loveletter.policies import bots
-from loveletter.policies.position import Position
-from loveletter.policies.solutions import Solutions
 from loveletter.rules import Game, Move, Round, View
-from loveletter.solving.exact import solve
 
 _SMALL = Game(deck=(2, 1, 1, 0, 1, 0, 0, 1), face_up=0)
 
@@ -27,8 +27,8 @@ def _advise() -> None:
 
 def _solve() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        solve(_SMALL, Path(folder), 0.01)
-        for policy in ("table", bots.counting):
+        solve_to_target(_SMALL, Path(folder), 0.01)
+        for policy in ("table", built_in.counting):
             exploitability(policy, _SMALL, solutions=Solutions(folder))
 
 

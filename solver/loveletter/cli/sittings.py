@@ -7,16 +7,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from loveletter._files import write_atomically
-from loveletter.cli.output import printable
-from loveletter.cli.progress_bar import progress_bar
+from loveletter.cli.output import printable, progress_bar
 from loveletter.errors import LoveLetterError
 from loveletter.records import Record, read_record, write_record
 from loveletter.rules import Game, Round
 
 if TYPE_CHECKING:
     from loveletter.coach.review.habits import Leak, Lean
+    from loveletter.engines.solutions import Solutions
     from loveletter.evaluation.arena import Sitting
-    from loveletter.policies.solutions import Solutions
 
 MAX_SAVED = 100_000
 MAX_REVIEWED = 10_000

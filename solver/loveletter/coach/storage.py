@@ -16,8 +16,8 @@ from filelock import FileLock, Timeout
 from msgspec import Meta
 
 from loveletter._files import FileError, move, read_at_most, remove, write_atomically
+from loveletter.engines.store import user_folder
 from loveletter.errors import LoveLetterError
-from loveletter.tables.store import user_folder
 
 Count: TypeAlias = Annotated[int, Meta(ge=0, le=2**53)]
 Amount: TypeAlias = Annotated[float, Meta(ge=0, le=2**53)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from loveletter.policies.rivals import IN_WORDS, Rivals
+from loveletter.engines.analysis import IN_WORDS, Rivals
 from loveletter.rules import EDITIONS, Card
 from loveletter.rules.wording import a
 

@@ -13,13 +13,10 @@ from pathlib import Path
 from typing import Any
 
 from loveletter._text import printable
-from loveletter.errors import LoveLetterError
-from loveletter.evaluation.workers import leaving_in_order
-from loveletter.policies import bots
-from loveletter.policies.advisor import Advisor
-from loveletter.policies.process import Process
-from loveletter.policies.programs import PositionProgram, ViewProgram
-from loveletter.policies.protocols import (
+from loveletter.bots import built_in
+from loveletter.bots.built_in import Advisor
+from loveletter.bots.programs import PositionProgram, Process, ViewProgram
+from loveletter.bots.protocols import (
     DEFAULT_TIMEOUT,
     POLICY_NAMES,
     Choice,
@@ -28,7 +25,9 @@ from loveletter.policies.protocols import (
     ViewPolicy,
     ask,
 )
-from loveletter.policies.solutions import Solutions
+from loveletter.engines.solutions import Solutions
+from loveletter.errors import LoveLetterError
+from loveletter.evaluation.workers import leaving_in_order
 from loveletter.rules import Game, View
 
 
@@ -124,8 +123,8 @@ def _named(
         raise LoveLetterError("--timeout must be above zero")
     if name in ("advisor", "table"):
         return FromTables(name, solutions, rivals)
-    if name in bots.BY_NAME:
-        return bots.BY_NAME[name]
+    if name in built_in.BY_NAME:
+        return built_in.BY_NAME[name]
     if name == "ismcts":
         from loveletter.openspiel.bots import ismcts
 

@@ -12,6 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from loveletter.bots.protocols import DEFAULT_TIMEOUT, Policy
+from loveletter.engines.sampled import Ints
 from loveletter.errors import LoveLetterError
 from loveletter.evaluation.adapting import open_policies
 from loveletter.evaluation.rounds import (
@@ -22,9 +24,7 @@ from loveletter.evaluation.rounds import (
     play_rounds,
 )
 from loveletter.evaluation.workers import in_processes, in_threads
-from loveletter.policies.protocols import DEFAULT_TIMEOUT, Policy
 from loveletter.rules import Card, Game, Match, Round
-from loveletter.sampled import Ints
 
 _COMPILED_ROUNDS, _SLOW_ROUNDS = 100_000, 1000
 _COMPILED_BATCH = 2000  # deals between two reports of progress

@@ -1,31 +1,44 @@
-"""What search gains against any policy: at every move, or at one move at a time.
-
-Both add up each move's gain over the policy, valued with the policy playing on. Along the
-searcher's own play that sum is, on average, just what the searcher wins, with far less noise.
-
-A policy that is not compiled is too slow to search with, so a network learns to imitate it. That
-holds for any way of playing on, provided that the deals are as likely as the real policy makes
-them, and that wherever the policy departs from the network, what this gives the searcher is added.
-So a poor imitation makes a poor searcher, but never a false figure.
-"""
+"""Lower bounds on exploitability: what a searcher, or a trained responder, gains on a policy."""
 
 import functools
 import math
 import random
 import statistics
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from loveletter.bots.protocols import Policy, ask
+from loveletter.engines.sampled import (
+    SLIP,
+    CompiledPolicy,
+    Deals,
+    Examples,
+    Learner,
+    Player,
+    Rollouts,
+    SampledSolution,
+    SampledTable,
+    Search,
+    Shadow,
+    find_sampled_table,
+    practise,
+)
+from loveletter.engines.store import BUNDLED, NoTableError, Store
+from loveletter.evaluation import arena
+from loveletter.evaluation.leaks import SampledLeak, SampledLeakTotals
 from loveletter.evaluation.rounds import check_set_up, is_compiled
-from loveletter.evaluation.sampled_leaks import SampledLeak, SampledLeakTotals
-from loveletter.policies.compiled import CompiledPolicy
-from loveletter.policies.protocols import Policy, ask
 from loveletter.rules import Card, Game, Move, Round, Seat, View
-from loveletter.sampled import SLIP, Deals, Examples, Player, Rollouts, Search, Shadow
-from loveletter.tables.sampled import SampledTable, find
-from loveletter.tables.store import BUNDLED, NoTableError, Store
+
+# --- What search gains against any policy: at every move, or at one move at a time.
+# Both add up each move's gain over the policy, valued with the policy playing on. Along the
+# searcher's own play that sum is, on average, just what the searcher wins, with far less noise. A
+# policy that is not compiled is too slow to search with, so a network learns to imitate it. That
+# holds for any way of playing on, provided that the deals are as likely as the real policy makes
+# them, and that wherever the policy departs from the network, what this gives the searcher is
+# added. So a poor imitation makes a poor searcher, but never a false figure.
 
 # At an effort of 1.
 _WORK, _WORK_WITH_AN_IMITATION = 40_000_000, 100_000_000  # moves played
@@ -93,7 +106,7 @@ def subject_of(
 def bundled_table(game: Game) -> SampledTable | None:
     """Good play, for a network to start from."""
     try:
-        return find(Store((BUNDLED,)), game.without_house_rules)
+        return find_sampled_table(Store((BUNDLED,)), game.without_house_rules)
     except NoTableError:
         return None
 
@@ -226,3 +239,44 @@ class _Table:
 
 def _drawn(mix: Mapping[Move, float], rng: random.Random) -> Move:
     return rng.choices(list(mix), list(mix.values()))[0]
+
+
+# --- A lower bound on exploitability, from a responder that is trained against a frozen policy.
+
+# The work at an effort of 1.
+_TRAINING_STEPS = 1500
+_COMPILED_ROUNDS, _SLOW_ROUNDS = 400_000, 8000
+
+_HEAD_START = 300  # the steps that a table counts for, so that the first do not undo it
+_WARMTH = 0.3  # A frozen policy will not learn its tells, so it has little need to mix.
+_TRAINING_SHARE = 0.8  # of the progress
+
+
+def responders_gain(
+    subject: Subject,
+    *,
+    effort: float = 1,
+    seed: int | None = None,
+    progress: Callable[[float], None] = lambda _: None,
+) -> LowerBound:
+    """Trains a responder at a table full of the subject's player, and scores it against the policy.
+
+    All the work grows with `effort`. `progress` is given the share done, and may raise to cancel.
+    """
+    game, face_up, policy, player, is_imitated = subject
+    practice, deals = np.random.default_rng(seed).integers(2**63, size=2).tolist()
+    learner, steps = _first_learner(game, policy), math.ceil(_TRAINING_STEPS * effort)
+    training = between(progress, 0, _TRAINING_SHARE)
+    learner = practise(learner, game, steps, [practice], player, face_up, training, _WARMTH)
+
+    seats = [CompiledPolicy(learner.table), *[policy] * (game.players - 1)]
+    count = math.ceil((_SLOW_ROUNDS if is_imitated else _COMPILED_ROUNDS) * effort)
+    scoring = between(progress, _TRAINING_SHARE, 1)
+    found = arena.play(game, seats, count, face_up=face_up, seed=deals, progress=scoring)
+    # Among its own kind a policy's mean return is zero, so the responder's return is its gain.
+    return LowerBound(found.scores[0].return_pp, found.scores[0].return_error_pp, found.played)
+
+
+def _first_learner(game: Game, policy: Policy) -> Learner:
+    table = policy.table if isinstance(policy, SampledSolution) else bundled_table(game)
+    return replace(table.learner(), steps=_HEAD_START) if table else Learner.new()

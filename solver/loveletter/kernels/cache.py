@@ -40,9 +40,9 @@ def cache_root() -> Path:
 
 
 def cache_folder(source: Path) -> Path:
-    """Where the kernels in this file are kept: with all the others of its engine."""
-    engine = next((up for up in source.parents if up.parent == _KERNELS.parent), source.parent)
-    return cache_root() / f"{engine.name}-{_digest(engine)}"
+    """Where the kernels in this file are kept: with all the others of its folder."""
+    core = source.parent
+    return cache_root() / f"{core.parent.name}-{_digest(core)}"
 
 
 @contextlib.contextmanager
@@ -66,10 +66,10 @@ def insisting_on_saving() -> Iterator[None]:
 
 
 @functools.cache
-def _digest(engine: Path) -> str:
+def _digest(core: Path) -> str:
     versions = numba.__version__, sys.implementation.cache_tag, numba.config.BOUNDSCHECK
     digest = hashlib.sha256(repr(versions).encode())
-    for source in [*sorted(_KERNELS.glob("*.py")), *sorted(engine.rglob("*.py"))]:
+    for source in [*sorted(_KERNELS.glob("*.py")), *sorted(core.glob("*.py"))]:
         digest.update(source.read_bytes())
     return digest.hexdigest()[:16]
 

@@ -6,8 +6,7 @@ from typing import Annotated
 import typer
 
 from loveletter.cli import options
-from loveletter.cli.output import console, print_json
-from loveletter.cli.progress_bar import say_compiling
+from loveletter.cli.output import console, print_json, say_compiling
 from loveletter.cli.reading import load_record
 from loveletter.cli.sessions.dialogue import is_interactive, say
 from loveletter.cli.show.advice import advice_json, advice_text
@@ -38,8 +37,8 @@ def command(
     from loveletter.cli.sessions.following import Adviser, Follower
     from loveletter.coach.advice.advising import advise
     from loveletter.coach.profiles.folders import find_profile
+    from loveletter.engines.solutions import Solutions
     from loveletter.kernels.cache import announcing_compilation
-    from loveletter.policies.solutions import Solutions
 
     solutions = Solutions(tables)
     ask = functools.partial(advise, solutions=solutions, rivals=rivals, search=search)

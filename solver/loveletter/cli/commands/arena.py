@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.table import Table
 
+from loveletter.bots.protocols import DEFAULT_TIMEOUT, POLICY_NAMES
 from loveletter.cli import options
-from loveletter.cli.output import console, print_json, printable, tell
-from loveletter.cli.progress_bar import progress_bar
+from loveletter.cli.output import console, print_json, printable, progress_bar, tell
 from loveletter.cli.sittings import MAX_REVIEWED, MAX_SAVED, Scribe
 from loveletter.errors import LoveLetterError
-from loveletter.policies.protocols import DEFAULT_TIMEOUT, POLICY_NAMES
 
 if TYPE_CHECKING:
     from loveletter.evaluation.arena import Share, Standings
@@ -67,8 +66,8 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Play policies against each other, with every deal repeated from each seat."""
+    from loveletter.engines.solutions import Solutions
     from loveletter.evaluation.arena import arena
-    from loveletter.policies.solutions import Solutions
 
     if players not in (None, len(policies)):
         raise LoveLetterError(f"{players} players need {players} policies, not {len(policies)}")
@@ -121,7 +120,7 @@ def command(
 
 
 def _default_workers() -> int:
-    from loveletter.solving.runner import usable_cores
+    from loveletter.engines.runner import usable_cores
 
     if not hasattr(os, "sysconf"):
         return usable_cores()

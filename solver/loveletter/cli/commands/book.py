@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from loveletter.cli import options
-from loveletter.cli.output import print_json
-from loveletter.cli.progress_bar import progress_bar
+from loveletter.cli.output import print_json, progress_bar
 from loveletter.cli.sessions.dialogue import say
 from loveletter.cli.show.layout import grid
 from loveletter.coach.wording import assuming
@@ -53,9 +52,9 @@ def command(
         raise LoveLetterError("--score is about a whole match: leave out --face-up and --tells")
 
     from loveletter.cli.show import book as pages
+    from loveletter.coach.book.openings import measure_tells
     from loveletter.coach.book.shelf import book_for
-    from loveletter.coach.book.tells import measure_tells
-    from loveletter.policies.solutions import Solutions
+    from loveletter.engines.solutions import Solutions
 
     with progress_bar("Working") as update:
 

@@ -1,7 +1,6 @@
 """`loveletter compile`."""
 
-from loveletter.cli.output import console, printable
-from loveletter.cli.progress_bar import progress_bar
+from loveletter.cli.output import console, printable, progress_bar
 
 
 def command() -> None:

@@ -60,10 +60,10 @@ def command(
 
     from loveletter.cli.sessions.drilling import progress_json, progress_text, run_drills
     from loveletter.coach.advice.verdicts import Verdict, judge
-    from loveletter.coach.drills.posing import is_error_against_all, pose
+    from loveletter.coach.drills import is_error_against_all, pose
     from loveletter.coach.profiles.folders import find_profile
-    from loveletter.coach.profiles.practice import MINE, own_drills, own_due, own_themes
-    from loveletter.policies.solutions import Solutions
+    from loveletter.coach.profiles.progress import MINE, own_drills, own_due, own_themes
+    from loveletter.engines.solutions import Solutions
 
     owner = find_profile(profile)
     progress, solutions, rng = owner.drills(), Solutions(tables), random.Random(seed)

@@ -6,11 +6,10 @@ from typing import Annotated
 
 import typer
 
+from loveletter.bots.protocols import DEFAULT_TIMEOUT, POLICY_NAMES
 from loveletter.cli import options
-from loveletter.cli.output import console, print_json, printable
-from loveletter.cli.progress_bar import progress_bar
+from loveletter.cli.output import console, print_json, printable, progress_bar
 from loveletter.errors import LoveLetterError
-from loveletter.policies.protocols import DEFAULT_TIMEOUT, POLICY_NAMES
 
 _DEFAULT_ROUNDS = 1000
 _CACHE_BYTES = 100_000_000  # a few set-ups, which come one after another
@@ -56,13 +55,11 @@ def command(
     if values or policy in ("table", "advisor"):
         options.note_house_rules(game, tables)
 
+    from loveletter.engines.runner import usable_cores
+    from loveletter.engines.solutions import Solutions
     from loveletter.evaluation.adapting import open_policies
     from loveletter.evaluation.workers import in_threads
-    from loveletter.export.decisions import from_every_history, from_self_play
-    from loveletter.export.files import write_rows
-    from loveletter.export.rows import columns, row_of
-    from loveletter.policies.solutions import Solutions
-    from loveletter.solving.runner import usable_cores
+    from loveletter.export import columns, from_every_history, from_self_play, row_of, write_rows
 
     solutions = Solutions(tables, cache_bytes=_CACHE_BYTES)
     solution = solutions.for_game(game) if values else None

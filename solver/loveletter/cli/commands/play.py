@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from loveletter.cli import options
-from loveletter.cli.progress_bar import say_compiling
+from loveletter.cli.output import say_compiling
 from loveletter.cli.sessions.dialogue import say
 from loveletter.cli.show.insights import ladder_text
+from loveletter.engines.analysis import Rivals
 from loveletter.errors import LoveLetterError
-from loveletter.policies.rivals import Rivals
 from loveletter.records.words import YOU
 from loveletter.rules import Game
 
@@ -68,8 +68,8 @@ def command(
     from loveletter.coach.play.ladder import ladder
     from loveletter.coach.profiles.folders import find_profile
     from loveletter.coach.profiles.games import SavedGames
+    from loveletter.engines.solutions import Solutions
     from loveletter.kernels.cache import announcing_compilation
-    from loveletter.policies.solutions import Solutions
 
     if bots:
         say(*ladder_text(ladder(game, Solutions(tables)), game.players))

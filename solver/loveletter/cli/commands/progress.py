@@ -12,8 +12,8 @@ def command(
 ) -> None:
     """Show how well you play, over time and beside three bots, and your costliest leaks."""
     from loveletter.coach.profiles.folders import find_profile
-    from loveletter.coach.profiles.standing import standing_of
-    from loveletter.policies.solutions import Solutions
+    from loveletter.coach.profiles.progress import standing_of
+    from loveletter.engines.solutions import Solutions
 
     standing = standing_of(kept_reviews(find_profile(profile), Solutions(tables)))
     if as_json:

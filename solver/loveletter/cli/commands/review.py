@@ -51,7 +51,7 @@ def command(
     from loveletter.cli.sessions.stepping import Stepper
     from loveletter.coach.profiles.folders import find_profile
     from loveletter.coach.review.report import html_report
-    from loveletter.policies.solutions import Solutions
+    from loveletter.engines.solutions import Solutions
 
     owner, solutions = find_profile(profile), Solutions(tables)
     found = review_of(records or [saved_records(owner)], player, solutions, rivals, search)

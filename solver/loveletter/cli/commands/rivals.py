@@ -1,8 +1,7 @@
 """`loveletter rivals`."""
 
 from loveletter.cli import options
-from loveletter.cli.output import print_json, tell
-from loveletter.cli.progress_bar import say_compiling
+from loveletter.cli.output import print_json, say_compiling, tell
 from loveletter.cli.sessions.dialogue import say
 from loveletter.cli.show.insights import rival_json, rival_text
 
@@ -13,8 +12,8 @@ def command(
     """Show what the real games that you have followed tell of each rival."""
     from loveletter.coach.profiles.folders import find_profile
     from loveletter.coach.profiles.rivals import rivals_in, sightings_of
+    from loveletter.engines.solutions import Solutions
     from loveletter.kernels.cache import announcing_compilation
-    from loveletter.policies.solutions import Solutions
 
     with announcing_compilation(say_compiling):
         sightings = sightings_of(find_profile(profile), Solutions(tables))

@@ -63,10 +63,14 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Make or improve tables. Stop it at any time: it goes on from what is finished."""
-    from loveletter.cli.show.solving import show_solved, solving_progress
-    from loveletter.cli.show.training import show_trained, training_progress
-    from loveletter.solving.solve import Trained, is_trained, solve
-    from loveletter.tables.store import user_folder
+    from loveletter.cli.show.solving import (
+        show_solved,
+        show_trained,
+        solving_progress,
+        training_progress,
+    )
+    from loveletter.engines.solving import Trained, is_trained, solve
+    from loveletter.engines.store import user_folder
 
     game, cards = options.read_game(edition, players, deck, face_up, ties, goal)
     is_exact, folder = not is_trained(game, rounds), out or user_folder()

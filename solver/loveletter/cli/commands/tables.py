@@ -6,8 +6,7 @@ import typer
 from rich.table import Table
 
 from loveletter.cli import options
-from loveletter.cli.output import console, print_json, report_error
-from loveletter.cli.progress_bar import progress_bar
+from loveletter.cli.output import console, print_json, progress_bar, report_error
 from loveletter.cli.show.certificates import (
     bounds,
     bracket_json,
@@ -18,7 +17,7 @@ from loveletter.cli.show.certificates import (
 from loveletter.rules import Game
 
 if TYPE_CHECKING:
-    from loveletter.tables.catalogue import Catalogue, ExactEntry
+    from loveletter.engines.catalogue import Catalogue, ExactEntry
 
 command = typer.Typer(no_args_is_help=True, help="List or check the stored tables.")
 
@@ -30,7 +29,7 @@ def list_tables(
     as_json: options.Json = False,
 ) -> None:
     """Show the games that have tables, with the certificates that the files state."""
-    from loveletter.policies.solutions import Solutions
+    from loveletter.engines.solutions import Solutions
 
     catalogue = Solutions(tables).catalogue()
     if as_json:
@@ -46,8 +45,8 @@ def list_tables(
 @command.command()
 def verify(tables: options.Tables = None, as_json: options.Json = False) -> None:
     """Check each file's checksum and structure. `exploitability` recomputes the certificates."""
-    from loveletter.tables.store import Store
-    from loveletter.tables.verify import verify_all
+    from loveletter.engines.catalogue import verify_all
+    from loveletter.engines.store import Store
 
     with progress_bar("Verifying") as update:
         errors = verify_all(Store.at(tables), lambda done, total: update(done, total, ""))
@@ -84,11 +83,11 @@ def _game_json(game: Game) -> dict[str, Any]:
 
 
 def _games(catalogue: "Catalogue") -> Table:
-    from loveletter.tables.set_ups import set_ups
+    from loveletter.engines.exact import set_ups_of
 
     table = Table("Game", "Engine", "Tables", "MB", "Exploitability", box=None, pad_edge=False)
     for entry in catalogue.exact:
-        count, whole = f"{len(entry.set_ups)} of {len(set_ups(entry.game))}", entry.certificate
+        count, whole = f"{len(entry.set_ups)} of {len(set_ups_of(entry.game))}", entry.certificate
         certified = f"{error_text(whole, entry.exact)} pp" if whole else "incomplete"
         table.add_row(_name(entry.game), "exact", count, f"{entry.size / 1e6:.1f}", certified)
     for each in catalogue.sampled:

@@ -9,8 +9,7 @@ from collections.abc import Iterator
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from loveletter.cli.output import console, printable, report_error, tell
-from loveletter.cli.progress_bar import say_compiling
+from loveletter.cli.output import console, printable, report_error, say_compiling, tell
 from loveletter.errors import LoveLetterError
 from loveletter.records.lines import MAX_LINE_LENGTH, decoded
 

@@ -13,7 +13,7 @@ from loveletter.cli.show.advice import moves_text
 from loveletter.cli.show.board import board, rules_text, story
 from loveletter.cli.show.layout import grade_text, grid
 from loveletter.coach.advice.verdicts import Verdict
-from loveletter.coach.drills.progress import Progress, Tally
+from loveletter.coach.drills import Progress, Tally
 from loveletter.coach.profiles.folders import Profile
 from loveletter.coach.wording import assuming, counted
 from loveletter.records.words import YOU

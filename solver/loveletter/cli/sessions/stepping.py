@@ -11,12 +11,12 @@ from loveletter.cli.show.board import board, story
 from loveletter.cli.show.layout import grade_text
 from loveletter.coach.advice.advising import advise
 from loveletter.coach.advice.verdicts import Verdict, judge
-from loveletter.coach.play.side_line import SideLine
+from loveletter.coach.play.bot_match import SideLine
 from loveletter.coach.play.story import ending_of
 from loveletter.coach.profiles.folders import Profile
 from loveletter.coach.review.reviewing import Review
+from loveletter.engines.solutions import Solutions
 from loveletter.errors import LoveLetterError
-from loveletter.policies.solutions import Solutions
 from loveletter.rules import Move
 
 _HELP = """\

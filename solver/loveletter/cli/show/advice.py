@@ -7,7 +7,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from loveletter.cli.show.layout import grid, with_error
-from loveletter.coach.advice.warnings import warnings_of
+from loveletter.coach.advice.advising import warnings_of
 from loveletter.coach.wording import assuming, percent
 from loveletter.rules import Play, View
 
@@ -44,7 +44,7 @@ def advice_text(view: View, advice: "Advice", *, whole: bool = False) -> Iterato
 
 def odds_text(view: View, advice: "Advice | None") -> Iterator[RenderableType]:
     """What the rivals hold. With no decision to advise on, it is by counting alone."""
-    from loveletter.policies.sampler import counting_odds
+    from loveletter.engines.sampled import counting_odds
 
     if advice:
         heading = "Belief (by counting)"
@@ -76,7 +76,7 @@ def _basis(advice: "Advice") -> str:
 def moves_text(
     view: View, advice: "Advice", *, whole: bool = False, also: "AdvisedMove | None" = None
 ) -> RenderableType:
-    from loveletter.policies.stakes import score_matters
+    from loveletter.engines.sampled import score_matters
 
     kept, match = (advice.recommended, also), ["Match"] * score_matters(view)
     moves = [

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from loveletter.cli.show.layout import grid
 from loveletter.coach.play.rulebook import fine_print, rule_of
-from loveletter.coach.play.scene import known_hand, states_of
+from loveletter.coach.play.story import known_hand, states_of
 from loveletter.coach.wording import counted, listed, the
 from loveletter.records import event_text
 from loveletter.rules import Card, Game, Seat, View, Wins

@@ -5,10 +5,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from loveletter.cli.show.layout import with_error
-from loveletter.coach.book.openings import Book, Opening, Share, seat_names
-from loveletter.coach.book.tells import Tell
+from loveletter.coach.book.openings import Book, Opening, Share, Tell, seat_names
 from loveletter.coach.wording import percent
-from loveletter.policies.match_odds import MatchOdds, Score
+from loveletter.engines.match_odds import MatchOdds, Score
 from loveletter.rules import Game, Play
 
 _WORTH_SHOWING = 0.05

@@ -4,9 +4,8 @@ import math
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from loveletter.engines.exact import Bracket, SetUpEntry
     from loveletter.evaluation.exploitability import SetUpResult
-    from loveletter.exact import Bracket
-    from loveletter.tables.catalogue import SetUpEntry
 
 
 def bracket_json(bracket: "Bracket | None", exact: bool) -> dict[str, Any]:

@@ -12,8 +12,8 @@ from loveletter.coach.wording import counted, percent
 
 if TYPE_CHECKING:
     from loveletter.coach.play.ladder import Rung
+    from loveletter.coach.profiles.progress import Period, Standing
     from loveletter.coach.profiles.rivals import Rival
-    from loveletter.coach.profiles.standing import Period, Standing
 
 
 def standing_text(standing: "Standing") -> Iterator[RenderableType]:

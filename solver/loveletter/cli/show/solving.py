@@ -1,13 +1,16 @@
-"""The progress and the result of an exact solve."""
+"""The progress and the result of `solve`, with either engine."""
 
 import contextlib
+import math
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from loveletter.cli.output import console, print_json, printable, tell
-from loveletter.cli.progress_bar import progress_bar
+from loveletter.cli.output import console, print_json, printable, progress_bar, tell
 from loveletter.cli.show.certificates import bracket_json, bracket_text, set_up_json, set_up_name
-from loveletter.solving.exact import Progress, Solved
+from loveletter.engines.exact import Solved, SolveProgress
+from loveletter.engines.sampled import TrainingProgress
+
+# --- The progress and the result of an exact solve.
 
 _SHORT_OF_TARGET = {
     "time": "The time ran out before the target was met. Run it again to go on.",
@@ -17,11 +20,11 @@ _SHORT_OF_TARGET = {
 
 
 @contextlib.contextmanager
-def solving_progress() -> Iterator[Callable[[Progress], None]]:
+def solving_progress() -> Iterator[Callable[[SolveProgress], None]]:
     with progress_bar("Solving") as update:
         latest = ""
 
-        def report(progress: Progress) -> None:
+        def report(progress: SolveProgress) -> None:
             nonlocal latest
             if (kept := progress.finished) is not None:
                 latest = f"{set_up_name(kept)}: {kept.certificate.exploitability_pp:.3f} pp"
@@ -55,3 +58,31 @@ def _summary(solved: Solved, folder: Path) -> list[str]:
         worst = max(solved.set_ups, key=lambda entry: entry.certificate.exploitability_pp)
         lines.append(f"Weakest: {set_up_name(worst)}, {worst.certificate.exploitability_pp:.4f} pp")
     return lines
+
+
+# --- The progress and the result of training a sampled table.
+
+
+@contextlib.contextmanager
+def training_progress(minutes: float) -> Iterator[Callable[[TrainingProgress], None]]:
+    with progress_bar("Training") as update:
+
+        def report(progress: TrainingProgress) -> None:
+            shares = (
+                progress.rounds / (progress.target or math.inf),
+                progress.seconds / 60 / minutes,
+            )
+            update(min(1, max(shares)), 1, f"{progress.rounds:,} rounds")
+
+        yield report
+
+
+def show_trained(rounds: int, folder: Path, as_json: bool) -> None:
+    if as_json:
+        print_json(bracket_json(None, exact=False) | {"rounds": rounds, "folder": str(folder)})
+        return
+    console().print(
+        f"The table in {printable(str(folder))} has trained for {rounds:,} rounds in all.\n"
+        "A sampled table has no certificate. `loveletter exploitability` gives a lower bound.",
+        soft_wrap=True,
+    )

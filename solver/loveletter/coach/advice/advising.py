@@ -1,24 +1,45 @@
 """The move to play, and what each of the others would cost."""
 
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    pass
 import random
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import repeat
 from typing import NamedTuple
 
-from loveletter.policies.analysis import (
+from loveletter.engines.analysis import (
     Analysis,
     Engine,
     MoveValue,
     Odds,
     Prospect,
     Reputations,
+    Rivals,
     require_decision,
 )
-from loveletter.policies.rivals import Rivals
-from loveletter.policies.solutions import Solutions, default_solutions
+from loveletter.engines.solutions import Solutions, default_solutions
 from loveletter.records import write_record
 from loveletter.rules import Card, Move, View
+
+# --- What a player should know before trusting a piece of advice.
+
+
+def warnings_of(advice: "Advice", notes: Iterable[str] = ()) -> Iterator[str]:
+    """Each is a sentence. `notes` are those of the record that the advice is about."""
+    if advice.off_path and advice.rivals == "solver":
+        yield "Someone has made a move that the solver never makes, so the beliefs are less sure."
+    if advice.coarse:
+        yield "This is a close or uncertain call."
+    if any(move.standard_error_pp for move in advice.moves):
+        yield "Figures are sampled; ± is one standard error."
+    yield from (f"Note: {note}." for note in (*notes, *advice.notes))
+
+
+# --- The move to play, and what each of the others would cost.
 
 _ROUNDING_PP = 1e-4
 

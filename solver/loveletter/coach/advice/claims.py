@@ -4,12 +4,14 @@ import functools
 from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Literal, NamedTuple, TypeAlias
 
-from loveletter.coach.advice.exposure import Exposure, exposure
-from loveletter.coach.advice.themes import ENDGAME_CARDS
+from loveletter.coach.advice.themes import ENDGAME_CARDS, Exposure, exposure
 from loveletter.coach.wording import CERTAIN, copies, counted, listed, one, percent, the
-from loveletter.policies.deductions import foreseen, is_out, tokens_in
+from loveletter.engines.deductions import foreseen, is_out, tokens_in
 from loveletter.rules import Answer, Card, Move, Play, Return, Seat, Turn, View, steps
-from loveletter.rules.facts import Reason, has_reason
+from loveletter.rules.facts import (
+    Reason,
+    has_reason,
+)
 from loveletter.rules.moves import UNNAMEABLE, busting, cards_named, is_barred, without
 
 Beliefs: TypeAlias = Mapping[str, Mapping[Card, float]]

@@ -8,11 +8,17 @@ from functools import cached_property
 
 from loveletter.coach.advice.advising import Advice, AdvisedMove, advice_from
 from loveletter.coach.advice.explanations import Explanation, explain
+from loveletter.engines.analysis import (
+    IN_WORDS,
+    REASONABLE,
+    Analysis,
+    MoveValue,
+    Rivals,
+    require_decision,
+)
+from loveletter.engines.deductions import is_fatal
+from loveletter.engines.solutions import Solutions, default_solutions
 from loveletter.errors import LoveLetterError
-from loveletter.policies.analysis import Analysis, MoveValue, require_decision
-from loveletter.policies.deductions import is_fatal
-from loveletter.policies.rivals import IN_WORDS, REASONABLE, Rivals
-from loveletter.policies.solutions import Solutions, default_solutions
 from loveletter.rules import Move, View
 
 MIXED_IN = 0.05

@@ -7,28 +7,89 @@ import statistics
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, pairwise
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from loveletter._cancelling import check_cancelled
-from loveletter.evaluation.rounds import check_set_up, play_rounds
-from loveletter.exact import Outlook
-from loveletter.policies.analysis import Analysis, Engine, Solution
-from loveletter.policies.exact import ExactSolution, endings_for, share_of
-from loveletter.policies.match_odds import (
-    Ending,
-    MatchOdds,
-    endings_of,
-    match_odds,
+from loveletter.coach.wording import one, the
+from loveletter.engines.analysis import Analysis, Engine, Rivals, Solution, chosen_rivals
+from loveletter.engines.exact import (
+    ExactSolution,
+    Outlook,
+    SetUp,
+    endings_for,
+    set_ups_of,
+    share_of,
 )
-from loveletter.policies.rivals import Rivals, chosen_rivals
-from loveletter.policies.solutions import Solutions, default_solutions
-from loveletter.rules import Card, Game, Move, Round, View
+from loveletter.engines.match_odds import Ending, MatchOdds, endings_of, match_odds
+from loveletter.engines.solutions import Solutions, default_solutions
+from loveletter.evaluation.rounds import check_set_up, deals, play_rounds, self_play
+from loveletter.rules import Card, Game, Move, Play, Round, View
 from loveletter.rules.moves import busting, without
-from loveletter.tables.set_ups import SetUp, set_ups
+from loveletter.rules.steps import Fatal, Forced, Swap
+from loveletter.rules.wording import listed
+
+# --- What playing the Countess or the King says about the other card, in the solution's own play.
+
+
+class Tell(NamedTuple):
+    plays: int
+    holds: float
+    """The share of those plays in which the tell was true."""
+    standard_error: float
+    by_counting: float
+    """The share if the other card were any of those not yet seen by all."""
+
+
+def measure_tells(
+    game: Game,
+    rounds: int,
+    *,
+    face_up: Sequence[Card] = (),
+    seed: int = 0,
+    solutions: Solutions | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> dict[str, Tell]:
+    """By the tell's words. One whose card was never played is left out."""
+    solution, rng = (solutions or default_solutions()).for_game(game), random.Random(seed)
+    trials: defaultdict[str, list[tuple[bool, float]]] = defaultdict(list)
+    for done, dealt in enumerate(deals(game, rounds, rng, face_up), 1):
+        for before, after in pairwise(self_play(solution, dealt, rng)):
+            turn = after.turns[len(before.turns) - (before.choice is not None)]
+            is_void = before.choice or before.view(turn.seat).board.wastes(turn.play)
+            for words, cards in () if is_void else _tells_of(game, turn.play):
+                hands = (card for hand in before.hands for card in hand)
+                hidden = without((*hands, *before.undrawn), turn.play.card)
+                counting = sum(card in cards for card in hidden) / len(hidden)
+                trials[words].append((turn.kept in cards, counting))
+        if progress:
+            progress(done, rounds)
+    return {words: _tell(trials[words]) for words in sorted(trials)}
+
+
+def _tells_of(game: Game, play: Play) -> Iterator[tuple[str, tuple[Card, ...]]]:
+    """Those that a play sets off, each with the cards that would make it true."""
+    trait, action = game.trait[play.card], game.action[play.card]
+    for top in game.traits(Fatal):
+        if isinstance(trait, Forced):
+            first, *rest = court = (*trait.by, top)
+            yield f"{play.card}: keeps {listed([one(first), *rest], 'or')}", court
+            yield f"{play.card}: keeps {the(top)}", (top,)
+        elif action.has(Swap) and len(play.targets) == 1:
+            yield f"{play.card}: hands over {the(top)}", (top,)
+
+
+def _tell(trials: list[tuple[bool, float]]) -> Tell:
+    """A card is played at most once in a standard round, so the trials are independent."""
+    plays = len(trials)
+    holds, counting = (sum(column) / plays for column in zip(*trials, strict=True))
+    return Tell(plays, holds, math.sqrt(holds * (1 - holds) / plays), counting)
+
+
+# --- The opening book: the first move with each hand, and what cards, seats and tokens are worth.
 
 Hand: TypeAlias = tuple[Card, Card]
 Mix: TypeAlias = Mapping[Move, float]
@@ -111,7 +172,7 @@ def opening_book(
     `search` are as for `advise`.
     """
     check_set_up(game, face_up or ())
-    chosen = (SetUp(game, game.sorted(face_up)),) if face_up else set_ups(game)
+    chosen = (SetUp(game, game.sorted(face_up)),) if face_up else set_ups_of(game)
     solution = (solutions or default_solutions()).for_game(game)
     deals = [deal for set_up in chosen for deal in _deals(set_up)]
     report = progress or (lambda done, total: None)

@@ -22,13 +22,12 @@ from loveletter.coach.book.openings import (
     opening_book,
 )
 from loveletter.coach.storage import reading_document, write_document
-from loveletter.policies.coverage import Coverage
-from loveletter.policies.match_odds import Ending
-from loveletter.policies.solutions import Solutions, default_solutions
+from loveletter.engines.exact import find_exact_table, set_ups_of
+from loveletter.engines.match_odds import Ending
+from loveletter.engines.sampled import find_sampled_table, network_file
+from loveletter.engines.solutions import Coverage, Solutions, default_solutions
+from loveletter.engines.store import BUNDLED, NoTableError
 from loveletter.rules import Card, Game, Play, Ties
-from loveletter.tables import exact, sampled
-from loveletter.tables.set_ups import set_ups
-from loveletter.tables.store import BUNDLED, NoTableError
 
 SHELF = BUNDLED / "books"
 
@@ -101,13 +100,13 @@ def path_of(game: Game, face_up: Sequence[Card], solutions: Solutions) -> Path:
     solved = solutions.coverage(game).solved
     ties = "" if game.ties is solved.edition.ties else f"-ties-{game.ties}"
     set_up = "".join(f"-{game.index.get(card)}" for card in sorted(face_up))
-    return SHELF / f"{Path(sampled.file_name(solved)).stem}{ties}{set_up}.json"
+    return SHELF / f"{Path(network_file(solved)).stem}{ties}{set_up}.json"
 
 
 def _digest(game: Game, solutions: Solutions) -> str:
     if solutions.coverage(game).engine == "sampled":
-        return sampled.find(solutions.store, game).digest
-    tables = (exact.find(solutions.store, set_up) for set_up in set_ups(game))
+        return find_sampled_table(solutions.store, game).digest
+    tables = (find_exact_table(solutions.store, set_up) for set_up in set_ups_of(game))
     return hashlib.sha256("".join(table.contents.digest for table in tables).encode()).hexdigest()
 
 

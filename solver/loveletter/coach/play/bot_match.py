@@ -1,27 +1,33 @@
-"""A person's match against bots, with hints and a tutor."""
+"""Play against bots: a match with hints and a tutor, or a side line from any decision."""
 
 import hashlib
 import random
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Annotated, Any
 
+import msgspec
+from msgspec import Meta
+
+from loveletter.bots import built_in
+from loveletter.bots.built_in import Advisor
+from loveletter.bots.protocols import Policy, ask
 from loveletter.coach.advice.advising import Advice, advise
 from loveletter.coach.advice.verdicts import Grade, Verdict, judge
 from loveletter.coach.review.reviewing import Review, review
+from loveletter.coach.storage import Count
+from loveletter.engines.analysis import checked_rivals, require_decision
+from loveletter.engines.solutions import Solutions, default_solutions
 from loveletter.errors import LoveLetterError
-from loveletter.policies import bots
-from loveletter.policies.advisor import Advisor
-from loveletter.policies.protocols import Policy, ask
-from loveletter.policies.rivals import checked_rivals
-from loveletter.policies.solutions import Solutions, default_solutions
 from loveletter.records import read_record, write_record
 from loveletter.records.words import YOU
-from loveletter.rules import Card, Game, Match, Move, Round, Seat, View
+from loveletter.rules import Card, Game, Match, Move, Round, Seat, View, sample_rounds
 from loveletter.rules.game import DEFAULT_NAMES, checked_card
 from loveletter.rules.moves import without
 from loveletter.rules.view import REMEMBERED
+
+# --- A person's match against bots, with hints and a tutor.
 
 RIVALS = ("advisor", "table", "counting", "casual", "uniform")
 """The bots, strongest first."""
@@ -225,7 +231,7 @@ class BotMatch:
         if self.rivals in ("advisor", "table"):
             table = self.solutions.for_game(self._round.game)
             return table if self.rivals == "table" else Advisor(table)
-        return bots.BY_NAME[self.rivals]
+        return built_in.BY_NAME[self.rivals]
 
     def _chance(self, purpose: str) -> random.Random:
         place = len(self._earlier.rounds), len(self._round.moves)
@@ -267,3 +273,107 @@ def _deal(match: Match, face_up: tuple[Card, ...], seed: int) -> Round:
         return Round.stacked(play_off.game, cards, names=play_off.names, starter=starter)
     starter = min(match.starters, key=lambda seat: lot(f"starter {seat}"))
     return Round.stacked(match.game, cards, names=match.names, starter=starter, tokens=match.tokens)
+
+
+# --- A match against bots as the fields that resume it.
+# They name no hidden card, but the seed gives them all, so only their owner's backup may have them.
+
+
+class SavedMatch(msgspec.Struct, kw_only=True, omit_defaults=True):
+    edition: str
+    deck: tuple[Count, ...]
+    face_up_count: Count
+    ties: str | None = None
+    goal: Count | None = None
+    face_up: tuple[Card, ...]
+    names: tuple[str, ...]
+    rivals: str
+    tutor: Grade | None
+    seed: Annotated[str, Meta(pattern="^[0-9a-f]{1,32}$")]
+    moves: Annotated[list[list[Count]], Meta(max_length=MAX_ROUNDS + 1)]
+    """By round, of which the last may be a play-off."""
+
+
+def fields_of(match: BotMatch) -> dict[str, Any]:
+    game, rounds = match._earlier.game, (*match._earlier.rounds, match._round)
+    return {
+        "edition": game.edition.name,
+        "deck": game.deck,
+        "face_up_count": game.face_up,
+        **game.house_rules,
+        "face_up": match.face_up,
+        "names": match._earlier.names,
+        "rivals": match.rivals,
+        "tutor": match.tutor,
+        "seed": f"{match._seed:x}",
+        "moves": [*map(_move_numbers, rounds)],
+    }
+
+
+def _move_numbers(round: Round) -> list[int]:
+    """Each move's place among the legal ones, so that a glance at the file gives nothing away."""
+    replay = Round.undealt(round.game, names=round.names, starter=round.starter)
+    cards, numbers = iter(round.deal_order), []
+    for move in round.moves:
+        while replay.awaits_card:
+            replay = replay.deal(next(cards))
+        numbers.append(replay.legal_moves.index(move))
+        replay = replay.apply(move)
+    return numbers
+
+
+def match_from(fields: dict[str, Any], solutions: Solutions | None = None) -> BotMatch:
+    it = msgspec.convert(fields, SavedMatch)
+    game = Game(it.edition, len(it.names), it.deck, it.face_up_count, it.ties, it.goal)
+    start, seed = Match.start(game, names=it.names), int(it.seed, 16)
+    match = BotMatch._dealt(start, it.rivals, it.tutor, it.face_up, seed, solutions)
+    for index, numbers in enumerate(it.moves):
+        match = match._redealt() if index else match
+        for number in numbers:
+            match = match._with(match._round.legal_moves[number])
+    if match._waits_for_a_bot:
+        raise ValueError("a match is saved only when it waits for the person")
+    return match
+
+
+# --- What if? The rest of a round played from any decision, against the advisor, and never kept.
+
+
+@dataclass(frozen=True)
+class SideLine:
+    """The hidden cards are dealt afresh, to fit all that the player knew at `start`."""
+
+    start: View
+    seed: int
+    steps: tuple[int, ...]
+    """Everyone's moves since, each as its place among the legal ones. They take a line up again."""
+    _round: Round = field(repr=False)
+
+    @staticmethod
+    def open(start: View, seed: int, steps: Sequence[int] = ()) -> "SideLine":
+        require_decision(start)
+        line = SideLine(start, seed, (), next(sample_rounds(start, seed)))
+        for step in steps:
+            if step >= len(line._round.legal_moves):
+                raise LoveLetterError("those steps are not of this side line")
+            line = line._with(line._round.legal_moves[step])
+        if line._round.to_move not in (start.seat, None):
+            raise LoveLetterError("those steps stop in a rival's turn")
+        return line
+
+    @property
+    def view(self) -> View:
+        return self._round.view(self.start.seat).after(self.start.earlier)
+
+    def play(self, move: Move, solutions: Solutions) -> "SideLine":
+        """The line after the player's move and the advisor's replies in every other seat."""
+        line, advisor = self._with(move), Advisor(solutions.for_game(self.start.game))
+        while (seat := line._round.to_move) not in (self.start.seat, None):
+            mix = ask(advisor, line._round.view(seat))
+            chance = random.Random(f"{self.seed} {line.steps}")
+            line = line._with(*chance.choices(list(mix), list(mix.values())))
+        return line
+
+    def _with(self, move: Move) -> "SideLine":
+        round = self._round.apply(move)
+        return replace(self, steps=(*self.steps, self._round.legal_moves.index(move)), _round=round)

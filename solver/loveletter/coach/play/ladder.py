@@ -6,10 +6,10 @@ import math
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from loveletter.policies.sampled import SampledSolution
-from loveletter.policies.solutions import Solutions
+from loveletter.engines.sampled import SampledSolution
+from loveletter.engines.solutions import Solutions
+from loveletter.engines.store import NoTableError
 from loveletter.rules import Game
-from loveletter.tables.store import NoTableError
 
 MEASURED = Path(__file__).with_name("ladder.json")
 """Written by `python -m benchmarks.ladder`: by game and bot, the win, its error and the table."""

@@ -16,9 +16,8 @@ import msgspec
 
 from loveletter._cancelling import check_cancelled
 from loveletter._files import FileError, read_at_most
-from loveletter.coach.drills.progress import Progress
-from loveletter.coach.play.bot_match import MAX_ROUNDS
-from loveletter.coach.play.saved import SavedMatch
+from loveletter.coach.drills import Progress
+from loveletter.coach.play.bot_match import MAX_ROUNDS, SavedMatch
 from loveletter.coach.profiles.folders import Profile, filling_profile
 from loveletter.coach.profiles.games import (
     AGAINST_BOTS,

@@ -16,8 +16,8 @@ from loveletter._cancelling import check_cancelled
 from loveletter._files import FileError
 from loveletter.coach.profiles.games import SavedGame
 from loveletter.coach.storage import document_of, reading_document
+from loveletter.engines.solutions import Solutions
 from loveletter.errors import LoveLetterError
-from loveletter.policies.solutions import Solutions
 from loveletter.records import write_record
 
 Found = TypeVar("Found")

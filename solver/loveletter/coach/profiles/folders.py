@@ -17,7 +17,7 @@ from pathlib import Path
 import msgspec
 
 from loveletter._files import FileError
-from loveletter.coach.drills.progress import Progress
+from loveletter.coach.drills import Progress
 from loveletter.coach.storage import (
     Change,
     NewerError,

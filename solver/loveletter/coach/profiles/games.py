@@ -18,14 +18,13 @@ from typing import Any
 import msgspec
 
 from loveletter._files import FileError, read_at_most
-from loveletter.coach.play.bot_match import BotMatch, model_of
-from loveletter.coach.play.following import viewer_of
-from loveletter.coach.play.saved import SavedMatch, fields_of, match_from
+from loveletter.coach.following.steps import viewer_of
+from loveletter.coach.play.bot_match import BotMatch, SavedMatch, fields_of, match_from, model_of
 from loveletter.coach.profiles.folders import FINDINGS, FullError, Profile, find_profile
 from loveletter.coach.storage import Change, document_of, reading_document
 from loveletter.coach.wording import listed
+from loveletter.engines.solutions import Solutions
 from loveletter.errors import LoveLetterError
-from loveletter.policies.solutions import Solutions
 from loveletter.records import MAX_RECORD_BYTES, Record, read_record, write_record
 from loveletter.records.lines import decoded
 from loveletter.rules import Seat, View

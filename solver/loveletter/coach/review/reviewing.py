@@ -12,14 +12,13 @@ from loveletter._cancelling import check_cancelled
 from loveletter.coach.advice.verdicts import Grade, Verdict, judge
 from loveletter.coach.review.habits import Leak, Predictability, leaks_in, predictability_of
 from loveletter.coach.wording import counted
+from loveletter.engines.analysis import NoDecisionError, Rivals
+from loveletter.engines.container import TableError
+from loveletter.engines.solutions import Solutions, default_solutions
+from loveletter.engines.store import NoTableError
 from loveletter.errors import LoveLetterError
-from loveletter.policies.analysis import NoDecisionError
-from loveletter.policies.rivals import Rivals
-from loveletter.policies.solutions import Solutions, default_solutions
 from loveletter.records import Decision, Record, RecordError
 from loveletter.rules import RoundLog, Seat, View
-from loveletter.tables.container import TableError
-from loveletter.tables.store import NoTableError
 
 
 class ReviewedDecision(NamedTuple):

@@ -1,1 +1,0 @@
-"""Positions to practise, and a person's progress in them."""

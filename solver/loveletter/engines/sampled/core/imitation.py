@@ -1,0 +1,107 @@
+"""A network that plays like a bot, and can stand in for it where it would be too slow."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
+
+from loveletter.engines.sampled.core.cards import Ints
+from loveletter.engines.sampled.core.layout import BLUFFS, NETWORK
+from loveletter.engines.sampled.core.learning import Optimiser, count_moments
+from loveletter.engines.sampled.core.moves import MOST_MOVES, list_moves
+from loveletter.engines.sampled.core.network import (
+    NEVER,
+    add_gradient,
+    follow_network,
+    initial_weights,
+)
+from loveletter.engines.sampled.core.playout import Shadow, Workspace, workspace
+from loveletter.engines.sampled.core.state import State
+from loveletter.kernels.compact import kernel
+from loveletter.kernels.rows import Floats, aligned
+from loveletter.rules import Game, Move
+
+_BATCH = 512
+_PASSES = 24
+_FIRST_STEP, _FIRST_STEP_FROM_A_TABLE = 0.01, 0.003
+_HELD_OUT = 0.04  # the share of the examples by which a fit is judged
+
+
+class Examples:
+    """A bot's answers."""
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._states: list[bytes] = []
+        self._mixes: list[Floats] = []
+
+    def __len__(self) -> int:
+        return len(self._states)
+
+    def add(self, shadow: Shadow, mix: Mapping[Move, float]) -> None:
+        row = np.zeros(MOST_MOVES, np.float32)
+        row[shadow.options()] = [mix.get(move, 0) for move in shadow.round.legal_moves]
+        self._states.append(shadow.state().tobytes())
+        self._mixes.append(row)
+
+    def imitation(self, seed: int, table: Floats | None = None) -> Floats:
+        """The closer of a network that starts from nothing, and one that starts from `table`."""
+        states = np.frombuffer(bytearray().join(self._states), State.dtype())
+        mixes, rng = np.array(self._mixes), np.random.default_rng(seed)
+        starts = [(initial_weights(0), _FIRST_STEP)]
+        starts += [] if table is None else [(aligned(table), _FIRST_STEP_FROM_A_TABLE)]
+        with threadpool_limits(1, "blas"):
+            fits = [_fit(self._game, states, mixes, rng, *start) for start in starts]
+        return starts[np.argmax(fits)][0]
+
+
+def _fit(
+    game: Game,
+    states: NDArray[Any],
+    mixes: Floats,
+    rng: np.random.Generator,
+    weights: Floats,
+    first_step: float,
+) -> float:
+    """Changes the weights in place, and gives how like the bot they came to be."""
+    work, layers = workspace(game), NETWORK.layers(game)
+    weights[BLUFFS, 0] = 1
+    optimiser = Optimiser(weights, layers, np.zeros(count_moments(layers), np.float32))
+    taught = int(len(states) * (1 - _HELD_OUT))
+    steps = _PASSES * taught // _BATCH
+    for step in range(steps):
+        batch = rng.integers(taught, size=_BATCH)
+        _add_imitation(weights, work, states, mixes, batch, optimiser.gradient)
+        optimiser.step(first_step * (1 - step / steps))
+    held_out = np.arange(taught, len(states))
+    return _add_imitation(weights, work, states, mixes, held_out, optimiser.gradient)
+
+
+@kernel
+def _add_imitation(
+    weights: Floats,
+    work: Workspace,
+    states: NDArray[Any],
+    mixes: Floats,
+    batch: Ints,
+    gradient: Floats,
+) -> float:
+    """The gradient of the log-likelihood of those of the bot's moves that a network can make.
+
+    Gives the probability that the two have in common, summed over the batch.
+    """
+    decision, shared = work.decision, 0.0
+    for index in batch:
+        list_moves(states[index], decision)
+        follow_network(weights, states[index], decision)
+        covered = 0.0
+        for option in range(decision.count):
+            decision.score[option] = mixes[index, option] * (decision.logit[option] > NEVER)
+            covered += decision.score[option]
+            shared += min(mixes[index, option], decision.policy[option])
+        for option in range(decision.count):
+            decision.score[option] -= covered * decision.softmax[option]
+        add_gradient(weights, states[index], decision, gradient)
+    return shared

@@ -1,0 +1,136 @@
+"""A table of the sampled engine as a `Solution`."""
+
+import functools
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from loveletter.engines.analysis import (
+    Analysis,
+    Query,
+    Reputations,
+    chosen_rivals,
+    require_decision,
+)
+from loveletter.engines.deductions import mended
+from loveletter.engines.match_odds import MatchOdds, endings_of, match_odds
+from loveletter.engines.sampled import files
+from loveletter.engines.sampled.analysing import Sampler
+from loveletter.engines.sampled.core.cards import SEATS
+from loveletter.engines.sampled.core.inference import Inference
+from loveletter.engines.sampled.core.lineup import Lineup, Player, line_up
+from loveletter.engines.sampled.core.network import bluffs
+from loveletter.engines.sampled.core.playout import play_rounds
+from loveletter.engines.sampled.files import SampledTable
+from loveletter.engines.store import BUNDLED, Store
+from loveletter.errors import LoveLetterError
+from loveletter.rules import CLASSIC, Game, Move, Round, View
+
+# --- Policies that the sampled engine's kernels can play by themselves, without making views.
+
+
+class CompiledPolicy:
+    """A `ViewPolicy` whose answers come from the same kernels that play it in the arena."""
+
+    def __init__(self, player: Player, only_for: Game | None = None) -> None:
+        self._player, self._only_for = player, only_for
+
+    def player_in(self, game: Game) -> Player:
+        """What plays this policy in a kernel."""
+        self._check(game)
+        return self._player
+
+    def choose(self, view: View) -> dict[Move, float]:
+        self._check(view.game)
+        require_decision(view)
+        inference = Inference(view, self._lineup, 0)
+        options = inference.decide()
+        shares = inference.work.decision.policy[options].tolist()
+        total = sum(shares)
+        return {m: s / total for m, s in zip(view.legal_moves, shares, strict=True) if s > 0}
+
+    def _check(self, game: Game) -> None:
+        if self._only_for not in (None, game):
+            raise LoveLetterError("this table is for another game")
+
+    @functools.cached_property
+    def _lineup(self) -> Lineup:
+        return line_up([self._player] * SEATS)
+
+
+# --- A table of the sampled engine as a `Solution`.
+
+_ROUNDS_FOR_MATCH_ODDS = 4000
+
+
+class SampledSolution(CompiledPolicy):
+    """Strong play, with no guarantee. Values and beliefs are sampled for each view."""
+
+    def __init__(self, table: SampledTable) -> None:
+        super().__init__(table.weights, table.game)
+        self.table = table
+
+    @staticmethod
+    def load(game: Game, store: Store | None = None) -> "SampledSolution":
+        table = files.find_sampled_table(store or Store.at(None), game.without_house_rules)
+        return SampledSolution(replace(table, game=game))
+
+    @property
+    def game(self) -> Game:
+        return self.table.game
+
+    @functools.cached_property
+    def sampler(self) -> Sampler:
+        return Sampler(self.table.weights, self.game)
+
+    def choose(self, view: View) -> dict[Move, float]:
+        return mended(view, super().choose(view), bluffs=bluffs(self.table.weights))
+
+    def analyse(
+        self,
+        view: View,
+        *,
+        seed: int = 0,
+        seconds: float | None = None,
+        rivals: str | None = None,
+        search: bool | None = None,
+        also: Collection[Move] = (),
+        effort: float = 1.0,
+        reputations: Reputations | None = None,
+    ) -> Analysis:
+        model = chosen_rivals(rivals, has_certificate=False)
+        query = Query(model, search is not False, seed, seconds, also, effort, reputations)
+        found = self.sampler.analyse(view, query, self.choose(view), self._odds, self.table.digest)
+        return replace(found, notes=(*self.table.notes, *house_rule_notes(self.game), *found.notes))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.table,)
+
+    @functools.cached_property
+    def _odds(self) -> MatchOdds:
+        seeds = np.arange(_ROUNDS_FOR_MATCH_ODDS)
+        rounds = play_rounds(self.game, [self.table.weights] * self.game.players, seeds, 0 * seeds)
+        return match_odds(self.game, endings_of(*rounds))
+
+
+@functools.lru_cache(maxsize=32)
+def stand_in(game: Game) -> SampledSolution:
+    """The network that plays out the rounds of an exact game, whose tables are too slow."""
+    trained_on = Game(game.edition, face_up=0 if game.edition == CLASSIC else None)
+    return SampledSolution(
+        replace(files.find_sampled_table(Store((BUNDLED,)), trained_on), game=game)
+    )
+
+
+def warm_up_sampling() -> None:
+    """Compiles or loads every kernel that advice runs, on a first turn and on a last."""
+    for game in (Game(face_up=0), Game(deck=(0, 0, 0, 4, 0, 0, 0, 0), face_up=0)):
+        stand_in(game).analyse(Round.shuffled(game, 0).view(0), seconds=0)
+
+
+def house_rule_notes(game: Game) -> tuple[str, ...]:
+    """For a network, which is trained under its edition's own rules."""
+    rules = " and ".join(f"'{name}: {rule}'" for name, rule in game.house_rules.items())
+    note = f"the tables are those of the {game.edition.name} edition, made without {rules}"
+    return (note,) if rules else ()

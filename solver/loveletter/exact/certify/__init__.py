@@ -1,1 +1,0 @@
-"""The exact best response to a policy, and where it gains."""

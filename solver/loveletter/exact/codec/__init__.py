@@ -1,1 +1,0 @@
-"""A strategy as the bytes of a table, and back."""

@@ -1,1 +1,0 @@
-"""A two-player game as public positions, and the moves between them."""

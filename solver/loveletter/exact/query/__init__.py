@@ -1,1 +1,0 @@
-"""Reading a strategy at a real table."""

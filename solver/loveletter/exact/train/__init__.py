@@ -1,1 +1,0 @@
-"""Growing a graph, and training its policy."""

@@ -1,1 +1,0 @@
-"""What plays the game: the protocols of a bot, our own bots, and tables as policies."""

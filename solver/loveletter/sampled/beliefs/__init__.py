@@ -1,1 +1,0 @@
-"""Deals that fit a view, weighed by how the rivals played."""

@@ -1,1 +1,0 @@
-"""Rounds played to their end between compiled players."""

@@ -1,1 +1,0 @@
-"""The bots and the network, each a way to choose a move."""

@@ -1,1 +1,0 @@
-"""What each move is worth, over the deals that fit a view."""

@@ -1,1 +1,0 @@
-"""Making tables: schedules, checkpoints, and local or Dask runs."""
