@@ -43,7 +43,7 @@ def test_a_match_of_any_game_is_played_to_its_end_and_resumes_from_any_stop(game
         record = read_record(saved.path("match").read_bytes())
         assert record.view() == match.views[-1]
         assert all(log.followed == {0} for log in record.rounds)
-    assert max(match.tokens) >= game.tokens_to_win
+    assert max(match.tokens) >= game.goal
     finalists = record.rounds[-1].match_winners
     assert set(match.winners) <= set(finalists) if match.is_play_off else match.winners == finalists
     with pytest.raises(LoveLetterError, match="the match is over"):

@@ -96,7 +96,7 @@ def test_a_match_runs_to_its_goal_and_winners_start_the_next_round(game):
         *_, round = positions(match.deal(rng), rng)
         assert not match.rounds or round.starter in match.rounds[-1].winners
         match = match.after(round)
-    assert all(match.tokens[seat] >= game.tokens_to_win for seat in match.winners)
+    assert all(match.tokens[seat] >= game.goal for seat in match.winners)
     assert sum(match.tokens) == sum(sum(round.tokens_won) for round in match.rounds)
     with pytest.raises(RuleError, match="match is over"):
         match.deal(rng)

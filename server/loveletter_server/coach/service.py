@@ -42,7 +42,7 @@ class Coach:
         response = coach_pb2.GetRulesResponse(
             summary=rulebook.summary(game),
             fine_print=rulebook.fine_print(game),
-            tokens_to_win=game.tokens_to_win,
+            tokens_to_win=game.goal,
         )
         for card, copies in zip(game.cards, game.deck, strict=True):
             value, rule = game.value[card], f"{rulebook.rule_of(game, card)}."

@@ -162,7 +162,7 @@ class Limits:
 
 @dataclass(frozen=True)
 class Settings:
-    grpc: Address = Address.parse(DEFAULT_GRPC)
+    grpc: Address = Address.parse(DEFAULT_GRPC)  # noqa: RUF009 (immutable)
     metrics: Address | None = None
     tables: Path | None = None
     cache_mb: int | None = None

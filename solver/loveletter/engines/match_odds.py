@@ -153,7 +153,7 @@ def endings_of(
 
 def match_odds(game: Game, endings: Mapping[Ending, Chances]) -> MatchOdds:
     """Each ending has one chance, or else one from each of several batches of equal size."""
-    goal, players = game.tokens_to_win, game.players
+    goal, players = game.goal, game.players
     # A way on is an ending and its next starter. Its estimates: from all batches, then from each.
     # After a round that nobody won, anyone may start.
     paying = {ending: ending.winners or range(players) for ending in endings if any(ending.tokens)}

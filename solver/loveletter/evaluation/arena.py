@@ -236,11 +236,11 @@ class _Plan:
                     game, seated, seeds[rows], starters[rows], self.face_up, tokens[rows]
                 )
                 tokens[rows] += gained
-            going &= self.matches & (tokens.max(1) < game.tokens_to_win)
+            going &= self.matches & (tokens.max(1) < game.goal)
             lots = np.repeat(rng.random((deals, game.players)), game.players, axis=0)
             starters = (won + lots).argmax(1)
         if self.matches:
-            won = (tokens >= game.tokens_to_win).astype(np.int64)
+            won = (tokens >= game.goal).astype(np.int64)
         return _Result(_by_deal(seatings, first_starters, won, tokens))
 
     def _seat(self, deals: int, rng: np.random.Generator) -> tuple[Ints, Ints]:

@@ -212,7 +212,7 @@ def checked_tokens(game: Game, tokens: Sequence[int] | None) -> tuple[int, ...]:
         return (0,) * game.players
     if len(tokens) != game.players or min(tokens) < 0:
         raise RuleError(f"tokens need one count, 0 or more, for each of {game.players} players")
-    if max(tokens) >= game.tokens_to_win:
+    if max(tokens) >= game.goal:
         raise RuleError(f"the match is over: it ends at {game.goal} token{'s' * (game.goal > 1)}")
     return tuple(tokens)
 

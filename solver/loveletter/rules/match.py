@@ -67,4 +67,4 @@ class Match:
 
 
 def match_winners(game: Game, tokens: Sequence[int]) -> tuple[Seat, ...]:
-    return tuple(seat for seat, count in enumerate(tokens) if count >= game.tokens_to_win)
+    return tuple(seat for seat, count in enumerate(tokens) if count >= game.goal)

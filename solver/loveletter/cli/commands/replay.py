@@ -54,7 +54,7 @@ def _standing(record: Record) -> dict[str, Any]:
 
 def _description(record: Record) -> Iterator[str]:
     log, names = record.rounds[-1], record.names
-    edition, goal = record.game.edition.name, record.game.tokens_to_win
+    edition, goal = record.game.edition.name, record.game.goal
     ties = f", ties: {record.game.ties}" if "ties" in record.game.house_rules else ""
     yield f"Round {len(record.rounds)}, {edition} edition, first to {_tokens(goal)}{ties}"
     if log.snapshot:

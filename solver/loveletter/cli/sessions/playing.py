@@ -43,7 +43,7 @@ class Sitting:
         game = self._match.view.game
         say(
             f"{game.edition.name.capitalize()} edition, against the {self._match.rivals} bot: "
-            f"first to {game.tokens_to_win} tokens. Type help for help."
+            f"first to {game.goal} tokens. Type help for help."
         )
         with dialogue():
             while self._play_round():

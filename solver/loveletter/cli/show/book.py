@@ -70,7 +70,7 @@ def seats_chapter(book: Book) -> Chapter:
 
 
 def odds_chapter(book: Book, odds: MatchOdds) -> Chapter:
-    scores, rivals = range(book.game.tokens_to_win), book.game.players - 1
+    scores, rivals = range(book.game.goal), book.game.players - 1
     rows: list[tuple[str, ...]] = [
         (str(mine), *(f"{odds.shares[mine, *[theirs] * rivals][0]:.1%}" for theirs in scores))
         for mine in scores

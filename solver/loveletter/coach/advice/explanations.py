@@ -138,7 +138,7 @@ def _beyond_the_round(
         rivals = {seat: had for seat, had in enumerate(view.tokens) if seat != view.seat}
         most = max(rivals.values())
         leaders = [view.names[seat] for seat, had in rivals.items() if had == most]
-        lead = f"With {listed(leaders)} on {most} of {view.game.tokens_to_win} tokens"
+        lead = f"With {listed(leaders)} on {most} of {view.game.goal} tokens"
         odds = _after(better, worse, f"{better.match_win:.1%}", f"{worse.match_win:.1%}")
         return Claim("match", f"{lead if most else 'At this score'}, you win the match {odds}")
     if token:

@@ -89,7 +89,7 @@ class RoundLog:
 
     def ended(self, tokens: Sequence[int]) -> "RoundLog":
         """The round over with this score, whatever its events pay. Only they name a winner."""
-        most = self.game.tokens_to_win + len(self.game.all_cards)
+        most = self.game.goal + len(self.game.all_cards)
         if len(tokens) != self.game.players or not all(0 <= count <= most for count in tokens):
             raise RuleError(f"a score has from 0 to {most} tokens for each player")
         log = self._copy()
