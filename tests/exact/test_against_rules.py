@@ -33,7 +33,7 @@ GAMES = [
 def decisions(game):
     """Each with its position's moves and edges."""
     rules, found = rules_of(game), []
-    for rounds in random_rounds(game, 250):
+    for rounds in random_rounds(game, 400):
         root = first_key(SetUp(game, rounds[0].face_up).deck)
         for round in rounds[:-1]:
             view = round.view(round.to_move)

@@ -12,7 +12,7 @@ from loveletter.records import (
     parse_move,
     read_record,
 )
-from loveletter.records.card_names import names_in
+from loveletter.records.cards import names_in
 from loveletter.rules import CLASSIC, EDITIONS, SECOND, Card, Discards, Play, Shows
 
 TWO = "players: Ann, Bo\nme: Ann\nface up: Guard, Priest, Handmaid\n"

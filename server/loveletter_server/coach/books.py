@@ -23,10 +23,10 @@ from loveletter.engines.exact import ExactSolution
 from loveletter.engines.match_odds import MatchOdds, Score
 from loveletter.engines.solutions import Solutions
 from loveletter.records import write_record
-from loveletter.records.words import YOU
 from loveletter.rules import Card, Game, View
 from loveletter.rules.game import checked_tokens
 from loveletter.rules.moves import without
+from loveletter.rules.wording import YOU
 from loveletter_server.errors import ServiceError
 from loveletter_server.v1 import coach_pb2
 from loveletter_server.wire.messages import blaming, read_game, read_set_up, write_cards, write_move

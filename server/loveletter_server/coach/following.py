@@ -23,9 +23,10 @@ from loveletter.coach.following.steps import (
 from loveletter.coach.play.questions import Question, card_question, step_question
 from loveletter.errors import LoveLetterError
 from loveletter.records import RecordError, read_record, write_record
-from loveletter.records.words import PRONOUNS, YOU
+from loveletter.records.words import PRONOUNS
 from loveletter.rules import Game, Holds, RoundLog, Seat, View
 from loveletter.rules.game import checked_card, checked_names, checked_seat
+from loveletter.rules.wording import YOU
 from loveletter_server.coach.scenes import write_scene
 from loveletter_server.errors import invalid
 from loveletter_server.v1 import coach_pb2

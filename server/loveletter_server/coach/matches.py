@@ -11,8 +11,8 @@ from loveletter.coach.wording import listed
 from loveletter.engines.analysis import require_decision
 from loveletter.engines.solutions import Solutions
 from loveletter.records import RecordError, write_record
-from loveletter.records.words import YOU
 from loveletter.rules import RuleError
+from loveletter.rules.wording import YOU
 from loveletter_server.coach.profiles import keeping
 from loveletter_server.coach.scenes import write_decision
 from loveletter_server.errors import ServiceError, invalid

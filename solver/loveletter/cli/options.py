@@ -9,7 +9,7 @@ from loveletter.cli.output import tell
 from loveletter.engines import analysis
 from loveletter.errors import LoveLetterError
 from loveletter.records import RecordError, parse_cards
-from loveletter.records.rule_lines import deck_in
+from loveletter.records.settings import deck_in
 from loveletter.rules import EDITIONS, Card, Edition, Game, Ties
 from loveletter.rules.wording import listed
 

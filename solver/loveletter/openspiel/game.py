@@ -17,7 +17,7 @@ from loveletter.openspiel.observers import (
 )
 from loveletter.openspiel.state import LoveLetterState, actions_of, replay, require_a_history
 from loveletter.records import RecordError, parse_cards
-from loveletter.records.rule_lines import deck_in
+from loveletter.records.settings import deck_in
 from loveletter.rules import EDITIONS, SECOND, Card, Edition, Game, Move, Round, RuleError, Seat
 from loveletter.rules.steps import Bet, Consolation, Earn, Exchange, SoleBonus
 from loveletter.rules.wording import listed

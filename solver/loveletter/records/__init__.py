@@ -16,12 +16,11 @@
 Every refusal is a `RecordError`, with the `line` to blame where there is one.
 """
 
-from loveletter.records.card_lists import parse_cards
+from loveletter.records.cards import parse_cards
 from loveletter.records.errors import RecordError
 from loveletter.records.lines import MAX_RECORD_BYTES
-from loveletter.records.reading import Draft, read_record
+from loveletter.records.reading import Draft, parse_event, parse_move, read_record
 from loveletter.records.record import Decision, Record, RecordNote
-from loveletter.records.single_lines import parse_event, parse_move
 from loveletter.records.writing import event_text, write_record
 
 __all__ = [

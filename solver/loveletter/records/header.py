@@ -1,24 +1,268 @@
 """What a record's header lines say: the players, the game and the score."""
 
 import functools
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 
+from loveletter._text import quoted
 from loveletter.errors import LoveLetterError
-from loveletter.records.card_lists import list_in_line
-from loveletter.records.casting import cast_of
+from loveletter.records.cards import list_in_line
 from loveletter.records.errors import RecordError, at_line
-from loveletter.records.lines import Line
-from loveletter.records.mentions import is_spoken
+from loveletter.records.lines import Line, unstarred
+from loveletter.records.mentions import Mention, is_spoken, mentions_in, odd_names
 from loveletter.records.record import RecordNote
-from loveletter.records.rule_lines import deck_in, edition_named, goal_in, ties_in
-from loveletter.records.scores import corrected, score_in
-from loveletter.records.sections import Section
-from loveletter.records.table_lines import Table
-from loveletter.records.titles import read_titles
-from loveletter.records.words import words_of
-from loveletter.rules import CLASSIC, Card, Game, RoundLog, Seat, Snapshot
-from loveletter.rules.game import checked_tokens
+from loveletter.records.sections import Section, other_header, starter_in
+from loveletter.records.settings import (
+    DIGITS,
+    EDITION_NAMES,
+    Table,
+    corrected,
+    deck_in,
+    edition_named,
+    goal_in,
+    name_of_edition,
+    names_in_score,
+    score_in,
+    ties_in,
+)
+from loveletter.records.words import PRONOUNS, Cast, Phrase, hint, words_of
+from loveletter.rules import CLASSIC, SECOND, Card, Game, RoundLog, Seat, Snapshot
+from loveletter.rules.game import checked_name, checked_tokens
 from loveletter.rules.snapshot import SnapshotError
+from loveletter.rules.wording import YOU
+
+# --- Who the players are: those that a record lists, or else those that it mentions.
+
+_UNNAMED = ("Rival", "Other")
+_SEPARATOR = re.compile(r"[,;]")
+_AND = re.compile(r"(?:^|\s)(?:and|&)\s", re.IGNORECASE)
+_VERSUS = re.compile(r" (?:vs\.?|versus|/|\|) ", re.IGNORECASE)
+
+_cast = functools.lru_cache(maxsize=256)(Cast)
+
+
+def listed_names(text: str) -> list[str]:
+    """The names in a `players:` line."""
+    *names, last = _SEPARATOR.split(text.removesuffix("."))
+    lasts = _AND.split(last)
+    if names and not lasts[0].strip():  # After `, and` comes one name, such as `Mum & Dad`.
+        lasts = _AND.split(last, maxsplit=1)
+    names = [" ".join(name.split()) for name in (*names, *lasts) if name.strip()]
+    if len(names) == 1:
+        names = _VERSUS.split(names[0]) if _VERSUS.search(names[0]) else names[0].split()
+    return [unstarred(name) if name.startswith("*") else name for name in names]
+
+
+_listed_names = functools.lru_cache(maxsize=256)(listed_names)
+
+
+def cast_of(sections: list[Section], is_chat: bool) -> Cast:
+    first = sections[0]
+    me = first.read("me", _own_name)
+    if "players" in first.header:
+        listed = _listed_names(first.header["players"].text)
+        names = [me or YOU if name.casefold() in PRONOUNS else name for name in listed]
+    else:
+        names = _names_used(sections, me, is_chat)
+    cast = first.read("players", lambda _: _checked_cast(tuple(names))) or Cast(names)
+    return _cast(tuple(names), first.read("me", lambda _: cast.seat_of(me))) if me else cast
+
+
+def _own_name(text: str) -> str:
+    name = " ".join(text.removesuffix(".").split())
+    if not words_of(name):
+        raise RecordError("give your name, like 'me: Ann'")
+    return YOU if name.casefold() in PRONOUNS else name
+
+
+@functools.lru_cache(maxsize=256)
+def _checked_cast(names: tuple[str, ...]) -> Cast:
+    if len(names) < 2 or not all(map(words_of, names)):
+        raise RecordError("list the players in seat order, like 'players: Ann, Bo'")
+    return Cast([checked_name(name) for name in names])
+
+
+def _names_used(sections: list[Section], me: str | None, is_chat: bool) -> list[str]:
+    """The two players of a record that does not list them, with the starter first."""
+    found: dict[tuple[str, ...], str] = {}
+    starter = None
+    mentions = sorted(_mentions(sections, me, is_chat), key=lambda each: not each[1].is_sure)
+    for number, (used, takes_a_turn, is_sure) in mentions:
+        name = me or YOU if used.casefold() in PRONOUNS else used
+        key = tuple(words_of(name))
+        if key and key not in found and (is_sure or len(found) < 2):
+            if len(found) == 2:
+                advice = hint(name, found.values()) or ": list the 'players:' in seat order"
+                raise RecordError(f"{quoted(name)} would be a third player{advice}", number)
+            try:
+                found[key] = checked_name(name)
+            except LoveLetterError as error:
+                raise at_line(number, error) from None
+        if takes_a_turn and starter is None:
+            starter = key
+    names = [found[key] for key in sorted(found, key=lambda key: (key != starter, key))]
+    return [*names, *(name for name in _UNNAMED if (name.casefold(),) not in found)][:2]
+
+
+def _mentions(
+    sections: list[Section], me: str | None, is_chat: bool
+) -> Iterator[tuple[int, Mention]]:
+    first = sections[0]
+    if me:
+        yield first.header["me"].number, Mention(me)
+    for name in first.read("tokens", names_in_score) or ():
+        yield first.header["tokens"].number, Mention(name)
+    if starter := first.header.get("starter"):
+        yield starter.number, Mention(starter.text.removesuffix("."), takes_a_turn=True)
+    for section in sections:
+        yield from ((line.number, Mention(line.owner)) for line in section.table if line.owner)
+    lines = [line for section in sections for line in section.events]
+    names = odd_names([line.text for line in lines])
+    for key in first.header.keys() & {"me", "tokens", "starter"}:
+        names.update(words_of(first.header[key].text))
+    for line in lines:
+        for mention in mentions_in(line.text, names, is_chat):
+            yield line.number, mention
+
+
+# --- The lines above a record's header. One that bears on the game is read or refused.
+
+# These are matched against a title's outline: its words in lower case, and @ for each player.
+_NAME = "|".join(EDITION_NAMES)
+_OWN_RULES = "|".join(name for name, it in EDITION_NAMES.items() if it not in (CLASSIC, SECOND))
+_EDITION = re.compile(
+    rf"\b(?:edition|version|rules|variant) ({_NAME})\b"
+    rf"|\b({_NAME}) (?:edition|ed|version|rules|deck|printing|variant)\b"
+)
+_LIKELY_EDITION = re.compile(
+    rf"\b({_OWN_RULES})\b|\b(?:love letter|game) (2019)\b|\b(2019) love letter\b"
+)
+_UNCLEAR_EDITION = re.compile(
+    r"\b(?:new|newer|latest|revised|z-?man|\d{4}) (?:edition|version|rules)\b|\b21 cards?\b"
+    r"|\bwith (?:the )?(?:spy|spies|chancellors?)\b"
+)
+_GOAL = re.compile(
+    r"\b(?:first|first 1|first player|play|playing|played|game|match|race) to (\d{1,2})\b"
+    r"|\b(?:goal|goal is|win at|to win|target|target score) (\d{1,2})\b"
+    r"|\b(\d{1,2}) (?:tokens?|points?|hearts?|rounds?) (?:to )?wins?\b|\bto (\d) tokens\b"
+)
+_TIES = re.compile(
+    r"\bties? (?:(?:go|goes|to|by|are|is|scores?|for) ){0,3}(nobody|no 1|all|shared|discards)\b"
+)
+_RULE = re.compile(
+    r"(?<!no )\bhouse[ -]?rules?\b|\bbest of \d\b|\btie[ -]?break|\bties (?:go|are|score|count)\b"
+    r"|\b(?:no|without|without the) (?:princess|countess|spy|spies|chancellors?)\b"
+    r"|\b(?:2|double) decks?\b|^rule\b|^(?:tie|draws?) (?:nobody|all|discards)\b"
+)
+_ONLY_A_LABEL = re.compile(r"(?:house[ -]?rules?|rules?|we|and|tokens|\s)*+")
+_RESULT = re.compile(r"\b(?:final|result|ended|won|beat|beats|lost)\b")
+_SCORE = re.compile(
+    r"^@ \d$|@ \d\b[^@]*+@ \d\b|\b(?:scores?|tokens|leads|leading|ahead)\b[^\d]{0,40}\b\d\b"
+    r"|@ (?:[a-z]++ ){0,2}\d (?:tokens?|points?)\b"
+    r"|(?:^|@ (?:[a-z]++ ){0,2})(?<!rounds )(?<!games )\d ?[-–] ?\d(?: |$)"
+)
+
+
+def read_titles(section: Section, cast: Cast) -> list[RecordNote]:
+    """Adds to the header what the titles give, and tells of what is left out or guessed."""
+    notes = []
+    for line in section.titles:
+        try:
+            if note := _read(line, section, cast):
+                notes.append(RecordNote(line.number, f"{quoted(line.text)} {note}"))
+        except RecordError as error:
+            raise at_line(line.number, error) from None
+    return notes
+
+
+def _read(line: Line, section: Section, cast: Cast) -> str | None:
+    outline = _outline(line.text, cast)
+    if outline == "@" and line.text.endswith(":"):
+        return None  # Who typed a header line into a chat.
+    ties, goal = _first_group(_TIES.search(outline)), _first_group(_GOAL.search(outline))
+    unread = _GOAL.sub("", _TIES.sub("", outline))
+    if _RULE.search(unread) and not ((ties or goal) and _ONLY_A_LABEL.fullmatch(unread)):
+        raise RecordError(
+            f"cannot follow the house rule in {quoted(line.text)}: "
+            "those supported are set by 'ties:', 'goal:', 'deck:' and 'face up: none'"
+        )
+    edition = _stated_edition(outline, section)
+    guessed = None if edition or "edition" in section.header else _likely_edition(outline)
+    starter = starter_in(line.text)
+    given = {
+        "edition": edition or guessed,
+        "goal": goal,
+        "ties": ties and ties.replace("no 1", "nobody"),
+        "tokens": _score(line.text, outline, section, cast),
+        "starter": starter if starter and _outline(starter, cast) == "@" else None,
+    }
+    for key, parse in (("goal", goal_in), ("ties", ties_in)):
+        if (value := given[key]) and section.read(key, parse) not in (None, parse(value)):
+            raise RecordError(f"line {section.header[key].number} gives another '{key}:'")
+    if given["edition"] == "premium" and "edition" not in section.header and len(cast.names) < 5:
+        raise RecordError(
+            "the Premium box plays as classic with up to four players: "
+            "write 'edition: classic', or 'edition: premium' for all 32 cards"
+        )
+    for key, value in given.items():
+        if value:
+            section.header.setdefault(key, Line(line.number, value))
+    if guessed:
+        return f"is read as 'edition: {guessed}'"
+    return None if any(given.values()) else "is left out, as a title"
+
+
+def _outline(text: str, cast: Cast) -> str:
+    """A player may be called Batman, so names are taken out before an edition is looked for."""
+    words, rest = [], Phrase(text, cast.words).words
+    while rest:
+        seat, after = cast.leading(rest)
+        words.append(DIGITS.get(rest[0], rest[0]) if seat is None else "@")
+        rest = rest[1:] if seat is None else list(after)
+    return " ".join(words)
+
+
+def _first_group(match: re.Match[str] | None) -> str | None:
+    return next(filter(None, match.groups())) if match else None
+
+
+def _stated_edition(outline: str, section: Section) -> str | None:
+    name = _first_group(_EDITION.search(outline))
+    declared = section.read("edition", edition_named)
+    is_a_box = name and EDITION_NAMES[name] not in (CLASSIC, SECOND)
+    if name and is_a_box and declared in (CLASSIC, SECOND):
+        return None  # Such a box may hold the cards of the edition that is declared.
+    if name and declared and EDITION_NAMES[name] not in (None, declared):
+        raise RecordError(f"line {section.header['edition'].number} gives another edition")
+    return name
+
+
+def _likely_edition(outline: str) -> str | None:
+    if name_of_edition(outline) == "2019":
+        return "2019"
+    name = _first_group(_LIKELY_EDITION.search(outline))
+    if not name and _UNCLEAR_EDITION.search(outline):
+        raise RecordError("say which edition this is, in a line like 'edition: 2019'")
+    return name
+
+
+def _score(text: str, outline: str, section: Section, cast: Cast) -> str | None:
+    """The score before the record. How a match ended is none."""
+    key, score = other_header(text) or ("", text)
+    if _RESULT.search(outline) or not (key == "tokens" or _SCORE.search(outline)):
+        return None
+    try:
+        tokens = score_in(score, cast)
+    except RecordError:
+        if "tokens" in section.header or not _SCORE.search(_GOAL.sub("", outline)):
+            return None
+        raise RecordError("write the score on a line like 'tokens: Ann 3, Bo 5'") from None
+    if section.read("tokens", lambda given: score_in(given, cast)) not in (None, tokens):
+        raise RecordError(f"line {section.header['tokens'].number} gives another score")
+    return score
+
+
+# --- What a record's header lines say: the players, the game and the score.
 
 _game = functools.lru_cache(maxsize=64)(Game)
 _log = functools.lru_cache(maxsize=1024)(RoundLog)  # Every decision of a round has the same one.

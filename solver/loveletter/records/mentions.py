@@ -7,12 +7,17 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from loveletter.records import vocabulary as terms
-from loveletter.records.clauses import is_verb
-from loveletter.records.phrase import ARROW, Phrase
-from loveletter.records.sentences import take_opener
-from loveletter.records.spellings import card_spellings
+from loveletter.records.cards import card_spellings
+from loveletter.records.grammar import is_verb, take_opener
 from loveletter.records.vocabulary import Outcome, Verb
-from loveletter.records.words import DECORATION, FILLERS, PRONOUNS, words_of
+from loveletter.records.words import (
+    ARROW,
+    DECORATION,
+    FILLERS,
+    PRONOUNS,
+    Phrase,
+    words_of,
+)
 from loveletter.rules import SECOND, Card
 
 _CARDS = card_spellings(SECOND) | {card.casefold().split()[0]: card for card in Card}

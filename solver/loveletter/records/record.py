@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from loveletter.records.errors import RecordError
-from loveletter.records.meaning.last_turn import LastTurn
+from loveletter.records.meaning import LastTurn
 from loveletter.records.words import Cast
 from loveletter.rules import (
     Event,

@@ -3,7 +3,7 @@
 from enum import Enum, auto
 from typing import TypeVar
 
-from loveletter.records.phrase import ARROW
+from loveletter.records.words import ARROW
 from loveletter.rules import Card
 
 Meaning = TypeVar("Meaning")

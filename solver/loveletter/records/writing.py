@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
 from loveletter._text import quoted
-from loveletter.records.casting import listed_names
 from loveletter.records.errors import RecordError
+from loveletter.records.grammar import clauses_in
+from loveletter.records.header import listed_names
 from loveletter.records.lines import Line, bare_line
-from loveletter.records.meaning.plain import plain_event
-from loveletter.records.sentences import clauses_in
-from loveletter.records.table_lines import lines_of_table, table_line
-from loveletter.records.words import PRONOUNS, YOU, Cast
+from loveletter.records.meaning import plain_event
+from loveletter.records.settings import lines_of_table, table_line
+from loveletter.records.words import PRONOUNS, Cast
 from loveletter.rules import (
     CLASSIC,
     Card,
@@ -34,6 +34,7 @@ from loveletter.rules import (
     Wins,
 )
 from loveletter.rules.moves import GUESSERS
+from loveletter.rules.wording import YOU
 
 Written: TypeAlias = View | Round | RoundLog
 

@@ -51,9 +51,8 @@ from loveletter.rules.events import (
     Wins,
 )
 from loveletter.rules.game import Game, Seat
-from loveletter.rules.match import Match
 from loveletter.rules.moves import Answer, Choice, ChoiceKind, Move, Play, Return
-from loveletter.rules.round import Round
+from loveletter.rules.round import Match, Round
 from loveletter.rules.snapshot import Snapshot
 from loveletter.rules.told.log import RoundLog
 from loveletter.rules.told.next_events import next_events

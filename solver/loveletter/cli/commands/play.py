@@ -11,8 +11,8 @@ from loveletter.cli.sessions.dialogue import say
 from loveletter.cli.show.insights import ladder_text
 from loveletter.engines.analysis import Rivals
 from loveletter.errors import LoveLetterError
-from loveletter.records.words import YOU
 from loveletter.rules import Game
+from loveletter.rules.wording import YOU
 
 if TYPE_CHECKING:
     from loveletter.coach.profiles.games import SavedGames

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from loveletter.cli.sessions.dialogue import ask
 from loveletter.coach.play.questions import Question, move_question
 from loveletter.records import RecordError, parse_move
+from loveletter.records.cards import card_spellings, card_values, not_a_card
 from loveletter.records.lines import plain
-from loveletter.records.spellings import card_spellings, card_values, not_a_card
 from loveletter.records.words import FILLERS, Cast, words_of
 from loveletter.rules import Card, Move, Play, Seat, View
 from loveletter.rules.aiming import completed

@@ -16,8 +16,8 @@ from loveletter.coach.advice.verdicts import Verdict
 from loveletter.coach.drills import Progress, Tally
 from loveletter.coach.profiles.folders import Profile
 from loveletter.coach.wording import assuming, counted
-from loveletter.records.words import YOU
 from loveletter.rules import Move, View
+from loveletter.rules.wording import YOU
 
 _HELP = "Type a move, like `{}`; or rules, skip or quit."
 

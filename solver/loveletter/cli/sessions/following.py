@@ -27,9 +27,8 @@ from loveletter.errors import LoveLetterError
 from loveletter.records import RecordError, RecordNote, event_text, parse_cards, read_record
 from loveletter.records.lines import bare_line
 from loveletter.records.mentions import names_a_verb
-from loveletter.records.scores import corrected
-from loveletter.records.table_lines import players_in
-from loveletter.records.words import YOU, Cast, words_of
+from loveletter.records.settings import corrected, players_in
+from loveletter.records.words import Cast, words_of
 from loveletter.records.writing import score_text
 from loveletter.rules import (
     Answer,
@@ -47,7 +46,7 @@ from loveletter.rules import (
     View,
 )
 from loveletter.rules.steps import Bet, Mark, Protect, Step
-from loveletter.rules.wording import who, whose
+from loveletter.rules.wording import YOU, who, whose
 
 # --- Advice through one game, with what earlier games have told of its players.
 

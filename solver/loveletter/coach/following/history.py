@@ -22,11 +22,11 @@ from loveletter.coach.following.steps import (
 )
 from loveletter.coach.wording import counted
 from loveletter.records import Draft, Record, RecordError, read_record, write_record
-from loveletter.records.line_kinds import correction_line, starts_a_round
+from loveletter.records.grammar import clauses_in
 from loveletter.records.lines import bare_line
-from loveletter.records.sentences import clauses_in
+from loveletter.records.sections import correction_line, starts_a_round
 from loveletter.records.vocabulary import Verb
-from loveletter.records.words import YOU, Cast
+from loveletter.records.words import Cast
 from loveletter.rules import (
     Draws,
     Event,
@@ -41,7 +41,7 @@ from loveletter.rules import (
     Wins,
 )
 from loveletter.rules.game import MAX_PLAYERS, checked_tokens
-from loveletter.rules.wording import who
+from loveletter.rules.wording import YOU, who
 
 _OF_A_TURN = {Verb.WAS_DEALT: Holds, Verb.HOLDS: Holds, Verb.DRAWS: Draws, Verb.PLAYS: Plays}
 _MISFITS = (RecordError, RuleError)

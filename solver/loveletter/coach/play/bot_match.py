@@ -21,11 +21,11 @@ from loveletter.engines.analysis import checked_rivals, require_decision
 from loveletter.engines.solutions import Solutions, default_solutions
 from loveletter.errors import LoveLetterError
 from loveletter.records import read_record, write_record
-from loveletter.records.words import YOU
 from loveletter.rules import Card, Game, Match, Move, Round, Seat, View, sample_rounds
 from loveletter.rules.game import DEFAULT_NAMES, checked_card
 from loveletter.rules.moves import without
 from loveletter.rules.view import REMEMBERED
+from loveletter.rules.wording import YOU
 
 # --- A person's match against bots, with hints and a tutor.
 

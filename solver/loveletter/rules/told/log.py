@@ -9,8 +9,8 @@ from loveletter.rules.errors import IncompleteError, RuleError
 from loveletter.rules.events import Event, Wins
 from loveletter.rules.facts import Backed, Saw, Token
 from loveletter.rules.game import Game, Seat, checked_names, checked_seat, checked_tokens
-from loveletter.rules.match import match_winners
 from loveletter.rules.moves import ANSWERS, Choice, ChoiceKind, Move
+from loveletter.rules.round import match_winners
 from loveletter.rules.snapshot import Snapshot
 from loveletter.rules.telling import untold
 from loveletter.rules.told.tracker import Note, Tracker

@@ -1,23 +1,39 @@
 """A turn whose outcome is still being told: the ways it can have gone, over uncertain cards."""
 
+import functools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations_with_replacement, product
 from typing import NamedTuple
 
 from loveletter.rules.board import Board
 from loveletter.rules.cards import Card
 from loveletter.rules.deals import Deals
 from loveletter.rules.errors import IncompleteError, RuleError
-from loveletter.rules.events import Discards, Draws, Event, IsOut, Keeps, Plays, Returns
+from loveletter.rules.events import (
+    Discards,
+    Draws,
+    Event,
+    Gets,
+    IsOut,
+    Keeps,
+    Plays,
+    Returns,
+    Shows,
+)
 from loveletter.rules.facts import (
+    Among,
     Chose,
     Discarded,
     Drew,
     Exchanged,
+    Fact,
     Facts,
     MatchWon,
     Out,
     Reason,
+    Saw,
+    Swapped,
     has_reason,
     is_miss_or_tie,
 )
@@ -30,12 +46,139 @@ from loveletter.rules.fitting import (
     places_drawn,
     undecided,
 )
-from loveletter.rules.game import Seat
+from loveletter.rules.game import Game, Seat
 from loveletter.rules.moves import Play, lacks_look
-from loveletter.rules.told import matching
 from loveletter.rules.told.refusals import NUMBERS, Refusals
 from loveletter.rules.turn import Turn, known
 from loveletter.rules.wording import a, who, whom, whose
+
+# --- Which fact of an outcome an event tells, and which events could tell the rest.
+
+
+class Matched(NamedTuple):
+    """What an event makes of some outcomes, whatever the deal."""
+
+    live: tuple[Facts, ...]
+    """Those that have a place for it and that it does not contradict, with its cards in them."""
+    before: Facts
+    """The first that has a place for it."""
+    after: Facts
+    is_repeated: bool
+    """Whether that one had a card told already, which the event may be telling again."""
+
+
+@functools.lru_cache(maxsize=8192)
+def matched(game: Game, outcomes: tuple[Facts, ...], event: Event) -> Matched | None:
+    """`None` if no outcome has a place for the event."""
+    places = [(outcome, place_of(outcome, event)) for outcome in outcomes]
+    ways = [(way, told(game, way, place, event)) for way, place in places if place is not None]
+    if not ways:
+        return None
+    before, after = ways[0]
+    live = tuple(way for _, way in ways if not contradiction(way))
+    return Matched(
+        live, before, after, any(cards_told(before)) or isinstance(before[-1], Exchanged)
+    )
+
+
+def place_of(outcome: Facts, event: Event) -> int | None:
+    """Where the fact that `event` tells stands in `outcome`. A draw or return is told once."""
+    return next((place for place, fact in enumerate(outcome) if _tells(event, fact)), None)
+
+
+def _tells(event: Event, fact: Fact) -> bool:
+    match event, fact:
+        case Gets(), Swapped():
+            return event.seat in (fact.seat, fact.other)
+        case (Shows(), Saw()) | (Draws(), Drew(card=None)) | (Keeps(), Chose(discards=False)):
+            return event.seat == fact.seat
+        case Discards(), Discarded() | Out():  # People say "discards" of a card turned up, too.
+            return event.seat == fact.seat
+        case IsOut(), Out():
+            return event.seat == fact.seat
+        case Draws() | Returns(), Exchanged():
+            return event.seat == fact.seat and None in fact.returned
+    return False
+
+
+def told(game: Game, outcome: Facts, place: int, event: Event) -> Facts:
+    """`outcome` with the cards of `event` in the fact at `place`.
+
+    It is remembered for other logs, so a card that is given by its name must not get into it.
+    """
+    fact = outcome[place]
+    if isinstance(fact, Out) and any(_is_discard(f, fact.seat) for f in outcome):
+        place = next(at for at, f in enumerate(outcome) if _is_discard(f, fact.seat))
+        fact = outcome[place]
+    match event, fact:
+        case Gets(seat, card), Swapped():
+            card = Card(card)
+            fact = replace(fact, got=card) if seat == fact.seat else replace(fact, gave=card)
+        case Draws(_, cards), Exchanged():
+            fact = replace(fact, drawn=game.sorted(map(Card, cards)))
+        case Returns(_, cards), Exchanged():
+            fact = replace(fact, returned=tuple(map(Card, cards)))
+        case Draws(seat, (card,)), Drew():
+            fact = Drew(seat, Card(card))
+        case Shows() | Discards() | IsOut(), Saw() | Discarded() | Out():
+            fact = replace(fact, card=Card(event.card) if event.card else fact.card)
+    return (*outcome[:place], fact, *outcome[place + 1 :])
+
+
+def _is_discard(fact: Fact, seat: Seat) -> bool:
+    return isinstance(fact, Discarded) and fact.seat == seat
+
+
+def contradiction(outcome: Facts) -> tuple[Among, Card] | None:
+    """A condition of `outcome` that a card told in it does not meet."""
+    for _, seat, card in cards_told(outcome):
+        for fact in outcome:
+            if isinstance(fact, Among) and fact.seat == seat and card not in fact.cards:
+                return fact, card
+    return None
+
+
+def telling_apart(game: Game, outcome: Facts) -> Iterator[Event]:
+    """The events that would say that this is how a play turned out. A miss or tie has none."""
+    for fact in outcome:
+        if isinstance(fact, Chose) and not fact.discards:
+            yield Keeps(fact.seat)
+            return
+        if isinstance(fact, Discarded | Out):
+            kind = Discards if isinstance(fact, Discarded) else IsOut
+            ways = (kind(fact.seat, card) for card in game.cards)
+            place = outcome.index(fact)
+            yield from (way for way in ways if not contradiction(told(game, outcome, place, way)))
+            return
+
+
+def filling_in(game: Game, outcome: Facts, facts: Facts, viewer: Seat) -> list[Event]:
+    """The events that would give the next card that `viewer` saw in this outcome.
+
+    `outcome` has the cards that were told, and `facts` also those that follow.
+    """
+    cards, emptied = game.cards, {fact.seat for fact in facts if isinstance(fact, Discarded)}
+    for fact in facts:
+        if isinstance(fact, Out) and not fact.card and fact.seat not in emptied:
+            return [IsOut(fact.seat, card) for card in cards]
+    for as_told, fact in zip(outcome, facts, strict=True):
+        match as_told, fact:
+            case _, Saw(card=None) if fact.viewer == viewer:
+                return [Shows(fact.seat, card) for card in cards]
+            case _, Swapped() if (viewer, None) in ((fact.seat, fact.got), (fact.other, fact.gave)):
+                return [Gets(viewer, card) for card in cards]
+            case Drew(card=None), _ if as_told.seat == viewer:
+                return [Draws(viewer, (card,)) for card in cards]
+            case Exchanged(seat, drawn, returned), _ if seat == viewer and None in returned:
+                if all(drawn):
+                    return [Returns(seat, order) for order in product(cards, repeat=len(drawn))]
+                return [
+                    Draws(seat, hand) for hand in combinations_with_replacement(cards, len(drawn))
+                ]
+    return []
+
+
+# --- A turn whose outcome is still being told: the ways it can have gone, over uncertain cards.
 
 
 class Fit(NamedTuple):
@@ -124,14 +267,14 @@ class OpenTurn:
             live = (told := self.fit.told,)
             if not (told and isinstance(told[-1], (Drew, Exchanged))):
                 return None
-        if not (found := matching.matched(self.board.game, live, event)):
+        if not (found := matched(self.board.game, live, event)):
             self._check_unrelated(event)
             return None
         if isinstance(event, (Draws, Returns)):
             self._check_count(event)
         if found.is_repeated:
             self._check_repeated(event, found.before, found.after)
-        if not found.live and (clash := matching.contradiction(found.after)):
+        if not found.live and (clash := contradiction(found.after)):
             raise self._refusals.of_card(*clash)
         return self._with(found.live)
 
@@ -139,8 +282,8 @@ class OpenTurn:
         """Candidates for the next thing that `viewer` sees of this turn and has yet to tell."""
         game = self.board.game
         if self.is_decided:
-            return matching.filling_in(game, self.fit.told, self.fit.facts, viewer)
-        events = (event for way in self.live for event in matching.telling_apart(game, way))
+            return filling_in(game, self.fit.told, self.fit.facts, viewer)
+        events = (event for way in self.live for event in telling_apart(game, way))
         return list(dict.fromkeys(events))
 
     def so_far(self, drew: Card | None) -> Turn:
@@ -227,7 +370,7 @@ class OpenTurn:
         if not isinstance(event, (IsOut, Discards, Keeps)):
             return
         is_miss = all(has_reason(outcome, Reason.MISS) for outcome in self.live)
-        is_of_another = any(matching.place_of(way, event) is not None for way in self.outcomes)
+        is_of_another = any(place_of(way, event) is not None for way in self.outcomes)
         if is_of_another or (is_miss and event.seat == self.play.target):
             raise self._refusals.of_change(event, is_miss)
         can_win = any(isinstance(fact, MatchWon) for outcome in self.live for fact in outcome)

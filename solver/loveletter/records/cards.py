@@ -1,18 +1,201 @@
-"""Cards in a line, where a number may be a card, the value of its neighbour, or a count."""
+"""Cards in a line: what each edition calls them, and lists of them."""
 
+import difflib
 import functools
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple, TypeVar
 
 from loveletter._text import quoted
 from loveletter.records.errors import RecordError
 from loveletter.records.lines import plain
-from loveletter.records.phrase import Phrase
-from loveletter.records.spellings import card_spellings, card_values, not_a_card, row_of
 from loveletter.records.vocabulary import ASIDES, NUMBERS
-from loveletter.records.words import FILLERS
-from loveletter.rules import CLASSIC, SECOND, Card, Edition
-from loveletter.rules.wording import a
+from loveletter.records.words import FILLERS, Phrase
+from loveletter.rules import CLASSIC, EDITIONS, SECOND, Card, CardRow, Edition
+from loveletter.rules.steps import Step
+from loveletter.rules.wording import a, listed
+
+# --- What the cards are called in each edition, and in other printings and languages.
+
+# Printings that only rename come first. Then, as far as a name is known: German, French, Spanish,
+# Italian, Dutch, Polish, Portuguese, Japanese and Chinese. Not all of these are official. A title
+# is here in both genders, unless that would be another card, as a Priestess or a Baroness is.
+_SAME_CARD = {
+    Card.SPY: "Espionne, Espía, Spia, Espiã",
+    Card.GUARD: "Soldier, Potted Plant, Wächterin, Wächter, Garde, Gardienne, Guardia, "
+    "Poortwachter, Strażniczka, Strażnik, Guarda, 兵士, 衛兵, 守衛",
+    Card.PRIEST: "Clown, Maul Rat, Priester, Prêtre, Sacerdote, Prete, Kapłan, Padre, 道化, 神父",
+    Card.BARON: "Knight, Duck of Doom, Barón, Barone, Barão, 騎士, 男爵",
+    Card.HANDMAID: "Handmaiden, Hand maid, Hand-maid, Maid, Priestess, Wishing Ring, Zofe, "
+    "Servante, Doncella, Ancella, Serva, Kamermeisje, Pokojówka, Aia, 僧侶, 侍女",
+    Card.PRINCE: "Wizard, Net Troll, Prinz, Príncipe, Prins, Książę, 魔術師, 王子",
+    Card.CHANCELLOR: "Kanzler, Kanzlerin, Chancelier, Chancelière, Canciller, Cancillera, "
+    "Chanciller, Cancelliere, Cancelliera, Chanceler, Chancelera",
+    Card.KING: "General, Dread Gazebo, König, Roi, Rey, Re, Koning, Król, Rei, 将軍, 國王",
+    Card.COUNTESS: "Turbonium Dragon, Gräfin, Comtesse, Condesa, Contessa, Gravin, Hrabina, "
+    "Condessa, 伯爵夫人, 女伯爵",
+    Card.PRINCESS: "Loot, Prinzessin, Princesse, Princesa, Principessa, Prinses, Księżniczka, "
+    "Królewna, 姫, 公主",
+    Card.BARONESS: "Baronin, Baronne, Baronesa, Baronessa",
+    Card.DOWAGER_QUEEN: "Dowager, Queen",
+    Card.RING: "One Ring",
+    Card.BARD: "Bard the Bowman",
+    Card.LEGOLAS: "Legolas Greenleaf",
+    Card.GANDALF: "Gandalf the Grey, Gandalf the Gray",
+    Card.KILI: "Fili, Kili and Fili, Fili and Kili, Kili & Fili, Fili & Kili, Kili Fili, Fili Kili",
+    Card.THORIN: "Thorin Oakenshield",
+    Card.BILBO: "Bilbo Baggins",
+    Card.POISON_IVY: "Ivy",
+    Card.TWO_FACE: "Two Face, Twoface",
+    Card.HARLEY_QUINN: "Harley",
+    Card.MINISTER: "大臣",
+}
+OTHER_NAMES = {name: card for card, names in _SAME_CARD.items() for name in names.split(", ")}
+
+PRIESTS_CALLED_SPY = ("Espion", "Espião", "密探")
+"""The Priest in some translations of an edition that has no Spy."""
+
+# A card that takes the place of a classic one also goes by that card's names. The Minister does not
+# answer to Countess: a writer who calls it so may be playing by her rule.
+_IN_PLACE_OF = {
+    Card.GUARD: (Card.SMAUG, Card.BATMAN, Card.SOLDIER),
+    Card.PRIEST: (Card.BARD, Card.CATWOMAN, Card.CLOWN),
+    Card.BARON: (Card.LEGOLAS, Card.BANE, Card.KNIGHT),
+    Card.HANDMAID: (Card.GANDALF, Card.ROBIN, Card.PRIESTESS),
+    Card.PRINCE: (Card.KILI, Card.POISON_IVY, Card.WIZARD),
+    Card.KING: (Card.THORIN, Card.TWO_FACE, Card.GENERAL),
+    Card.COUNTESS: (Card.BILBO, Card.HARLEY_QUINN),
+    Card.PRINCESS: (Card.ARKENSTONE, Card.JOKER),
+}
+
+
+def names_in(edition: Edition) -> dict[str, Card]:
+    """Every whole name of an edition's cards."""
+    own = {row.card: row.card for row in edition.table}
+    local = {old: new for old, news in _IN_PLACE_OF.items() for new in news if new in own} | own
+    others = dict(OTHER_NAMES)
+    if Card.SPY not in own:
+        others |= dict.fromkeys(PRIESTS_CALLED_SPY, Card.PRIEST)
+    if Card.BARONESS in own:
+        del others["Barone"]  # The Italian Baron is also the start of Baroness.
+    names = {name: local[card] for name, card in others.items() if card in local}
+    return names | {str(name): card for name, card in local.items()}
+
+
+# --- The words that stand for an edition's cards, and why another word does not.
+
+Meaning = TypeVar("Meaning")
+
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe"})
+_ENGLISH = frozenset({"a", "as", "do", "so"})
+"""Words of their own, although a card's name starts with each."""
+
+
+@functools.cache
+def card_spellings(edition: Edition) -> dict[str, Card]:
+    """Each card's names, and the numbers and prefixes that mean one card only."""
+    meanings: dict[str, set[Card]] = {}
+    for row in edition.table:
+        name = row.card.casefold()
+        for word in {str(row.value), *(name[:end] for end in range(1, len(name)))} - _ENGLISH:
+            meanings.setdefault(word, set()).add(row.card)
+    short = {word: fitting.pop() for word, fitting in meanings.items() if len(fitting) == 1}
+    return short | _as_typed(names_in(edition))
+
+
+@functools.cache
+def card_values(edition: Edition) -> dict[str, int]:
+    """The number on each card, as it is typed."""
+    return {str(row.value): row.value for row in edition.table}
+
+
+def row_of(edition: Edition, card: Card) -> CardRow:
+    return next(row for row in edition.table if row.card == card)
+
+
+def cards_that(edition: Edition, *kinds: type[Step]) -> list[Card]:
+    """The cards whose play has a step of one of these kinds."""
+    return [row.card for row in edition.table if any(map(row.action.has, kinds))]
+
+
+def not_a_card(words: Sequence[str], edition: Edition) -> RecordError:
+    """Why `words` do not start with a card."""
+    word = words[0]
+    for name in (" ".join(words[:2]), word):
+        if name in _as_typed(dict.fromkeys(PRIESTS_CALLED_SPY)):
+            return RecordError(f"{quoted(name)} could be Spy or Priest")
+        if (home := _home_of(name)) and name not in card_spellings(edition):
+            card = card_spellings(home)[name]
+            return RecordError(
+                f"the {edition.name} edition has no {card}: is 'edition: {home.name}' missing?"
+            )
+    meanings = [
+        row.card
+        for row in edition.table
+        if row.card.casefold().startswith(word) or str(row.value) == word
+    ]
+    if len(meanings) > 1:
+        return RecordError(f"{quoted(word)} could be {listed(meanings, 'or')}")
+    cards = ", ".join(row.card for row in edition.table)
+    advice = _card_hint(word, edition) or f": the cards are {cards}"
+    return RecordError(f"{quoted(word)} is not a card{advice}")
+
+
+def _home_of(name: str) -> Edition | None:
+    """The first edition in which this is a whole name."""
+    return next((each for each in EDITIONS.values() if name in _whole_names(each)), None)
+
+
+@functools.cache
+def _whole_names(edition: Edition) -> frozenset[str]:
+    return frozenset(_as_typed(names_in(edition)))
+
+
+def _card_hint(word: str, edition: Edition) -> str:
+    """Only for a slip of the finger, and none if a name of another card is about as near."""
+    here = names_in(edition)
+    likeness = {
+        name: difflib.SequenceMatcher(None, _unaccented(word), _unaccented(name.casefold())).ratio()
+        for name in dict.fromkeys((*here, *_EVERY_NAME))
+        if abs(len(name) - len(word)) <= 1
+    }
+    best = max(likeness.values(), default=0)
+    near = [name for name in likeness if likeness[name] > best - 0.05]
+    if best < 0.75 or len({here.get(name) for name in near}) > 1 or near[0] not in here:
+        return ""
+    card = here[near[0]]
+    name = str(card) if card in near else near[0]
+    return f": did you mean {quoted(name)}{'' if name == card else f', the {card}'}?"
+
+
+def _as_typed(names: Mapping[str, Meaning]) -> dict[str, Meaning]:
+    """`names` in lower case, with their accents and without."""
+    return {
+        spelling: meaning
+        for name, meaning in names.items()
+        for word in [name.casefold()]
+        for spelling in (word, _unaccented(word), word.translate(_UMLAUTS))
+    }
+
+
+def _unaccented(word: str) -> str:
+    letters = unicodedata.normalize("NFD", word.replace("ł", "l"))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+_EVERY_NAME = [name for edition in EDITIONS.values() for name in names_in(edition)]
+
+
+def cards_in(words: Sequence[str], edition: Edition) -> tuple[Card, ...]:
+    """The cards of words that each stand for one."""
+    spellings = card_spellings(edition)
+    try:
+        return tuple([spellings[word] for word in words if word not in FILLERS])
+    except KeyError as unknown:
+        raise not_a_card([unknown.args[0]], edition) from None
+
+
+# --- Cards in a line, where a number may be a card, the value of its neighbour, or a count.
 
 _MOST_DOUBTS = 8
 _COUNTS = {"both": 2} | {
