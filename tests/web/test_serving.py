@@ -140,7 +140,7 @@ def test_an_answer_does_not_wait_for_its_head_to_be_acknowledged(named):
         connection.getresponse().read()
         accepted = {
             each.client: each.transport.get_extra_info("socket")
-            for each in list(named._http._server.server_state.connections)
+            for each in list(named._http._site._server.server_state.connections)
         }[connection.sock.getsockname()]
         assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 

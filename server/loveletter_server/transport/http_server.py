@@ -32,9 +32,11 @@ from loveletter_server.runtime.gate import Gate
 from loveletter_server.runtime.settings import MAX_REQUEST_BYTES, Address, Settings
 from loveletter_server.transport.methods import Method
 
-# --- HTTP connections, which cannot keep their places by saying nothing.
+# --- Listening. A connection cannot keep its place by saying nothing.
 
 SECONDS_TO_ASK = 10
+_SECONDS_TO_REFUSE = 2  # for calls that outlast the period of grace to be told so
+_SPARE_CONNECTIONS = 256
 
 
 class Connection(H11Protocol):
@@ -83,6 +85,42 @@ class Connection(H11Protocol):
     def _drop(self) -> None:
         self.connections.discard(self)
         self.transport.abort()
+
+
+class Site:
+    """An ASGI app on a thread of its own, under the server's TLS. It listens as soon as it is made."""
+
+    def __init__(
+        self, app: ASGIApp, address: Address, option: str, settings: Settings, calls: int = 0
+    ) -> None:
+        tls = settings.security.tls
+        config = uvicorn.Config(
+            app,
+            interface="asgi3",
+            http=Connection,
+            ws="none",
+            lifespan="off",
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            limit_concurrency=calls + _SPARE_CONNECTIONS,
+            timeout_graceful_shutdown=settings.grace_seconds + _SECONDS_TO_REFUSE,
+            ssl_certfile=tls.certificate if tls else None,
+            ssl_keyfile=tls.key if tls else None,
+        )
+        config.load()
+        listener = address.listen(option)
+        self.address = address._replace(port=listener.getsockname()[1])
+        self._server = uvicorn.Server(config)
+        self._loop = threading.Thread(target=self._server.run, args=([listener],), daemon=True)
+        self._loop.start()
+
+    @contextlib.contextmanager
+    def stopping(self) -> Iterator[None]:
+        """Takes no new calls from now on, and waits for those in flight after the block."""
+        self._server.should_exit = True
+        yield
+        self._loop.join()
 
 
 # --- Keeping other web sites away from the server, and other sites' content out of its page.
@@ -146,14 +184,19 @@ def _name_in(address: str) -> str:
     return ""
 
 
-# --- The HTTP transport: the web app's files, and a JSON route for each method that is not a job.
+# --- The files and the routes.
 
 _WEB = Path(__file__).parents[1] / "web"
-_TYPES = {"html": "text/html", "js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
+_TYPES = {
+    "html": "text/html",
+    "js": "text/javascript",
+    "css": "text/css",
+    "svg": "image/svg+xml",
+    "png": "image/png",
+    "webmanifest": "application/manifest+json",
+}
 _SECONDS_TO_SEND, _SECONDS_TO_ANSWER = 30, 120
-_SECONDS_TO_REFUSE = 2  # for calls that outlast the period of grace to be told so
 _SPARE_THREADS = 8  # beyond the gate's places, for turning callers away
-_SPARE_CONNECTIONS = 256
 _STATUSES = {
     StatusCode.INVALID_ARGUMENT: 400,
     StatusCode.FAILED_PRECONDITION: 400,
@@ -178,34 +221,14 @@ class HttpServer:
             mimetypes.add_type(media_type, f".{ending}")
         routes = [self._route(method) for method in methods if not method.is_job]
         app = Starlette(routes=[*routes, Mount("/", StaticFiles(directory=_WEB, html=True))])
-        tls = settings.security.tls
-        config = uvicorn.Config(
-            KnownOrigins(app, address.host, settings.http_hosts, settings.http_origins),
-            interface="asgi3",
-            http=Connection,
-            ws="none",
-            lifespan="off",
-            log_config=None,
-            access_log=False,
-            server_header=False,
-            limit_concurrency=gate.capacity + _SPARE_CONNECTIONS,
-            timeout_graceful_shutdown=settings.grace_seconds + _SECONDS_TO_REFUSE,
-            ssl_certfile=tls.certificate if tls else None,
-            ssl_keyfile=tls.key if tls else None,
-        )
-        config.load()
-        listener = address.listen("--http")
-        self.address = address._replace(port=listener.getsockname()[1])
-        self._server = uvicorn.Server(config)
-        self._loop = threading.Thread(target=self._server.run, args=([listener],), daemon=True)
-        self._loop.start()
+        guarded = KnownOrigins(app, address.host, settings.http_hosts, settings.http_origins)
+        self._site = Site(guarded, address, "--http", settings, gate.capacity)
+        self.address = self._site.address
 
     @contextlib.contextmanager
     def stopping(self) -> Iterator[None]:
-        """Takes no new calls from now on, and waits for those in flight after the block."""
-        self._server.should_exit = True
-        yield
-        self._loop.join()
+        with self._site.stopping():
+            yield
         self._threads.shutdown(wait=False)
 
     def _route(self, method: Method) -> Route:
