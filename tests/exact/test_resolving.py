@@ -48,7 +48,7 @@ def forget(monkeypatch):
     """Empties the cache of re-solves, now and whenever it is called."""
 
     def forget(max_bytes=10**8):
-        monkeypatch.setattr(solution, "_resolves", Cache(max_bytes))
+        monkeypatch.setattr(adapter, "_resolves", Cache(max_bytes))
         return adapter._resolves
 
     forget()

@@ -49,7 +49,7 @@ def schedule(effort: int, start_effort: int | None) -> Schedule:
     warmth = 2.5 * 1.12 ** max(0, effort - 6)  # The better the policy, the less it should move.
     stages.append(Stage(threshold / min(2 + effort, 16), iterations, warmth))
     tremble = 0.002 * 0.7 ** min(effort, 2) * 0.7 ** max(0, effort - 10)
-    return Schedule(stages, tremble, grain=threshold / min(50 * 2**effort, 200))
+    return Schedule(stages, tremble, grain=threshold / 150)
 
 
 @functools.lru_cache(maxsize=1024)

@@ -39,7 +39,7 @@ from loveletter.kernels.simd import Floats
 
 _ORDINARY = 0.05  # the share of the rival's range that is the ordinary belief, and has no choice
 _STRAY = 1e-5  # the share of the mover's range that allows for their own slips
-_TREMBLE, _GRAIN = 3e-5, 1e-8
+_TREMBLE, _GRAIN = 3e-5, 1e-9
 _COARSE = Splitting(1e-3, 1e-3)
 _FINE = Splitting(2e-5, 0.0, slips=(0.03, 0.03), levels=8.0, growth=0.0)
 _COARSE_ITERATIONS = 30

@@ -19,6 +19,7 @@ MAX_FINENESS = 15
 """A mix's weights add up to a power of two, at most this one."""
 
 _MIX, _FINE_MIX = 16, 17
+_BITS_TO_MIX = 2  # about what the code spends on saying that a hand mixes
 
 
 class Strategy(NamedTuple):
@@ -28,7 +29,10 @@ class Strategy(NamedTuple):
 
 
 def round_policy(graph: Graph, policy: Floats, flows: Floats, grain: float) -> Strategy:
-    """`flows` is how often each move is made with each hand. Hands rarer than `grain` never mix."""
+    """`flows` is how often each move is made with each hand.
+
+    A hand's rounding costs its flow times its squared error, and a bit of the table costs `grain`.
+    """
     _, choices, first_choice = room_for(graph)
     _pack(graph, policy.reshape(-1), flows.reshape(-1), grain, choices, first_choice)
     return Strategy(graph, choices[: first_choice[-1]].copy(), first_choice)
@@ -60,44 +64,58 @@ def _pack(
         if node.position != listed:
             hands, listed = list_options(graph.positions, node.position, options), node.position
         for hand in range(hands):
-            count, flow = options[hand, 0], 0.0
+            count, flow, total = options[hand, 0], 0.0, 0.0
             if count == 1:
                 continue
             for option in range(count):
                 place = 8 * signed(node.first_row) + options[hand, 1 + option]
-                shares[option], flow = policy[place], flow + flows[place]
-            _apportion(shares, count, _steps(flow, grain), weights)
+                shares[option] = policy[place]
+                flow, total = flow + flows[place], total + policy[place]
+            for option in range(count):
+                shares[option] /= total
+            steps = _cheapest_steps(shares, count, flow / grain, weights)
+            _apportion(shares, count, steps, weights)
             end = write_weights(weights, count, choices, end)
         first_choice[index + 1] = end
 
 
 @inline
-def _steps(flow: float, grain: float) -> int:
-    """Rounding costs in proportion to the flow, and a finer step costs bytes wherever it is."""
-    if flow <= grain:
-        return 1
-    return 1 << min(math.ceil(math.log2(flow / grain) / 2), MAX_FINENESS)
+def _cheapest_steps(shares: Array, count: int, stakes: float, weights: Array) -> int:
+    """The number of steps whose error, in bits, and whose weights together cost least."""
+    cheapest, least = 1, math.inf
+    for fineness in range(MAX_FINENESS + 1):
+        steps = _apportion(shares, count, 1 << fineness, weights)
+        error, played = 0.0, 0
+        for option in range(count):
+            error += stakes * (shares[option] - weights[option] / steps) ** 2
+            played += weights[option] > 0
+        cost = error + (played - 1) * (1 + math.log2(steps)) + _BITS_TO_MIX * (played > 1)
+        if cost < least:
+            cheapest, least = steps, cost
+        if error < 1:
+            break
+    return cheapest
 
 
 @inline
-def _apportion(shares: Array, count: int, steps: int, weights: Array) -> None:
-    """Largest remainders, so that a share of zero stays zero. It uses up `shares`."""
-    total, left, bits = 0.0, steps, 0
+def _apportion(shares: Array, count: int, steps: int, weights: Array) -> int:
+    """Largest remainders, so that a share of zero stays zero. Gives the sum in lowest terms."""
+    left, bits = steps, 0
     for option in range(count):
-        total += shares[option]
-    for option in range(count):
-        wanted = shares[option] * steps / total
-        weights[option] = int(wanted)
-        shares[option], left = wanted - weights[option], left - weights[option]
+        weights[option] = int(shares[option] * steps)
+        left -= weights[option]
     for _ in range(left):
         best = 0
         for option in range(count):
-            best = option if shares[option] > shares[best] else best
-        weights[best], shares[best] = weights[best] + 1, -1
+            if shares[option] * steps - weights[option] > shares[best] * steps - weights[best]:
+                best = option
+        weights[best] += 1
     for option in range(count):
         bits |= weights[option]
+    factor = bits & -bits  # their sum is a power of two, and so is any common factor
     for option in range(count):
-        weights[option] //= bits & -bits  # their sum is a power of two, and so is any common factor
+        weights[option] //= factor
+    return int(steps // factor)
 
 
 @inline

@@ -208,7 +208,7 @@ def one_node_each(source: Played, root: int, *, with_leads: bool) -> tuple[Graph
 
 
 def rounded(source: Played, grain: float, entry: Entry | None = None) -> Strategy:
-    """The policy as a table will play it. Hands less likely than `grain` do not mix."""
+    """The policy as a table will play it. The larger the `grain`, the coarser its mixes."""
     graph, policy = source.graph, source.policy.copy()
     take_all_certainties(graph, policy)
     training, parts = at_rest(Played(graph, policy)), idle_parts(2)
