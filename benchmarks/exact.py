@@ -116,41 +116,35 @@ def whole_solve_against_baseline(path: Path) -> None:
     row("Reaching 0.3 pp, certified", f"{ours / theirs:.2f} ×: {times}", "0.8")
 
 
-_SOLVE = """
-import json, resource, sys, tempfile, time
-from pathlib import Path
-from loveletter.rules import Card, Game
-from loveletter.solving.exact import solve
-face_up, target_pp = json.loads(sys.argv[1])
-with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
-    solve(Game(deck=(2, 0, 0, 1, 2, 0, 1, 1), face_up=0), Path(first), 0.01)  # loads the code
-    target_pp or sys.exit()
-    cpu = time.process_time()
-    found = solve(Game(), Path(second), target_pp, face_up=map(Card, face_up.split(",")))
-    print(time.process_time() - cpu, found.certificate.exploitability_pp)
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
-"""
-
-
 class Run(NamedTuple):
     cpu_seconds: float
     reached_pp: float
     peak_memory: float
 
 
-def solve_with(checkout: Path) -> Run:
+def solve_with(checkout: Path, *options: str) -> Run:
+    """A whole `loveletter solve`, from nothing and on one core."""
     environment = os.environ | {"PYTHONPATH": str(checkout / "solver")}
-    for target_pp in (0, HARD_TARGET_PP):  # The first run only compiles, which takes memory too.
-        command = [sys.executable, "-c", _SOLVE, json.dumps([HARD, target_pp])]
-        figures = subprocess.check_output(command, env=environment)
-    return Run(*map(float, figures.split()))
+    with tempfile.TemporaryDirectory() as folder:
+        command = [Path(sys.executable).with_name("loveletter"), "solve", *options, "--out", folder]
+        command += ["--workers", "1", "--threads", "1", "--json"]
+        solve = subprocess.Popen(command, env=environment, stdout=subprocess.PIPE)
+        reached = json.load(solve.stdout)["exploitability_pp"]
+        *_, usage = os.wait4(solve.pid, 0)
+    return Run(usage.ru_utime + usage.ru_stime, reached, usage.ru_maxrss)
+
+
+def hard_solve_with(checkout: Path) -> Run:
+    """After a tiny solve, which compiles the code."""
+    solve_with(checkout, "--deck", "2,0,0,1,2,0,1,1", "--face-up", "none", "--target", "0.01")
+    return solve_with(checkout, "--face-up", HARD, "--target", str(HARD_TARGET_PP))
 
 
 def against_release() -> None:
     with tempfile.TemporaryDirectory() as folder:
         archive = subprocess.check_output(["git", "archive", RELEASE, "solver"], cwd=ROOT)
         subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-        old, new = solve_with(Path(folder)), solve_with(ROOT)
+        old, new = hard_solve_with(Path(folder)), hard_solve_with(ROOT)
     print(f"{HARD}: {new.reached_pp:.3f} pp, and the release {old.reached_pp:.3f} pp")
     times = f"{new.cpu_seconds:.0f} s, {old.cpu_seconds:.0f} s"
     row("  Time", f"{new.cpu_seconds / old.cpu_seconds:.2f} ×: {times}", "0.7")

@@ -1,4 +1,4 @@
-"""The first start to serving, with nothing compiled, against that of the first release.
+"""The first start to serving, with nothing compiled, against that of the last release.
 
 Run it in a git checkout. Both versions use this environment's libraries.
 """
@@ -13,7 +13,7 @@ from pathlib import Path
 from benchmarks.servers import running
 
 ROOT = Path(__file__).parents[1]
-RELEASE = "6632465"
+RELEASE = "00ffae5"
 SOURCES = "solver", "server"
 
 

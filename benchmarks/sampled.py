@@ -5,10 +5,7 @@ With no argument it measures speed. The other parts take minutes each.
 
 import argparse
 import math
-import os
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Mapping
@@ -18,7 +15,7 @@ from unittest import mock
 
 import pyspiel
 
-from loveletter.bots.built_in import counting, uniform
+from loveletter.bots.built_in import counting
 from loveletter.bots.protocols import Policy, ask
 from loveletter.engines.sampled.core.learning import practise, rounds_per_step
 from loveletter.engines.sampled.solution import SampledSolution
@@ -31,13 +28,7 @@ from loveletter.openspiel import load
 from loveletter.openspiel.bots import ismcts
 from loveletter.rules import Game, Move, Round, View
 
-RELEASE = "6632465"
-ROOT = Path(__file__).parent.parent
-GAMES = [
-    Game("classic", 2, face_up=0),
-    *(Game("classic", players) for players in (3, 4)),
-    *(Game("2019", players) for players in range(2, 7)),
-]
+NONE_FACE_UP = Game("classic", 2, face_up=0)
 _STEPS_FOR_TWO = 20_000
 
 
@@ -78,83 +69,13 @@ def openspiel_moves_per_second(game: Game, seconds: float) -> float:
 
 def training(effort: float) -> None:
     print("Training, in states a CPU second; neither side counts chance (target: 100 ×)")
-    for game in (GAMES[0], Game("classic", 4), Game("2019", 6)):
+    for game in (NONE_FACE_UP, Game("classic", 4), Game("2019", 6)):
         learner = practise(SampledSolution.load(game).table.learner(), game, 1, [0])
         started = time.process_time()
         moves = practise(learner, game, int(200 * effort) + 1, [0]).moves - learner.moves
         ours = moves / (time.process_time() - started)
         theirs = openspiel_moves_per_second(game, 2 * effort)
         row(game, f"{ours:,.0f} against OpenSpiel's MCCFR {theirs:,.0f}: {ours / theirs:.0f} ×")
-
-
-_TIMER = """
-import sys, time, numpy, loveletter
-from loveletter.evaluation.rounds import play_rounds
-from loveletter.policies import bots
-from loveletter.rules import Game, Round
-
-for line in sys.stdin:
-    edition, players, name, count = line.split()
-    game, seeds = Game(edition, int(players)), numpy.arange(int(count))
-    started = time.process_time()
-    if name == "advice":
-        loveletter.advise(Round.shuffled(game, 0).view(0))
-    else:
-        play_rounds(game, [getattr(bots, name)] * game.players, seeds, 0 * seeds, ())
-    print(time.process_time() - started, flush=True)
-"""
-
-
-def release(effort: float) -> None:
-    print(f"Against commit {RELEASE}, in CPU time (targets: compiles in 1 ×, runs at 0.8 ×)")
-    with tempfile.TemporaryDirectory() as folder:
-        archive = subprocess.check_output(["git", "archive", RELEASE, "solver"], cwd=ROOT)
-        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-        with timer(ROOT, folder) as ours, timer(Path(folder), folder) as theirs:
-
-            def seconds(game: Game, name: str, count: int) -> list[float]:
-                for each in (ours, theirs):
-                    print(game.edition.name, game.players, name, count, file=each.stdin, flush=True)
-                return [float(each.stdout.readline()) for each in (ours, theirs)]
-
-            for name, what in (
-                ("uniform", "simulator and players"),
-                ("advice", "the rest of advice"),
-            ):
-                new, old = seconds(GAMES[2], name, 1)
-                print(f"  compiling {what}: {new:.1f} s against {old:.1f} s, {new / old:.2f} ×")
-            for game in (Game(), GAMES[2], GAMES[-1]):
-                speeds = []
-                for name, count in ("uniform", 4000), ("counting", 400):
-                    runs = [seconds(game, name, math.ceil(count * effort)) for _ in range(61)]
-                    speeds.append(f"{name} {statistics.median(o / n for n, o in runs):.2f} ×")
-                row(game, f"rounds a second: {', '.join(speeds)}")
-
-
-def timer(checkout: Path, cache: str) -> "subprocess.Popen[str]":
-    settings = {"PYTHONPATH": str(checkout / "solver"), "LOVELETTER_CACHE": cache}
-    command, pipe = [sys.executable, "-c", _TIMER], subprocess.PIPE
-    return subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=os.environ | settings)
-
-
-def strength(effort: float) -> None:
-    count = int(200_000 * effort)
-    print("One table among counting bots (target: 1.06 × an even share)")
-    for game in GAMES:
-        row(game, one_among(game, SampledSolution.load(game), counting, count))
-    print("One counting bot among tables (target: below an even share)")
-    for game in GAMES:
-        row(game, one_among(game, counting, SampledSolution.load(game), count // 2))
-    print("Matches against three uniform bots (target: above 62.6%)")
-    game = Game("classic", 4)
-    row(game, one_among(game, SampledSolution.load(game), uniform, count // 10, matches=True))
-
-
-def exploitability(effort: float) -> None:
-    print("Lower bounds on the tables' exploitability")
-    for game in GAMES:
-        bound = responders_gain(subject_of(game, SampledSolution.load(game)), effort=effort, seed=0)
-        row(game, bound_text(bound))
 
 
 def calibration(effort: float, folder: Path | None) -> None:
@@ -202,7 +123,7 @@ class Reviewed:
 
 def search(effort: float) -> None:
     print("One ismcts with 1,000 simulations among tables (target: below an even share)")
-    for game in (GAMES[0], Game("classic", 3)):
+    for game in (NONE_FACE_UP, Game("classic", 3)):
         solution, rounds = SampledSolution.load(game), math.ceil(120 * effort)
         bot = Reviewed(ismcts(1000, seed=0), solution)
         row(game, one_among(game, bot, solution, rounds, progress=bot.end_deal))
@@ -213,7 +134,7 @@ def search(effort: float) -> None:
 
 def main() -> None:
     measures: list[Callable[[float], None]]
-    measures = [training, release, strength, exploitability, responder, search]
+    measures = [training, responder, search]
     parts = {measure.__name__: measure for measure in measures}
     parts["calibration"] = lambda effort: calibration(effort, arguments.keep)
     parser = argparse.ArgumentParser(description=__doc__)

@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import random
 
 import numpy as np
 import pytest
@@ -13,7 +14,7 @@ from loveletter.engines.exact.core.positions import _layer, locate, positions_fr
 from loveletter.engines.exact.core.rules import lane_cards, rules_of
 from loveletter.engines.exact.set_ups import SetUp
 from loveletter.engines.exact.views import fields_at, history_of
-from loveletter.rules import Game, Play
+from loveletter.rules import Game, Play, Round
 from loveletter.rules.moves import busting
 from tests.rules.play import label, random_rounds
 
@@ -29,11 +30,22 @@ GAMES = [
 ]
 
 
+def long_rounds(game, count):
+    """Nobody is put out if any move avoids it, since random play seldom reaches a showdown."""
+    rng = random.Random(0)
+    for _ in range(count):
+        rounds = [Round.shuffled(game, rng)]
+        while not rounds[-1].is_over:
+            afters = [rounds[-1].apply(move) for move in rounds[-1].legal_moves]
+            rounds.append(rng.choice([after for after in afters if not after.out] or afters))
+        yield rounds
+
+
 @functools.cache
 def decisions(game):
     """Each with its position's moves and edges."""
     rules, found = rules_of(game), []
-    for rounds in random_rounds(game, 400):
+    for rounds in [*random_rounds(game, 150), *long_rounds(game, 50)]:
         root = first_key(SetUp(game, rounds[0].face_up).deck)
         for round in rounds[:-1]:
             view = round.view(round.to_move)
