@@ -38,9 +38,9 @@ lint-web:
 
 # BASELINE is the path of the C++ baseline, if you have it. AVX2=1 leaves AVX-512 unused.
 bench: install
-	$(BIN)/python benchmarks/exact.py $(if $(BASELINE),--baseline $(BASELINE)) $(if $(AVX2),--avx2)
+	$(BIN)/python -m benchmarks.exact $(if $(BASELINE),--baseline $(BASELINE)) $(if $(AVX2),--avx2)
 	$(BIN)/python -m benchmarks.resolving
-	$(BIN)/python benchmarks/sampled.py
+	$(BIN)/python -m benchmarks.sampled
 	$(BIN)/python benchmarks/advice.py speed
 	$(BIN)/python -m benchmarks.service
 	$(BIN)/python -m benchmarks.first_start

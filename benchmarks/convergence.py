@@ -12,6 +12,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import FormatStrFormatter, LogLocator, NullFormatter
 
+from benchmarks.manual import report
 from loveletter.engines.exact.solving import solve_to_target
 from loveletter.rules import Card, Game
 
@@ -40,7 +41,13 @@ def descend(face_up: str, targets: tuple[float, ...]) -> list[Point]:
             print(f"{face_up}: {points[-1]}, {table.nodes:,} nodes, peak so far {gigabytes:.1f} GB")
     errors, *costs = np.log(points).T
     time_power, size_power = (-np.polyfit(errors[-3:], cost[-3:], 1)[0] for cost in costs)
-    print(f"Half the error takes {2**time_power:.1f} × the time and {2**size_power:.1f} × the size")
+    cells = {
+        "Reached": f"{points[-1].pp:.3f} pp",
+        "Time on one core": f"{points[-1].seconds:.0f} s",
+        "Table": f"{points[-1].megabytes:.2f} MB",
+        "Half the error takes": f"{2**time_power:.1f} × the time, {2**size_power:.1f} × the size",
+    }
+    report("solution", "convergence", face_up.replace(",", ", "), cells)
     return points
 
 

@@ -23,6 +23,7 @@ from unittest import mock
 import numpy as np
 import pyspiel
 
+from benchmarks.manual import against_target
 from loveletter.engines.exact.core.cfr import Sweeper
 from loveletter.engines.exact.core.response import bracket_of
 from loveletter.engines.exact.core.training import Played, Trainer, alternating, at_rest, untrained
@@ -46,7 +47,7 @@ MANY_SET_UPS = Game(deck=(4, 2, 1, 2, 1, 1, 1, 1), face_up=3)
 
 
 def row(work: str, found: str, target: str) -> None:
-    print(f"{work:40}{found}  (target: {target})", flush=True)
+    against_target("exact", work, found, target)
 
 
 def cpu_seconds(work: Callable[[], object]) -> float:
@@ -99,10 +100,11 @@ def against_baseline(path: Path) -> None:
     sizes = (
         f"{1e3 * ours:.0f} ms on {nodes:,} nodes, {1e3 * theirs:.0f} ms on {third['nodes']:,.0f}"
     )
-    row("One CFR iteration", f"{ours / theirs:.2f} × the baseline's time: {sizes}", "0.8")
+    row("One CFR iteration, against C++", f"{ours / theirs:.2f} ×: {sizes}", "0.8")
 
     ours, theirs = cpu_seconds(lambda: bracket_of(*played, is_table=True)), third["certify_s"]
-    row("Both best responses", f"{ours / theirs:.2f} ×: {ours:.1f} s, {theirs:.1f} s", "0.9")
+    times = f"{ours:.1f} s, {theirs:.1f} s"
+    row("Both best responses, against C++", f"{ours / theirs:.2f} ×: {times}", "0.9")
 
 
 def whole_solve_against_baseline(path: Path) -> None:
@@ -113,7 +115,7 @@ def whole_solve_against_baseline(path: Path) -> None:
     times = (
         f"{reached[0]:.3f} pp in {ours:.0f} s, {last['exploitability_pp']:.3f} in {theirs:.0f} s"
     )
-    row("Reaching 0.3 pp, certified", f"{ours / theirs:.2f} ×: {times}", "0.8")
+    row("Reaching 0.3 pp, against C++", f"{ours / theirs:.2f} ×: {times}", "0.8")
 
 
 class Run(NamedTuple):
@@ -145,10 +147,10 @@ def against_release() -> None:
         archive = subprocess.check_output(["git", "archive", RELEASE, "solver"], cwd=ROOT)
         subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
         old, new = hard_solve_with(Path(folder)), hard_solve_with(ROOT)
-    print(f"{HARD}: {new.reached_pp:.3f} pp, and the release {old.reached_pp:.3f} pp")
-    times = f"{new.cpu_seconds:.0f} s, {old.cpu_seconds:.0f} s"
-    row("  Time", f"{new.cpu_seconds / old.cpu_seconds:.2f} ×: {times}", "0.7")
-    row("  Peak memory", f"{new.peak_memory / old.peak_memory:.2f} ×", "1")
+    times = ", ".join(f"{run.reached_pp:.3f} pp in {run.cpu_seconds:.0f} s" for run in (new, old))
+    ratio = new.cpu_seconds / old.cpu_seconds
+    row("The hard set-up, against the release", f"{ratio:.2f} ×: {times}", "0.7")
+    row("Its peak memory", f"{new.peak_memory / old.peak_memory:.2f} ×", "1")
 
 
 def race(name: str, ours: float, step, error_pp, limit: float, target: str) -> None:

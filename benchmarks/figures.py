@@ -1,21 +1,17 @@
 """Regenerates the figures of three pages of the manual, from the tables in use.
 
-    python -m benchmarks.figures [--only solution|strategy|coach]
-
-A figure is whatever stands between a page's `<!-- figure: NAME -->` and `<!-- end -->`.
+python -m benchmarks.figures [--only solution|strategy|coach]
 """
 
 import argparse
 import math
-import re
 import statistics
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import chain
-from pathlib import Path
 
 from benchmarks.coach import Mean, arena_loss_pp, planted_blunders, review_of_bot
+from benchmarks.manual import table, write_figures
 from benchmarks.strategy import Rate, aiming_at_the_leader, habits_of
-from loveletter._files import write_atomically
 from loveletter.bots import built_in
 from loveletter.cli.show import book as pages
 from loveletter.cli.show.certificates import bounds, error_text, set_up_name
@@ -26,7 +22,6 @@ from loveletter.engines.catalogue import ExactEntry
 from loveletter.engines.solutions import default_solutions
 from loveletter.rules import EDITIONS, Edition, Game
 
-DOCS = Path(__file__).parent.parent / "docs"
 TWO, THREE, FOUR = (Game(players=players) for players in (2, 3, 4))
 
 _HEADLINE = (
@@ -63,8 +58,8 @@ def solution_figures() -> dict[str, str]:
         for each in set_ups
     )
     return {
-        "headline": _table(_HEADLINE, map(_headline, entries)),
-        "set_ups": _table(("Face up", "Chance", "Lower", "Upper", "Exploitability, pp"), rows),
+        "headline": table(_HEADLINE, map(_headline, entries)),
+        "set_ups": table(("Face up", "Chance", "Lower", "Upper", "Exploitability, pp"), rows),
     }
 
 
@@ -93,11 +88,11 @@ def strategy_figures() -> dict[str, str]:
         for ends in [(book.seats[0], book.seats[-1])]
     ]
     return {
-        "seats": _table(("Edition", "Players", "Even share", "Starter", "Last seat"), seats),
+        "seats": table(("Edition", "Players", "Even share", "Starter", "Last seat"), seats),
         **{f"cards_{name}": _cards_table(shelf) for name, shelf in books.items()},
-        "openings": _table(*pages.openings_chapter(two)[1:]),
-        "tells": _table(*pages.tells_chapter(measure_tells(TWO, 4000))[1:]),
-        "match": _table(*pages.odds_chapter(two, two.match_odds)[1:]),
+        "openings": table(*pages.openings_chapter(two)[1:]),
+        "tells": table(*pages.tells_chapter(measure_tells(TWO, 4000))[1:]),
+        "match": table(*pages.odds_chapter(two, two.match_odds)[1:]),
         **_habit_figures(),
     }
 
@@ -115,7 +110,7 @@ def _cards_table(books: Sequence[Book]) -> str:
             often = statistics.fmean(played, [opening.chance for opening in pairs])
             cells.append(f"{pages.share_text(book.cards[card])} ({often:.0%})")
         rows.append((card, *cells))
-    return _table(("Card", *(f"{book.game.players} players" for book in books)), rows)
+    return table(("Card", *(f"{book.game.players} players" for book in books)), rows)
 
 
 def _habit_figures() -> dict[str, str]:
@@ -139,9 +134,9 @@ def _habit_figures() -> dict[str, str]:
     showdowns = ("Showdowns", "Players in them", "Winning value", "Tokens from cards")
     keeps = ("Keeps the higher card: earlier", "On the last turn")
     return {
-        "aims": _table(("Edition", "Players", *_AIMS.values()), aims),
-        "leader": _table(("Edition", "Players", "At no score", "One token short"), leaders),
-        "endgame": _table(("Edition", "Players", *showdowns, *keeps), ends),
+        "aims": table(("Edition", "Players", *_AIMS.values()), aims),
+        "leader": table(("Edition", "Players", "At no score", "One token short"), leaders),
+        "endgame": table(("Edition", "Players", *showdowns, *keeps), ends),
     }
 
 
@@ -161,14 +156,14 @@ def _rate(found: Rate, *, against_chance: bool = False) -> str:
 def coach_figures() -> dict[str, str]:
     rows = []
     for game, reviewed, played in ((TWO, 2000, 10_000), (THREE, 100, 30_000)):
-        table = default_solutions().for_game(game)
+        solution = default_solutions().for_game(game)
         for name, bot in (
-            ("table", table),
+            ("table", solution),
             ("counting", built_in.counting),
             ("uniform", built_in.uniform),
         ):
             found = review_of_bot(game, bot, reviewed)
-            measured = "0" if bot is table else _mean(arena_loss_pp(game, bot, played))
+            measured = "0" if bot is solution else _mean(arena_loss_pp(game, bot, played))
             errors = f"{found.errors:,} of {found.decisions:,}"
             losses = _mean(found.decision_loss_pp), _mean(found.round_loss_pp), measured
             rows.append((str(game.players), f"`{name}`", errors, *losses))
@@ -184,23 +179,13 @@ def coach_figures() -> dict[str, str]:
         for kind, grades in planted_blunders(2000).items()
     ]
     return {
-        "bots": _table(("Players", "Bot", "Errors", *losses), rows),
-        "planted": _table(("Planted move", "Times", "An error", "Unclear", "No error"), planted),
+        "bots": table(("Players", "Bot", "Errors", *losses), rows),
+        "planted": table(("Planted move", "Times", "An error", "Unclear", "No error"), planted),
     }
-
-
-def filled(page: str, figures: dict[str, str]) -> str:
-    pattern = re.compile(r"(<!-- figure: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
-    return pattern.sub(lambda found: f"{found[1]}{figures[found[2]]}\n{found[3]}", page)
 
 
 def _mean(mean: Mean) -> str:
     return f"{mean.value:z.2f} ± {mean.standard_error:.2f}"
-
-
-def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = (headings, ["---"] * len(headings), *rows)
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 
 def main() -> None:
@@ -209,9 +194,8 @@ def main() -> None:
     parser.add_argument("--only", choices=makers, help="regenerate just this page")
     only = parser.parse_args().only
     for name in [only] if only else makers:
-        figures, path = makers[name](), DOCS / f"{name}.md"
-        write_atomically(path, filled(path.read_text("utf-8"), figures).encode())
-        print(f"Wrote {path}")
+        write_figures(name, makers[name]())
+        print(f"Wrote docs/{name}.md")
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from benchmarks.manual import against_target
 from benchmarks.servers import running
 
 ROOT = Path(__file__).parents[1]
@@ -48,7 +49,8 @@ def main() -> None:
         subprocess.run(["tar", "-x", "-C", release], input=archive, check=True)
         theirs = first_start(commit, Path(release))
     clock, processor = (a / b for a, b in zip(first_start("This code", ROOT), theirs, strict=True))
-    print(f"{'Ratio':16}{clock:6.2f} ×, and {processor:.2f} × (the budget is 1 ×)")
+    found = f"{clock:.2f} × on the clock, {processor:.2f} × the processor's time"
+    against_target("service", "The first start, against the release", found, "1 ×")
 
 
 if __name__ == "__main__":

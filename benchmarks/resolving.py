@@ -16,6 +16,7 @@ from collections import defaultdict
 import numpy as np
 
 from benchmarks.exact import iteration_seconds, row, trained
+from benchmarks.manual import report
 from loveletter import Solutions
 from loveletter.bots import built_in
 from loveletter.engines.exact.core import resolving
@@ -39,6 +40,10 @@ GAME, SOLUTIONS = Game(), Solutions(BUNDLED)
 def with_error(figures: list[float], unit: str) -> str:
     error = statistics.stdev(figures) / math.sqrt(len(figures))
     return f"{statistics.fmean(figures):.2f} ± {error:.2f}{unit}"
+
+
+def compare(measure: str, table: str, searched: str) -> None:
+    report("solution", "search", measure, {"The table": table, "With search": searched})
 
 
 def between_card_counters(chosen: list[SetUp], rounds: int, rng: random.Random) -> None:
@@ -65,8 +70,9 @@ def between_card_counters(chosen: list[SetUp], rounds: int, rng: random.Random) 
     resolving.resolve = resolve
 
     before, after = (with_error(found, "%") for found in shares.values())
-    row("The mix trails by over 2 pp", f"{after} of {decisions}; the table's {before}", "2%")
-    print(f"{sum(failed)} of {len(failed)} re-solves missed the tolerance, and were not used")
+    compare("Decisions of `counting` bots where the mix trails a move by over 2 pp", before, after)
+    missed = f"{sum(failed)} of {len(failed)}, in {decisions:,} decisions"
+    compare("Re-solves that missed their tolerance, and were not used", "", missed)
     for unseen, times in sorted(seconds.items()):
         print(f"  {unseen} unseen: median {np.median(times):.3f} s, slowest {max(times):.3f} s")
     iterations = np.median(seconds[9]) / iteration_seconds(trained())
@@ -136,10 +142,8 @@ def whole_game(chosen: list[SetUp], rounds: int, rng: random.Random) -> None:
         falls.append(-statistics.fmean(duel.rise_pp(d, n % 2, rng) for n, d in enumerate(deals)))
         certificates.append(duel.certificate_pp)
     left = [certificate - fall for certificate, fall in zip(certificates, falls, strict=True)]
-    print(
-        f"Sampled: these tables concede {with_error(certificates, ' pp')}. Search takes back "
-        f"{with_error(falls, ' pp')}, and leaves {with_error(left, ' pp')}"
-    )
+    errors = with_error(certificates, " pp"), with_error(left, " pp")
+    compare("Exploitability, an estimate from below", *errors)
 
 
 def main() -> None:

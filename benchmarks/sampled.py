@@ -15,6 +15,7 @@ from unittest import mock
 
 import pyspiel
 
+from benchmarks.manual import against_target, label, report
 from loveletter.bots.built_in import counting
 from loveletter.bots.protocols import Policy, ask
 from loveletter.engines.sampled.core.learning import practise, rounds_per_step
@@ -33,18 +34,13 @@ _STEPS_FOR_TWO = 20_000
 
 
 def row(game: Game, found: str) -> None:
-    face_up = ", none face up" if game.players == 2 and not game.face_up else ""
-    print(f"  {f'{game.edition.name}, {game.players} players{face_up}':34}{found}", flush=True)
+    print(f"  {label(game):34}{found}", flush=True)
 
 
 def one_among(game: Game, one: Policy, rest: Policy, count: int, **options: Any) -> str:
     seats = [one, *[rest] * (game.players - 1)]
     score = arena.play(game, seats, count, seed=0, **options).scores[0]
-    return (
-        f"{100 * score.win:.2f}% ± {100 * score.standard_error:.2f} "
-        f"({score.win * game.players:.3f} × even), "
-        f"return {score.return_pp:+.2f} ± {score.return_error_pp:.2f} pp"
-    )
+    return f"{score.win:.2%} ± {100 * score.standard_error:.2f}"
 
 
 def bound_text(bound: LowerBound) -> str:
@@ -68,14 +64,15 @@ def openspiel_moves_per_second(game: Game, seconds: float) -> float:
 
 
 def training(effort: float) -> None:
-    print("Training, in states a CPU second; neither side counts chance (target: 100 ×)")
+    """In states a CPU second. Neither side counts chance."""
     for game in (NONE_FACE_UP, Game("classic", 4), Game("2019", 6)):
         learner = practise(SampledSolution.load(game).table.learner(), game, 1, [0])
         started = time.process_time()
         moves = practise(learner, game, int(200 * effort) + 1, [0]).moves - learner.moves
         ours = moves / (time.process_time() - started)
         theirs = openspiel_moves_per_second(game, 2 * effort)
-        row(game, f"{ours:,.0f} against OpenSpiel's MCCFR {theirs:,.0f}: {ours / theirs:.0f} ×")
+        found = f"{ours / theirs:.0f} ×: {ours:,.0f} against {theirs:,.0f}"
+        against_target("sampled", label(game), found, "100 ×")
 
 
 def calibration(effort: float, folder: Path | None) -> None:
@@ -122,14 +119,15 @@ class Reviewed:
 
 
 def search(effort: float) -> None:
-    print("One ismcts with 1,000 simulations among tables (target: below an even share)")
+    """One `ismcts` with 1,000 simulations among tables."""
     for game in (NONE_FACE_UP, Game("classic", 3)):
         solution, rounds = SampledSolution.load(game), math.ceil(120 * effort)
         bot = Reviewed(ismcts(1000, seed=0), solution)
-        row(game, one_among(game, bot, solution, rounds, progress=bot.end_deal))
+        won = one_among(game, bot, solution, rounds, progress=bot.end_deal)
         gain, error = bot.mean_and_error()
-        share = 1 / game.players + gain
-        row(game, f"{100 * share:.2f}% ± {100 * error:.2f} by the worth of its moves")
+        valued = f"{1 / game.players + gain:.1%} ± {100 * error:.1f}"
+        cells = {"Won": won, "By the value of its moves": valued}
+        report("sampled-engine", "ismcts", label(game), cells)
 
 
 def main() -> None:

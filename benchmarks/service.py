@@ -21,6 +21,7 @@ from google.protobuf import descriptor_pool
 from google.protobuf.json_format import MessageToJson
 from google.protobuf.message_factory import GetMessageClass
 
+from benchmarks.manual import against_target
 from benchmarks.servers import Server, running
 from loveletter import policy
 from loveletter.bots import built_in
@@ -93,7 +94,7 @@ def advice_loads(views: list[View]) -> dict[str, Load]:
 
 
 def row(measure: str, found: str, budget: str) -> None:
-    print(f"{measure:48}{found:46}{budget}", flush=True)
+    against_target("service", measure, found, budget)
 
 
 def measure_first_queries(server: Server, client: Client, deals: list[Round]) -> None:
@@ -180,7 +181,7 @@ def measure_choices(server: Server, calls: int) -> None:
             )
             found.append(f"{bot.lower()} {ours / usual:.2f}")
         name = f"ChooseMove, {game.edition.name} for {game.players}"
-        row(name, f"{', '.join(found)}  ", f"at most 1.5 × advice ({1000 * usual:.2f} ms)")
+        row(name, ", ".join(found), f"at most 1.5 × advice ({1000 * usual:.2f} ms)")
 
 
 def longest_review() -> solver_pb2.ReviewGameRequest:
@@ -241,7 +242,11 @@ def measure_crowd(server: Server, name: str, slow: Load, calls: int) -> None:
     ours, usual = statistics.median(busy), statistics.median(quiet)
     found = f"{ours / usual:.2f} × ({1000 * ours:.2f} ms, worst {1000 * max(busy):.0f})"
     row(f"Quick median beside {CROWD} {name}", found, "at most 5 × when quiet")
-    row("  a refusal", f"median {1000 * statistics.median(refusals):.0f} ms", "at once")
+    row(
+        f"A refusal among {CROWD} {name}",
+        f"median {1000 * statistics.median(refusals):.0f} ms",
+        "at once",
+    )
 
 
 def post(server: Server, load: Load) -> http.client.HTTPConnection:

@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from benchmarks.manual import label, report
 from loveletter.bots import built_in
 from loveletter.bots.protocols import Policy
 from loveletter.engines.sampled import files
@@ -31,7 +32,6 @@ from loveletter.evaluation.searcher import (
     LowerBound,
     Subject,
     regret,
-    responders_gain,
     searchers_gain,
     subject_of,
 )
@@ -95,23 +95,21 @@ def tables_in(folder: Path, only: str) -> Iterator[SampledTable]:
     yield from (files.read(folder / name) for name in names)
 
 
-def share(game: Game, one: Policy, rest: Policy, rounds: float) -> str:
+def share(game: Game, one: Policy, rest: Policy, rounds: float) -> tuple[float, float]:
     seats = [one, *[rest] * (game.players - 1)]
     score = arena.play(game, seats, math.ceil(rounds), seed=0).scores[0]
-    return f"{score.win * game.players:.3f} ± {score.standard_error * game.players:.3f}"
+    return score.win * game.players, score.standard_error * game.players
 
 
 def in_pp(found: LowerBound) -> str:
-    return f"{found.gain_pp:.1f} ± {found.standard_error_pp:.1f} pp in {found.rounds:,} rounds"
+    return f"{found.gain_pp:.1f} ± {found.standard_error_pp:.1f}"
 
 
 def among(*bots: Bot) -> Callable[[SampledTable, float], str]:
     def measure(table: SampledTable, effort: float) -> str:
         one, rounds = SampledSolution(table), 100_000 * effort
         shares = (share(table.game, one, CompiledPolicy(bot), rounds) for bot in bots)
-        return ", ".join(
-            f"{it} × even among {bot.name.lower()}" for bot, it in zip(bots, shares, strict=True)
-        )
+        return "{:.3f} ± {:.3f}".format(*min(shares))
 
     return measure
 
@@ -125,10 +123,10 @@ def gain_of(rival: Callable[..., LowerBound]) -> Callable[[SampledTable, float],
 MEASURES: dict[str, Callable[[SampledTable, float], str]] = {
     "strength": among(Bot.COUNTING),
     "held-out": among(Bot.NOVICE, Bot.ATTACKER),
-    "regret": gain_of(regret),
     "searcher": gain_of(searchers_gain),
-    "responder": gain_of(responders_gain),
+    "regret": gain_of(regret),
 }
+"""Each is a column of the manual's table."""
 
 
 _CALIBRATED = Game(), Game(ties="all"), Game("batman"), Game("kanai")
@@ -141,8 +139,9 @@ def calibrate(effort: float) -> None:
         exact = exploitability(name, game, face_up=face_up, leaks=0).exploitability_pp
         subject = subject_of(game, built_in.BY_NAME[name], face_up=face_up)
         found = searchers_gain(subject, effort=effort, seed=0)
-        title = f"{name} in {game.edition.name}, ties to {game.ties}"
-        print(f"{title}: finds {in_pp(found)}, of an exact {exact:.2f}", flush=True)
+        share = f"{found.gain_pp / exact:.0%} ± {100 * found.standard_error_pp / exact:.0f}"
+        cells = {"Exact, pp": f"{exact:.2f}", "Found, pp": in_pp(found), "Share": share}
+        report("sampled-tables", "calibration", f"`{name}` in {label(game)}", cells)
 
 
 def imitation(effort: float, only: str) -> None:
@@ -150,14 +149,18 @@ def imitation(effort: float, only: str) -> None:
     for game, name in itertools.product(
         (Game("2019", 2), Game("classic", 4)), ("counting", "table")
     ):
-        if only in (title := f"{name}, {game.edition.name} for {game.players}"):
+        if only in (title := f"`{name}` in {label(game)}"):
             bot = built_in.BY_NAME.get(name) or SampledSolution.load(game)
             own = subject_of(game, bot)
             wrapped = subject_of(game, SimpleNamespace(choose=bot.choose), seed=0)
-            print(f"{title}: move by move, {move_by_move(own, wrapped, effort)}", flush=True)
-            for label, subject in (("built in", own), ("wrapped", wrapped)):
-                found = searchers_gain(subject, effort=effort, seed=0)
-                print(f"  {label}: {in_pp(found)}, likeness {found.likeness or 1:.2f}", flush=True)
+            found = [searchers_gain(each, effort=effort, seed=0) for each in (own, wrapped)]
+            cells = {
+                "Built in, pp": in_pp(found[0]),
+                "Wrapped, pp": in_pp(found[1]),
+                "Likeness": f"{found[1].likeness:.0%}",
+                "Move by move": move_by_move(own, wrapped, effort),
+            }
+            report("bots", "imitation", title, cells)
 
 
 def move_by_move(own: Subject, wrapped: Subject, effort: float) -> str:
@@ -203,8 +206,8 @@ def main() -> None:
             imitation(arguments.effort, arguments.only)
         else:
             for table in tables_in(arguments.tables or BUNDLED, arguments.only):
-                game, found = table.game, MEASURES[part](table, arguments.effort)
-                print(f"{part}, {game.edition.name} for {game.players}: {found}", flush=True)
+                found = {part.capitalize(): MEASURES[part](table, arguments.effort)}
+                report("sampled-tables", "tables", label(table.game), found)
 
 
 if __name__ == "__main__":

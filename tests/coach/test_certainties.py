@@ -6,7 +6,6 @@ import random
 import pytest
 
 from benchmarks.coach import arena_loss_pp, planted_blunders, review_of_bot
-from benchmarks.figures import filled
 from loveletter.bots import built_in
 from loveletter.coach.advice.verdicts import judge
 from loveletter.coach.book.openings import measure_tells
@@ -76,8 +75,3 @@ def test_both_famous_tells_beat_counting():
     tells = measure_tells(CLASSIC, 500, face_up=SET_UP)
     for words in ("Countess: keeps a Prince, King or Princess", "King: hands over the Princess"):
         assert tells[words].holds > tells[words].by_counting + 3 * tells[words].standard_error
-
-
-def test_regenerating_a_page_replaces_its_figures_and_keeps_its_prose():
-    page = "a\n<!-- figure: x -->\n{}\n<!-- end -->\nb\n"
-    assert filled(page.format("old"), {"x": "new"}) == page.format("new")
