@@ -1,9 +1,10 @@
 """The library's public names and the commands' options as data, and what would break a caller."""
 
 import dataclasses
-import enum
+import functools
 import importlib
 import inspect
+import typing
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,35 +16,67 @@ from loveletter.records import RecordError
 from loveletter.rules import Game, RoundLog, RuleError
 from loveletter_server.client import ServiceError
 
-PUBLIC = {
-    "loveletter": """Advice AdvisedMove Card Exploitability Game Grade LoveLetterError Match Move
-        Play Position PositionPolicy Return Review Round Solutions Verdict View ViewPolicy advise
-        exploitability judge read_record review write_record""",
-    "loveletter.rules": """Card Discards Draws Game Gets Holds IncompleteError IsOut Match Move Play
-        Plays Return Returns Round RoundLog RuleError Shows Turn View Wins next_events
-        sample_rounds""",
-    "loveletter.records": """Decision Draft Record RecordError RecordNote event_text parse_cards
-        parse_event parse_move read_record write_record""",
-    "loveletter.openspiel": "LoveLetterGame LoveLetterState load",
-    "loveletter.openspiel.bots": "from_openspiel ismcts to_openspiel_bot to_openspiel_policy",
-    "loveletter_server.client": "Client ServiceError",
+# Only what the manual shows: by module, each name with its members. `Play()` is made by callers,
+# so its arguments are pinned too. `Review.mistakes` is the type that callers meet there, which they
+# never import.
+SHOWN = {
+    "loveletter": {
+        "Advice": """recommended moves beliefs counting_odds rivals searched certified cut_short
+            off_path coarse engine table_digest notes""",
+        "AdvisedMove": "move text probability win match_win loss_pp standard_error_pp",
+        "Exploitability": """exploitability_pp exact lower upper set_ups leaks standard_error_pp
+            found_by""",
+        "Game()": "edition players deck face_up ties goal cards",
+        "Match": "rounds tokens start deal after play_off",
+        "Play()": "card target guess number second look text",
+        "Position": """unseen mine theirs rival_protected started deck_size lead legal_moves odds
+            ME RIVAL""",
+        "PositionPolicy": "choose_at",
+        "Return()": "cards text",
+        "Answer()": "discards text",
+        "Review": "mistakes",
+        "Review.mistakes": "line verdict",
+        "Round": """shuffled stacked undealt deal apply view to_move is_over winners awards
+            win_shares returns names""",
+        "Solutions()": "for_game",
+        "Verdict": "grade explanation",
+        "Verdict.explanation": "text",
+        "View": """game names seat starter face_up tokens dealt turns drawn hand to_move legal_moves
+            choice is_returning out protected discards deck_size marked bets unseen possible_cards
+            showdown winners awards after events""",
+        "ViewPolicy": "choose",
+        "Card Grade LoveLetterError Move": "",
+        "advise exploitability judge read_record review write_record": "",
+    },
+    "loveletter.rules": {
+        "Card Game Match Move Play Return Answer Round View": "",
+        "Holds() Draws() Plays() Shows() Gets() Discards()": "",
+        "Keeps() IsOut() Returns() Wins() Snapshot()": "",
+        "RoundLog()": "then view ended",
+        "RuleError": "index",
+        "Turn": "facts",
+        "IncompleteError next_events sample_rounds": "",
+    },
+    "loveletter.rules.facts": {"Among Saw Swapped Out": ""},
+    "loveletter.records": {
+        "Draft()": "then record",
+        "Record": "view rounds notes decisions",
+        "Record.decisions": "line player view move",
+        "RecordError": "line cause",
+        "event_text parse_cards parse_event parse_move read_record write_record": "",
+    },
+    "loveletter.openspiel": {
+        "load": "",
+        "LoveLetterGame": "rules moves action_of state_of",
+        "LoveLetterState": "round resample_from_infostate",
+    },
+    "loveletter.openspiel.bots": {"from_openspiel ismcts to_openspiel_bot to_openspiel_policy": ""},
+    "loveletter_server.client": {
+        "Client()": """recommend_move recommend_moves choose describe_round review_game
+            compute_exploitability list_solutions get_solution""",
+        "ServiceError": "code message field line",
+    },
 }
-# Callers meet these inside results and never import them, so they may move to other modules.
-RESULTS = {
-    "loveletter.coach.explanations": "Explanation",
-    "loveletter.coach.habits": "Leak Lean Predictability",
-    "loveletter.coach.review": "PlayerReview ReviewedDecision ReviewedRound Split",
-    "loveletter.evaluation.exploitability": "Progress SetUpResult",
-    "loveletter.evaluation.leaks": "Leak",
-}
-_MOVED = {
-    "loveletter.coach.explanations": "loveletter.coach.advice.explanations",
-    "loveletter.coach.habits": "loveletter.coach.review.habits",
-    "loveletter.coach.review": "loveletter.coach.review.reviewing",
-}
-# Callers make these themselves, so their constructors are pinned too.
-_MADE = """Client Discards Draft Draws Game Gets Holds IsOut Play Plays Position Return Returns
-    RoundLog Shows Solutions Wins""".split()  # noqa: SIM905
 _UNSTATED_DEFAULTS = {"cache_bytes"}
 _POSITIONAL = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
 
@@ -51,44 +84,31 @@ _POSITIONAL = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
 def library() -> dict[str, Any]:
     found: dict[str, Any] = {}
     seen: dict[int, str] = {}
-    for module, names in (PUBLIC | RESULTS).items():
-        home = importlib.import_module(_MOVED.get(module, module))
-        for name in names.split():
-            thing, path = getattr(home, name), f"{module}.{name}"
-            first = seen.setdefault(id(thing), path)
-            found[path] = describe(thing) if first == path else {"is": first}
-    for each in _instances():
-        inherited = {name for base in type(each).__mro__ if not _ours(base) for name in vars(base)}
-        own = {name: {} for name in dir(each) if name[0] != "_" and name not in inherited}
-        found[f"a {type(each).__name__}"] = {"members": own}
+    for module, shown in SHOWN.items():
+        for names, members in shown.items():
+            for name in names.split():
+                thing, path = _find(module, name.removesuffix("()")), f"{module}.{name}"
+                first = seen.setdefault(id(thing), path)
+                described = describe(thing, members.split(), is_made=name.endswith("()"))
+                found[path] = described if first == path else {"is": first}
     return found
 
 
-def describe(thing: Any) -> dict[str, Any]:
-    if inspect.isroutine(thing):
-        return {"arguments": _arguments(thing)}
-    if not isinstance(thing, type):
-        return {}
-    own = [base for base in thing.__mro__ if base is thing or _ours(base)]
-    if dataclasses.is_dataclass(thing):
-        fields = [field.name for field in dataclasses.fields(thing)]
-    else:
-        fields = list(getattr(thing, "_fields", ()))
-    values = {name: each.value for name, each in getattr(thing, "__members__", {}).items()}
-    members = {name for base in own for name in vars(base)} - {*fields, *values}
-    described = {
-        "fields": [name for name in fields if not name.startswith("_")],
-        "values": [f"{name}={value}" for name, value in values.items()],
-        "members": {
-            name: describe(member) if callable(member := getattr(thing, name)) else {}
-            for name in sorted(members)
-            if not name.startswith("_")
-        },
-        "bases": [b.__name__ for b in own[1:]] if issubclass(thing, Exception) else [],
-    }
-    if thing.__name__ in _MADE and not issubclass(thing, enum.Enum):
+def describe(thing: Any, members: list[str], is_made: bool = False) -> dict[str, Any]:
+    """Those of `members` that it lacks are left out, for `breaks` to tell."""
+    described: dict[str, Any] = {}
+    if is_made or inspect.isfunction(thing):
         described["arguments"] = _arguments(thing)
-    return {key: value for key, value in described.items() if value or key == "arguments"}
+    if not isinstance(thing, type):
+        return described
+    fields = [f.name for f in dataclasses.fields(thing)] if dataclasses.is_dataclass(thing) else []
+    present = {*dir(_instances().get(thing, thing)), *fields}
+    parts = {
+        "members": {m: describe(getattr(thing, m, None), []) for m in members if m in present},
+        "values": [f"{name}={it.value}" for name, it in getattr(thing, "__members__", {}).items()],
+        "bases": [base.__name__ for base in thing.__mro__[1:] if _is_our_error(base)],
+    }
+    return described | {key: part for key, part in parts.items() if part}
 
 
 def commands() -> dict[str, Any]:
@@ -110,14 +130,11 @@ def breaks(old: dict[str, Any], new: dict[str, Any] | None, path: str) -> Iterat
         return
     if old.get("is") != new.get("is"):
         yield f"{path} is no longer {old.get('is', 'itself')}"
-    if (fields := old.get("fields", [])) != new.get("fields", [])[: len(fields)]:
-        yield f"the fields of {path} no longer start with {fields}"
     for key in ("values", "bases"):
         if (kept := old.get(key, [])) != [each for each in new.get(key, []) if each in kept]:
             yield f"the {key} of {path} no longer include {kept}, in that order"
     for name, member in old.get("members", {}).items():
-        as_field = {} if name in new.get("fields", ()) else None
-        yield from breaks(member, new.get("members", {}).get(name, as_field), f"{path}.{name}")
+        yield from breaks(member, new.get("members", {}).get(name), f"{path}.{name}")
     if "arguments" in old:
         if "arguments" in new:
             yield from _argument_breaks(old["arguments"], new["arguments"], path)
@@ -143,15 +160,28 @@ def _argument_breaks(old: list[list[str]], new: list[list[str]], path: str) -> I
             yield f"{path} now requires {name}"
 
 
-def _instances() -> list[object]:
+def _find(module: str, name: str) -> Any:
+    owner, _, member = name.partition(".")
+    thing = getattr(importlib.import_module(module), owner)
+    if not member:
+        return thing
+    if getter := getattr(thing, member, None):
+        getter = getattr(getter, "fget", None) or getattr(getter, "func", None)
+    hint = typing.get_type_hints(getter or thing)["return" if getter else member]
+    return next(iter(typing.get_args(hint)), hint)
+
+
+@functools.cache
+def _instances() -> dict[type, object]:
     """One of each class that has attributes which only its instances show."""
     game = load(Game())
     errors = [RecordError("cause"), RuleError("cause"), ServiceError(StatusCode.OK, "cause")]
-    return [game, game.new_initial_state(), RoundLog(Game("classic", 3)), *errors]
+    made = [game, game.new_initial_state(), RoundLog(Game("classic", 3)), *errors]
+    return {type(each): each for each in made}
 
 
-def _ours(base: type) -> bool:
-    return base.__module__.startswith("loveletter")
+def _is_our_error(base: type) -> bool:
+    return issubclass(base, Exception) and base.__module__.startswith("loveletter")
 
 
 def _arguments(function: Any) -> list[list[str]]:

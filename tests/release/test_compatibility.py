@@ -55,7 +55,8 @@ def result(*fields, **members):
         (call, lambda view, *, seed=None, seconds=1: 0, True),
         (call, lambda view, seed=None, *, seconds=2: 0, True),
         (call, lambda view, seed=None, *, seconds=1, rivals: 0, True),
-        (result("a", "b"), result("a", "b", "c", text=call), False),
+        (result("a", "b"), result("a", "b", ("c", int, 0), text=call), False),
+        (result("a", "b"), result("a", "b", "c"), True),
         (result("a", "b"), result("b", "a"), True),
         (result("a", "b"), result("a", "c", "b"), True),
         (result("a", text=call), result("a"), True),
@@ -65,4 +66,5 @@ def result(*fields, **members):
     ],
 )
 def test_additions_pass_and_other_changes_do_not(old, new, is_broken):
-    assert any(names.breaks(names.describe(old), names.describe(new), "it")) == is_broken
+    before, after = (names.describe(it, ["text"], is_made=True) for it in (old, new))
+    assert any(names.breaks(before, after, "it")) == is_broken

@@ -35,7 +35,6 @@ Every refusal is a `RuleError`. Its `index` is that of the offending event, wher
 
 from loveletter.rules.cards import Card
 from loveletter.rules.editions import CLASSIC, EDITIONS, SECOND, CardRow, Edition, Ties
-from loveletter.rules.effects import Effect
 from loveletter.rules.errors import IncompleteError, RuleError
 from loveletter.rules.events import (
     Discards,
@@ -73,7 +72,6 @@ __all__ = [
     "Discards",
     "Draws",
     "Edition",
-    "Effect",
     "Event",
     "Game",
     "Gets",

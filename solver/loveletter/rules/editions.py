@@ -89,10 +89,6 @@ class Edition:
         """Whether it is one of `EDITIONS`, so that its name says all about it."""
         return EDITIONS.get(self.name) == self
 
-    @property
-    def discards_break_ties(self) -> bool:
-        return self.ties is not Ties.ALL
-
     def __hash__(self) -> int:
         return hash(self.name)
 

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from loveletter.rules.cards import Card
 from loveletter.rules.game import Seat
-from loveletter.rules.moves import KEEP, Answer, Play, Return, brief_repr
+from loveletter.rules.moves import KEEP, Answer, Play, Return
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,9 +50,6 @@ class Plays:
     @property
     def move(self) -> Play:
         return Play(self.card, self.target, self.guess, self.number, self.second, self.look)
-
-    def __repr__(self) -> str:
-        return brief_repr(self, 5)
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,9 +97,6 @@ class IsOut:
     seat: Seat
     card: Card | None = None
     other: Card | None = None
-
-    def __repr__(self) -> str:
-        return brief_repr(self, 2)
 
 
 @dataclass(frozen=True, slots=True)

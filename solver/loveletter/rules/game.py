@@ -8,7 +8,6 @@ from typing import TypeAlias, TypeVar
 
 from loveletter.rules.cards import Card
 from loveletter.rules.editions import CLASSIC, Edition, Ties
-from loveletter.rules.effects import Effect, effect_of
 from loveletter.rules.errors import RuleError
 from loveletter.rules.steps import Action, Busts, Consolation, Earn, Trait
 from loveletter.rules.wording import listed
@@ -42,8 +41,6 @@ class Game:
     """The edition's cards, lowest first, including any that this deck lacks."""
     index: Mapping[Card, int] = field(compare=False)
     value: Mapping[Card, int] = field(compare=False)
-    effect: Mapping[Card, Effect] = field(compare=False)
-    """Only for the cards that do what one of `2019` does."""
     action: Mapping[Card, Action] = field(compare=False)
     trait: Mapping[Card, Trait | None] = field(compare=False)
 
@@ -72,15 +69,10 @@ class Game:
             cards=tuple(row.card for row in table),
             index=MappingProxyType({row.card: place for place, row in enumerate(table)}),
             value=MappingProxyType({row.card: row.value for row in table}),
-            effect=MappingProxyType({row.card: it for row in table if (it := effect_of(row))}),
             action=MappingProxyType({row.card: row.action for row in table}),
             trait=MappingProxyType({row.card: row.trait for row in table}),
         )
         self._check()
-
-    @property
-    def tokens_to_win(self) -> int:
-        return self.goal
 
     @property
     def all_cards(self) -> tuple[Card, ...]:

@@ -2,10 +2,10 @@
 
 import functools
 from collections.abc import Iterator, Sequence
-from dataclasses import MISSING, dataclass, fields
+from dataclasses import dataclass
 from enum import StrEnum
 from itertools import combinations, permutations
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from loveletter.rules.cards import Card
 from loveletter.rules.editions import EDITIONS
@@ -23,18 +23,6 @@ _OF_VALUE = {
     if guesser.action.aim and guesser.action.aim.names is Naming.NUMBER
     for row in reversed(edition.table)
 }
-
-
-def brief_repr(record: Any, always: int) -> str:
-    """A dataclass's repr with its first `always` fields, and any other that is not its default."""
-    shown = (
-        f"{field.name}={getattr(record, field.name)!r}"
-        for place, field in enumerate(fields(record))
-        if place < always
-        or field.default is MISSING
-        or getattr(record, field.name) != field.default
-    )
-    return f"{type(record).__name__}({', '.join(shown)})"
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,9 +67,6 @@ class Play:
         if self.look is not None:
             return f"{text} looking at {names[self.look]}"
         return text if self.named is None else f"{text} naming {self.named}"
-
-    def __repr__(self) -> str:
-        return brief_repr(self, 3)
 
 
 @dataclass(frozen=True, slots=True)
