@@ -1,6 +1,5 @@
 """Whatever the input, the reader gives a record that can be used, or a `RecordError`."""
 
-import contextlib
 import random
 from pathlib import Path
 
@@ -55,20 +54,34 @@ def damaged_records(draw):
     return "\n".join(lines[: draw(st.integers(0, len(lines) + 20))])
 
 
+def view_in(record, seat):
+    """A player has none only if the record lacks a card that they saw, or is another's snapshot."""
+    try:
+        return record.view(seat)
+    except RecordError as error:
+        refusal = error
+    if record.rounds[-1].snapshot and record.me not in (None, seat):
+        assert "seat alone" in refusal.cause
+    else:
+        assert refusal.cause.startswith("say what ")
+        assert refusal.line
+    return None
+
+
 def check(source):
     try:
         record = read_record(source)
     except RecordError as error:
         assert printable(error.cause) == error.cause.replace("\n", "")  # noqa: PT017
         return
-    assert all(
-        d.move in d.view.legal_moves for d in record.decisions if d.view and not record.notes
-    )
+    for decision in record.decisions:
+        if decision.view and decision.move not in decision.view.legal_moves:
+            # Only a guess or a look that was forgotten, and then the writer is told.
+            assert decision.line in [note.line for note in record.notes]
     log = record.rounds[-1]
     assert sum(log.tokens_after) >= sum(log.tokens) + len(log.winners)
     for seat in log.followed:
-        with contextlib.suppress(RecordError):
-            view = record.view(seat)
+        if view := view_in(record, seat):
             assert min(view.unseen) >= 0
             assert RoundLog.of(view).view(seat).hand == view.hand
             if view.legal_moves:

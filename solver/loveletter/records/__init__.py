@@ -17,10 +17,10 @@ Every refusal is a `RecordError`, with the `line` to blame where there is one.
 """
 
 from loveletter.records.cards import parse_cards
-from loveletter.records.errors import RecordError
+from loveletter.records.errors import RecordError, RecordNote
 from loveletter.records.lines import MAX_RECORD_BYTES
 from loveletter.records.reading import Draft, parse_event, parse_move, read_record
-from loveletter.records.record import Decision, Record, RecordNote
+from loveletter.records.record import Decision, Record
 from loveletter.records.writing import event_text, write_record
 
 __all__ = [

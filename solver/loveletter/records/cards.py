@@ -109,6 +109,7 @@ def card_values(edition: Edition) -> dict[str, int]:
     return {str(row.value): row.value for row in edition.table}
 
 
+@functools.cache
 def row_of(edition: Edition, card: Card) -> CardRow:
     return next(row for row in edition.table if row.card == card)
 
@@ -186,15 +187,6 @@ def _unaccented(word: str) -> str:
 _EVERY_NAME = [name for edition in EDITIONS.values() for name in names_in(edition)]
 
 
-def cards_in(words: Sequence[str], edition: Edition) -> tuple[Card, ...]:
-    """The cards of words that each stand for one."""
-    spellings = card_spellings(edition)
-    try:
-        return tuple([spellings[word] for word in words if word not in FILLERS])
-    except KeyError as unknown:
-        raise not_a_card([unknown.args[0]], edition) from None
-
-
 # --- Cards in a line, where a number may be a card, the value of its neighbour, or a count.
 
 _MOST_DOUBTS = 8
@@ -230,9 +222,9 @@ class CardList:
     ) -> None:
         self._edition, self._items = edition, list[_Item]()
         start = phrase.at
-        while True:
+        while phrase:
             before = phrase.at
-            is_apart = bool({*phrase.marks()} & {*",;"})
+            is_apart = phrase.is_parted()
             is_apart |= bool({*phrase.skip(_BETWEEN)} & {"and", "&", "+"})
             items = [] if self._items and ends() else _items(phrase, edition)
             if not items:
@@ -262,12 +254,11 @@ class CardList:
             raise RecordError(f"{self._text} could be {first} or {second}: write each card's name")
         return fitting[0]
 
-    def note(self, cards: tuple[Card, ...]) -> str | None:
+    def notes(self, cards: tuple[Card, ...]) -> list[str]:
         """What to tell the writer, if a number that looks like a value was taken for more."""
         names = [item for item in self._items if not item.is_number]
-        if len(self.readings) > 1 and len(cards) > len(names):
-            return f"{self._text} is read as {', '.join(cards)}"
-        return None
+        is_doubtful = len(self.readings) > 1 and len(cards) > len(names)
+        return [f"{self._text} is read as {', '.join(cards)}"] if is_doubtful else []
 
     @property
     def _labelled(self) -> tuple[Card, ...]:
@@ -335,16 +326,8 @@ def list_to_the_end(phrase: Phrase, edition: Edition) -> CardList:
     return cards
 
 
-def take_card(phrase: Phrase, edition: Edition) -> Card | None:
-    """The one card that comes next, with any article and value."""
-    taken = take_card_or_value(phrase, edition)
-    if isinstance(taken, int):
-        raise not_a_card([str(taken)], edition)
-    return taken
-
-
 def take_card_or_value(phrase: Phrase, edition: Edition) -> Card | int | None:
-    """As `take_card`, but a number that several cards have stays a number."""
+    """The next card, with any article and value. A number that several have stays a number."""
     start = phrase.at
     phrase.take(_BETWEEN)
     if not (item := _item(phrase, edition)):
@@ -377,7 +360,7 @@ def _items(phrase: Phrase, edition: Edition) -> Sequence[_Item]:
         return []
     if not (item := _item(phrase, edition)):
         return []
-    times = phrase.take_meaning(_TIMES)
+    times = _TIMES.get(phrase.take(_TIMES))
     return [item._replace(is_number=not item.card, is_apart=True)] * times if times else [item]
 
 
@@ -387,6 +370,8 @@ def _named(card: Card, edition: Edition) -> _Item:
 
 def _item(phrase: Phrase, edition: Edition) -> _Item | None:
     """The next card, and what brackets add to it: `Baron (3)`, `3 (Baron)`, `Knight (Baron)`."""
+    if "(" not in phrase.text and "[" not in phrase.text:
+        return _bare_item(phrase, edition)
     is_bracketed = _is_bracketed(phrase)
     if not (item := _bare_item(phrase, edition)):
         return None
@@ -408,16 +393,22 @@ def _item(phrase: Phrase, edition: Edition) -> _Item | None:
 
 
 def _bare_item(phrase: Phrase, edition: Edition) -> _Item | None:
-    spellings, is_apart = card_spellings(edition), bool({*phrase.marks()} & {*",;"})
-    if phrase.word() in FILLERS:
+    if phrase.word() not in _first_words(edition):
         return None
+    spellings, is_apart = card_spellings(edition), phrase.is_parted()
     if word := phrase.take(card_values(edition)):
         return _Item(spellings.get(word), int(word), True, is_apart)
     name = phrase.term(spellings)
-    if any({*phrase.marks(ahead)} & {*",;"} for ahead in range(1, name.count(" ") + 1)):
+    if " " in name and any(map(phrase.is_parted, range(1, name.count(" ") + 1))):
         name = phrase.word()  # `Kili, Fili` is two cards.
     card = spellings.get(phrase.take([name] if name in spellings else []))
-    return _named(card, edition)._replace(is_apart=is_apart) if card else None
+    return _Item(card, row_of(edition, card).value, False, is_apart) if card else None
+
+
+@functools.cache
+def _first_words(edition: Edition) -> frozenset[str]:
+    terms = *card_spellings(edition), *card_values(edition)
+    return frozenset(term.split()[0] for term in terms) - FILLERS
 
 
 def _may_be_the_same(first: _Item, second: _Item) -> bool:

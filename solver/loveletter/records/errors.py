@@ -1,4 +1,6 @@
-"""What is wrong with a record, and where."""
+"""What is wrong with a record or was assumed in reading it, and where."""
+
+from typing import NamedTuple
 
 from loveletter.errors import LoveLetterError
 
@@ -15,8 +17,26 @@ class RecordError(LoveLetterError):
         return self.cause if self.line is None else f"line {self.line}: {self.cause}"
 
 
-def at_line(line: int | None, error: LoveLetterError) -> RecordError:
-    """`error`, blamed on `line` unless it has one already."""
-    if isinstance(error, RecordError):
-        return RecordError(error.cause, error.line or line)
-    return RecordError(str(error), line)
+class RecordNote(NamedTuple):
+    """Something assumed or forgotten that the writer should hear of."""
+
+    line: int
+    text: str
+
+    def __str__(self) -> str:
+        return f"line {self.line}: {self.text}"
+
+
+class Blaming(NamedTuple):
+    """Turns each refusal inside it into a `RecordError` of `line`, unless that has a line."""
+
+    line: int | None
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        if isinstance(error, RecordError):
+            raise RecordError(error.cause, error.line or self.line) from None
+        if isinstance(error, LoveLetterError):
+            raise RecordError(str(error), self.line) from None

@@ -1,9 +1,13 @@
-"""The grammar of an event's line: its clauses, their verbs, and what each verb takes."""
+"""The grammar of an event's line, and the reader that turns such a line into clauses.
+
+`notation.py` has the key to the signs. What a clause means at its point of the round is for
+`meaning.py`, and which lines are events at all for `sections.py`.
+"""
 
 import functools
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 from loveletter._text import quoted
 from loveletter.records import vocabulary as terms
@@ -13,97 +17,131 @@ from loveletter.records.cards import (
     cards_that,
     not_a_card,
     row_of,
-    take_card,
     take_card_or_value,
 )
 from loveletter.records.errors import RecordError
-from loveletter.records.vocabulary import POSSESSIVES, SELF, THIRD_PERSON, Outcome, Verb
-from loveletter.records.words import ARROW, FILLERS, PRONOUNS, Cast, Phrase, hint, nearest
-from loveletter.rules import Card, Edition, Seat
-from loveletter.rules.steps import (
-    Action,
-    Aim,
-    Busts,
-    Compare,
-    Guess,
-    Look,
-    Naming,
-    PutOut,
-    Redraw,
-    Step,
-)
+from loveletter.records.notation import Notation
+from loveletter.records.vocabulary import Outcome, Verb
+from loveletter.records.words import FILLERS, PRONOUNS, Cast, Phrase, hint, nearest
+from loveletter.rules import Card, Edition, Seat, steps
 from loveletter.rules.wording import a, listed, who
 
-# --- Whom the names and pronouns of one line stand for.
+GRAMMAR = """
+# A line, and how its clauses are joined:  Turn 3: Ann draws King, plays it on Bo and gets Prince
 
-_SUBJECT_FORMS = {"him": "he", "her": "she", "them": "they"}
+line         = KNOWING? (!name opener)* (!name remark | first_clause)
+               (!end !(link+ end) next_clause)*
+first_clause = (subject:player | ^no_subject) "'s turn"?
+               (colon (is_chat | is_me !ANY_VERB) speaks)?
+               ( colon (!name OPENERS)* &new_clause speaks clause         # Bo: I play Handmaid
+               | joiner* (result | winners | predicate) )
+next_clause  = link* ( &new_clause clause
+                     | $other "who" subject:last_target predicate         # on Bo, who is out
+                     | remark
+                     | FORCING subject:target "to"? predicate )           # making Bo discard King
+             | (link+ | mark) &new_predicate has_subject guessed knockout
+             | (!CONJUNCTIONS link)* link link* &new_predicate has_subject predicate
+             | (link+ | mark) &new_predicate has_subject                  # on Bo, sees King
+               (!is_aimed predicate | predicate is_the_actors | ^whose_verb)
+             | link* ^out_of_place
+clause       = subject:player predicate
+winners      = &((!ANY_VERB name AND?)+ "both"? WINS) (!ANY_VERB fellow AND?)+ predicate for_each
+remark       = result | NOBODY_WINS PRIZES* <NOBODY_WINS> | IT_IS <TURNS_UP> card:one_card
+result       = <TURNS_OUT> outcome:outcome                                # which was wrong
+verdict      = (!AROUND_A_RESULT name)? AROUND_A_RESULT*                  # Bo's guess was wrong
+               <TURNS_OUT> outcome:RESULTS AROUND_A_RESULT* end
+link         = !new_clause !OUTCOMES BETWEEN_CLAUSES
+joiner       = !"→" JOINERS
+
+# What follows a name.
+
+predicate    = (!BEING auxiliary)* (auxiliary+ (passive | action) | active | action)
+auxiliary    = !(word card_word) AUXILIARIES &ANY_VERB                    # not: has princes(s)
+passive      = "shown" sight | "given" getting
+active       = CARD_VERBS <PLAYS> card:in_this_edition play               # barons Bo
+             | IS_OUT <IS_OUT> &receiver putting_out                      # eliminated Bo
+action       = PLAYS <PLAYS> card:played_card play
+             | DRAWS <DRAWS> ((UNSEEN_CARD | &ending) (cards:card_list)? | cards:cards)
+             | HOLDS <HOLDS> cards one_or_two
+             | WAS_DEALT <WAS_DEALT> card:one_card
+             | &GUESSES <PLAYS> card:the_guard play
+             | DISCARDS <DISCARDS> (!has_drawn the_hand | card:played_card play)
+             | KEEPS <KEEPS> (the_hand | card:one_card)
+             | RETURNS <RETURNS> cards:cards
+             | SEES sight
+             | GETS getting
+             | GIVES <GIVES> (other:receiver)? handing
+             | SHOWS (!receiver is_too_high <IS_OUT> cards one_or_two
+                     | <SHOWS> (other:receiver)? handing)
+             | IS_OUT <IS_OUT> going_out
+             | PUTS_OUT <IS_OUT> putting_out
+             | (LOSES <LOSES> | IS_PROTECTED <IS_PROTECTED>) ASIDES* with_card?
+             | EARNS (token | ^no_token)
+             | WINS TOKEN (&for <EARNS> for card:one_card | <WINS_TOKEN> ("with" card:one_card)?)
+             | WINS PRIZES* "match" <WINS_MATCH> with_card?
+             | ("wins, win, won" !PRIZES has_compared <WINS_COMPARISON> | WINS PRIZES* <WINS>)
+               (with_card | &ending | ^cannot_follow)
+             | (follows_i !mark <PLAYS> | <UNSAID>)                       # I baron Bo
+               ("→" (other:object plays)?)? (card:card | ^no_verb) play   # Ann → Bo: Baron
+sight        = <SEES> (other:(holder | owner))? card:one_card (AND? &(name "'s" !ANY_VERB) sight)?
+getting      = token | <GETS> (other:(owner | receiver))? handing
+handing      = card:one_card (!$other !ASIDES "to, from" other:target)?
+going_out    = ASIDES* (("with, holding" | !ending) cards one_or_two)?
+putting_out  = "out"? seat:target "out"?
+knockout     = $other OUT <IS_OUT> seat:last_target (&receiver putting_out | going_out)
+             | "out" <TURNS_OUT> hit                                      # naming King, out
+token        = TOKEN <EARNS> ((for | "with") card:one_card)?
+for          = !ASIDES "for, from"
+with_card    = "with, holding" card:one_card
+
+# What follows a card that is played, in any order:  on Bo, naming King: miss
+
+move         = <PLAYS> card:played_card play JOINERS* (end | ^out_of_place)
+play         = (!end (&JOINERS !new_clause joiner*)? plays detail)* (!end turned_up)?
+detail       = !$outcome !("on" name) !new_clause outcome:outcome
+             | !$other targets
+             | !$look may_look LOOKING (!name SOMEONE | look:(hands_owner | target))
+             | !guessed (may_name &(name NAMING) the_actor)? NAMING guess
+             | !guessed may_name !$outcome !new_clause "→"? named
+targets      = needs_two &TRADING_WITH second:aim other:actor             # swaps with Bo
+             | other:aim (may_have_two ALSO_ON? second:(hands_owner | !new_clause object))?
+aim          = PICKING &name target
+             | !"→" ON (hands_owner | target)
+             | "→"? (&(name (NAMING | mark)) | !new_clause) object
+guess        = (holder is_the_target)?                                    # that Bo has the King
+               (FORGOTTEN miss MISS? | named | outcome:outcome | ^nothing_named)
+               (may_name | ^names_no_card)
+named        = (card_or_value | names_numbers "a, an"? NUMBERS) "?"? is_named
+guessed      = $guess | $number
+outcome      = "is, was, it was, it 's, which was"? &OUTCOMES can_turn_out OUTCOMES
+turned_up    = turns_a_card_up (!CONJUNCTIONS JOINERS | mark)             # Priest on Bo: King
+               !new_clause !new_predicate !its_own_value card is_turned_up
+
+# Players and cards. A name that is also a card or an article is taken for that.
+
+target       = object | ^no_target
+object       = other_player | SELF actor
+receiver     = !FILLERS !card_name !("her" card_word) !new_clause other_player
+holder       = "that, if"? &(name BE? HOLDS) other_player BE? HOLDS       # that Bo has
+owner        = &(name "'s") other_player "'s" | POSSESSIVES pronoun       # Bo's, my
+hands_owner  = &((name "'s" | !name POSSESSIVES) (A_HAND | AND) | "her" A_HAND) owner HAND?
+played_card  = has_drawn_it ("it" | "her, him" !card_name !"other") the_card_drawn
+             | POSSESSIVES? "the other, other"? (card | ^no_card)
+cards        = POSSESSIVES? (card_list | ^no_card)
+one_card     = cards just_one
+the_hand     = !card_word HAND | &ending                                  # keeps his card
+
+# Where one clause gives way to the next.
+
+new_clause    = &name "i" card_name | name !comma ANY_VERB
+new_predicate = ANY_VERB | aimed_card
+aimed_card    = card_word (!"→" !ASIDES ON | !mark (name | SELF))         # and guard Bo
+ending        = LINKS* (end | new_clause | !card_name ANY_VERB)
+end_of_list   = &(new_clause | aimed_card)
+"""
 
 
-class Players:
-    """Takes players from a phrase, and remembers them for a later `he` or `she`."""
-
-    def __init__(self, phrase: Phrase, cast: Cast) -> None:
-        self._phrase, self._cast = phrase, cast
-        self._named: set[Seat] = set()
-        self.speaker: Seat | None = None
-        """In a chat, who wrote the line, and so who `I` is."""
-
-    def width(self, ahead: int = 0) -> int:
-        """How many words the player that comes next has: 0 if none does."""
-        rest = self._phrase.rest[ahead:]
-        seat, after = self._cast.leading(rest)
-        if seat is not None:
-            return len(rest) - len(after)
-        word = self._phrase.word(ahead)
-        return int(word in THIRD_PERSON or (word in PRONOUNS and self.speaker is not None))
-
-    def take(self, actor: Seat | None = None) -> Seat | None:
-        """The player that comes next. With an `actor`, it is one whom the actor does it to."""
-        phrase, width = self._phrase, self.width()
-        if not width:
-            return actor if actor is not None and phrase.take(SELF) else None
-        word, seat = phrase.word(), self._cast.leading(phrase.rest)[0]
-        phrase.at += width
-        if seat is None or (width == 1 and word in PRONOUNS):
-            return self._pronoun(word, actor)
-        self._named.add(seat)
-        return seat
-
-    def take_owner(self, actor: Seat) -> Seat | None:
-        """The player in `Bo's` or `my`."""
-        phrase = self._phrase
-        if (width := self.width()) and phrase.word(width) == "'s":
-            owner = self.take(actor)
-            phrase.at += 1
-            return owner
-        pronoun = phrase.take_meaning(POSSESSIVES)
-        return self._pronoun(pronoun, actor) if pronoun else None
-
-    def _pronoun(self, word: str, actor: Seat | None) -> Seat:
-        cast, speaker = self._cast, self.speaker
-        if word in THIRD_PERSON:
-            # A record without a `players:` line may call the rival just He or She.
-            called = cast.leading([_SUBJECT_FORMS.get(word, word)])[0]
-            candidates = self._named - {actor, speaker} if called is None else {called}
-            writer = cast.me if speaker is None else speaker
-            if not self._named and not candidates and writer is not None:
-                candidates = set(range(len(cast.names))) - {writer, actor}
-        elif speaker is None:
-            return cast.seat_of(word)
-        else:
-            candidates = set(range(len(cast.names))) - {speaker} if word == "you" else {speaker}
-        if len(candidates) != 1:
-            raise RecordError(f"it is not clear who {quoted(word)} is: write the name")
-        return min(candidates)
-
-
-# --- What a clause says, and the reader that the parts of the grammar share.
-
-_VERB_WORDS = terms.AUXILIARIES.union(terms.VERBS, terms.CARD_VERBS)
-
-
-@dataclass(frozen=True)
-class Clause:
+class Clause(NamedTuple):
     """One thing that a player does. `other` is a target, or the owner of a card seen."""
 
     verb: Verb
@@ -118,713 +156,404 @@ class Clause:
     second: Seat | None = None
     look: Seat | None = None
 
-    @property
-    def has_guess(self) -> bool:
-        return self.guess is not None or self.number is not None
 
-
-def is_verb(phrase: Phrase, ahead: int = 0) -> bool:
-    return bool(phrase.term(_VERB_WORDS, ahead))
-
-
-class Reader:
-    """A line that is being read, with the clauses found so far."""
-
-    def __init__(self, phrase: Phrase, cast: Cast, edition: Edition) -> None:
-        self.phrase, self.cast, self.edition = phrase, cast, edition
-        self.players = Players(phrase, cast)
-        self.clauses: list[Clause] = []
-
-    def action(self, card: Card) -> Action:
-        return row_of(self.edition, card).action
-
-    def starts_clause(self) -> bool:
-        """Whether a player and a verb come next."""
-        phrase, width = self.phrase, self.players.width()
-        if phrase.word() == "i" and phrase.term(card_spellings(self.edition), 1):
-            return bool(width)
-        return bool(width) and is_verb(phrase, width) and "," not in phrase.marks(width)
-
-    def starts_predicate(self) -> bool:
-        return is_verb(self.phrase) or self.starts_aimed_card()
-
-    def starts_aimed_card(self) -> bool:
-        """Whether a card and its target come next, as in `I draw King and guard Bo`."""
-        phrase = self.phrase
-        if not (phrase.word() in card_spellings(self.edition) and phrase.word(1)):
-            return False
-        if phrase.term(terms.ON - {ARROW}, 1) and not phrase.term(terms.ASIDES, 1):
-            return True
-        return not phrase.marks(1) and bool(self.players.width(1) or phrase.word(1) in terms.SELF)
-
-    def is_more_said(self) -> bool:
-        """Whether the clause goes on, rather than ending or giving way to another."""
-        phrase = self.phrase
-        start = phrase.at
-        phrase.skip(terms.LINKS)
-        is_card = bool(phrase.term(card_spellings(self.edition)))
-        is_ended = not phrase or self.starts_clause() or (is_verb(phrase) and not is_card)
-        phrase.at = start
-        return not is_ended
-
-    def is_object_next(self) -> bool:
-        """A name that is also a card, or an article, is taken for that."""
-        phrase = self.phrase
-        if phrase.word() in FILLERS or phrase.term(card_spellings(self.edition)):
-            return False
-        is_possessive = phrase.word() == "her" and phrase.word(1) in card_spellings(self.edition)
-        return bool(self.players.width()) and not (is_possessive or self.starts_clause())
-
-    def add(
-        self, verb: Verb, seat: Seat, card: Card | None = None, other: Seat | None = None
-    ) -> None:
-        self.clauses.append(Clause(verb, seat, card, other))
-
-    def take_target(self, seat: Seat) -> Seat:
-        phrase = self.phrase
-        if (target := self.players.take(seat)) is not None:
-            return target
-        if not phrase:
-            raise RecordError("say who the target is")
-        ends = (n for n in range(1, len(phrase.rest)) if _ends_a_name(phrase, n))
-        raise self.cast.unknown(" ".join(phrase.rest[: next(ends, None)]))
-
-    def take_holder(self, actor: Seat) -> Seat | None:
-        """The player in `that Bo has`."""
-        phrase = self.phrase
-        start = phrase.at
-        phrase.take(["that", "if"])
-        width = self.players.width()
-        has = width + (phrase.word(width) in ("is", "am", "was", "are"))
-        if width and terms.VERBS.get(phrase.word(has)) is Verb.HOLDS:
-            end = phrase.at + has + 1
-            holder = self.players.take(actor)
-            phrase.at = end
-            return holder
-        phrase.at = start
-        return None
-
-    def card_list(self) -> CardList:
-        return CardList(
-            self.phrase, self.edition, lambda: self.starts_clause() or self.starts_aimed_card()
-        )
-
-    def take_cards(self, verb: str) -> CardList:
-        self.phrase.take(terms.POSSESSIVES)
-        if cards := self.card_list():
-            return cards
-        raise self.no_card(f"{quoted(verb)} needs a card")
-
-    def take_one_card(self, verb: str) -> Card:
-        cards = self.take_cards(verb).cards(1)
-        if len(cards) != 1:
-            raise RecordError(f"{quoted(verb)} needs just one card")
-        return cards[0]
-
-    def no_card(self, missing: str) -> RecordError:
-        self.phrase.skip(FILLERS)
-        return not_a_card(self.phrase.rest, self.edition) if self.phrase else RecordError(missing)
-
-
-def _ends_a_name(phrase: Phrase, ahead: int) -> bool:
-    return "," in phrase.marks(ahead) or bool(
-        phrase.term(terms.NAMING, ahead) or phrase.term(terms.OUTCOMES, ahead)
-    )
-
-
-# --- The grammar of a play: its card, its targets, its guess and its outcome.
-
-_STEP_OF: dict[Outcome, type[Step]] = {
-    Outcome.HIT: Guess,
-    Outcome.MISS: Guess,
-    Outcome.TIE: Compare,
-}
-"""What a card must do, to turn out so."""
-
-
-def take_played_card(reader: Reader, seat: Seat, missing: str = "say which card is played") -> Card:
-    phrase = reader.phrase
-    last = reader.clauses[-1] if reader.clauses else None
-    if last and last.cards and last.seat == seat and _take_it(reader):
-        return last.cards.cards(1)[0]
-    phrase.take(terms.POSSESSIVES)
-    phrase.take(["the other", "other"])
-    if card := take_card(phrase, reader.edition):
-        return card
-    raise reader.no_card(missing)
-
-
-def _take_it(reader: Reader) -> bool:
-    """`her` and `him` may be a card too, as in `I draw the Countess and play her`."""
-    phrase = reader.phrase
-    is_owner = phrase.term(card_spellings(reader.edition), 1) or phrase.word(1) == "other"
-    return bool(phrase.take(["it"] if is_owner else ["it", "her", "him"]))
-
-
-def read_play(reader: Reader, seat: Seat, card: Card, target: Seat | None = None) -> None:
-    """A card's target, guess and outcome, in any order."""
-    play = Clause(Verb.PLAYS, seat, card, target)
-    while reader.phrase:
-        start = reader.phrase.at
-        if not (reader.phrase.term(terms.ON) or reader.starts_clause()):
-            reader.phrase.skip(terms.JOINERS - {ARROW})
-        if not (fuller := _with_a_detail(reader, play)):
-            reader.phrase.at = start
-            break
-        play = fuller
-    reader.clauses.append(play)
-    steps = reader.action(card).steps
-    if play.other is not None and play.second is None and steps in ((Look(),), (Redraw(),)):
-        _card_turned_up(reader, play, play.other)
-    elif play.look is not None:
-        _card_turned_up(reader, play, play.look)
-
-
-def _with_a_detail(reader: Reader, play: Clause) -> Clause | None:
-    phrase, seat = reader.phrase, play.seat
-    assert play.card
-    aim = reader.action(play.card).aim or Aim()
-    is_on_a_player = phrase.word() in terms.ON and reader.players.width(1)
-    may_turn_out = not (play.outcome or is_on_a_player or reader.starts_clause())
-    if may_turn_out and (outcome := take_outcome(reader, play.card)):
-        return replace(play, outcome=outcome)
-    if play.other is None and (aimed := _with_targets(reader, play, aim)):
-        return aimed
-    if aim.looks and play.look is None and phrase.take(terms.LOOKING):
-        if not reader.players.width() and phrase.take(terms.SOMEONE):
-            return play
-        look = _take_hands_owner(reader, seat)
-        return replace(play, look=reader.take_target(seat) if look is None else look)
-    if play.has_guess:
-        return None
-    start, width = phrase.at, reader.players.width()
-    is_guesser = aim.names and width and phrase.term(terms.NAMING, width)
-    if is_guesser and reader.players.take() != seat:
-        phrase.at = start
-    if phrase.take(terms.NAMING):
-        return _with_a_guess(reader, play, aim)
-    if aim.names and not play.outcome and not reader.starts_clause():
-        phrase.take([ARROW])
-        if named := _with_what_is_named(reader, play, aim):
-            return named
-        phrase.at = start
-    return None
-
-
-def _with_targets(reader: Reader, play: Clause, aim: Aim) -> Clause | None:
-    phrase, seat = reader.phrase, play.seat
-    is_own_trade = aim.sizes == (2,) and phrase.term(terms.TRADING_WITH)
-    if (target := _aim(reader, seat)) is None:
-        return None
-    if is_own_trade:
-        return replace(play, other=seat, second=target)
-    start = phrase.at
-    if 2 in aim.sizes:
-        phrase.take(terms.ALSO_ON)
-        second = _take_hands_owner(reader, seat)
-        if second is None and not reader.starts_clause():
-            second = reader.players.take(seat)
-        if second is not None:
-            return replace(play, other=target, second=second)
-    phrase.at = start
-    return replace(play, other=target)
-
-
-def _aim(reader: Reader, seat: Seat) -> Seat | None:
-    """The target, with `on` or without. A name that has a verb of its own is none."""
-    phrase = reader.phrase
-    start = phrase.at
-    if phrase.word() in terms.PICKING and reader.players.width(1):
-        phrase.at += 1
-        return reader.take_target(seat)
-    if phrase.take(terms.ON) not in ("", ARROW):
-        owner = _take_hands_owner(reader, seat)
-        return reader.take_target(seat) if owner is None else owner
-    is_guess_next = phrase.term(terms.NAMING, reader.players.width())
-    is_parted = phrase.marks(reader.players.width())
-    may_be_target = is_guess_next or is_parted or not reader.starts_clause()
-    if may_be_target and (target := reader.players.take(seat)) is not None:
-        return target
-    phrase.at = start
-    return None
-
-
-def _take_hands_owner(reader: Reader, seat: Seat) -> Seat | None:
-    """The player in `Bo's card`, or the first in `Bo's and my cards`."""
-    phrase, width = reader.phrase, reader.players.width()
-    length = width + 1 if width and phrase.word(width) == "'s" else 0
-    length = length or int(phrase.word() in terms.POSSESSIVES and not width)
-    is_her_card = phrase.word() == "her" and phrase.word(1) in terms.HAND
-    if not (is_her_card or (length and phrase.word(length) in (*terms.HAND, "and", "&"))):
-        return None
-    owner = reader.players.take_owner(seat)
-    phrase.take(terms.HAND)
-    return owner
-
-
-def _with_a_guess(reader: Reader, play: Clause, aim: Aim) -> Clause:
-    phrase = reader.phrase
-    if (holder := reader.take_holder(play.seat)) is not None:
-        if play.other not in (None, holder):
-            raise RecordError("the card is named for another player than the target")
-        play = replace(play, other=holder)
-    if phrase.take(terms.FORGOTTEN):
-        play = replace(play, outcome=Outcome.MISS)
-        phrase.take([word for word, said in terms.OUTCOMES.items() if said is Outcome.MISS])
-    elif named := _with_what_is_named(reader, play, aim):
-        play = named
-    elif outcome := take_outcome(reader, play.card):
-        play = replace(play, outcome=outcome)
-    else:
-        raise reader.no_card("say which card is named, or ?")
-    if not aim.names:
-        raise RecordError(f"{a(play.card)} names no card")
-    return play
-
-
-def _with_what_is_named(reader: Reader, play: Clause, aim: Aim) -> Clause | None:
-    """Where a guess names a number, a card's name stands for its value."""
-    phrase = reader.phrase
-    named = take_card_or_value(phrase, reader.edition)
-    if named is None and aim.names is Naming.NUMBER:
-        phrase.at += phrase.word() in ("a", "an") and phrase.word(1) in terms.NUMBERS
-        named = phrase.take_meaning(terms.NUMBERS)
-    if named is None:
-        return None
-    phrase.take(["?"])
-    if isinstance(named, int):
-        return replace(play, number=named)
-    if aim.names is Naming.NUMBER:
-        return replace(play, number=row_of(reader.edition, named).value)
-    return replace(play, guess=named)
-
-
-def _card_turned_up(reader: Reader, play: Clause, target: Seat) -> None:
-    """`Priest on Bo: King`. The played card's own value there would say nothing so clear."""
-    phrase = reader.phrase
-    start = phrase.at
-    is_parted = phrase.take(terms.JOINERS - terms.CONJUNCTIONS) or phrase.marks()
-    is_number = phrase.word().isdecimal()
-    is_bare = is_parted and not (reader.starts_clause() or reader.starts_predicate())
-    card = take_card(phrase, reader.edition) if is_bare else None
-    if not card or (is_number and card == play.card):
-        phrase.at = start
-    else:
-        is_look = play.card and reader.action(play.card).has(Look)
-        reader.add(Verb.SHOWS if is_look else Verb.DISCARDS, target, card)
-
-
-def take_outcome(reader: Reader, card: Card | None) -> Outcome | None:
-    phrase = reader.phrase
-    start = phrase.at
-    phrase.take(["is", "was", "it was", "it 's", "which was"])
-    if not (word := phrase.take(terms.OUTCOMES)):
-        phrase.at = start
-        return None
-    outcome = terms.OUTCOMES[word]
-    if card and outcome in _STEP_OF and not reader.action(card).has(_STEP_OF[outcome]):
-        cards = listed((f"{c}'s" for c in cards_that(reader.edition, _STEP_OF[outcome])), "or")
-        raise RecordError(f"only {a(cards)} line can end in {quoted(word)}")
-    return outcome
-
-
-# --- The grammar of what follows a player's name: a verb, and what each verb takes.
-
-_PASSIVES = {"shown": Verb.SEES, "given": Verb.GETS}
-MAIN_VERBS = ("holds", "draws", "plays", "shows", "gets", "discards", "is out", "returns", "wins")
-
-
-def read_predicate(reader: Reader, seats: list[Seat]) -> None:
-    phrase, seat = reader.phrase, seats[0]
-    is_passive = False
-    while (word := phrase.term(terms.AUXILIARIES)) and is_verb(phrase, word.count(" ") + 1):
-        if phrase.word(1) in card_spellings(reader.edition):
-            break  # `has princes`, where that is the start of Princess.
-        is_passive |= phrase.take(terms.AUXILIARIES) in terms.BEING
-    if not is_passive and (card := phrase.take_meaning(terms.CARD_VERBS)):
-        return read_play(reader, seat, _in_this_edition(reader, card))
-    if not (word := phrase.take(terms.VERBS)):
-        return _without_a_verb(reader, seat)
-    verb = _PASSIVES.get(word) if is_passive and word in _PASSIVES else terms.VERBS[word]
-    if verb is Verb.IS_OUT and not is_passive and reader.is_object_next():
-        verb = Verb.PUTS_OUT
-    if verb in (Verb.GETS, Verb.WINS, Verb.EARNS) and _token(reader, verb, seats):
-        return None
-    match verb:
-        case Verb.EARNS:
-            raise RecordError(f"{quoted(word)} needs 'a token'")
-        case Verb.PLAYS:
-            read_play(reader, seat, take_played_card(reader, seat))
-        case Verb.GUESSES:
-            phrase.at -= 1
-            read_play(reader, seat, cards_that(reader.edition, PutOut)[0])
-        case Verb.DISCARDS:
-            _discard(reader, seat, word)
-        case Verb.DRAWS | Verb.RETURNS:
-            _several_cards(reader, verb, seat, word)
-        case Verb.SEES:
-            _sight(reader, seat, word)
-        case Verb.PUTS_OUT:
-            phrase.take(["out"])
-            reader.add(Verb.IS_OUT, reader.take_target(seat))
-            phrase.take(["out"])
-        case Verb.IS_OUT | Verb.LOSES | Verb.WINS | Verb.IS_PROTECTED:
-            _result(reader, verb, seats, word)
-        case Verb.SHOWS | Verb.GETS | Verb.GIVES:
-            _card_between_two(reader, verb, seat, word)
-        case Verb.KEEPS:
-            reader.add(verb, seat, None if _is_the_hand(reader) else reader.take_one_card(word))
-        case Verb.HOLDS | Verb.WAS_DEALT:
-            reader.clauses.append(_one_card_or_two(reader, verb, seat, word))
-    return None
-
-
-def _token(reader: Reader, verb: Verb, seats: list[Seat]) -> bool:
-    """`gets a token for the Spy`."""
-    phrase = reader.phrase
-    if not phrase.take(terms.TOKEN):
-        return False
-    is_for_a_card = not phrase.term(terms.ASIDES) and phrase.take(["for", "from"])
-    card = reader.take_one_card("token") if is_for_a_card or phrase.take(["with"]) else None
-    for seat in seats:
-        reader.add(
-            Verb.WINS_TOKEN if verb is Verb.WINS and not is_for_a_card else Verb.EARNS, seat, card
-        )
-    return True
-
-
-def _in_this_edition(reader: Reader, card: Card) -> Card:
-    if not (local := card_spellings(reader.edition).get(card.casefold())):
-        raise not_a_card([card.casefold()], reader.edition)
-    return local
-
-
-def _is_the_hand(reader: Reader) -> bool:
-    """Whether the verb has no card, as in `Bo keeps` or `Bo keeps his card`."""
-    phrase = reader.phrase
-    is_a_card = phrase.word() in card_spellings(reader.edition)
-    return bool(not is_a_card and phrase.take(terms.HAND)) or not reader.is_more_said()
-
-
-def _one_card_or_two(reader: Reader, verb: Verb, seat: Seat, word: str) -> Clause:
-    listed = reader.take_cards(word)
-    cards = listed.cards(1)
-    if len(cards) > 2 or (len(cards) > 1 and verb not in (Verb.HOLDS, Verb.IS_OUT)):
-        raise RecordError(f"{quoted(word)} needs just one card")
-    return Clause(verb, seat, cards[0]) if len(cards) == 1 else Clause(verb, seat, cards=listed)
-
-
-def _without_a_verb(reader: Reader, seat: Seat) -> None:
-    """`Ann: Guard on Bo, Priest`, `I baron Bo` or `Ann → Bo: Baron`."""
-    phrase = reader.phrase
-    is_verb_like = phrase.words[phrase.at - 1] in ("i", "you") and not phrase.marks()
-    target = reader.players.take(seat) if phrase.take([ARROW]) else None
-    if not (card := take_card(phrase, reader.edition)):
-        raise _no_verb(reader, seat)
-    place = len(reader.clauses)
-    read_play(reader, seat, card, target)
-    if reader.clauses[place] == Clause(Verb.PLAYS, seat, card) and not is_verb_like:
-        reader.clauses[place] = Clause(Verb.UNSAID, seat, card)
-
-
-def _discard(reader: Reader, seat: Seat, word: str) -> None:
-    place = len(reader.clauses)
-    has_just_drawn = place and reader.clauses[-1].cards
-    if not has_just_drawn and _is_the_hand(reader):
-        reader.add(Verb.DISCARDS, seat)
-        return
-    read_play(reader, seat, take_played_card(reader, seat, f"{quoted(word)} needs a card"))
-    played = reader.clauses[place]
-    if played == Clause(Verb.PLAYS, seat, played.card):
-        reader.clauses[place] = replace(played, verb=Verb.DISCARDS)
-
-
-def _several_cards(reader: Reader, verb: Verb, seat: Seat, word: str) -> None:
-    phrase = reader.phrase
-    if verb is Verb.DRAWS and (phrase.take(terms.UNSEEN_CARD) or not reader.is_more_said()):
-        reader.clauses.append(Clause(verb, seat, cards=reader.card_list() or None))
-    else:
-        reader.clauses.append(Clause(verb, seat, cards=reader.take_cards(word)))
-
-
-def _sight(reader: Reader, seat: Seat, word: str) -> None:
-    """`I see King`, `I see that Bo has a King` or `I see Bo's King and Cy's Guard`."""
-    owner = reader.take_holder(seat)
-    if owner is None:
-        owner = reader.players.take_owner(seat)
-    reader.add(Verb.SEES, seat, reader.take_one_card(word), owner)
-    phrase = reader.phrase
-    start = phrase.at
-    phrase.take(["and", "&"])
-    width = reader.players.width()
-    if width and phrase.word(width) == "'s" and not is_verb(phrase, width + 1):
-        _sight(reader, seat, word)
-    else:
-        phrase.at = start
-
-
-def _result(reader: Reader, verb: Verb, seats: list[Seat], word: str) -> None:
-    phrase = reader.phrase
-    is_bare = not phrase.skip(terms.PRIZES if verb is Verb.WINS else terms.ASIDES)
-    if verb is Verb.WINS and phrase.take(["match"]):
-        verb = Verb.WINS_MATCH
-    is_with = bool(phrase.take(["with", "holding"]))
-    clause = Clause(verb, seats[0])
-    if is_with or (verb is Verb.IS_OUT and reader.is_more_said()):
-        clause = _one_card_or_two(reader, verb, seats[0], word)
-    elif verb is Verb.WINS and reader.is_more_said():
-        raise RecordError(f"{quoted(phrase.word())} cannot follow {quoted(word)}")
-    played = [c.card for c in reader.clauses if c.verb is Verb.PLAYS and c.card]
-    is_compared = any(reader.action(card).has(Compare) for card in played)
-    if verb is Verb.WINS and is_compared and is_bare and " " not in word:
-        clause = replace(clause, verb=Verb.WINS_COMPARISON)
-    reader.clauses += [replace(clause, seat=seat) for seat in seats]
-
-
-def _card_between_two(reader: Reader, verb: Verb, seat: Seat, word: str) -> None:
-    """`Bo shows me King`, `I give Baron to Bo` or `I get Bo's Prince`."""
-    phrase, players = reader.phrase, reader.players
-    other = players.take_owner(seat) if verb is Verb.GETS else None
-    if other is None and reader.is_object_next():
-        other = players.take(seat)
-    if verb is Verb.SHOWS and other is None and _is_a_whole_hand(reader):
-        reader.clauses.append(_one_card_or_two(reader, Verb.IS_OUT, seat, word))
-        return
-    card = reader.take_one_card(word)
-    if other is None and not phrase.term(terms.ASIDES) and phrase.take(["to", "from"]):
-        other = reader.take_target(seat)
-    reader.add(verb, seat, card, other)
-
-
-def _is_a_whole_hand(reader: Reader) -> bool:
-    """Whether two cards come next, and one is of those that put their holder out at the draw."""
-    start = reader.phrase.at
-    cards = reader.card_list().readings[0]
-    reader.phrase.at = start
-    return len(cards) == 2 and any(
-        isinstance(row_of(reader.edition, c).trait, Busts) for c in cards
-    )
-
-
-def _no_verb(reader: Reader, seat: Seat) -> RecordError:
-    words = reader.phrase.rest
-    choices = f": after a name comes one of {', '.join(MAIN_VERBS)}"
-    if not words:
-        return RecordError(f"say what {who(reader.cast.names[seat], 'does')}{choices}")
-    if words[0] in terms.CARD_VERBS:
-        return RecordError("start with who plays the card, like 'Ann plays Baron on Bo'")
-    word = " ".join(words[:2]) if words[0] in terms.AUXILIARIES else words[0]
-    if not hint(word, MAIN_VERBS) and ":" in reader.phrase.marks():
-        return not_a_card(words, reader.edition)
-    return RecordError(f"cannot read {quoted(word)}{hint(word, MAIN_VERBS) or choices}")
-
-
-# --- The grammar of an event's line: who speaks, and how its clauses are joined.
-
-_TURN_NUMBER = re.compile(r"t?\d+")
-_ONLY_THE_ACTOR = {
-    Verb.SEES,
-    Verb.GETS,
-    Verb.GIVES,
-    Verb.LOSES,
-    Verb.WINS,
-    Verb.WINS_COMPARISON,
-    Verb.EARNS,
-    Verb.WINS_TOKEN,
-}
-_FORCING = ("makes", "make", "made", "making", "forces", "forced", "forcing")
-
-
-# A draft is read again with each line that it gains.
-@functools.lru_cache(maxsize=2048)
+@functools.lru_cache(maxsize=2048)  # A draft is read again with each line that it gains.
 def clauses_in(line: str, cast: Cast, edition: Edition, is_chat: bool = False) -> Sequence[Clause]:
     """In a chat, a name and a colon at the start of a line say who wrote it."""
     try:
-        return _clauses(Reader(Phrase(line, cast.words), cast, edition), is_chat)
+        return _Reader(Phrase(line, cast.words), cast, edition, is_chat).read("line")
     except RecordError:
-        if outcome := _result_in_words(Reader(Phrase(line, cast.words), cast, edition)):
-            return [Clause(Verb.TURNS_OUT, 0, outcome=outcome)]
+        if clauses := _Reader(Phrase(line, cast.words), cast, edition).read("verdict"):
+            return clauses
         raise
-
-
-def _result_in_words(reader: Reader) -> Outcome | None:
-    """Of a line that says nothing else, such as `Bo's guess was wrong`."""
-    phrase = reader.phrase
-    if not phrase.term(terms.AROUND_A_RESULT):
-        phrase.at += reader.players.width()
-    phrase.skip(terms.AROUND_A_RESULT)
-    outcome = phrase.take_meaning(terms.RESULTS)
-    phrase.skip(terms.AROUND_A_RESULT)
-    return None if phrase else outcome
-
-
-def _clauses(reader: Reader, is_chat: bool) -> list[Clause]:
-    reader.phrase.take(terms.KNOWING)
-    while not reader.players.width() and take_opener(reader.phrase):
-        pass
-    if not reader.players.width() and (_outcome_alone(reader, 0) or _about_nobody(reader)):
-        return _further_clauses(reader, None)
-    return _further_clauses(reader, _first_clause(reader, is_chat))
 
 
 def play_in(phrase: Phrase, seat: Seat, cast: Cast, edition: Edition) -> Clause:
     """The play in a phrase that starts with its card, and says nothing more."""
-    reader = Reader(phrase, cast, edition)
-    read_play(reader, seat, take_played_card(reader, seat))
-    phrase.skip(terms.JOINERS)
-    if phrase:
-        raise _out_of_place(reader)
-    if len(reader.clauses) > 1:
+    play, *more = _Reader(phrase, cast, edition).read("move", seat)
+    if more:
         raise RecordError("a move ends with its target, or with what a guess names")
-    return reader.clauses[0]
+    return play
 
 
 def take_opener(phrase: Phrase) -> bool:
     """Moves past one thing that may come before a line's first name, such as `Turn 3` or `Then`."""
     if phrase.word() == "turn" and phrase.word(1).isdecimal():
         phrase.at += 1
-    if _TURN_NUMBER.fullmatch(phrase.word()):
+    if re.fullmatch(r"t?\d+", phrase.word()):
         phrase.at += 1
         return True
     return bool(phrase.take(terms.OPENERS))
 
 
-def _first_clause(reader: Reader, is_chat: bool) -> Seat:
-    phrase, players = reader.phrase, reader.players
-    seat = players.take()
-    if seat is None:
-        raise _no_subject(reader)
-    phrase.take(["'s turn"])
-    if ":" in phrase.marks():
-        if is_chat or (seat == reader.cast.me and not is_verb(phrase)):
-            players.speaker = seat
-        start = phrase.at
-        while not players.width() and phrase.take(terms.OPENERS):
-            pass
-        if reader.starts_clause():
-            players.speaker = seat
-            return _subject_and_verb(reader)
-        phrase.at = start
-    phrase.skip(terms.JOINERS - {ARROW})
-    if not _outcome_alone(reader, seat):
-        read_predicate(reader, [seat, *_fellows(reader)])
-    return seat
+_SUBJECT_FORMS = {"him": "he", "her": "she", "them": "they"}
+STEPS_OF: dict[Outcome | None, tuple[type[steps.Step], ...]] = {
+    Outcome.HIT: (steps.Guess,),
+    Outcome.MISS: (steps.Guess,),
+    Outcome.TIE: (steps.Compare,),
+    Outcome.NOTHING: (steps.Guess, steps.Compare),
+}
+"""What a card with a target must do, to turn out so."""
+_ONLY_THE_ACTORS = {Verb.SEES, Verb.GETS, Verb.GIVES, Verb.LOSES, Verb.EARNS}
+_ONLY_THE_ACTORS |= {Verb.WINS, Verb.WINS_COMPARISON, Verb.WINS_TOKEN}
+_MAIN_VERBS = ("holds", "draws", "plays", "shows", "gets", "discards", "is out", "returns", "wins")
 
 
-def _further_clauses(reader: Reader, subject: Seat | None) -> list[Clause]:
-    phrase = reader.phrase
-    while True:
-        is_parted = bool(phrase.marks())
-        links = _links(reader)
-        if not phrase:
-            return reader.clauses
-        last = reader.clauses[-1]
-        if reader.starts_clause():
-            subject = _subject_and_verb(reader)
-        elif last.other is not None and phrase.take(["who"]):
-            read_predicate(reader, [subject := last.other])
-        elif _outcome_alone(reader, last.seat) or _about_nobody(reader):
-            pass
-        elif phrase.take(_FORCING):
-            subject = reader.take_target(last.seat)
-            phrase.take(["to"])
-            read_predicate(reader, [subject])
-        elif subject is not None and (links or is_parted) and reader.starts_predicate():
-            _same_subject(reader, subject, is_joined=bool(terms.CONJUNCTIONS.intersection(links)))
+class _State(NamedTuple):
+    clauses: tuple[Clause, ...]
+    """The last is being read."""
+    subject: Seat | None
+
+
+class _Reader:
+    """Each method that the grammar names gives whether it fits, and may leave a `value`."""
+
+    def __init__(self, phrase: Phrase, cast: Cast, edition: Edition, is_chat: bool = False) -> None:
+        self.phrase, self.cast, self.edition, self.chat = phrase, cast, edition, is_chat
+        self.spellings = card_spellings(edition)
+        self.value: Any = None
+        self.speaker: Seat | None = None
+        """In a chat, who wrote the line, and so who `I` is."""
+        self.mentioned: set[Seat] = set()
+        self.fellows: list[Seat] = []
+
+    def read(self, rule: str, subject: Seat | None = None) -> Sequence[Clause]:
+        self.state = _State((), subject)
+        return self.state.clauses if _RULES[rule](self) else ()
+
+    @property
+    def last(self) -> Clause:
+        return self.state.clauses[-1]
+
+    @property
+    def _action(self) -> steps.Action:
+        return row_of(self.edition, self.last.card).action if self.last.card else steps.Action()
+
+    def start(self, verb: str) -> bool:
+        return self._add(Clause(Verb[verb], self.state.subject or 0))
+
+    def put(self, field: str) -> bool:
+        if field == "subject":
+            self.state = _State(self.state.clauses, self.value)
+            return True
+        return self._set(**{field: self.value})
+
+    def has(self, field: str) -> bool:
+        return getattr(self.last, field) is not None
+
+    def _add(self, *clauses: Clause) -> bool:
+        self.state = _State(self.state.clauses + clauses, self.state.subject)
+        return True
+
+    def _set(self, **fields: Any) -> bool:
+        *earlier, last = self.state.clauses
+        self.state = _State((*earlier, last._replace(**fields)), self.state.subject)
+        return True
+
+    def _found(self, value: object, words: int = 0) -> bool:
+        self.value = value
+        self.phrase.at += words
+        return value is not None
+
+    # Words and punctuation.
+
+    def end(self) -> bool:
+        return not self.phrase
+
+    def word(self) -> bool:
+        return bool(self.phrase) and self._found(self.phrase.word(), 1)
+
+    def mark(self) -> bool:
+        return bool(self.phrase.marks())
+
+    def comma(self) -> bool:
+        return "," in self.phrase.marks()
+
+    def colon(self) -> bool:
+        return ":" in self.phrase.marks()
+
+    def opener(self) -> bool:
+        return take_opener(self.phrase)
+
+    def follows_i(self) -> bool:
+        return self.phrase.word(-1) in ("i", "you")
+
+    # Players.
+
+    def name(self) -> bool:
+        """Any name or pronoun, without asking whom it means."""
+        seat, width = self.cast.at(self.phrase.words, self.phrase.at)
+        if seat is None:
+            word = self.phrase.word()
+            width = word in terms.THIRD_PERSON or (word in PRONOUNS and self.speaker is not None)
+        self.phrase.at += width
+        return bool(width)
+
+    def player(self, actor: Seat | None = None) -> bool:
+        word, (seat, width) = self.phrase.word(), self.cast.at(self.phrase.words, self.phrase.at)
+        if not self.name():
+            return False
+        if seat is None or (width == 1 and word in PRONOUNS):
+            return self._found(self._meant_by(word, actor))
+        self.mentioned.add(seat)
+        return self._found(seat)
+
+    def other_player(self) -> bool:
+        return self.player(self.last.seat if self.state.clauses else self.state.subject)
+
+    def pronoun(self) -> bool:
+        return self._found(self._meant_by(self.value, self.last.seat))
+
+    def _meant_by(self, pronoun: str, actor: Seat | None) -> Seat:
+        """`he` is the one player, other than the actor, whom the line has named."""
+        cast, speaker, everyone = self.cast, self.speaker, set(range(len(self.cast.names)))
+        if pronoun in terms.THIRD_PERSON:
+            # A record without a `players:` line may call the rival just He or She.
+            called = cast.at([_SUBJECT_FORMS.get(pronoun, pronoun)], 0)[0]
+            candidates = self.mentioned - {actor, speaker} if called is None else {called}
+            writer = cast.me if speaker is None else speaker
+            if not self.mentioned and not candidates and writer is not None:
+                candidates = everyone - {writer, actor}
+        elif speaker is None:
+            return cast.seat_of(pronoun)
         else:
-            raise _out_of_place(reader)
+            candidates = everyone - {speaker} if pronoun == "you" else {speaker}
+        if len(candidates) != 1:
+            raise RecordError(f"it is not clear who {quoted(pronoun)} is: write the name")
+        return min(candidates)
+
+    def actor(self) -> bool:
+        return self._found(self.last.seat)
+
+    def the_actor(self) -> bool:
+        return self.player() and self.value == self.last.seat
+
+    def last_target(self) -> bool:
+        return self._found([c.other for c in self.state.clauses if c.other is not None][-1])
+
+    def is_chat(self) -> bool:
+        return self.chat
+
+    def is_me(self) -> bool:
+        return self.state.subject == self.cast.me
+
+    def has_subject(self) -> bool:
+        return self.state.subject is not None
+
+    def speaks(self) -> bool:
+        self.speaker = self.state.subject
+        return True
+
+    def fellow(self) -> bool:
+        if is_named := self.player():
+            self.fellows.append(self.value)
+        return is_named
+
+    def for_each(self) -> bool:
+        return self._add(*(self.last._replace(seat=seat) for seat in self.fellows))
+
+    # Cards.
+
+    def card_word(self) -> bool:
+        return self.phrase.word() in self.spellings and self.word()
+
+    def card_name(self) -> bool:
+        return bool(self.phrase.take(self.spellings))
+
+    def card_or_value(self) -> bool:
+        return self._found(take_card_or_value(self.phrase, self.edition))
+
+    def card(self) -> bool:
+        if self.card_or_value() and isinstance(self.value, int):
+            raise not_a_card([str(self.value)], self.edition)
+        return self.value is not None
+
+    def card_list(self) -> bool:
+        cards = CardList(self.phrase, self.edition, lambda: bool(_RULES["end_of_list"](self)))
+        return self._found(cards or None)
+
+    def just_one(self) -> bool:
+        card, *more = self.value.cards(1)
+        if more:
+            raise RecordError(f"{self._last_verb()} needs just one card")
+        return self._found(card)
+
+    def one_or_two(self) -> bool:
+        if len(self.value.cards(1)) == 2:
+            return self.put("cards")
+        return self.just_one() and self.put("card")
+
+    def in_this_edition(self) -> bool:
+        if (name := self.value.casefold()) not in self.spellings:
+            raise not_a_card([name], self.edition)
+        return self._found(self.spellings[name])
+
+    def the_guard(self) -> bool:
+        return self._found(cards_that(self.edition, steps.PutOut)[0])
+
+    def has_drawn(self) -> bool:
+        """Whether the clause before this one lists cards."""
+        return any(clause.cards for clause in self.state.clauses[-2:-1])
+
+    def has_drawn_it(self) -> bool:
+        return self.has_drawn() and self.state.clauses[-2].seat == self.last.seat
+
+    def the_card_drawn(self) -> bool:
+        cards = self.state.clauses[-2].cards
+        return self._found(cards and cards.cards(1)[0])
+
+    def is_too_high(self) -> bool:
+        """Whether two cards come next, one of which puts its holder out at the draw."""
+        start = self.phrase.at
+        cards = self.value.readings[0] if self.card_list() else ()
+        self.phrase.at = start
+        traits = (row_of(self.edition, card).trait for card in cards)
+        return len(cards) == 2 and any(isinstance(trait, steps.Busts) for trait in traits)
+
+    # What the card that is played can take.
+
+    def plays(self) -> bool:
+        return self.last.verb is Verb.PLAYS or self._set(verb=Verb.PLAYS)
+
+    def hit(self) -> bool:
+        return self._set(outcome=Outcome.HIT)
+
+    def miss(self) -> bool:
+        return self._set(outcome=Outcome.MISS)
+
+    def may_look(self) -> bool:
+        return bool((aim := self._action.aim) and aim.looks)
+
+    def may_name(self) -> bool:
+        return bool((aim := self._action.aim) and aim.names)
+
+    def names_numbers(self) -> bool:
+        return bool((aim := self._action.aim) and aim.names is steps.Naming.NUMBER)
+
+    def may_have_two(self) -> bool:
+        return bool((aim := self._action.aim) and 2 in aim.sizes)
+
+    def needs_two(self) -> bool:
+        return bool((aim := self._action.aim) and aim.sizes == (2,))
+
+    def is_the_target(self) -> bool:
+        if self.last.other not in (None, self.value):
+            raise RecordError("the card is named for another player than the target")
+        return self.put("other")
+
+    def is_named(self) -> bool:
+        """Where a guess names a number, a card's name stands for its value."""
+        if isinstance(self.value, Card) and self.names_numbers():
+            self.value = row_of(self.edition, self.value).value
+        return self.put("guess" if isinstance(self.value, Card) else "number")
+
+    def can_turn_out(self) -> bool:
+        word = self.phrase.term(terms.OUTCOMES)
+        needed = STEPS_OF.get(terms.OUTCOMES[word], ())
+        if len(needed) == 1 and self.last.card and not self._action.has(*needed):
+            cards = listed((f"{card}'s" for card in cards_that(self.edition, *needed)), "or")
+            raise RecordError(f"only {a(cards)} line can end in {quoted(word)}")
+        return True
+
+    def turns_a_card_up(self) -> bool:
+        has_one_target = self.has("other") and not self.has("second")
+        is_plain = has_one_target and self._action.steps in ((steps.Look(),), (steps.Redraw(),))
+        return is_plain or self.has("look")
+
+    def its_own_value(self) -> bool:
+        return self.phrase.word().isdecimal() and self.card() and self.value == self.last.card
+
+    def is_turned_up(self) -> bool:
+        seat = self.last.look if self.has("look") else self.last.other
+        verb = Verb.SHOWS if self._action.has(steps.Look) else Verb.DISCARDS
+        return self._add(Clause(verb, seat or 0, self.value))
+
+    def has_compared(self) -> bool:
+        played = (clause.card for clause in self.state.clauses if clause.verb is Verb.PLAYS)
+        return not {*played}.isdisjoint(cards_that(self.edition, steps.Compare))
+
+    def is_aimed(self) -> bool:
+        """Whether a verb alone could now be said of either of two players."""
+        return self.last.verb is Verb.PLAYS and self.last.other not in (None, self.state.subject)
+
+    def is_the_actors(self) -> bool:
+        return self.last.verb in _ONLY_THE_ACTORS
+
+    # Refusals.
+
+    def no_subject(self) -> RecordError:
+        phrase, names = self.phrase, self.cast.names
+        line, words = quoted(phrase.text), phrase.spelled[phrase.at :]
+        for length in range(1, len(words)):
+            if phrase.term(terms.ANY_VERB, length) or (length == 1 and ":" in phrase.marks(1)):
+                return self.cast.unknown(" ".join(words[:length]))
+        near = (nearest(word, _MAIN_VERBS, 0.75) for word in words[1:])
+        if likely := next(filter(None, near), None):
+            return RecordError(f"cannot read {line}: did you mean {quoted(likely)}?")
+        advice = hint(words[0], ["round", *names]) if words else ""
+        example = f"like '{who(names[0], 'holds')} {self.edition.table[2].card}'"
+        advice = advice or f": a line starts with a player, {example}"
+        return RecordError(f"cannot read {line}{advice}")
+
+    def no_verb(self) -> RecordError:
+        words = self.phrase.rest
+        choices = f": after a name comes one of {', '.join(_MAIN_VERBS)}"
+        if not words:
+            return RecordError(f"say what {who(self.cast.names[self.last.seat], 'does')}{choices}")
+        if words[0] in terms.CARD_VERBS:
+            return RecordError("start with who plays the card, like 'Ann plays Baron on Bo'")
+        word = " ".join(words[:2]) if words[0] in terms.AUXILIARIES else words[0]
+        if not hint(word, _MAIN_VERBS) and self.colon():
+            return not_a_card(words, self.edition)
+        return RecordError(f"cannot read {quoted(word)}{hint(word, _MAIN_VERBS) or choices}")
+
+    def no_target(self) -> RecordError:
+        phrase, words = self.phrase, self.phrase.rest
+        if not words:
+            return RecordError("say who the target is")
+        after = terms.NAMING.union(terms.OUTCOMES)
+        ends = (n for n in range(1, len(words)) if "," in phrase.marks(n) or phrase.term(after, n))
+        return self.cast.unknown(" ".join(words[: next(ends, None)]))
+
+    def no_card(self, missing: str = "say which card is played") -> RecordError:
+        self.phrase.skip(FILLERS)
+        if self.phrase:
+            return not_a_card(self.phrase.rest, self.edition)
+        if self.last.verb is Verb.PLAYS:
+            return RecordError(missing)
+        return RecordError(f"{self._last_verb()} needs a card")
+
+    def nothing_named(self) -> RecordError:
+        return self.no_card("say which card is named, or ?")
+
+    def names_no_card(self) -> RecordError:
+        return RecordError(f"{a(self.last.card)} names no card")
+
+    def no_token(self) -> RecordError:
+        return RecordError(f"{self._last_verb()} needs 'a token'")
+
+    def cannot_follow(self) -> RecordError:
+        return RecordError(f"{quoted(self.phrase.word())} cannot follow {self._last_verb()}")
+
+    def whose_verb(self) -> RecordError:
+        return RecordError(f"put a name before {quoted(self.phrase.word())}")
+
+    def out_of_place(self) -> RecordError:
+        phrase, word = self.phrase, self.phrase.word()
+        is_verb = phrase.term(terms.ANY_VERB)
+        if phrase.term(terms.ANY_VERB, 1) and not is_verb:
+            return self.cast.unknown(phrase.spelled[phrase.at])
+        if self.last.cards and not (is_verb or self.name()):
+            return not_a_card(phrase.rest, self.edition)
+        keywords = ("on", "against", "naming", "guessing", "miss", "tie")
+        advice = "" if word in keywords or word in self.spellings else hint(word, keywords)
+        example = ": a full line is like 'Ann plays Guard on Bo naming Priest'"
+        return RecordError(f"{quoted(word)} is out of place{advice or example}")
+
+    def _last_verb(self) -> str:
+        verbs = terms.IT_IS.union(terms.VERBS, ["token"])
+        found = (self.phrase.term(verbs, -back) for back in range(1, self.phrase.at + 1))
+        return quoted(next(filter(None, found)))
 
 
-def _links(reader: Reader) -> list[str]:
-    """Moves past what comes between two clauses."""
-    links = []
-    while not reader.starts_clause() and not reader.phrase.term(terms.OUTCOMES):
-        if not (link := reader.phrase.take(terms.LINKS) or reader.phrase.take(FILLERS)):
-            break
-        links.append(link)
-    return links
-
-
-def _subject_and_verb(reader: Reader) -> Seat:
-    seat = reader.players.take()
-    assert seat is not None
-    read_predicate(reader, [seat])
-    return seat
-
-
-def _fellows(reader: Reader) -> list[Seat]:
-    """The further names in `Ann, Bo and Cy win`."""
-    phrase, fellows = reader.phrase, []
-    start = phrase.at
-    if not any(terms.VERBS.get(word) is Verb.WINS for word in phrase.rest):
-        return []
-    while not is_verb(phrase) and (fellow := reader.players.take()) is not None:
-        fellows.append(fellow)
-        phrase.take(["and", "&"])
-    if terms.VERBS.get(phrase.word(int(phrase.word() == "both"))) is Verb.WINS:
-        return fellows
-    phrase.at = start
-    return []
-
-
-def _same_subject(reader: Reader, subject: Seat, is_joined: bool) -> None:
-    """After `Ann plays Baron on Bo,` a verb alone may be said of either player."""
-    phrase, last, count = reader.phrase, reader.clauses[-1], len(reader.clauses)
-    start = phrase.at
-    if last.has_guess and terms.VERBS.get(phrase.word()) is Verb.IS_OUT and last.other is not None:
-        return read_predicate(reader, [last.other])
-    if last.has_guess and phrase.take(["out"]):
-        return reader.clauses.append(Clause(Verb.TURNS_OUT, subject, outcome=Outcome.HIT))
-    read_predicate(reader, [subject])
-    is_aimed = last.verb is Verb.PLAYS and last.other not in (None, subject)
-    if is_aimed and not is_joined and reader.clauses[count].verb not in _ONLY_THE_ACTOR:
-        raise RecordError(f"put a name before {quoted(phrase.words[start])}")
-    return None
-
-
-def _outcome_alone(reader: Reader, seat: Seat) -> bool:
-    if outcome := take_outcome(reader, None):
-        reader.clauses.append(Clause(Verb.TURNS_OUT, seat, outcome=outcome))
-    return outcome is not None
-
-
-def _about_nobody(reader: Reader) -> bool:
-    """`Nobody wins` or `It is a King`. Such a clause's seat means nothing."""
-    phrase = reader.phrase
-    if phrase.take(terms.NOBODY_WINS):
-        phrase.skip(terms.PRIZES)
-        reader.add(Verb.NOBODY_WINS, 0)
-    elif words := phrase.take(terms.IT_IS):
-        reader.add(Verb.TURNS_UP, 0, reader.take_one_card(words))
-    else:
-        return False
-    return True
-
-
-def _no_subject(reader: Reader) -> RecordError:
-    phrase, names = reader.phrase, reader.cast.names
-    line, words = quoted(phrase.text), phrase.spelled[phrase.at :]
-    for length in range(1, len(words)):
-        if is_verb(phrase, length) or (length == 1 and ":" in phrase.marks(1)):
-            return reader.cast.unknown(" ".join(words[:length]))
-    near = (nearest(word, MAIN_VERBS, 0.75) for word in words[1:])
-    if likely := next(filter(None, near), None):
-        return RecordError(f"cannot read {line}: did you mean {quoted(likely)}?")
-    advice = hint(words[0], ["round", *names]) if words else ""
-    card = reader.edition.table[2].card
-    example = f": a line starts with a player, like '{who(names[0], 'holds')} {card}'"
-    return RecordError(f"cannot read {line}{advice or example}")
-
-
-def _out_of_place(reader: Reader) -> RecordError:
-    phrase, word = reader.phrase, reader.phrase.word()
-    if is_verb(phrase, 1) and not is_verb(phrase):
-        return reader.cast.unknown(phrase.spelled[phrase.at])
-    if reader.clauses[-1].cards and not (is_verb(phrase) or reader.players.width()):
-        return not_a_card(phrase.rest, reader.edition)
-    keywords = ("on", "against", "naming", "guessing", "miss", "tie")
-    advice = (
-        "" if word in keywords or word in card_spellings(reader.edition) else hint(word, keywords)
-    )
-    example = ": a full line is like 'Ann plays Guard on Bo naming Priest'"
-    return RecordError(f"{quoted(word)} is out of place{advice or example}")
+_RULES = Notation(GRAMMAR, terms.LISTS, _Reader).rules

@@ -2,20 +2,19 @@
 
 import functools
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from typing import Any
 
 from loveletter._text import quoted
-from loveletter.errors import LoveLetterError
 from loveletter.records.cards import list_in_line
-from loveletter.records.errors import RecordError, at_line
+from loveletter.records.errors import Blaming, RecordError, RecordNote
 from loveletter.records.lines import Line, unstarred
 from loveletter.records.mentions import Mention, is_spoken, mentions_in, odd_names
-from loveletter.records.record import RecordNote
 from loveletter.records.sections import Section, other_header, starter_in
 from loveletter.records.settings import (
     DIGITS,
     EDITION_NAMES,
-    Table,
+    WrittenSnapshot,
     corrected,
     deck_in,
     edition_named,
@@ -26,7 +25,7 @@ from loveletter.records.settings import (
     ties_in,
 )
 from loveletter.records.words import PRONOUNS, Cast, Phrase, hint, words_of
-from loveletter.rules import CLASSIC, SECOND, Card, Game, RoundLog, Seat, Snapshot
+from loveletter.rules import CLASSIC, SECOND, Card, Game, RoundLog
 from loveletter.rules.game import checked_name, checked_tokens
 from loveletter.rules.snapshot import SnapshotError
 from loveletter.rules.wording import YOU
@@ -41,7 +40,8 @@ _VERSUS = re.compile(r" (?:vs\.?|versus|/|\|) ", re.IGNORECASE)
 _cast = functools.lru_cache(maxsize=256)(Cast)
 
 
-def listed_names(text: str) -> list[str]:
+@functools.lru_cache(maxsize=256)
+def listed_names(text: str) -> tuple[str, ...]:
     """The names in a `players:` line."""
     *names, last = _SEPARATOR.split(text.removesuffix("."))
     lasts = _AND.split(last)
@@ -50,17 +50,14 @@ def listed_names(text: str) -> list[str]:
     names = [" ".join(name.split()) for name in (*names, *lasts) if name.strip()]
     if len(names) == 1:
         names = _VERSUS.split(names[0]) if _VERSUS.search(names[0]) else names[0].split()
-    return [unstarred(name) if name.startswith("*") else name for name in names]
+    return tuple(unstarred(name) if name.startswith("*") else name for name in names)
 
 
-_listed_names = functools.lru_cache(maxsize=256)(listed_names)
-
-
-def cast_of(sections: list[Section], is_chat: bool) -> Cast:
+def _cast_of(sections: list[Section], is_chat: bool) -> Cast:
     first = sections[0]
     me = first.read("me", _own_name)
     if "players" in first.header:
-        listed = _listed_names(first.header["players"].text)
+        listed = listed_names(first.header["players"].text)
         names = [me or YOU if name.casefold() in PRONOUNS else name for name in listed]
     else:
         names = _names_used(sections, me, is_chat)
@@ -94,10 +91,8 @@ def _names_used(sections: list[Section], me: str | None, is_chat: bool) -> list[
             if len(found) == 2:
                 advice = hint(name, found.values()) or ": list the 'players:' in seat order"
                 raise RecordError(f"{quoted(name)} would be a third player{advice}", number)
-            try:
+            with Blaming(number):
                 found[key] = checked_name(name)
-            except LoveLetterError as error:
-                raise at_line(number, error) from None
         if takes_a_turn and starter is None:
             starter = key
     names = [found[key] for key in sorted(found, key=lambda key: (key != starter, key))]
@@ -163,19 +158,8 @@ _SCORE = re.compile(
 )
 
 
-def read_titles(section: Section, cast: Cast) -> list[RecordNote]:
-    """Adds to the header what the titles give, and tells of what is left out or guessed."""
-    notes = []
-    for line in section.titles:
-        try:
-            if note := _read(line, section, cast):
-                notes.append(RecordNote(line.number, f"{quoted(line.text)} {note}"))
-        except RecordError as error:
-            raise at_line(line.number, error) from None
-    return notes
-
-
-def _read(line: Line, section: Section, cast: Cast) -> str | None:
+def _read_title(line: Line, section: Section, cast: Cast) -> str | None:
+    """Adds to the header what a title gives, and tells of what is left out or guessed."""
     outline = _outline(line.text, cast)
     if outline == "@" and line.text.endswith(":"):
         return None  # Who typed a header line into a chat.
@@ -262,7 +246,7 @@ def _score(text: str, outline: str, section: Section, cast: Cast) -> str | None:
     return score
 
 
-# --- What a record's header lines say: the players, the game and the score.
+# --- The game, and how each round of it starts.
 
 _game = functools.lru_cache(maxsize=64)(Game)
 _log = functools.lru_cache(maxsize=1024)(RoundLog)  # Every decision of a round has the same one.
@@ -274,8 +258,12 @@ class Header:
     def __init__(self, sections: list[Section]) -> None:
         first = sections[0]
         self.is_chat = any(is_spoken(line.text) for each in sections for line in each.events)
-        self.cast = cast_of(sections, self.is_chat)
-        self.notes = read_titles(first, self.cast)
+        self.cast = _cast_of(sections, self.is_chat)
+        self.notes: list[RecordNote] = []
+        for line in first.titles:
+            with Blaming(line.number):
+                if note := _read_title(line, first, self.cast):
+                    self.notes.append(RecordNote(line.number, f"{quoted(line.text)} {note}"))
         self.edition = first.read("edition", edition_named) or CLASSIC
         players = len(self.cast.names)
         first.read("players", lambda _: _game(self.edition, players))
@@ -299,30 +287,21 @@ class Header:
                 section.events[0].number if section.events else section.start,
             )
         cards, tokens = face_up or (), self._score_before(section, previous)
-
-        def start(
-            snapshot: Snapshot | None = None,
-            face_down: Card | None = None,
-            starter: Seat | None = None,
-        ) -> RoundLog:
-            begin = previous.next_round if previous else self._first_round(len(cards))
-            begin = functools.partial(begin, tokens=tokens)
-            return begin(face_up=cards, face_down=face_down, starter=starter, snapshot=snapshot)
-
+        begin = previous.next_round if previous else self._first_round
+        start = functools.partial(begin, face_up=cards, tokens=tokens)
         # The lines are added one by one, so that a refusal is blamed on the line that caused it.
         log = section.read("face up", lambda _: start()) or start()
         if section.table:
-            table = Table(section.table, self.cast, self.edition)
+            table = WrittenSnapshot(section.table, self.cast, self.edition)
             self.notes += table.notes
             if is_open:
                 return log
             try:
-                log = start(table.snapshot)
+                log = (start := functools.partial(start, snapshot=table.snapshot))()
             except SnapshotError as error:
                 raise table.refusal(error) from None
-        snapshot = log.snapshot
-        log = section.read("face down", lambda _: start(snapshot, face_down)) or log
-        return section.read("starter", lambda _: start(snapshot, face_down, starter)) or log
+        log = section.read("face down", lambda _: start(face_down=face_down)) or log
+        return section.read("starter", lambda _: start(face_down=face_down, starter=starter)) or log
 
     @property
     def _usual(self) -> Game:
@@ -331,18 +310,15 @@ class Header:
     def _game_with(self, face_up: int) -> Game:
         return _game(self.edition, len(self.cast.names), self.deck, face_up, self.ties, self.goal)
 
-    def _first_round(self, face_up: int) -> Callable[..., RoundLog]:
-        game = self._game_with(face_up)
-        return functools.partial(_log, game, self.cast.names)
+    def _first_round(self, face_up: tuple[Card, ...], **more: Any) -> RoundLog:
+        return _log(self._game_with(len(face_up)), self.cast.names, face_up=face_up, **more)
 
     def _score_before(self, section: Section, previous: RoundLog | None) -> tuple[int, ...]:
         tokens = previous.tokens_after if previous else self.tokens or (0,) * len(self.cast.names)
         if not (line := section.corrections.get("before")):
             return tokens
-        try:
+        with Blaming(line.number):
             return checked_tokens(self._game_with(0), corrected(line.text, tokens, self.cast))
-        except LoveLetterError as error:
-            raise at_line(line.number, error) from None
 
     def _tokens(self, text: str) -> tuple[int, ...]:
         return checked_tokens(self._game_with(0), score_in(text, self.cast))
@@ -353,8 +329,7 @@ class Header:
         usual = self._usual.face_up
         listed = list_in_line(line.text, self.edition)
         cards = listed.cards(usual if self.deck is None else None)
-        if note := listed.note(cards):
-            self.notes.append(RecordNote(line.number, note))
+        self.notes += [RecordNote(line.number, note) for note in listed.notes(cards)]
         if self.deck is None and len(cards) not in (0, usual):
             rule = "three cards are face up" if usual else "cards are face up only with two players"
             if not self.edition.face_up_for_two:

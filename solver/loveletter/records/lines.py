@@ -24,6 +24,7 @@ _CLOCK = r"\d{1,2}:[0-5]\d(?::[0-5]\d)?(?:\s?[ap]\.?m\b\.?)?"
 TIME = rf"(?i:[\[(](?:{_DATE})?{_CLOCK}(?:, [\d/.-]{{6,10}})?[\])]|(?:{_DATE})?{_CLOCK})"
 """A message's time, as chat programs put it in a copied line."""
 _TIME_FIRST = re.compile(rf"{TIME}(?:\s++|$|(?<=\]))")
+_BARE = re.compile(r"[A-Za-z]++(?:[,:]? [A-Za-z0-9]++)*+")  # as most lines are
 _EDITION_ALONE = re.compile(r"\(?2019[.):]")  # It would pass for a line's number.
 _STARRED = re.compile(r"(?<![^\s>])(\*{1,3}+)([^\s*][^*]*+)\1")
 
@@ -39,10 +40,8 @@ class Decoded(NamedTuple):
     """What had to be assumed. It is empty for Unicode."""
 
 
-def lines_of(source: str | bytes) -> list[Line]:
-    if len(source) > MAX_RECORD_BYTES or _size(source) > MAX_RECORD_BYTES:
-        raise RecordError(f"a record is at most {MAX_RECORD_BYTES // 1024} KiB")
-    text = source if isinstance(source, str) else decoded(source).text
+def lines_of(text: str) -> list[Line]:
+    _check_size(text[: MAX_RECORD_BYTES + 1].encode(errors="surrogatepass"))
     lines = []
     for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
         if line and (bare := bare_line(line, number)):
@@ -50,12 +49,15 @@ def lines_of(source: str | bytes) -> list[Line]:
     return lines
 
 
-def _size(source: str | bytes) -> int:
-    return len(source.encode(errors="surrogatepass") if isinstance(source, str) else source)
+def _check_size(data: bytes) -> None:
+    if len(data) > MAX_RECORD_BYTES:
+        raise RecordError(f"a record is at most {MAX_RECORD_BYTES // 1024} KiB")
 
 
 def bare_line(line: str, number: int | None = None) -> str:
     """A line's own words: empty if it has none."""
+    if len(line) <= MAX_LINE_LENGTH and _BARE.fullmatch(line):
+        return line
     line = line.partition("#")[0].strip()
     if "\0" in line:
         raise RecordError("this is not text: it has a NUL character", number)
@@ -89,8 +91,7 @@ def plain(text: str) -> str:
 
 def decoded(data: bytes) -> Decoded:
     """The one place where the bytes of a file, a pipe or an upload become text."""
-    if len(data) > MAX_RECORD_BYTES:
-        raise RecordError(f"a record is at most {MAX_RECORD_BYTES // 1024} KiB")
+    _check_size(data)
     among = _ENCODINGS + _UNMARKED * (0 in data)
     fits = charset_normalizer.from_bytes(data, threshold=math.inf, cp_isolation=among)
     # Nearly any bytes fit Windows-1252, so it counts only where no Unicode does.

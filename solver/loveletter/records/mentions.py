@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from loveletter.records import vocabulary as terms
 from loveletter.records.cards import card_spellings
-from loveletter.records.grammar import is_verb, take_opener
+from loveletter.records.grammar import take_opener
 from loveletter.records.vocabulary import Outcome, Verb
 from loveletter.records.words import (
     ARROW,
@@ -31,6 +31,10 @@ _NO_NAME = terms.NOBODY_WINS | terms.IT_IS
 _ALSO_IN_NAMES = ("so", "first", "ok")
 _NO_TARGET = [term for term, said in terms.OUTCOMES.items() if said is Outcome.NO_TARGET]
 _AFTER_A_TARGET = terms.NAMING.union(terms.OUTCOMES, terms.JOINERS, terms.ASIDES)
+
+
+def is_verb(phrase: Phrase, ahead: int = 0) -> bool:
+    return bool(phrase.term(terms.ANY_VERB, ahead))
 
 
 class Mention(NamedTuple):
@@ -174,7 +178,7 @@ def _target(phrase: Phrase, card_verbs: Collection[str]) -> str:
 
 
 def _ends_a_target(phrase: Phrase, ahead: int) -> bool:
-    is_parted = bool({*phrase.marks(ahead)} & {*",;:"})
+    is_parted = phrase.is_parted(ahead) or ":" in phrase.marks(ahead)
     is_parted |= "(" in phrase.marks(ahead) and _is_a_cards_name(phrase.word(ahead))
     return is_parted or is_verb(phrase, ahead) or bool(phrase.term(_AFTER_A_TARGET, ahead))
 

@@ -5,14 +5,13 @@ import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from loveletter.errors import LoveLetterError
 from loveletter.records.cards import list_to_the_end
-from loveletter.records.errors import RecordError, at_line
+from loveletter.records.errors import Blaming, RecordError, RecordNote
 from loveletter.records.grammar import Clause, clauses_in, play_in
 from loveletter.records.header import Header
 from loveletter.records.lines import bare_line, decoded, lines_of
-from loveletter.records.meaning import Told, plain_event, tell
-from loveletter.records.record import Record, RecordNote, WrittenRound
+from loveletter.records.meaning import Interpreter, plain_event
+from loveletter.records.record import Record, WrittenRound
 from loveletter.records.sections import Section, sections_of
 from loveletter.records.settings import check_score, corrected
 from loveletter.records.vocabulary import HAND, VERBS, Verb
@@ -48,7 +47,7 @@ def parse_event(line: str, log: RoundLog, me: Seat | None = None) -> Event:
     clauses = clauses_in(bare_line(line), Cast(log.names, me), log.game.edition)
     if len(clauses) == 1 and (event := plain_event(clauses[0], log.game.edition)):
         return event
-    events = _told(log, clauses)
+    events = _events_meant(log, clauses)
     if len(events) != 1:
         raise RecordError(f"one event is wanted, and this line has {len(events)}")
     return events[0]
@@ -81,7 +80,7 @@ def parse_move(text: str, view: View) -> Move:
         ):
             return event.move
     # The log fills in an only target, or says which rule the move breaks.
-    for taken in _told(RoundLog.of(view), [clause]):
+    for taken in _events_meant(RoundLog.of(view), [clause]):
         if isinstance(taken, Plays | Returns) and taken.move in view.legal_moves:
             return taken.move
     raise RecordError(f"{a(clause.card)} names a card")
@@ -89,7 +88,7 @@ def parse_move(text: str, view: View) -> Move:
 
 def _answer(phrase: Phrase, view: View) -> Answer:
     """`keep` or `discard`, with or without the card."""
-    verb = phrase.take_meaning(VERBS)
+    verb = VERBS.get(phrase.take(VERBS))
     if verb not in (Verb.KEEPS, Verb.DISCARDS):
         raise RecordError("the move is 'keep' or 'discard'")
     phrase.take(HAND)
@@ -99,13 +98,11 @@ def _answer(phrase: Phrase, view: View) -> Answer:
     return Answer(discards=verb is Verb.DISCARDS)
 
 
-def _told(log: RoundLog, clauses: Sequence[Clause]) -> tuple[Event, ...]:
-    told = Told(log)
-    try:
-        tell(told, clauses)
-    except RuleError as error:
-        raise RecordError(str(error)) from None
-    return told.log.events[len(log.events) :]
+def _events_meant(log: RoundLog, clauses: Sequence[Clause]) -> tuple[Event, ...]:
+    interpreter = Interpreter(log)
+    with Blaming(None):
+        interpreter.take(clauses)
+    return interpreter.log.events[len(log.events) :]
 
 
 # --- Reading a record, whole or a line at a time.
@@ -202,29 +199,34 @@ def _plain_line(text: str, cast: Cast, edition: Edition, is_chat: bool) -> Event
 
 
 def _round(header: Header, section: Section, opening: RoundLog, is_open: bool) -> WrittenRound:
-    plain = _taken_at_its_word(header, section, opening)
-    told, lines = Told(plain or opening), [line.number for line in section.events] if plain else []
+    lines: list[int] = []
     try:
-        for line in () if plain else section.events:
-            try:
-                tell(told, clauses_in(line.text, header.cast, header.edition, header.is_chat))
-            except RecordError as error:
-                raise at_line(line.number, error) from None
-            except RuleError as error:
-                if error.index is not None and error.index < len(lines):
-                    raise
-                raise at_line(line.number, error) from None
-            lines += [line.number] * (len(told.log.events) - len(lines))
-            header.notes += [RecordNote(line.number, note) for note in told.notes]
-        log = told.log if is_open else told.log.settled()
+        if log := _taken_at_its_word(header, section, opening):
+            lines += [line.number for line in section.events]
+        else:
+            log = _interpreted(header, section, opening, lines)
+        log = log if is_open else log.settled()
         if score := section.corrections.get("after"):
-            try:
+            with Blaming(score.number):
                 log = log.ended(corrected(score.text, log.tokens_after, header.cast))
-            except LoveLetterError as error:
-                raise at_line(score.number, error) from None
         for line in section.scores:
             is_after = bool(lines) and line.number > lines[-1]
             check_score(line, log.tokens_after if is_after else log.tokens, header.cast)
     except RuleError as error:
         raise RecordError(str(error), None if error.index is None else lines[error.index]) from None
     return WrittenRound(opening, log, tuple(lines))
+
+
+def _interpreted(header: Header, section: Section, log: RoundLog, lines: list[int]) -> RoundLog:
+    """The round a line at a time. `lines` gains the line of each event."""
+    interpreter = Interpreter(log)
+    for number, text in section.events:
+        try:
+            notes = interpreter.take(clauses_in(text, header.cast, header.edition, header.is_chat))
+        except (RecordError, RuleError) as error:
+            index = error.index if isinstance(error, RuleError) else None
+            with Blaming(lines[index] if index is not None and index < len(lines) else number):
+                raise
+        lines += [number] * (len(interpreter.log.events) - len(lines))
+        header.notes += [RecordNote(number, note) for note in notes]
+    return interpreter.log

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from loveletter.records.errors import RecordError
+from loveletter.records.errors import RecordError, RecordNote
 from loveletter.records.meaning import LastTurn
 from loveletter.records.words import Cast
 from loveletter.rules import (
@@ -21,16 +21,6 @@ from loveletter.rules import (
 )
 from loveletter.rules.view import REMEMBERED
 from loveletter.rules.wording import who, whose
-
-
-class RecordNote(NamedTuple):
-    """Something assumed or forgotten that the writer should hear of."""
-
-    line: int
-    text: str
-
-    def __str__(self) -> str:
-        return f"line {self.line}: {self.text}"
 
 
 @dataclass(frozen=True)
@@ -51,9 +41,6 @@ class WrittenRound(NamedTuple):
     opening: RoundLog
     log: RoundLog
     lines: tuple[int, ...]
-
-    def refusal(self, cause: str, index: int | None) -> RecordError:
-        return RecordError(cause, None if index is None else self.lines[index])
 
 
 class Record:
@@ -112,7 +99,8 @@ class Record:
         try:
             view = written.log.view(seat)
         except IncompleteError as error:
-            raise written.refusal(str(error), error.index) from None
+            line = None if error.index is None else written.lines[error.index]
+            raise RecordError(str(error), line) from None
         return self._remembering(view, len(self._rounds) - 1)
 
     @cached_property

@@ -4,38 +4,30 @@ import functools
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from loveletter._text import quoted
 from loveletter.errors import LoveLetterError
-from loveletter.records.errors import RecordError, at_line
+from loveletter.records.errors import Blaming, RecordError
 from loveletter.records.lines import Line
-from loveletter.records.mentions import (
-    is_about_a_card,
-    is_about_a_turn,
-    names_a_verb,
-)
+from loveletter.records.mentions import is_about_a_card, is_about_a_turn, names_a_verb
 from loveletter.records.settings import (
     EDITION_NAMES,
     EDITION_WORDS,
-    TableLine,
+    SnapshotLine,
     name_of_edition,
+    snapshot_line,
     state_said,
-    table_line,
 )
-from loveletter.records.words import (
-    NICKNAME,
-    nearest,
-    words_of,
-)
+from loveletter.records.words import NICKNAME, nearest, words_of
 from loveletter.rules.game import MAX_PLAYERS
 from loveletter.rules.snapshot import Part
 
 # --- What kind of line each is, as far as its own text tells.
 
-MATCH_KEYS = ("edition", "players", "me", "tokens", "deck", "goal", "ties")
-ROUND_KEYS = ("face up", "face down", "starter")
-_KEYS = {key.replace(" ", ""): key for key in (*MATCH_KEYS, *ROUND_KEYS)}
+_MATCH_KEYS = ("edition", "players", "me", "tokens", "deck", "goal", "ties")
+_ROUND_KEYS = ("face up", "face down", "starter")
+_KEYS = {key.replace(" ", ""): key for key in (*_MATCH_KEYS, *_ROUND_KEYS)}
 _KEYS |= dict.fromkeys(("faceupcards", "setaside", "removed", "removedcards"), "face up")
 _KEYS |= dict.fromkeys(("tomove", "toplay"), "starter")
 # These also start titles, so they count only where what follows can be read.
@@ -43,6 +35,8 @@ _OTHER_KEYS = {
     **dict.fromkeys(("score", "scores", "points", "standings", "currentscore"), "tokens"),
     **dict.fromkeys(("version", "rules", "variant"), "edition"),
 }
+_SCORE_KEYS = {key: "tokens" for key, it in (_KEYS | _OTHER_KEYS).items() if it == "tokens"}
+_SCORE_KEYS["finalscore"] = "tokens"
 _CORRECTIONS = {
     f"{word}{when}": when for word in ("score", "tokens") for when in ("before", "after")
 }
@@ -70,28 +64,34 @@ _FACE_UP = re.compile(r"face[ -]?up(?: cards)?(?: (?:are|were|is|was))? (?=\S)",
 _remembered = functools.lru_cache(maxsize=2048)  # A server is sent the same lines again and again.
 
 
-@_remembered
-def header_line(text: str) -> tuple[str, str] | None:
-    """The key and the value of a line such as `edition: 2019`."""
-    return _header(text, _KEYS)
+class _Kinds(NamedTuple):
+    """All that a line can be besides an event. Its place decides among them."""
+
+    starts_a_round: bool
+    header: tuple[str, str] | None = None
+    correction: tuple[str, str] | None = None
+    score: tuple[str, str] | None = None
+    of_a_snapshot: SnapshotLine | None = None
+    starter: str | None = None
 
 
 @_remembered
+def _kinds(text: str) -> _Kinds:
+    if ":" not in text:
+        return _Kinds(starts_a_round(text), starter=starter_in(text))
+    score = _header(text, _SCORE_KEYS)
+    return _Kinds(
+        starts_a_round(text),
+        _header(text, _KEYS),
+        correction_line(text),
+        score if score and not is_about_a_card(text) else None,
+        snapshot_line(Line(0, text)),
+        starter_in(text),
+    )
+
+
 def starts_a_round(text: str) -> bool:
     return bool(_ROUND.fullmatch(text))
-
-
-def mover_in(text: str) -> str | None:
-    """The name in `Bo's turn` or `Bo to move`."""
-    if not (turn := _TURN.fullmatch(text)):
-        return None
-    return "me" if turn[1] else turn[2] or turn[3]
-
-
-def own_name_in(text: str) -> str | None:
-    """The name in `I am Ann`."""
-    named = _I_AM.fullmatch(text)
-    return named[1] if named and not names_a_verb(named[1]) else None
 
 
 def other_header(text: str) -> tuple[str, str] | None:
@@ -99,7 +99,11 @@ def other_header(text: str) -> tuple[str, str] | None:
     return _header(text, _OTHER_KEYS)
 
 
-@_remembered
+def correction_line(text: str) -> tuple[str, str] | None:
+    """`before` or `after`, and the score, of a line such as `score after: Ann 2, Bo 1`."""
+    return _header(text, _CORRECTIONS)
+
+
 def starter_in(text: str) -> str | None:
     """The name in `Ann starts`."""
     if not (found := _STARTER.fullmatch(text)) or is_about_a_card(text):
@@ -108,19 +112,8 @@ def starter_in(text: str) -> str | None:
     return speaker if name in ("", "I", "i") else name
 
 
-def score_line(line: Line) -> Line | None:
-    key, value = _header(line.text, _KEYS | _OTHER_KEYS | {"finalscore": "tokens"}) or ("", "")
-    return Line(line.number, value) if key == "tokens" and not is_about_a_card(line.text) else None
-
-
 @_remembered
-def correction_line(text: str) -> tuple[str, str] | None:
-    """`before` or `after`, and the score, of a line such as `score after: Ann 2, Bo 1`."""
-    return _header(text, _CORRECTIONS)
-
-
-@_remembered
-def gives_a_setting(text: str) -> bool:
+def _gives_a_setting(text: str) -> bool:
     """Whether a line belongs with the titles even if it comes below a header line."""
     if other_header(text):
         return not is_about_a_card(text)
@@ -129,33 +122,31 @@ def gives_a_setting(text: str) -> bool:
     return is_edition and name_of_edition(text) in EDITION_NAMES
 
 
-def check_not_a_header(line: Line) -> None:
+def _check_not_a_header(line: Line) -> None:
     """A misspelt header line must not pass for a title, or its default would be used."""
     if is_about_a_card(line.text):
         return
     label, colon, _ = line.text.partition(":")
     keys = [key for key in _KEYS.values() if key not in ("goal", "ties")]
-    if colon:
-        if len(label) < 12 and (likely := nearest(label, keys, 0.75)):
-            cause = f"{quoted(label)} is not a header line: did you mean '{likely}:'?"
-            raise RecordError(cause, line.number)
-        return
-    for key in keys:
+    if colon and len(label) < 12 and (likely := nearest(label, keys, 0.75)):
+        cause = f"{quoted(label)} is not a header line: did you mean '{likely}:'?"
+        raise RecordError(cause, line.number)
+    for key in () if colon else keys:
         if key != "me" and line.text.casefold().startswith((f"{key} ", f"{key}=")):
             raise RecordError(f"a colon is missing: did you mean '{key}:'?", line.number)
 
 
-def parted(lines: list[Line], titles: list[Line]) -> Iterator[Line]:
+def _parted(lines: list[Line], titles: list[Line]) -> Iterator[Line]:
     """Without dividers, and with a line that says two things made into two.
 
     What comes before a header line's key, such as the name of who typed it, joins `titles`.
     """
-    for number, text in lines:
-        title, parts = _title_and_parts(text)
+    for line in lines:
+        title, parts = _title_and_parts(line.text)
         if title:
-            titles.append(Line(number, title))
+            titles.append(Line(line.number, title))
         for part in parts:
-            yield Line(number, part)
+            yield line if part == line.text else Line(line.number, part)
 
 
 @_remembered
@@ -163,9 +154,8 @@ def _title_and_parts(text: str) -> tuple[str, tuple[str, ...]]:
     if _DIVIDER.fullmatch(text):
         return "", ()
     title, (speaker, said) = "", _speaker_and_rest(text)
-    is_for_the_header = _header(said, _KEYS | _OTHER_KEYS) or _ROUND.fullmatch(said)
-    is_plain = _header(text, _KEYS) or _ROUND.fullmatch(speaker)
-    if is_for_the_header and not is_plain and not is_about_a_card(text):
+    is_meant = said and (_header(said, _KEYS) or other_header(said) or starts_a_round(said))
+    if is_meant and not (_header(text, _KEYS) or starts_a_round(speaker) or is_about_a_card(text)):
         title, text = f"{speaker}:", said
     if more := _ROUND_AND_MORE.fullmatch(text):
         text = more[1].removesuffix(")") if "(" not in more[1] else more[1]
@@ -193,7 +183,7 @@ def _header(text: str, keys: dict[str, str]) -> tuple[str, str] | None:
     return key, value.strip()
 
 
-# --- A record's lines sorted into rounds, each with its header lines and its event lines.
+# --- What it is in its place.
 
 Value = TypeVar("Value")
 
@@ -208,7 +198,7 @@ class Section:
     start: int
     titles: list[Line] = field(default_factory=list)
     header: dict[str, Line] = field(default_factory=dict)
-    table: list[TableLine] = field(default_factory=list)
+    table: list[SnapshotLine] = field(default_factory=list)
     """The lines of a snapshot."""
     events: list[Line] = field(default_factory=list)
     scores: list[Line] = field(default_factory=list)
@@ -234,94 +224,76 @@ class Section:
 
     def read(self, key: str, parse: Callable[[str], Value]) -> Value | None:
         """The value of a header line, which is blamed for any refusal."""
-        line = self.header.get(key)
         try:
-            return parse(line.text) if line else None
-        except LoveLetterError as error:
-            raise at_line(self.header[key].number, error) from None
+            return parse(self.header[key].text) if key in self.header else None
+        except LoveLetterError:
+            with Blaming(self.header[key].number):
+                raise
 
 
 def sections_of(lines: list[Line]) -> list[Section]:
     first = Section(lines[0].number if lines else 1)
     sections = [first]
-    for line in parted(lines, first.titles):
-        section = sections[-1]
+    for line in _parted(lines, first.titles):
+        section, kinds = sections[-1], _kinds(line.text)
         so_far = len(first.titles) + len(section.table) + len(section.events) + len(section.scores)
         if so_far >= _MOST_LINES:
             raise RecordError(f"a round has at most {_MOST_LINES} lines", line.number)
-        is_under_way = (
-            section.events and section.header and not (section.table or section.corrections)
-        )
-        if is_under_way and _is_only_an_event(line.text):
+        is_among_events = section.events and section.header and not any(kinds)
+        if is_among_events and not (section.table or section.corrections):
             section.events.append(line)
-            continue
-        if not starts_a_round(line.text):
-            _sort(line, section, first)
-            continue
-        if _is_above_the_header(section, first):
-            _set_titles_apart(section)
-        if section.events or section.table or "after" in section.corrections:
-            sections.append(Section(line.number))
+        elif not kinds.starts_a_round:
+            _sort(line, kinds, section, first)
+        else:
+            if not (first.header or first.table or len(sections) > 1):
+                _set_titles_apart(section)
+            if section.events or section.table or "after" in section.corrections:
+                sections.append(Section(line.number))
     return sections
 
 
-@functools.lru_cache(maxsize=2048)
-def _is_only_an_event(text: str) -> bool:
-    """Whether a line can be nothing else, among the events of a round that has no snapshot."""
-    line = Line(0, text)
-    of_the_round = starts_a_round, header_line, starter_in, correction_line
-    return not (
-        any(is_kind(text) for is_kind in of_the_round) or score_line(line) or table_line(line)
-    )
-
-
-def _sort(line: Line, section: Section, first: Section) -> None:
-    is_on_top, header = _is_above_the_header(section, first), header_line(line.text)
-    of_the_table = None if header else _of_the_table(line, section, first)
-    if is_on_top and (header or of_the_table):
+def _sort(line: Line, kinds: _Kinds, section: Section, first: Section) -> None:
+    number, text = line
+    is_on_top = section is first and not (section.header or section.table)
+    if kinds.header:
+        of_a_snapshot = None
+    elif of_a_snapshot := kinds.of_a_snapshot:
+        is_a_title = of_a_snapshot.part is Part.BET and is_on_top
+        of_a_snapshot = None if is_a_title or first.lists(text.partition(":")[0]) else of_a_snapshot
+    elif section.is_at_the_table:
+        of_a_snapshot = state_said(line)
+    if is_on_top and (kinds.header or of_a_snapshot):
         _set_titles_apart(section)
     is_begun = section is not first or bool(section.header and section.events)
-    if correction := correction_line(line.text):
-        section.corrections[correction[0]] = Line(line.number, correction[1])
-    elif is_begun and (score := score_line(line)):
-        section.scores.append(score)
-    elif of_the_table:
+    if kinds.correction:
+        section.corrections[kinds.correction[0]] = Line(number, kinds.correction[1])
+    elif is_begun and kinds.score:
+        section.scores.append(Line(number, kinds.score[1]))
+    elif of_a_snapshot:
         if section.has_a_turn:
-            raise RecordError("the table belongs above the turns that follow it", line.number)
-        section.table.append(of_the_table)
-    elif header := header or _said_of_the_header(line.text, section):
-        key, value = header
-        _check_place(key, line, section, section is first)
-        section.header[key] = Line(line.number, value)
-    elif not is_on_top and "starter" not in section.header and (name := starter_in(line.text)):
-        section.header["starter"] = Line(line.number, name)
-    elif not is_begun and gives_a_setting(line.text):
+            raise RecordError("the table belongs above the turns that follow it", number)
+        section.table.append(of_a_snapshot._replace(number=number))
+    elif header := kinds.header or _said_of_the_header(text, section):
+        _check_place(header[0], line, section, section is first)
+        section.header[header[0]] = Line(number, header[1])
+    elif kinds.starter and not is_on_top and "starter" not in section.header:
+        section.header["starter"] = Line(number, kinds.starter)
+    elif not is_begun and _gives_a_setting(text):
         section.titles.append(line)
     else:
         if not section.events or not section.header:
-            check_not_a_header(line)
+            _check_not_a_header(line)
         if "after" in section.corrections:
-            raise RecordError("the round is over: its 'score after:' is given", line.number)
+            raise RecordError("the round is over: its 'score after:' is given", number)
         section.events.append(line)
-
-
-def _is_above_the_header(section: Section, first: Section) -> bool:
-    return section is first and not (section.header or section.table)
-
-
-def _of_the_table(line: Line, section: Section, first: Section) -> TableLine | None:
-    if not (found := table_line(line)):
-        return state_said(line) if section.is_at_the_table else None
-    is_a_title = found.part is Part.BET and _is_above_the_header(section, first)
-    return None if is_a_title or first.lists(line.text.partition(":")[0]) else found
 
 
 def _said_of_the_header(text: str, section: Section) -> tuple[str, str] | None:
     """The key and the value of `Bo's turn` below the piles, or `I am Ann` below the players."""
-    if section.is_at_the_table and (name := mover_in(text)):
-        return "starter", name
-    if not section.events and (name := own_name_in(text)) and section.lists(name):
-        return "me", name
+    if section.is_at_the_table and (turn := _TURN.fullmatch(text)):
+        return "starter", "me" if turn[1] else turn[2] or turn[3]
+    if not section.events and (me := _I_AM.fullmatch(text)) and not names_a_verb(me[1]):
+        return ("me", me[1]) if section.lists(me[1]) else None
     return None
 
 
@@ -333,10 +305,10 @@ def _set_titles_apart(section: Section) -> None:
 
 
 def _check_place(key: str, line: Line, section: Section, is_first: bool) -> None:
-    if key in MATCH_KEYS and not is_first:
+    if key in _MATCH_KEYS and not is_first:
         raise RecordError(f"'{key}:' belongs at the top: a record holds one match", line.number)
     if section.events and not section.is_at_the_table:
-        advice = ", or after a line 'round'" if key in ROUND_KEYS else ""
+        advice = ", or after a line 'round'" if key in _ROUND_KEYS else ""
         first = section.events[0]
         if not is_about_a_card(first.text):
             raise RecordError(f"cannot read {quoted(first.text)} in the header", first.number)

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from loveletter._text import quoted
 from loveletter.records.cards import card_spellings, list_in_line, not_a_card
-from loveletter.records.errors import RecordError, at_line
+from loveletter.records.errors import Blaming, RecordError, RecordNote
 from loveletter.records.lines import Line
 from loveletter.records.mentions import is_about_a_card
-from loveletter.records.record import RecordNote
 from loveletter.records.vocabulary import NUMBERS
 from loveletter.records.words import Cast, Phrase, hint, words_of
 from loveletter.rules import CLASSIC, EDITIONS, SECOND, Card, Edition, Seat, Snapshot, Ties
@@ -125,31 +124,23 @@ def names_in_score(text: str) -> list[str]:
 
 def score_in(text: str, cast: Cast) -> tuple[int, ...]:
     """The tokens of each seat. A player who is left out has none."""
-    scores = _by_seat(text, cast)
-    return tuple(scores.get(seat, 0) for seat in range(len(cast.names)))
+    return corrected(text, (0,) * len(cast.names), cast)
 
 
 def corrected(text: str, tokens: tuple[int, ...], cast: Cast) -> tuple[int, ...]:
     """`tokens`, with those that `text` gives in their place."""
-    scores = _by_seat(text, cast)
+    given = [(cast.seat_of(name), count) for name, count in _entries(text)]
+    if len(scores := dict(given)) < len(given):
+        raise RecordError("a player's tokens are given twice")
     return tuple(scores.get(seat, count) for seat, count in enumerate(tokens))
 
 
 def check_score(line: Line, tokens: tuple[int, ...], cast: Cast) -> None:
     """A score after the first round's header confirms what follows from the rounds."""
-    try:
-        if any(tokens[seat] != count for seat, count in _by_seat(line.text, cast).items()):
+    with Blaming(line.number):
+        if corrected(line.text, tokens, cast) != tokens:
             score = ", ".join(f"{name} {n}" for name, n in zip(cast.names, tokens, strict=True))
             raise RecordError(f"by the lines above, the score is {score}")
-    except RecordError as error:
-        raise at_line(line.number, error) from None
-
-
-def _by_seat(text: str, cast: Cast) -> dict[int, int]:
-    scores = [(cast.seat_of(name), count) for name, count in _entries(text)]
-    if len(dict(scores)) < len(scores):
-        raise RecordError("a player's tokens are given twice")
-    return dict(scores)
 
 
 def _entries(text: str) -> Iterator[tuple[str, int]]:
@@ -182,7 +173,7 @@ _AFTER_A_PILE = re.compile(rf"(?:[(,;–—-] ?|^){_STATE}\)?\.?$", _ANY_CASE)
 _NOBODY: tuple[list[str], ...] = ([], ["none"], ["nobody"], ["no", "one"], ["-"])
 
 
-class TableLine(NamedTuple):
+class SnapshotLine(NamedTuple):
     number: int
     part: Part
     owner: str
@@ -191,41 +182,39 @@ class TableLine(NamedTuple):
     """After the colon."""
 
 
-def table_line(line: Line) -> TableLine | None:
+def snapshot_line(line: Line) -> SnapshotLine | None:
     label, colon, text = (part.strip(" *") for part in line.text.partition(":"))
     if not colon or is_about_a_card(f"I {text}"):
         return None
     if part := _SHARED.get(label.casefold()):
-        return TableLine(line.number, part, "", text)
+        return SnapshotLine(line.number, part, "", text)
     if not (found := next(filter(None, (form.fullmatch(label) for form in _OWNED)), None)):
         return None
     owner = "me" if found["owner"].casefold() in ("my", "your") else found["owner"]
-    return TableLine(
+    return SnapshotLine(
         line.number, Part.BET if found["key"].casefold() == "bet" else Part.PILE, owner, text
     )
 
 
-def state_said(line: Line) -> TableLine | None:
+def state_said(line: Line) -> SnapshotLine | None:
     """`Cy is out`, which is part of the table if it comes right below the piles."""
     if not (found := _SAID.fullmatch(line.text)):
         return None
-    return TableLine(line.number, _SHARED[found["state"].lower()], "", found["names"])
+    return SnapshotLine(line.number, _SHARED[found["state"].lower()], "", found["names"])
 
 
-class Table:
+class WrittenSnapshot:
     """A snapshot, with the line that gave each part of it."""
 
-    def __init__(self, lines: Sequence[TableLine], cast: Cast, edition: Edition) -> None:
+    def __init__(self, lines: Sequence[SnapshotLine], cast: Cast, edition: Edition) -> None:
         self._cast, self._edition = cast, edition
         self._lines: dict[tuple[Part, Seat], int] = {}
         self._piles: dict[Seat, tuple[Card, ...]] = {}
         self._bets: list[tuple[Seat, Seat]] = []
         self.notes: list[RecordNote] = []
         for line in lines:
-            try:
+            with Blaming(line.number):
                 self._read(line)
-            except RecordError as error:
-                raise at_line(line.number, error) from None
         self.notes += (
             RecordNote(lines[0].number, f"{whose(name)} pile is not given, and is taken as empty")
             for seat, name in enumerate(cast.names)
@@ -246,12 +235,12 @@ class Table:
         """`error`, blamed on the line that gave the part at fault."""
         lines = {seat: line for (part, seat), line in self._lines.items() if part is error.part}
         last = max(lines.values() or self._lines.values(), default=None)
-        return at_line(last if error.seat is None else lines.get(error.seat, last), error)
+        return RecordError(str(error), last if error.seat is None else lines.get(error.seat, last))
 
     def _those(self, part: Part) -> frozenset[Seat]:
         return frozenset(seat for given, seat in self._lines if given is part)
 
-    def _read(self, line: TableLine) -> None:
+    def _read(self, line: SnapshotLine) -> None:
         if not line.owner:
             self._lines |= {
                 (line.part, seat): line.number for seat in players_in(line.text, self._cast)
@@ -269,7 +258,7 @@ class Table:
         if len(self._those(Part.MARKED)) > 1:
             raise RecordError("only one player can be marked")
 
-    def _read_pile(self, owner: Seat, line: TableLine) -> None:
+    def _read_pile(self, owner: Seat, line: SnapshotLine) -> None:
         text = line.text
         if state := _AFTER_A_PILE.search(text):
             self._lines[_SHARED[state["state"].lower()], owner] = line.number
@@ -295,7 +284,7 @@ def players_in(text: str, cast: Cast) -> Iterator[Seat]:
         words = words[1:] if seat is None else after
 
 
-def lines_of_table(snapshot: Snapshot, names: Sequence[str]) -> Iterator[str]:
+def lines_of_snapshot(snapshot: Snapshot, names: Sequence[str]) -> Iterator[str]:
     for name, pile in zip(names, snapshot.piles, strict=True):
         yield f"pile {name}: {', '.join(pile) or 'none'}"
     marked = () if snapshot.marked is None else (snapshot.marked,)

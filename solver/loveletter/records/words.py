@@ -2,9 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import accumulate
-from typing import TypeVar
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from loveletter._text import quoted
 from loveletter.records.errors import RecordError
@@ -13,6 +11,8 @@ from loveletter.rules import Seat
 
 FILLERS = frozenset({"a", "an", "the", "and", "&"})
 PRONOUNS = frozenset({"i", "me", "you"})
+ARROW = "→"
+"""Stands for every way to type one."""
 DECORATION = "*_`@"
 """Emphasis and mentions. A tilde is not among them: what is struck out must not be read."""
 
@@ -51,6 +51,7 @@ class Cast:
         if self.me is not None:
             self._seats = {(word,): self.me for word in PRONOUNS} | self._seats
         self._lengths = sorted({len(words) for words in self._seats if words}, reverse=True)
+        self._first_words = {words[0] for words in self._seats if words}
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Cast) and (self.names, self.me) == (other.names, other.me)
@@ -60,11 +61,15 @@ class Cast:
 
     def leading(self, words: Sequence[str]) -> tuple[Seat | None, Sequence[str]]:
         """The player with the longest name that `words` start with, and the words after it."""
-        for length in self._lengths:
-            seat = self._seats.get(tuple(words[:length]))
-            if seat is not None:
-                return seat, words[length:]
-        return None, words
+        seat, width = self.at(words, 0)
+        return seat, words[width:]
+
+    def at(self, words: Sequence[str], at: int) -> tuple[Seat | None, int]:
+        """The player with the longest name at a place in `words`, and how many words it has."""
+        for length in self._lengths if at < len(words) and words[at] in self._first_words else ():
+            if (name := tuple(words[at : at + length])) in self._seats:
+                return self._seats[name], len(name)
+        return None, 0
 
     def seat_of(self, name: str) -> Seat:
         words = tuple(words_of(plain(name)))
@@ -86,10 +91,6 @@ def _undecorated(words: Iterable[str]) -> tuple[str, ...]:
 
 # --- Reading them in order.
 
-Meaning = TypeVar("Meaning")
-
-ARROW = "→"
-
 _LONGEST_TERM = 4
 _TOKEN = re.compile(r'([,;:.!()"])|(\?|[^\s,;:.!()"?]+)')
 _JOINT = re.compile(r"([-=]{0,2}>|[→⇒<\[\]|/=]|(?<=\d)-(?=[^\W\d])|(?<=[^\W\d])-(?=\d))")
@@ -103,7 +104,7 @@ class Phrase:
     """The words of `text` in lower case. Those in `names` keep any decoration that they have."""
 
     def __init__(self, text: str, names: Collection[str] = ()) -> None:
-        self.text = text
+        self.text, self.at = text, 0
         self.spelled: list[str] = []
         self._marks = [""]
         for mark, word in _tokens(text, names):
@@ -112,8 +113,9 @@ class Phrase:
                 self._marks.append("")
             elif mark not in self._marks[-1]:
                 self._marks[-1] += mark
-        self.words = [word.casefold() for word in self.spelled]
-        self.at = 0
+        self.words = list(map(str.casefold, self.spelled))
+        self.padded = [*self.words, ""]
+        """With an empty word for the end."""
         self._runs: dict[int, list[str]] = {}
 
     def __bool__(self) -> bool:
@@ -132,13 +134,18 @@ class Phrase:
         """The punctuation just before a word."""
         return self._marks[min(self.at + ahead, len(self.words))]
 
+    def is_parted(self, ahead: int = 0) -> bool:
+        """Whether a comma or a semicolon comes just before a word."""
+        return "," in (marks := self.marks(ahead)) or ";" in marks
+
     def term(self, terms: Collection[str], ahead: int = 0) -> str:
         """The longest of `terms` that comes next, or nothing. A term may have several words."""
         at = self.at + ahead
-        if at not in self._runs:
-            runs = accumulate(self.words[at : at + _LONGEST_TERM], "{} {}".format)
-            self._runs[at] = list(runs)[::-1]
-        for term in self._runs[at]:
+        if (runs := self._runs.get(at)) is None:
+            runs = self._runs[at] = self.words[at : at + 1]
+            for word in self.words[at + 1 : at + _LONGEST_TERM]:
+                runs.insert(0, f"{runs[0]} {word}")
+        for term in runs:
             if term in terms:
                 return term
         return ""
@@ -149,17 +156,17 @@ class Phrase:
             self.at += term.count(" ") + 1
         return term
 
-    def take_meaning(self, meanings: Mapping[str, Meaning]) -> Meaning | None:
-        return meanings.get(self.take(meanings))
-
     def skip(self, terms: Collection[str]) -> list[str]:
         """Moves past a run of `terms`, and gives them."""
-        return list(iter(lambda: self.take(terms), ""))
+        skipped = []
+        while term := self.take(terms):
+            skipped.append(term)
+        return skipped
 
 
 def _tokens(text: str, names: Collection[str]) -> Iterator[tuple[str, str]]:
     """Each mark of punctuation or word, with nothing in the other's place."""
-    if (time := _TIME_LAST.search(text)) and not _is_in_a_name(time[0], names):
+    if ":" in text and (time := _TIME_LAST.search(text)) and not _is_in_a_name(time[0], names):
         text = text[: time.start()]
     if (nickname := NICKNAME.match(text)) and not _is_in_a_name(nickname[0], names):
         text = f"{nickname[1]}: {text[nickname.end() :]}"

@@ -10,7 +10,7 @@ from loveletter.records.grammar import clauses_in
 from loveletter.records.header import listed_names
 from loveletter.records.lines import Line, bare_line
 from loveletter.records.meaning import plain_event
-from loveletter.records.settings import lines_of_table, table_line
+from loveletter.records.settings import lines_of_snapshot, snapshot_line
 from loveletter.records.words import PRONOUNS, Cast
 from loveletter.rules import (
     CLASSIC,
@@ -108,9 +108,8 @@ def _header(first: Written) -> Iterator[str]:
 def _listed(names: Sequence[str]) -> str:
     """`, and` keeps a last name such as `Mum & Dad` from reading as two."""
     text = ", ".join(names)
-    return (
-        text if listed_names(text) == list(names) else f"{', '.join(names[:-1])}, and {names[-1]}"
-    )
+    is_plain = listed_names(text) == tuple(names)
+    return text if is_plain else f"{', '.join(names[:-1])}, and {names[-1]}"
 
 
 def _deck_text(game: Game) -> str:
@@ -147,10 +146,10 @@ def _table(round: Written, snapshot: Snapshot) -> Iterator[str]:
         # Every card given with a snapshot would read back as known to all.
         raise RecordError("a round that starts from a snapshot is written as one player's view")
     for name in round.names:
-        read = table_line(Line(0, bare_line(f"pile {name}: none")))
+        read = snapshot_line(Line(0, bare_line(f"pile {name}: none")))
         if not read or read.owner != name:
             raise RecordError(f"the name {quoted(name)} cannot be written in a snapshot")
-    return lines_of_table(snapshot, round.names)
+    return lines_of_snapshot(snapshot, round.names)
 
 
 def _check_names(names: tuple[str, ...]) -> None:
@@ -160,7 +159,7 @@ def _check_names(names: tuple[str, ...]) -> None:
         events = (Plays(seat, Card.GUARD, seat, Card.KING), IsOut(seat), Holds(seat, Card.KING))
         try:
             reads_back = (
-                listed_names(bare_line(_listed(["x", name]))) == ["x", name]
+                listed_names(bare_line(_listed(["x", name]))) == ("x", name)
                 and (name == YOU or name.casefold() not in PRONOUNS)
                 and all(_read_back(event, cast) == [event] for event in events)
             )

@@ -42,7 +42,7 @@ def outcomes(board: Board, tokens: Sequence[int], seat: Seat, play: Play) -> tup
     if board.wastes(play):
         play = Play(play.card)
     found = _outcomes(board.game, seat, play, min(EXCHANGED, board.deck_size))
-    if not board.game.pays_in_mid_round:
+    if not (board.game.pays_in_mid_round and _can_pay(board, seat, play)):
         return found
     return tuple(dict.fromkeys(_paid(board, tokens, outcome) for outcome in found))
 
@@ -145,6 +145,13 @@ class _Unfolding(NamedTuple):
         if aim and aim.looks:
             return () if look is None else (look,)
         return self.play.targets
+
+
+def _can_pay(board: Board, seat: Seat, play: Play) -> bool:
+    """Only the mover or a first target can go out."""
+    return board.game.action[play.card].has(steps.Earn) or any(
+        map(board.consolations, (seat, *play.targets[:1]))
+    )
 
 
 def _paid(board: Board, tokens: Sequence[int], outcome: Facts) -> Facts:
