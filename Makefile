@@ -1,9 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
-MARKS = not thorough
 
-.PHONY: install run test test-all lint lint-web bench solve lock
+.PHONY: install run test lint lint-web bench solve lock
 
 install: $(INSTALLED)
 
@@ -20,10 +19,7 @@ run: install
 
 # ARGS="-n 0" keeps to one process.
 test: install
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal -m "$(MARKS)" $(ARGS)
-
-test-all: MARKS =
-test-all: test
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .

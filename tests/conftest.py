@@ -1,23 +1,16 @@
 import os
 from dataclasses import dataclass
-from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 # Set before Numba is imported, and inherited by the processes that tests start.
 os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
+# Or each of those processes would compile all our Python again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
-
-
-THOROUGH = set(Path(__file__).with_name("thorough.txt").read_text().splitlines())
-
-
-def pytest_itemcollected(item):
-    if item.nodeid in THOROUGH:
-        item.add_marker("thorough")
 
 
 def pytest_collection_modifyitems(config, items):

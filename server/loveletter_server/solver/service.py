@@ -13,12 +13,11 @@ from loveletter.rules import Game
 from loveletter_server.errors import ServiceError, invalid, write_error
 from loveletter_server.runtime.caller import Caller
 from loveletter_server.runtime.gate import refusal
-from loveletter_server.runtime.jobs import Line, run_job, wait_until
 from loveletter_server.runtime.settings import Limits
 from loveletter_server.solver.advice import choose, recommend
 from loveletter_server.solver.describing import describe
 from loveletter_server.solver.review import review_records
-from loveletter_server.solver.solutions import read_measurement, write_catalogue, write_progress
+from loveletter_server.solver.solutions import JobQueue, read_measurement, write_catalogue
 from loveletter_server.v1 import solver_pb2
 from loveletter_server.wire.messages import read_game
 
@@ -32,7 +31,7 @@ class Service:
         self._solutions = solutions
         self._tables = tables
         self._limits = limits
-        self._line = Line(limits.jobs)
+        self._jobs = JobQueue(limits)
         self._served: dict[Game, solver_pb2.GetSolutionResponse] = {}
 
     def offer(self, catalogue: Catalogue) -> None:
@@ -83,13 +82,7 @@ class Service:
         # The operator's choice of tables is what bounds the size of a job.
         if self._solutions.coverage(measurement.game).solved not in self._served:
             raise self._solutions.store.missing(measurement.game)
-        with self._line.joined() as has_turn:
-            if not has_turn():
-                yield write_progress(0, queued=True)
-                wait_until(has_turn, caller)
-            yield write_progress(0)
-            for update in run_job(measurement, caller, self._limits.job_seconds):
-                yield solver_pb2.ComputeExploitabilityResponse.FromString(update)
+        yield from self._jobs.run(measurement, caller)
 
     def list_solutions(
         self, request: solver_pb2.ListSolutionsRequest, caller: Caller

@@ -1,10 +1,10 @@
 """A cache bounded in bytes, which threads share."""
 
-from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from concurrent.futures import Future
-from threading import Lock
+from threading import Condition
 from typing import Any, NamedTuple, TypeVar, cast
+
+from cachetools import LRUCache, cached
 
 Item = TypeVar("Item")
 
@@ -21,11 +21,10 @@ class Cache:
     """Drops what was used least recently, but always keeps the newest item."""
 
     def __init__(self, max_bytes: int) -> None:
-        self._max_bytes = max_bytes
-        self._items: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
-        self._loading: dict[Hashable, Future[Any]] = {}
-        self._lock = Lock()
-        self._hits = self._misses = self._loads = self._bytes = 0
+        self._items = LRUCache[Hashable, Any](max_bytes, lambda entry: min(entry[1], max_bytes))
+        self._lock = Condition()
+        self._entry = cached(self._items, lambda key, _: key, condition=self._lock)(self._load)
+        self._hits = self._misses = self._loads = self._newest_bytes = 0
 
     def get(self, key: Hashable, load: Callable[[], tuple[Item, int]]) -> Item:
         """`load` gives the item and its size. Whoever asks meanwhile waits for the same load.
@@ -33,35 +32,18 @@ class Cache:
         If that fails they try again, since its caller may only have been cancelled.
         """
         with self._lock:
-            if key in self._items:
+            if entry := self._items.get(key):
                 self._hits += 1
-                self._items.move_to_end(key)
-                return cast(Item, self._items[key][0])
+                return cast(Item, entry[0])
             self._misses += 1
-            first = key not in self._loading
-            pending: Future[Item] = self._loading.setdefault(key, Future())
-        if not first:
-            return self.get(key, load) if pending.exception() else pending.result()
-        try:
-            try:
-                item, size = load()
-                self._keep(key, item, size)
-            finally:
-                with self._lock:
-                    del self._loading[key]
-        except BaseException as error:
-            pending.set_exception(error)
-            raise
-        pending.set_result(item)
-        return item
+        return cast(Item, self._entry(key, load)[0])
 
     def stats(self) -> CacheStats:
-        return CacheStats(self._hits, self._misses, self._loads, self._bytes)
+        size = max(int(self._items.currsize), self._newest_bytes)  # which may be over the limit
+        return CacheStats(self._hits, self._misses, self._loads, size)
 
-    def _keep(self, key: Hashable, item: object, size: int) -> None:
+    def _load(self, _: Hashable, load: Callable[[], tuple[Any, int]]) -> tuple[Any, int]:
+        item, size = load()
         with self._lock:
-            self._items[key] = item, size
-            self._loads += 1
-            self._bytes += size
-            while self._bytes > self._max_bytes and len(self._items) > 1:
-                self._bytes -= self._items.popitem(last=False)[1][1]
+            self._loads, self._newest_bytes = self._loads + 1, size
+        return item, size

@@ -1,7 +1,6 @@
-"""Running jobs: in this process, in local worker processes, or on a Dask cluster.
+"""Running jobs: in threads, in local processes, or on a Dask cluster.
 
-A job is a module-level function. Its arguments and result are all that it shares with the caller,
-so a cluster needs no common file system.
+Every process that is started here leaves Ctrl-C to its parent, and ends even if that is killed.
 """
 
 import concurrent.futures
@@ -13,16 +12,131 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Callable, Collection, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+import traceback
+from collections import deque
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from typing import Any, TypeVar
+from multiprocessing.connection import Connection
+from typing import Any, TypeAlias, TypeVar
 
 from loveletter.errors import LoveLetterError
 
+Task = TypeVar("Task")
 Result = TypeVar("Result")
+Work: TypeAlias = Callable[[Callable[[Any], None]], None]
+"""It is pickled, and then called with a function that sends a result back."""
 
+_SPAWN = multiprocessing.get_context("spawn")
+_POLL_SECONDS = 0.05
+_SECONDS_TO_LEAVE = 5
 _SECONDS_TO_CONNECT = 10
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def in_threads(
+    job: Callable[[Task], Result], tasks: Iterable[Task], workers: int
+) -> Generator[Result, None, None]:
+    """The results in order, with few held at once. `tasks` is read in the caller's thread."""
+    running: deque[Future[Result]] = deque()
+    pool = ThreadPoolExecutor(workers)
+    try:
+        for task in tasks:
+            running.append(pool.submit(job, task))
+            if len(running) > 2 * workers:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+# --- Work that sends its results as it goes: the arena's workers, and the server's jobs.
+
+
+@contextlib.contextmanager
+def in_processes(
+    works: Sequence[Work], *, in_background: bool = False, check: Callable[[], None] = lambda: None
+) -> Iterator[list[Iterator[Any]]]:
+    """For each work, what it sends and then what it raises, or `ChildProcessError` if it dies.
+
+    `check` is called often while a result is awaited. Leaving the block sends SIGTERM to what still
+    runs, and soon kills it. Work `in_background` yields the processor to others, and is killed at
+    once. It ignores SIGTERM, since one that is sent to the whole group is for its parent.
+    """
+    patience, processes, pipes = 0 if in_background else _SECONDS_TO_LEAVE, [], []
+    try:
+        for work in works:
+            ours, theirs = _SPAWN.Pipe(duplex=False)
+            pipes.append(ours)
+            with theirs:
+                process = _SPAWN.Process(target=_do, args=(work, theirs, in_background, patience))
+                process.start()
+            processes.append(process)
+        yield [_received(pipe, check) for pipe in pipes]
+    finally:
+        for process in processes:
+            process.terminate()
+        for process in processes:
+            process.join(patience)
+            process.kill()
+            process.join()
+        for pipe in pipes:
+            pipe.close()
+
+
+def _received(pipe: Connection, check: Callable[[], None]) -> Iterator[Any]:
+    while True:
+        check()
+        if not pipe.poll(_POLL_SECONDS):
+            continue
+        try:
+            result = pipe.recv()
+        except EOFError:
+            raise ChildProcessError("a process died, perhaps for lack of memory") from None
+        if result is None:
+            return
+        if isinstance(result, Exception):
+            raise result
+        yield result
+
+
+def _do(work: Work, pipe: Connection, in_background: bool, patience: float) -> None:
+    if in_background:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        if hasattr(os, "nice"):
+            os.nice(10)
+    if parent := multiprocessing.parent_process():
+        _end_with(parent.sentinel, patience)
+    with contextlib.suppress(BrokenPipeError):
+        try:
+            work(pipe.send)
+        except LoveLetterError as error:
+            pipe.send(error)
+        except Exception:
+            pipe.send(RuntimeError(f"a process failed\n{traceback.format_exc()}"))
+        else:
+            pipe.send(None)
+
+
+def _end_with(lifeline: Connection | int, patience: float = 0) -> None:
+    """Has this process end when the parent lets go of the lifeline's other end, or is killed."""
+
+    def watch() -> None:
+        multiprocessing.connection.wait([lifeline])
+        os.kill(os.getpid(), signal.SIGTERM)
+        time.sleep(patience)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, lambda *_: None)  # Its children would inherit SIG_IGN.
+    threading.Thread(target=watch, daemon=True).start()
+
+
+# --- A solve's jobs. Each is a module-level function, whose arguments and result are all that it
+# shares with the caller, so a cluster needs no common file system.
 
 
 class Runner:
@@ -60,7 +174,7 @@ def open_runner(
         with _cluster(scheduler, on_deserted) as runner:
             yield runner
     elif workers > 1:
-        with _processes(workers) as runner:
+        with _local_pool(workers) as runner:
             yield runner
     else:
         yield Runner()
@@ -88,10 +202,6 @@ def run_all(
             raise LoveLetterError(
                 "the time ran out while the cluster had no workers; finished work has been kept"
             )
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class _Pool(Runner):
@@ -127,10 +237,9 @@ class _Cluster(_Pool):
 
 
 @contextlib.contextmanager
-def _processes(workers: int) -> Iterator[Runner]:
-    context = multiprocessing.get_context("spawn")
-    lifeline, held = context.Pipe(duplex=False)
-    executor = ProcessPoolExecutor(workers, context, _start_worker, (lifeline,))
+def _local_pool(workers: int) -> Iterator[Runner]:
+    lifeline, held = _SPAWN.Pipe(duplex=False)
+    executor = ProcessPoolExecutor(workers, _SPAWN, _end_with, (lifeline,))
     try:
         yield _Pool(executor, lambda: workers)
     except BrokenProcessPool:
@@ -140,17 +249,6 @@ def _processes(workers: int) -> Iterator[Runner]:
     finally:
         held.close()
         executor.shutdown(cancel_futures=True)
-
-
-def _start_worker(lifeline: multiprocessing.connection.Connection) -> None:
-    """A worker leaves Ctrl-C to its parent, and ends when the parent lets go or is killed."""
-
-    def watch() -> None:
-        multiprocessing.connection.wait([lifeline])
-        os._exit(0)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
 
 
 @contextlib.contextmanager

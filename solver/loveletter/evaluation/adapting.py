@@ -5,7 +5,9 @@ import importlib
 import inspect
 import math
 import os
+import signal
 import sys
+import threading
 import weakref
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -27,7 +29,6 @@ from loveletter.bots.protocols import (
 )
 from loveletter.engines.solutions import Solutions
 from loveletter.errors import LoveLetterError
-from loveletter.evaluation.workers import leaving_in_order
 from loveletter.rules import Game, View
 
 
@@ -62,7 +63,7 @@ def open_policies(
     """One for each name or bot, with like names sharing one. Named programs end with the block."""
     seed = None if seed is None else seed + (worker << 64)
     solutions, named = Solutions(tables), dict[str, Policy]()
-    with leaving_in_order(), contextlib.ExitStack() as programs:
+    with _leaving_in_order(), contextlib.ExitStack() as programs:
         for name in dict.fromkeys(each for each in given if isinstance(each, str)):
             found = named[name] = _named(name, solutions, rivals, seed, timeout)
             if isinstance(found, ViewProgram | PositionProgram):
@@ -168,3 +169,29 @@ def _is_factory(found: Any) -> bool:
     except (TypeError, ValueError):
         return False
     return True
+
+
+@contextlib.contextmanager
+def _leaving_in_order() -> Iterator[None]:
+    """Makes a polite kill or a closed terminal unwind the stack, so that programs are ended."""
+
+    def leave(number: int, _: object) -> None:
+        signal.signal(number, signal.SIG_IGN)
+        raise _Killed(number)
+
+    numbers = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
+    is_main = threading.current_thread() is threading.main_thread()
+    caught = [each for each in numbers if is_main and signal.getsignal(each) is signal.SIG_DFL]
+    for number in caught:
+        signal.signal(number, leave)
+    try:
+        yield
+    except _Killed as killed:
+        sys.exit(128 + killed.args[0])
+    finally:
+        for number in caught:
+            signal.signal(number, signal.SIG_DFL)
+
+
+class _Killed(BaseException):
+    """Not a `SystemExit`, which would be blamed on the bot that it interrupts."""

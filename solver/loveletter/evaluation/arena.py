@@ -1,18 +1,20 @@
 """Policies played against each other, with every deal repeated from each seat."""
 
 import functools
+import itertools
 import math
 import os
 import random
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from loveletter.bots.protocols import DEFAULT_TIMEOUT, Policy
+from loveletter.engines.runner import in_processes, in_threads
 from loveletter.engines.sampled import Ints
 from loveletter.errors import LoveLetterError
 from loveletter.evaluation.adapting import open_policies
@@ -23,13 +25,14 @@ from loveletter.evaluation.rounds import (
     play_round,
     play_rounds,
 )
-from loveletter.evaluation.workers import in_processes, in_threads
 from loveletter.rules import Card, Game, Match, Round
 
 _COMPILED_ROUNDS, _SLOW_ROUNDS = 100_000, 1000
 _COMPILED_BATCH = 2000  # deals between two reports of progress
 _DEALS_FOR_A_PROCESS = 4  # at least, or it is not worth starting
 _LONGEST_MATCH = 1000  # rounds
+
+_Reopen: TypeAlias = Callable[[int], AbstractContextManager[Sequence[Policy]]]
 
 
 class Score(NamedTuple):
@@ -131,7 +134,7 @@ def play(
     seed: int | None = None,
     progress: Callable[[float], None] | None = None,
     workers: int = 1,
-    reopen: Callable[[int], AbstractContextManager[Sequence[Policy]]] | None = None,
+    reopen: _Reopen | None = None,
     watched: int = 0,
     watch: Callable[[Sitting], None] = lambda _: None,
 ) -> Standings:
@@ -192,16 +195,41 @@ class _Plan:
     kept: int
 
     def results(
-        self,
-        policies: Sequence[Policy],
-        workers: int,
-        reopen: Callable[[int], AbstractContextManager[Sequence[Policy]]] | None,
+        self, policies: Sequence[Policy], workers: int, reopen: _Reopen | None
     ) -> Generator[_Result, None, None]:
         slow = range(self.kept if are_compiled(policies) else self.deals)
-        processes = min(workers, math.ceil(len(slow) / _DEALS_FOR_A_PROCESS))
-        yield from in_processes(self.by_the_rules, slow, processes, policies, reopen)
+        if reopen and (processes := min(workers, math.ceil(len(slow) / _DEALS_FOR_A_PROCESS))) > 1:
+            yield from self._shared_out(slow, policies, processes, reopen)
+        else:
+            yield from (self.by_the_rules(policies, deal) for deal in slow)
         batches = range(len(slow), self.deals, _COMPILED_BATCH)
         yield from in_threads(lambda first: self.compiled(policies, first), batches, workers)
+
+    def _shared_out(
+        self, deals: range, policies: Sequence[Policy], workers: int, reopen: _Reopen
+    ) -> Iterator[_Result]:
+        """This process is worker 0. Workers take the deals in turn, not as they come free, so that
+        a seeded run repeats even with bots that have a state."""
+        own = (self.by_the_rules(policies, deal) for deal in deals[::workers])
+        shares = [
+            functools.partial(self._work, reopen, number, deals[number::workers])
+            for number in range(1, workers)
+        ]
+        try:
+            with in_processes(shares) as others:
+                yield from map(next, itertools.islice(itertools.cycle([own, *others]), len(deals)))
+                yield from itertools.chain(*others)  # Nothing, once they have closed their bots.
+        except ChildProcessError:
+            raise LoveLetterError(
+                "a worker process died: a bot crashed it, or memory ran out. Try --workers 1"
+            ) from None
+
+    def _work(
+        self, reopen: _Reopen, number: int, deals: range, send: Callable[[_Result], None]
+    ) -> None:
+        with reopen(number) as policies:
+            for deal in deals:
+                send(self.by_the_rules(policies, deal))
 
     def by_the_rules(self, policies: Sequence[Policy], deal: int) -> _Result:
         rng = np.random.default_rng([self.entropy, deal])

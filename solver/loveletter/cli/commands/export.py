@@ -55,10 +55,9 @@ def command(
     if values or policy in ("table", "advisor"):
         options.note_house_rules(game, tables)
 
-    from loveletter.engines.runner import usable_cores
+    from loveletter.engines.runner import in_threads, usable_cores
     from loveletter.engines.solutions import Solutions
     from loveletter.evaluation.adapting import open_policies
-    from loveletter.evaluation.workers import in_threads
     from loveletter.export import columns, from_every_history, from_self_play, row_of, write_rows
 
     solutions = Solutions(tables, cache_bytes=_CACHE_BYTES)
