@@ -8,11 +8,11 @@ from loveletter.engines.solutions import DEFAULT_CACHE_BYTES, Solutions
 from loveletter_server.coach.service import Coach
 from loveletter_server.runtime.gate import Gate
 from loveletter_server.runtime.logs import log
-from loveletter_server.runtime.metrics import Metrics, serving_metrics
+from loveletter_server.runtime.metrics import Metrics
 from loveletter_server.runtime.settings import Address, Settings
 from loveletter_server.solver.service import Service
 from loveletter_server.transport.grpc_server import GrpcServer
-from loveletter_server.transport.http_server import HttpServer
+from loveletter_server.transport.http_server import HttpServer, Site
 from loveletter_server.transport.methods import COACH, SOLVER, methods_of
 
 
@@ -40,8 +40,9 @@ class Server:
         settings, security = self._settings, self._settings.security
         with contextlib.ExitStack() as stack:
             if settings.metrics:
-                metrics = serving_metrics(self._metrics, settings.metrics, security)
-                self.addresses["metrics"] = stack.enter_context(metrics)
+                site = Site(self._metrics.app(security), settings.metrics, "--metrics", settings)
+                stack.callback(_stop, site)
+                self.addresses["metrics"] = site.address
             self._grpc = GrpcServer(self._methods, self._gate, settings.grpc, security)
             stack.callback(self._stop_transports)
             self.addresses["grpc"] = self._grpc.address
@@ -58,10 +59,8 @@ class Server:
     @property
     def url(self) -> str | None:
         """Of the web app."""
-        scheme, address = (
-            "https" if self._settings.security.tls else "http",
-            self.addresses.get("http"),
-        )
+        scheme = "https" if self._settings.security.tls else "http"
+        address = self.addresses.get("http")
         return address and f"{scheme}://{address}/"
 
     def warm_up(self) -> None:
@@ -94,3 +93,8 @@ class Server:
         self._gate.close_in(self._settings.grace_seconds)
         with self._http.stopping() if self._http else contextlib.nullcontext():
             self._grpc.stop(self._settings.grace_seconds)
+
+
+def _stop(site: Site) -> None:
+    with site.stopping():
+        pass

@@ -10,13 +10,14 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, TypeAlias
 
 from loveletter._files import writing_atomically
-from loveletter.bots.programs import view_json
 from loveletter.bots.protocols import Policy, ask
 from loveletter.engines.analysis import Analysis, Solution
 from loveletter.engines.exact import select
 from loveletter.errors import LoveLetterError
+from loveletter.evaluation.rounds import drawn_from
 from loveletter.evaluation.tree import Walk, Worlds, after, after_set_up, estimate_histories
 from loveletter.records import write_record
+from loveletter.records.messages import as_json, view_fields
 from loveletter.rules import Card, Game, Move, Round, View
 
 # --- The decisions to export. They come a set-up at a time, so that one table is enough to hold.
@@ -26,7 +27,7 @@ MAX_HISTORIES = 200_000_000
 _REMEMBERED_MIXES = 20_000
 
 
-class Played(NamedTuple):
+class Hindsight(NamedTuple):
     """What only self-play knows of a decision."""
 
     number: int
@@ -35,10 +36,10 @@ class Played(NamedTuple):
     end: Round
 
 
-class Occasion(NamedTuple):
+class DecisionPoint(NamedTuple):
     view: View
     mix: Mapping[Move, float]
-    played: Played | None = None
+    played: Hindsight | None = None
     reach: float | None = None
     """For a history: the chance that self-play comes to it, given the set-up."""
 
@@ -50,7 +51,7 @@ def from_self_play(
     rounds: int,
     seed: int | None,
     progress: Callable[[float], None],
-) -> Iterator[Occasion]:
+) -> Iterator[DecisionPoint]:
     """Seat 0 starts every round."""
     rng, cards = random.Random(seed), game.all_cards
     set_ups = Counter(
@@ -60,11 +61,11 @@ def from_self_play(
         round, made = Round.shuffled(game, rng, face_up=set_up), []
         while (seat := round.to_move) is not None:
             mix = ask(policy, view := round.view(seat))
-            (move,) = rng.choices(list(mix), list(mix.values()))
+            move = drawn_from(mix, rng)
             made.append((view, mix, move, round))
             round = round.apply(move)
         for view, mix, move, before in made:
-            yield Occasion(view, mix, Played(number, move, before, round))
+            yield DecisionPoint(view, mix, Hindsight(number, move, before, round))
         progress(number / rounds)
 
 
@@ -74,7 +75,7 @@ def from_every_history(
     face_up: Sequence[Card],
     depth: int,
     progress: Callable[[float], None],
-) -> Iterator[Occasion]:
+) -> Iterator[DecisionPoint]:
     """Each view with a decision in the first `depth` turns, even those that the policy avoids."""
     if game.players != 2:
         raise LoveLetterError("every history is listed only for two players")
@@ -89,9 +90,11 @@ def from_every_history(
     def every_move(view: View) -> dict[Move, float]:
         return dict.fromkeys(view.legal_moves, 0.0) | ask(policy, view)
 
-    def decisions(walk: Walk, view: View, alike: Worlds, own_chance: float) -> Iterator[Occasion]:
+    def decisions(
+        walk: Walk, view: View, alike: Worlds, own_chance: float
+    ) -> Iterator[DecisionPoint]:
         mix = every_move(view)
-        yield Occasion(view, mix, reach=own_chance * sum(chance for _, chance in alike))
+        yield DecisionPoint(view, mix, reach=own_chance * sum(chance for _, chance in alike))
         has_next_turn = turn_of(view) + (1 if game.has_answers else game.players) <= depth
         for move, share in mix.items():
             if has_next_turn or alike[0][0].apply(move).to_move == view.seat:
@@ -138,7 +141,7 @@ def columns(*, self_play: bool, values: bool) -> dict[str, Any]:
 
 
 def row_of(
-    decision: Occasion, solution: Solution | None, seed: int | None, rivals: str | None = None
+    decision: DecisionPoint, solution: Solution | None, seed: int | None, rivals: str | None = None
 ) -> dict[str, Any]:
     """With values and beliefs, if there is a `solution` to give them."""
     view, mix, played, reach = decision
@@ -152,7 +155,7 @@ def row_of(
         "face_up": view.face_up,
         "hand": view.hand,
         "record": record,
-        "view": view_json(view),
+        "view": as_json(view_fields(view)),
         "moves": moves,
     }
     if solution is not None:
@@ -168,7 +171,7 @@ def row_of(
     return row | {"played": played.move.text(view.names), "won": won, "return": returned}
 
 
-def _beliefs(view: View, analysis: Analysis, played: Played | None) -> list[dict[str, Any]]:
+def _beliefs(view: View, analysis: Analysis, played: Hindsight | None) -> list[dict[str, Any]]:
     return [
         {
             "player": view.names[seat],

@@ -17,16 +17,14 @@ from google.protobuf.json_format import ParseDict
 
 from examples.my_bot import bot as example
 from loveletter import Card, Game, Position, exploitability, read_record
-from loveletter.bots.programs import PositionProgram, ViewProgram, view_json
+from loveletter.bots.programs import PositionProgram, ViewProgram
 from loveletter.bots.protocols import ask
 from loveletter.engines.exact.core.packing import first_key
 from loveletter.engines.exact.views import fields_at
-from loveletter.rules import EDITIONS
 from loveletter_server.v1 import solver_pb2
 from loveletter_server.wire.messages import write_view
 from tests.evaluation.test_exploitability import Bot, minding_the_lead, record_in
 from tests.exact.cases import small_game
-from tests.rules.play import random_rounds
 
 SCRIPT = shlex.quote(str(Path(__file__).parents[2] / "examples/my_bot.js"))
 SMALL = "--deck", "2,1,1,0,1,0,0,1", "--face-up", "none"
@@ -102,15 +100,7 @@ def test_each_kind_of_question_has_its_fields(cli):
         assert ParseDict(question["view"], solver_pb2.View()) == write_view(view)
     position = next(each["position"] for each in questions if "position" in each)
     assert set(position) == {field.name for field in fields(Position)} | {"deck_size"}
-
-
-@pytest.mark.parametrize("edition", EDITIONS)
-def test_a_views_json_is_that_of_the_proto(edition):
-    for rounds in random_rounds(Game(edition, 3), 25):
-        for view in map(rounds[-1].view, range(3)):
-            assert ParseDict(
-                json.loads(json.dumps(view_json(view))), solver_pb2.View()
-            ) == write_view(view)
+    assert position["game"] == next(each["view"]["game"] for each in questions if "view" in each)
 
 
 @pytest.mark.parametrize("kind", ["cmd", "position"])
@@ -186,7 +176,10 @@ def test_a_killed_arena_leaves_no_program_of_any_worker(tmp_path):
         (["cmd:./no-such-bot"], "cannot start `./no-such-bot`: No such file"),
         (["cmd:node 'bot"], "No closing quotation"),
         (["uniform", "--timeout", "0"], "above zero"),
-        ([program("position", "uniform"), "uniform"], "only two-player classic"),
+        (
+            [program("position", "uniform"), "uniform"],
+            "it has 3 players, and the exact engine takes two",
+        ),
     ],
 )
 def test_a_program_that_cannot_play_is_explained(cli, arguments, message):

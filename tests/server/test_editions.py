@@ -6,7 +6,7 @@ import pytest
 from google.protobuf.json_format import ParseDict
 from grpc import StatusCode
 
-from loveletter.bots.programs import view_json
+from loveletter.records.messages import as_json, view_fields
 from loveletter.rules import CLASSIC, Card, Game, Play, Round, RuleError
 from loveletter_server.solver.describing import describe
 from loveletter_server.v1 import solver_pb2
@@ -85,7 +85,7 @@ def test_a_snapshot_comes_back_whole_and_asks_only_for_the_viewers_draws():
     written = write_view(view)
     assert (written.snapshot, written.events) == (given.snapshot, given.events)
     assert from_view(written).view == view
-    assert ParseDict(view_json(view), solver_pb2.View()) == written
+    assert ParseDict(as_json(view_fields(view)), solver_pb2.View()) == written
     found = describe(solver_pb2.DescribeRoundRequest(view=given))
     assert (found.marked, found.bets, found.HasField("draw")) == (1, given.snapshot.bets, False)
     given.starter = 3

@@ -139,7 +139,7 @@ def test_a_crowd_of_silent_connections_gives_way_but_a_call_does_not(small_table
 
 def test_no_more_turns_run_at_once_than_allowed(monkeypatch):
     monkeypatch.setattr(gate, "_LAPSE_SECONDS", PATIENCE)
-    line, running, counts = gate.Turns(2), set(), []
+    line, running, counts = gate.TimeSlices(2), set(), []
 
     def work(number):
         line.take(lambda: None)
@@ -156,7 +156,7 @@ def test_no_more_turns_run_at_once_than_allowed(monkeypatch):
 
 def test_a_turn_lapses_while_its_thread_waits_for_one_in_the_line(monkeypatch):
     monkeypatch.setattr(gate, "_LAPSE_SECONDS", 0.05)
-    line = gate.Turns(1)
+    line = gate.TimeSlices(1)
     line.take(lambda: None)
     with ThreadPoolExecutor(1) as pool:
         assert pool.submit(line.take, lambda: None).exception(PATIENCE) is None
@@ -203,7 +203,7 @@ def test_long_work_checks_again_and_again(work):
 
 
 def test_threads_switch_often_only_while_a_slow_call_has_a_turn():
-    line = gate.Turns(1)
+    line = gate.TimeSlices(1)
     line.take(lambda: None)
     during = sys.getswitchinterval()
     line.leave()

@@ -1,13 +1,14 @@
 import json
 import random
+import re
 
 import pytest
-from google.protobuf.json_format import ParseDict
+from google.protobuf.json_format import Parse, ParseDict
 from grpc import StatusCode
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from loveletter.bots.programs import view_json
+from loveletter.records.messages import as_json, view_fields
 from loveletter.rules import Game
 from loveletter_server.errors import ServiceError
 from loveletter_server.v1 import solver_pb2
@@ -31,9 +32,9 @@ def request_of(**fields):
 def test_views_and_moves_come_back_from_their_messages_unchanged(game):
     for view in random_views(game, random.Random(1), 10):
         assert read_history(solver_pb2.RecommendMoveRequest(view=write_view(view))).view == view
-        assert ParseDict(json.loads(json.dumps(view_json(view))), solver_pb2.View()) == write_view(
-            view
-        )
+        text = json.dumps(as_json(view_fields(view)))
+        assert "_" not in re.sub(r'"[A-Z]\w+"', "", text)
+        assert Parse(text, solver_pb2.View()) == write_view(view)
         assert tuple(read_move(write_move(m), "") for m in view.legal_moves) == view.legal_moves
 
 

@@ -39,7 +39,7 @@ def test_a_second_run_has_nothing_to_do_and_a_tighter_one_goes_on(tmp_path, monk
     orders.clear()
     assert solving.solve_to_target(game, tmp_path, 1.0) == first
     assert not orders
-    assert solving.solve_to_target(game, tmp_path, 0.02).certificate.exploitability_pp <= 0.02
+    assert solving.solve_to_target(game, tmp_path, 0.005).certificate.exploitability_pp <= 0.005
     assert orders[0].start.certificate == first.certificate
 
 
@@ -90,7 +90,7 @@ def test_a_full_disk_is_explained_and_spoils_nothing(tmp_path, monkeypatch):
 
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(LoveLetterError, match=r"cannot write .*No space left"):
-        solving.solve_to_target(game, tmp_path, 0.02)
+        solving.solve_to_target(game, tmp_path, 0.005)
     assert files(tmp_path) == before
     assert len(list((tmp_path / "exact").iterdir())) == 1
 

@@ -9,28 +9,6 @@ from grpc import StatusCode
 
 from loveletter_server.errors import ServiceError
 
-# --- Telling early that some work cannot be done in time.
-
-_SECONDS_TO_TELL = 0.05
-
-
-class Pace:
-    """It goes by this thread's processor time, so waiting for a turn does not count as work."""
-
-    def __init__(self, size: int) -> None:
-        self._size, self._done, self._started = size, 0, time.thread_time()
-
-    def seconds_left_after(self, part: int) -> float:
-        """What the rest will take, now that this much more is done. 0 while it is early to say."""
-        self._done += part
-        spent = time.thread_time() - self._started
-        if spent < _SECONDS_TO_TELL:
-            return 0
-        return spent * (self._size - self._done) / max(1, self._done)
-
-
-# --- What a transport knows of the other end of a call.
-
 
 @dataclass(frozen=True, slots=True)
 class Caller:
@@ -54,3 +32,23 @@ class Caller:
             raise ServiceError(StatusCode.UNAVAILABLE, "the server has stopped")
         if not self.is_connected():
             raise ServiceError(StatusCode.CANCELLED, "the call was cancelled")
+
+
+# --- Telling early that some work cannot be done in time.
+
+_SECONDS_TO_TELL = 0.05
+
+
+class Pace:
+    """It goes by this thread's processor time, so waiting for a turn does not count as work."""
+
+    def __init__(self, size: int) -> None:
+        self._size, self._done, self._started = size, 0, time.thread_time()
+
+    def seconds_left_after(self, part: int) -> float:
+        """What the rest will take, now that this much more is done. 0 while it is early to say."""
+        self._done += part
+        spent = time.thread_time() - self._started
+        if spent < _SECONDS_TO_TELL:
+            return 0
+        return spent * (self._size - self._done) / max(1, self._done)

@@ -23,82 +23,6 @@ from loveletter_server.runtime.logs import log
 from loveletter_server.runtime.metrics import Metrics
 from loveletter_server.runtime.settings import Limits, Security
 
-# --- What a caller is told of each exception. Nothing about the server's insides gets through.
-
-
-def refusal(error: Exception) -> ServiceError:
-    """`error` as a caller may see it. Whatever is held back goes to the log."""
-    if isinstance(error, ServiceError):
-        return error
-    if isinstance(error, NoTableError):
-        return ServiceError(StatusCode.FAILED_PRECONDITION, str(error))
-    if isinstance(error, TableError):
-        log.error("a table cannot be used", extra={"cause": str(error)})
-        return ServiceError(
-            StatusCode.FAILED_PRECONDITION,
-            "the server's table for this game cannot be used: its log names the file",
-        )
-    if isinstance(error, LoveLetterError):
-        return ServiceError(StatusCode.INVALID_ARGUMENT, str(error))
-    incident = secrets.token_hex(4)
-    log.error("a call failed unexpectedly", exc_info=error, extra={"incident": incident})
-    return ServiceError(
-        StatusCode.INTERNAL, f"the server failed: its log has the details, as incident {incident}"
-    )
-
-
-# --- Slow calls take turns at a few processors, so that quick ones always find one free.
-
-_TURN_SECONDS = 0.2  # enough for most advice, which then never gives way
-_LAPSE_SECONDS = 1.0
-_POLL_SECONDS = 0.05
-# A quick call needs the interpreter's lock often, so a slow one may keep it only briefly each time.
-# Among quick calls alone, switching so often would halve their throughput.
-_BRIEF_SWITCH_SECONDS, _USUAL_SWITCH_SECONDS = 0.0002, sys.getswitchinterval()
-
-
-class Turns:
-    """A turn that is not given back in time lapses, since its thread may be waiting for a lock
-    that one in the line holds."""
-
-    def __init__(self, at_once: int) -> None:
-        self._at_once = at_once
-        self._changed = threading.Condition()
-        self._line: deque[int] = deque()
-        self._started: dict[int, float] = {}
-
-    def take(self, require_waiting: Callable[[], None]) -> None:
-        """Returns once it is this thread's turn. One whose turn is over goes to the back."""
-        thread = threading.get_ident()
-        if thread in self._started and time.monotonic() < self._started[thread] + _TURN_SECONDS:
-            return
-        with self._changed:
-            self.leave()
-            self._line.append(thread)
-            try:
-                while self._line[0] != thread or self._running() >= self._at_once:
-                    self._changed.wait(_POLL_SECONDS)
-                    require_waiting()
-                self._started[thread] = time.monotonic()
-                sys.setswitchinterval(_BRIEF_SWITCH_SECONDS)
-            finally:
-                self._line.remove(thread)
-                self._changed.notify_all()
-
-    def leave(self) -> None:
-        with self._changed:
-            self._started.pop(threading.get_ident(), None)
-            if not self._started:
-                sys.setswitchinterval(_USUAL_SWITCH_SECONDS)
-            self._changed.notify_all()
-
-    def _running(self) -> int:
-        lapsed = time.monotonic() - _LAPSE_SECONDS
-        return sum(started > lapsed for started in self._started.values())
-
-
-# --- What every call passes through, on any transport: the token, the limits, metrics and the log.
-
 
 class Gate:
     """It refuses every call until `is_open` is set."""
@@ -107,10 +31,10 @@ class Gate:
         self._security = security
         self._metrics = metrics
         self.is_open = False
-        self._calls = _Room("calls", limits.calls)
-        self._jobs = _Room("jobs", limits.jobs + limits.queued_jobs)
-        self._slow_calls = _Room("slow calls", limits.slow_calls or max(1, limits.calls // 4))
-        self._turns = Turns(limits.slow_threads or max(1, usable_cores() - 1))
+        self._calls = _Quota("calls", limits.calls)
+        self._jobs = _Quota("jobs", limits.jobs + limits.queued_jobs)
+        self._slow_calls = _Quota("slow calls", limits.slow_calls or max(1, limits.calls // 4))
+        self._slices = TimeSlices(limits.slow_threads or max(1, usable_cores() - 1))
         self._closing_time = math.inf
         metrics.slow_calls_in_flight.set_function(lambda: self._slow_calls.taken)
         metrics.calls_in_flight.set_function(lambda: self._calls.taken)
@@ -171,9 +95,9 @@ class Gate:
                 caller.require_waiting()
                 if not is_slow:
                     places.enter_context(self._slow_calls)
-                    places.callback(self._turns.leave)
+                    places.callback(self._slices.leave)
                     is_slow = True
-                self._turns.take(caller.require_waiting)
+                self._slices.take(caller.require_waiting)
             except ServiceError as error:
                 raise _Interrupt(error) from None
 
@@ -195,6 +119,27 @@ class Gate:
             log.log(level, "call", extra=fields)
 
 
+def refusal(error: Exception) -> ServiceError:
+    """`error` as a caller may see it. What it says of the server's insides goes to the log."""
+    if isinstance(error, ServiceError):
+        return error
+    if isinstance(error, NoTableError):
+        return ServiceError(StatusCode.FAILED_PRECONDITION, str(error))
+    if isinstance(error, TableError):
+        log.error("a table cannot be used", extra={"cause": str(error)})
+        return ServiceError(
+            StatusCode.FAILED_PRECONDITION,
+            "the server's table for this game cannot be used: its log names the file",
+        )
+    if isinstance(error, LoveLetterError):
+        return ServiceError(StatusCode.INVALID_ARGUMENT, str(error))
+    incident = secrets.token_hex(4)
+    log.error("a call failed unexpectedly", exc_info=error, extra={"incident": incident})
+    return ServiceError(
+        StatusCode.INTERNAL, f"the server failed: its log has the details, as incident {incident}"
+    )
+
+
 class _Interrupt(BaseException):
     """Carries a refusal past the handlers that would take it for a fault of one step."""
 
@@ -202,11 +147,11 @@ class _Interrupt(BaseException):
         self.error = error
 
 
-class _Room:
+class _Quota:
     """A number of places. Nobody waits for one."""
 
-    def __init__(self, occupants: str, size: int) -> None:
-        self._occupants = occupants
+    def __init__(self, kind: str, size: int) -> None:
+        self._kind = kind
         self._lock = threading.Lock()
         self.size = size
         self.taken = 0
@@ -216,10 +161,60 @@ class _Room:
             if self.taken >= self.size:
                 raise ServiceError(
                     StatusCode.RESOURCE_EXHAUSTED,
-                    f"the server is at its limit of {self.size} {self._occupants}: try again later",
+                    f"the server is at its limit of {self.size} {self._kind}: try again later",
                 )
             self.taken += 1
 
     def __exit__(self, *_: object) -> None:
         with self._lock:
             self.taken -= 1
+
+
+# --- Slow calls take turns at a few processors, so that quick ones always find one free.
+
+_TURN_SECONDS = 0.2  # enough for most advice, which then never gives way
+_LAPSE_SECONDS = 1.0
+_POLL_SECONDS = 0.05
+# A quick call needs the interpreter's lock often, so a slow one may keep it only briefly each time.
+# Among quick calls alone, switching so often would halve their throughput.
+_BRIEF_SWITCH_SECONDS, _USUAL_SWITCH_SECONDS = 0.0002, sys.getswitchinterval()
+
+
+class TimeSlices:
+    """A turn that is not given back in time lapses, since its thread may be waiting for a lock
+    that one in the line holds."""
+
+    def __init__(self, at_once: int) -> None:
+        self._at_once = at_once
+        self._changed = threading.Condition()
+        self._line: deque[int] = deque()
+        self._started: dict[int, float] = {}
+
+    def take(self, require_waiting: Callable[[], None]) -> None:
+        """Returns once it is this thread's turn. One whose turn is over goes to the back."""
+        thread = threading.get_ident()
+        if thread in self._started and time.monotonic() < self._started[thread] + _TURN_SECONDS:
+            return
+        with self._changed:
+            self.leave()
+            self._line.append(thread)
+            try:
+                while self._line[0] != thread or self._running() >= self._at_once:
+                    self._changed.wait(_POLL_SECONDS)
+                    require_waiting()
+                self._started[thread] = time.monotonic()
+                sys.setswitchinterval(_BRIEF_SWITCH_SECONDS)
+            finally:
+                self._line.remove(thread)
+                self._changed.notify_all()
+
+    def leave(self) -> None:
+        with self._changed:
+            self._started.pop(threading.get_ident(), None)
+            if not self._started:
+                sys.setswitchinterval(_USUAL_SWITCH_SECONDS)
+            self._changed.notify_all()
+
+    def _running(self) -> int:
+        lapsed = time.monotonic() - _LAPSE_SECONDS
+        return sum(started > lapsed for started in self._started.values())

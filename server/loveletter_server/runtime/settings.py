@@ -140,7 +140,7 @@ def read_token(path: Path) -> str:
         raise LoveLetterError(f"cannot read the token in {path}: {error.strerror}") from None
 
 
-# --- All that an operator can set.
+# --- The limits, and the settings as a whole.
 
 MAX_REQUEST_BYTES = 1 << 20
 

@@ -88,7 +88,7 @@ class Connection(H11Protocol):
 
 
 class Site:
-    """An ASGI app on a thread of its own, under the server's TLS. It listens as soon as it is made."""
+    """An ASGI app on a thread of its own, under the server's TLS. It listens once it is made."""
 
     def __init__(
         self, app: ASGIApp, address: Address, option: str, settings: Settings, calls: int = 0

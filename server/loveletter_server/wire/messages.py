@@ -4,9 +4,16 @@ import contextlib
 import functools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Literal, assert_never
+from typing import Literal
 
 from loveletter.records import RecordError
+from loveletter.records.messages import (
+    event_fields,
+    game_fields,
+    move_fields,
+    snapshot_fields,
+    view_fields,
+)
 from loveletter.rules import (
     CLASSIC,
     EDITIONS,
@@ -63,7 +70,7 @@ def event_path(path: str, index: int | None) -> str:
     return f"{path}.events" if index is None else f"{path}.events[{index}]"
 
 
-# --- Cards, to and from their numbers in the contract.
+# --- Cards.
 
 CARD_NUMBERS = {card: solver_pb2.Card.Value(f"CARD_{card.name}") for card in Card}
 _CARDS = {number: card for card, number in CARD_NUMBERS.items()}
@@ -85,23 +92,17 @@ def read_cards(numbers: Sequence[solver_pb2.Card.ValueType], path: str) -> tuple
     return tuple([read_card(number, path) for number in numbers])
 
 
-def write_optional(card: Card | None) -> solver_pb2.Card.ValueType:
-    return CARD_NUMBERS[card] if card else solver_pb2.CARD_UNSPECIFIED
-
-
 def write_cards(cards: Iterable[Card]) -> list[solver_pb2.Card.ValueType]:
     return [CARD_NUMBERS[card] for card in cards]
 
 
-# --- Games, set-ups and policies, to and from their messages.
+# --- Games, set-ups and policies.
 
-_EDITION_NUMBERS = {
-    e: solver_pb2.Edition.Value(f"EDITION_{name.upper()}") for name, e in EDITIONS.items()
+_EDITIONS = {solver_pb2.EDITION_UNSPECIFIED: CLASSIC} | {
+    solver_pb2.Edition.Value(f"EDITION_{name.upper()}"): each for name, each in EDITIONS.items()
 }
-_EDITIONS = {solver_pb2.EDITION_UNSPECIFIED: CLASSIC} | {n: e for e, n in _EDITION_NUMBERS.items()}
-_TIES_NUMBERS = {ties: solver_pb2.Ties.Value(f"TIES_{ties.name}") for ties in Ties}
 _TIES = {solver_pb2.TIES_UNSPECIFIED: None} | {
-    number: ties for ties, number in _TIES_NUMBERS.items()
+    solver_pb2.Ties.Value(f"TIES_{ties.name}"): ties for ties in Ties
 }
 _game = functools.lru_cache(maxsize=64)(Game)
 
@@ -123,17 +124,8 @@ def read_game(game: solver_pb2.Game, path: str) -> Game:
 
 
 def write_game(game: Game) -> solver_pb2.Game:
-    if game.edition not in _EDITION_NUMBERS:
-        raise RuleError(f"the service has only the editions {listed(EDITIONS, 'and')}")
-    house_rules = game.house_rules
-    return solver_pb2.Game(
-        edition=_EDITION_NUMBERS[game.edition],
-        players=game.players,
-        deck=game.deck,
-        face_up_count=game.face_up,
-        ties=_TIES_NUMBERS[game.ties] if "ties" in house_rules else solver_pb2.TIES_UNSPECIFIED,
-        goal=game.goal if "goal" in house_rules else None,
-    )
+    _check_served(game)
+    return solver_pb2.Game(**game_fields(game))
 
 
 def read_set_up(
@@ -158,6 +150,11 @@ def read_policy(
     raise invalid(path, f"there is no policy {number}")
 
 
+def _check_served(game: Game) -> None:
+    if not game.edition.is_published:
+        raise RuleError(f"the service has only the editions {listed(EDITIONS, 'and')}")
+
+
 def _read_copies(game: solver_pb2.Game, path: str) -> tuple[int, ...]:
     if game.deck:
         raise invalid(path, "give either `deck` or `copies`, not both")
@@ -171,7 +168,7 @@ def _read_copies(game: solver_pb2.Game, path: str) -> tuple[int, ...]:
         return Game(edition, deck=copies, face_up=0).deck
 
 
-# --- Moves, to and from their messages.
+# --- Moves.
 
 _NUMBERED = {
     (row.card, row.value)
@@ -187,7 +184,7 @@ def read_move(move: solver_pb2.Move, path: str, view: View | None = None) -> Mov
         return Return(read_cards(move.returns.cards, f"{path}.returns.cards"))
     if move.HasField("answers"):
         return Answer(move.answers.discards)
-    play = read_play(move.plays, f"{path}.plays")
+    play = _read_play(move.plays, f"{path}.plays")
     if view and view.legal_moves and not view.choice:
         with contextlib.suppress(RuleError):  # Whoever makes the move says why it is illegal.
             return completed(view._board, view.seat, play, view.names)
@@ -195,14 +192,10 @@ def read_move(move: solver_pb2.Move, path: str, view: View | None = None) -> Mov
 
 
 def write_move(move: Move) -> solver_pb2.Move:
-    if isinstance(move, Return):
-        return solver_pb2.Move(returns=solver_pb2.Cards(cards=write_cards(move.cards)))
-    if isinstance(move, Answer):
-        return solver_pb2.Move(answers=solver_pb2.Answer(discards=move.discards))
-    return solver_pb2.Move(plays=write_play(move))
+    return solver_pb2.Move(**move_fields(move))
 
 
-def read_play(play: solver_pb2.Play, path: str) -> Play:
+def _read_play(play: solver_pb2.Play, path: str) -> Play:
     """It is as it was given, which `rules.aiming.completed` checks and makes regular."""
     given = Play(
         read_card(play.card, f"{path}.card"),
@@ -219,18 +212,7 @@ def read_play(play: solver_pb2.Play, path: str) -> Play:
     return replace(given, guess=None)
 
 
-def write_play(play: Play) -> solver_pb2.Play:
-    return solver_pb2.Play(
-        card=CARD_NUMBERS[play.card],
-        target=play.target,
-        guess=write_optional(play.guess_as_card),
-        number=play.number,
-        second=play.second,
-        look=play.look,
-    )
-
-
-# --- The lines of a round, to and from their messages.
+# --- Events.
 
 _EVENT_BYTES = 32  # Only padding makes an event longer, and that is not worth remembering.
 
@@ -253,32 +235,7 @@ def read_events(
 
 
 def write_event(event: Event) -> solver_pb2.Event:
-    match event:
-        case Holds(seat, card):
-            return solver_pb2.Event(seat=seat, holds=CARD_NUMBERS[card])
-        case Draws(seat, cards):
-            return solver_pb2.Event(seat=seat, draws=solver_pb2.Cards(cards=write_cards(cards)))
-        case Plays(seat, nobody_out=nobody_out, hit=hit):
-            play = write_play(event.move)
-            return solver_pb2.Event(seat=seat, plays=play, nobody_out=nobody_out, hit=hit)
-        case Shows(seat, card):
-            return solver_pb2.Event(seat=seat, shows=CARD_NUMBERS[card])
-        case Gets(seat, card):
-            return solver_pb2.Event(seat=seat, gets=CARD_NUMBERS[card])
-        case Discards(seat, card):
-            return solver_pb2.Event(seat=seat, discards=CARD_NUMBERS[card])
-        case Keeps(seat):
-            return solver_pb2.Event(seat=seat, answers=solver_pb2.Answer())
-        case IsOut(seat, revealed, other):
-            is_out = solver_pb2.Event.IsOut(
-                card=write_optional(revealed), other=write_optional(other)
-            )
-            return solver_pb2.Event(seat=seat, is_out=is_out)
-        case Returns(seat, cards):
-            return solver_pb2.Event(seat=seat, returns=solver_pb2.Cards(cards=write_cards(cards)))
-        case Wins(seat):
-            return solver_pb2.Event(seat=seat, wins=solver_pb2.Event.Wins())
-    assert_never(event)
+    return solver_pb2.Event(**event_fields(event))
 
 
 @functools.lru_cache(maxsize=8192)
@@ -294,7 +251,7 @@ def _read_event(event: solver_pb2.Event, path: str) -> Event:
     seat = event.seat
     match event.WhichOneof("kind"):
         case "plays":
-            play = read_play(event.plays, f"{path}.plays")
+            play = _read_play(event.plays, f"{path}.plays")
             return Plays.of(seat, play, nobody_out=event.nobody_out, hit=event.hit)
         case _ if event.hit:
             raise invalid(f"{path}.hit", "only a guess played can hit")
@@ -331,7 +288,7 @@ def _read_discard(seat: int, log: RoundLog | None, path: str) -> Discards:
     raise invalid(path, "that player's card is not given: name it in `discards` instead")
 
 
-# --- What lies on the table, to and from its messages: snapshots, bets and tokens.
+# --- What lies on the table: snapshots, bets and tokens.
 
 
 def read_snapshot(snapshot: solver_pb2.Snapshot, path: str) -> Snapshot:
@@ -350,14 +307,7 @@ def read_snapshot(snapshot: solver_pb2.Snapshot, path: str) -> Snapshot:
 
 
 def write_snapshot(snapshot: Snapshot) -> solver_pb2.Snapshot:
-    """The cards that the viewer knew are not in it: they are `holds` events."""
-    return solver_pb2.Snapshot(
-        piles=[solver_pb2.Cards(cards=write_cards(pile)) for pile in snapshot.piles],
-        out=sorted(snapshot.out),
-        protected=sorted(snapshot.protected),
-        marked=snapshot.marked,
-        bets=[solver_pb2.Bet(seat=seat, backs=other) for seat, other in snapshot.bets],
-    )
+    return solver_pb2.Snapshot(**snapshot_fields(snapshot))
 
 
 def write_bets(bets: Iterable[Backed]) -> list[solver_pb2.Bet]:
@@ -365,10 +315,12 @@ def write_bets(bets: Iterable[Backed]) -> list[solver_pb2.Bet]:
 
 
 def write_awards(awards: Iterable[Token]) -> list[solver_pb2.Award]:
-    return [solver_pb2.Award(seat=token.seat, card=write_optional(token.card)) for token in awards]
+    return [
+        solver_pb2.Award(seat=it.seat, card=it.card and f"CARD_{it.card.name}") for it in awards
+    ]
 
 
-# --- A player's view, to and from its message.
+# --- A player's view.
 
 
 def read_log(view: solver_pb2.View, path: str) -> RoundLog:
@@ -381,17 +333,8 @@ def read_log(view: solver_pb2.View, path: str) -> RoundLog:
 
 
 def write_view(view: View) -> solver_pb2.View:
-    return solver_pb2.View(
-        game=write_game(view.game),
-        names=view.names,
-        seat=view.seat,
-        starter=view.starter,
-        face_up=write_cards(view.face_up),
-        tokens=view.tokens,
-        events=map(write_event, view.events()),
-        earlier=map(_write_earlier, view.earlier),
-        snapshot=write_snapshot(view.snapshot) if view.snapshot else None,
-    )
+    _check_served(view.game)
+    return solver_pb2.View(**view_fields(view), earlier=map(_write_earlier, view.earlier))
 
 
 @functools.lru_cache(maxsize=64)

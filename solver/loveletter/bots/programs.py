@@ -11,33 +11,16 @@ import signal
 import subprocess
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, TypeAlias, assert_never
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, TypeAlias
 
 from loveletter._text import quoted
 from loveletter.bots.protocols import PolicyError, Position, checked_mix
 from loveletter.engines.analysis import require_decision
 from loveletter.errors import LoveLetterError
 from loveletter.records import write_record
-from loveletter.rules import (
-    Card,
-    Discards,
-    Draws,
-    Event,
-    Game,
-    Gets,
-    Holds,
-    IsOut,
-    Keeps,
-    Move,
-    Play,
-    Plays,
-    Returns,
-    Shows,
-    Snapshot,
-    View,
-    Wins,
-)
+from loveletter.records.messages import as_json, game_fields, view_fields
+from loveletter.rules import Card, Game, Move, View
 
 # --- Another program, which answers each line that it is sent with one line that is not blank.
 
@@ -189,81 +172,7 @@ def _read(pipe: int) -> bytes | None:
         return None
 
 
-# --- A view as the JSON of the service's `View` message, which the library cannot import.
-# Unlike protobuf's own writer it leaves out no zero, so that a reader needs no defaults. What only
-# some games have, such as a house rule or a second target, is there only where it applies.
-
-
-def view_json(view: View) -> dict[str, Any]:
-    game, house_rules = view.game, view.game.house_rules
-    return {
-        "game": {
-            "edition": f"EDITION_{game.edition.name.upper()}",
-            "players": game.players,
-            "deck": game.deck,
-            "faceUpCount": game.face_up,
-            **_given(
-                ties=f"TIES_{game.ties.name}" if "ties" in house_rules else None,
-                goal=house_rules.get("goal"),
-            ),
-        },
-        "names": view.names,
-        "seat": view.seat,
-        "starter": view.starter,
-        "faceUp": _cards(view.face_up),
-        "tokens": view.tokens,
-        "events": [{"seat": event.seat, **_event(event)} for event in view.events()],
-        **_given(snapshot=view.snapshot and _snapshot(view.snapshot)),
-    }
-
-
-def _snapshot(snapshot: Snapshot) -> dict[str, object]:
-    return _given(
-        piles=[{"cards": _cards(pile)} for pile in snapshot.piles],
-        out=sorted(snapshot.out),
-        protected=sorted(snapshot.protected),
-        marked=snapshot.marked,
-        bets=[{"seat": seat, "backs": other} for seat, other in snapshot.bets],
-    )
-
-
-def _event(event: Event) -> dict[str, Any]:
-    match event:
-        case Holds() | Shows() | Gets() | Discards():
-            return {type(event).__name__.lower(): _card(event.card)}
-        case Draws() | Returns():
-            return {type(event).__name__.lower(): {"cards": _cards(event.cards)}}
-        case Plays():
-            play = _play(event.move)
-            return _given(plays=play, nobodyOut=event.nobody_out, hit=event.hit or None)
-        case Keeps():
-            return {"answers": {"discards": False}}
-        case IsOut(card=card, other=other):
-            return {"isOut": _given(card=card and _card(card), other=other and _card(other))}
-        case Wins():
-            return {"wins": {}}
-    assert_never(event)
-
-
-def _play(play: Play) -> dict[str, object]:
-    guess = play.guess_as_card
-    aim = _given(target=play.target, guess=guess and _card(guess), number=play.number)
-    return _given(card=_card(play.card), **aim, second=play.second, look=play.look)
-
-
-def _given(**fields: object) -> dict[str, object]:
-    return {name: value for name, value in fields.items() if value is not None}
-
-
-def _card(card: Card) -> str:
-    return f"CARD_{card.name}"
-
-
-def _cards(cards: Iterable[Card]) -> list[str]:
-    return [*map(_card, cards)]
-
-
-# --- Bots in any language: programs that read a JSON question a line, and answer each with a line.
+# --- The questions, and what is made of the answers.
 
 Hand: TypeAlias = tuple[Card, Card]
 _Opening: TypeAlias = tuple[bytes, dict[str, Move]]  # how a question starts, and its moves by text
@@ -288,7 +197,7 @@ class ViewProgram:
             "hand": view.hand,
             "player": view.name,
             "record": write_record(view),
-            "view": view_json(view),
+            "view": as_json(view_fields(view)),
         }
         (answer,) = self.process.answers([f"{_encoded(question)}\n".encode()])
         return _mix(self.process, answer, legal)
@@ -312,10 +221,8 @@ class PositionProgram:
         """The checked answer for each hand of each position, with all the questions sent ahead."""
         lines, asked = [], []
         for position, hands in questions:
-            ending, known = (
-                _ending(position),
-                self._openings[position.game, position.rival_protected],
-            )
+            ending = _ending(position)
+            known = self._openings[position.game, position.rival_protected]
             openings = [known.get(hand) or self._open(position, hand) for hand in hands]
             lines += [start + ending for start, _ in openings]
             asked += openings
@@ -332,28 +239,25 @@ class PositionProgram:
     def _open(self, position: Position, hand: Hand) -> _Opening:
         legal = {move.text(_POSITION_NAMES): move for move in position.legal_moves(hand)}
         start = f'{{"legal":{_encoded(list(legal))},"hand":{_encoded(hand)},"position":'
-        self._openings[position.game, position.rival_protected][hand] = opening = (
-            start.encode(),
-            legal,
-        )
+        opening = start.encode(), legal
+        self._openings[position.game, position.rival_protected][hand] = opening
         return opening
 
 
 def _ending(position: Position) -> bytes:
     """Put together from remembered parts, which is several times quicker than encoding it."""
-    flags = _flags(position.rival_protected, position.started, position.lead, position.deck_size)
-    mine, theirs = (
-        _sorted_cards(position.game, position.mine),
-        _sorted_cards(position.game, position.theirs),
-    )
-    hands = f'"mine":{mine},"theirs":{theirs}'
-    return f'{{"unseen":{_copies(*position.unseen.items())},{hands},{flags}}}}}\n'.encode()
+    game, flags = position.game, (position.rival_protected, position.started)
+    mine, theirs = _sorted_cards(game, position.mine), _sorted_cards(game, position.theirs)
+    rest = _other_fields(game, *flags, position.lead, position.deck_size)
+    unseen = _copies(*position.unseen.items())
+    return f'{{"unseen":{unseen},"mine":{mine},"theirs":{theirs},{rest}}}}}\n'.encode()
 
 
 @functools.cache
-def _flags(*values: int) -> str:
-    names = "rival_protected", "started", "lead", "deck_size"
-    return _encoded(dict(zip(names, values, strict=True))).strip("{}")
+def _other_fields(game: Game, *values: int) -> str:
+    fields = dict(zip(("rival_protected", "started", "lead", "deck_size"), values, strict=True))
+    named = {} if game == Game() else {"game": as_json(game_fields(game))}
+    return _encoded(fields | named)[1:-1]
 
 
 @functools.lru_cache(maxsize=1 << 14)

@@ -72,9 +72,9 @@ class Position:
         return move
 
 
-# --- The two kinds of bot. Each answers with one move, or with a probability for each of several.
+# --- The protocols, and asking a bot of either kind.
 
-Choice: TypeAlias = Move | Mapping[Move, float] | Mapping[Play, float]
+Reply: TypeAlias = Move | Mapping[Move, float] | Mapping[Play, float]
 
 POLICY_NAMES = (
     "advisor, table, counting, casual, uniform, ismcts, "
@@ -120,7 +120,7 @@ class PolicyError(LoveLetterError):
 class ViewPolicy(Protocol):
     """A bot for any game, which may use all that its player knows."""
 
-    def choose(self, view: View) -> Choice: ...
+    def choose(self, view: View) -> Reply: ...
 
 
 @runtime_checkable
@@ -131,7 +131,7 @@ class PositionPolicy(Protocol):
     probabilities. `hand` is the two cards held, lowest first.
     """
 
-    def choose_at(self, position: Position, hand: tuple[Card, Card]) -> Choice: ...
+    def choose_at(self, position: Position, hand: tuple[Card, Card]) -> Reply: ...
 
 
 class FixedPolicy(ABC):
@@ -143,7 +143,7 @@ class FixedPolicy(ABC):
     """Likewise, the one set-up."""
 
     @abstractmethod
-    def choose(self, view: View) -> Choice: ...
+    def choose(self, view: View) -> Reply: ...
 
 
 Policy: TypeAlias = ViewPolicy | PositionPolicy
@@ -171,22 +171,23 @@ def ask_at(
     return checked_mix(policy.choose_at(position, hand), position.legal_moves(hand))
 
 
-def checked_mix(choice: Choice, legal: Collection[Move]) -> dict[Move, float]:
+def checked_mix(reply: Reply, legal: Collection[Move]) -> dict[Move, float]:
     """A bot's answer as positive probabilities of legal moves."""
-    if isinstance(choice, Move):
-        choice = {choice: 1.0}
-    if not isinstance(choice, Mapping):
-        kind = type(choice).__name__
+    if isinstance(reply, Move):
+        reply = {reply: 1.0}
+    if not isinstance(reply, Mapping):
+        kind = type(reply).__name__
         raise PolicyError(f"a bot must answer with a move or a dict of probabilities, not {kind}")
     mix: dict[Move, float] = {}
-    for move, share in choice.items():
+    allowed = frozenset(legal) if len(reply) > 2 else legal
+    for move, share in reply.items():
         try:
             valid = 0 <= float(share) < math.inf and share >= 0
         except (TypeError, ValueError, OverflowError):
             valid = False
         if not valid:
             raise PolicyError(f"the bot gave {move!r:.200} the probability {share!r:.60}")
-        if share > 0 and move not in legal:
+        if share > 0 and move not in allowed:
             raise PolicyError(f"the bot chose {move!r:.200}, and its legal moves are {list(legal)}")
         if share > 0:
             mix[move] = share

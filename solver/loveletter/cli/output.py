@@ -11,6 +11,8 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 
 from loveletter._text import printable as printable
 
+_SECONDS_BETWEEN_LINES = 30
+
 
 def console(*, stderr: bool = False) -> Console:
     """A console that never reads markup or emoji codes, so that users' text stays text."""
@@ -29,11 +31,6 @@ def tell(text: str) -> None:
 
 def report_error(error: Exception) -> None:
     tell(f"error: {error}")
-
-
-# --- A progress bar on standard error.
-
-_SECONDS_BETWEEN_LINES = 30
 
 
 @contextlib.contextmanager

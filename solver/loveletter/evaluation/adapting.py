@@ -21,9 +21,9 @@ from loveletter.bots.programs import PositionProgram, Process, ViewProgram
 from loveletter.bots.protocols import (
     DEFAULT_TIMEOUT,
     POLICY_NAMES,
-    Choice,
     Policy,
     PositionPolicy,
+    Reply,
     ViewPolicy,
     ask,
 )
@@ -105,7 +105,7 @@ class FromTables:
         table = self.solutions.for_game(game)
         return table if self.name == "table" else Advisor(table, self.rivals)
 
-    def choose(self, view: View) -> Choice:
+    def choose(self, view: View) -> Reply:
         return self.in_game(view.game).choose(view)
 
 
@@ -113,7 +113,7 @@ class FromTables:
 class _AtPositions:
     bot: PositionPolicy
 
-    def choose(self, view: View) -> Choice:
+    def choose(self, view: View) -> Reply:
         return ask(self.bot, view)
 
 

@@ -64,7 +64,7 @@ class Standings(NamedTuple):
     """What each policy won when it had each of those seats."""
 
 
-class Sitting(NamedTuple):
+class Episode(NamedTuple):
     """One round, or those of one match."""
 
     seating: tuple[int, ...]
@@ -86,7 +86,7 @@ def arena(
     timeout: float = DEFAULT_TIMEOUT,
     progress: Callable[[float], None] | None = None,
     watched: int = 0,
-    watch: Callable[[Sitting], None] = lambda _: None,
+    watch: Callable[[Episode], None] = lambda _: None,
 ) -> Standings:
     """`loveletter arena`, with the options of the same names. The rest are as for `play`.
 
@@ -136,7 +136,7 @@ def play(
     workers: int = 1,
     reopen: _Reopen | None = None,
     watched: int = 0,
-    watch: Callable[[Sitting], None] = lambda _: None,
+    watch: Callable[[Episode], None] = lambda _: None,
 ) -> Standings:
     """Plays `count` rounds or matches, with one policy for each seat.
 
@@ -147,7 +147,7 @@ def play(
     Compiled policies are shared by `workers` threads. Others need processes, in which the
     picklable `reopen` makes the same policies, given the worker's number.
 
-    `watch` is given the first `watched` sittings, or a few more to fill a deal. Those are played
+    `watch` is given the first `watched` episodes, or a few more to fill a deal. Those are played
     by the rules and never in compiled code, which keeps no history.
     """
     if count < 1:
@@ -160,12 +160,12 @@ def play(
     plan = _Plan(game, matches, tuple(face_up), entropy, deals, kept)
     (sums, squares), done = np.zeros((2, 3 + game.players, game.players)), 0
     with closing(plan.results(policies, workers, reopen)) as results:
-        for by_deal, sittings in results:
+        for by_deal, episodes in results:
             sums += by_deal.sum(1)
             squares += (by_deal**2).sum(1)
             done += by_deal.shape[1]
-            for sitting in sittings:
-                watch(sitting)
+            for episode in episodes:
+                watch(episode)
             if progress:
                 progress(done / deals)
     means = sums / deals
@@ -180,7 +180,7 @@ def play(
 class _Result(NamedTuple):
     by_deal: NDArray[np.float64]
     """See `_by_deal`."""
-    sittings: Sequence[Sitting] = ()
+    episodes: Sequence[Episode] = ()
 
 
 @dataclass(frozen=True)
@@ -234,15 +234,15 @@ class _Plan:
     def by_the_rules(self, policies: Sequence[Policy], deal: int) -> _Result:
         rng = np.random.default_rng([self.entropy, deal])
         seatings, starters = self._seat(1, rng)
-        seed, sittings = int(rng.integers(2**63)), []
+        seed, episodes = int(rng.integers(2**63)), []
         won, tokens = np.zeros((2, *seatings.shape), np.int64)
         for row, seating in enumerate(seatings.tolist()):
             match = self._match([policies[place] for place in seating], seed, int(starters[row]))
             winners = match.winners if self.matches else match.rounds[0].winners
             won[row, list(winners)], tokens[row] = 1, match.tokens
-            sittings.append(Sitting(tuple(seating), match.rounds))
+            episodes.append(Episode(tuple(seating), match.rounds))
         return _Result(
-            _by_deal(seatings, starters, won, tokens), sittings if deal < self.kept else ()
+            _by_deal(seatings, starters, won, tokens), episodes if deal < self.kept else ()
         )
 
     def compiled(self, policies: Sequence[Policy], first: int) -> _Result:

@@ -1,11 +1,9 @@
 """Exact best responses to a fixed policy, from its answers in every position or every history."""
 
-import functools
-import itertools
 import math
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, lru_cache
-from itertools import combinations_with_replacement
+from functools import cache, lru_cache, partial
+from itertools import combinations_with_replacement, count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -37,50 +35,9 @@ from loveletter.evaluation.tree import Walk, after_set_up, estimate_histories
 from loveletter.kernels.simd import Floats, zero_rows
 from loveletter.rules import Card, Edition, Move, Play, Round, View
 
-# --- A real history that leads to a position, for showing it as a record.
-
-
-def example_view(
-    set_up: SetUp, graph: Graph, position: int, lead: int, hand: tuple[Card, Card]
-) -> View | None:
-    """A view of `hand` there, with the nearest lead that `graph` has. None if no deal fits."""
-    path, tried = _path(graph, position, lead), set()
-
-    def search(round: Round) -> View | None:
-        if round.awaits_card:
-            after = map(round.deal, round.chances)
-        elif (seat := round.to_move) is None:
-            return None
-        else:
-            view, turn = round.view(seat), len(round.turns)
-            reached = locate(graph.positions.rules, path[0][0], history_of(view))
-            if reached != path[turn] or (key := (turn, view.hand, round.hands[1 - seat])) in tried:
-                return None
-            if turn == len(path) - 1:
-                return view if view.hand == hand else None
-            tried.add(key)
-            after = map(round.apply, round.legal_moves)
-        return next(filter(None, map(search, after)), None)
-
-    return search(after_set_up(set_up.game, set_up.face_up))
-
-
-def _path(graph: Graph, position: int, lead: int) -> list[tuple[int, int]]:
-    """The key and lead of each turn, from the first."""
-    nodes = graph.nodes
-    there = np.flatnonzero(nodes["position"] == position)
-    path = [there[abs(nodes["lead"][there].astype(int) - lead).argmin()]]
-    while path[-1]:
-        edge = (graph.children == path[-1]).argmax()
-        path.append(np.searchsorted(nodes["first_child"], edge, "right") - 1)
-    turns = nodes[path[::-1]]
-    keys = graph.positions.keys[turns["position"]]
-    return list(zip(keys.tolist(), turns["lead"].tolist(), strict=True))
-
-
 # --- Filling a graph with the answers of a `PositionPolicy`.
 
-TWO_ANSWERS = (
+_TWO_ANSWERS = (
     "the bot gave two different answers to the same question, so it has no exact figure: "
     "to play at random, answer with probabilities"
 )
@@ -133,7 +90,7 @@ class PositionAnswers:
             except _Failure as failure:
                 error, (index, lead), hand = failure.args
                 position = Position(*fields_at(self._game, int(self._positions.keys[index]), lead))
-                view = example_view(set_up, with_leads()[0], index, lead, hand)
+                view = _example_view(set_up, with_leads()[0], index, lead, hand)
                 cause = f"{PolicyError.of(error).cause} (holding {hand[0]} and {hand[1]})"
                 raise PolicyError(cause if view else f"{cause} at {position}").at(view) from error
         return self._played(*(with_leads() if self._varies[reached].any() else (graph, reached)))
@@ -239,7 +196,7 @@ def _check_same(question: _Question, before: Floats, now: Floats) -> None:
     for row, kept in np.argwhere(abs(before - now) > 1e-6).tolist():
         layout, card = question.layout, dict(question.layout.row_of.values())[row]
         hand = layout.hands[layout.lanes.index((min(card, kept), max(card, kept)))]
-        raise _Failure(PolicyError(TWO_ANSWERS), question.place, hand)
+        raise _Failure(PolicyError(_TWO_ANSWERS), question.place, hand)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -272,6 +229,47 @@ def _hands(card: int, kept: int) -> frozenset[tuple[int, int]]:
     return frozenset((a, b) for a, b in pairs if card in (a, b) and kept >> a + b - card & 1)
 
 
+# --- A real history that leads to a position, for showing it as a record.
+
+
+def _example_view(
+    set_up: SetUp, graph: Graph, position: int, lead: int, hand: tuple[Card, Card]
+) -> View | None:
+    """A view of `hand` there, with the nearest lead that `graph` has. None if no deal fits."""
+    path, tried = _path(graph, position, lead), set()
+
+    def search(round: Round) -> View | None:
+        if round.awaits_card:
+            after = map(round.deal, round.chances)
+        elif (seat := round.to_move) is None:
+            return None
+        else:
+            view, turn = round.view(seat), len(round.turns)
+            reached = locate(graph.positions.rules, path[0][0], history_of(view))
+            if reached != path[turn] or (key := (turn, view.hand, round.hands[1 - seat])) in tried:
+                return None
+            if turn == len(path) - 1:
+                return view if view.hand == hand else None
+            tried.add(key)
+            after = map(round.apply, round.legal_moves)
+        return next(filter(None, map(search, after)), None)
+
+    return search(after_set_up(set_up.game, set_up.face_up))
+
+
+def _path(graph: Graph, position: int, lead: int) -> list[tuple[int, int]]:
+    """The key and lead of each turn, from the first."""
+    nodes = graph.nodes
+    there = np.flatnonzero(nodes["position"] == position)
+    path = [there[abs(nodes["lead"][there].astype(int) - lead).argmin()]]
+    while path[-1]:
+        edge = (graph.children == path[-1]).argmax()
+        path.append(np.searchsorted(nodes["first_child"], edge, "right") - 1)
+    turns = nodes[path[::-1]]
+    keys = graph.positions.keys[turns["position"]]
+    return list(zip(keys.tolist(), turns["lead"].tolist(), strict=True))
+
+
 # --- Exact best responses to any fixed policy, in games small enough to walk.
 
 MAX_HISTORIES = 1_000_000
@@ -284,14 +282,14 @@ def best_returns(
     starts = [after_set_up(set_up.game, set_up.face_up) for set_up in set_ups]
     if (histories := estimate_histories(starts)) > MAX_HISTORIES:
         return None
-    seats, steps = range(starts[0].game.players), itertools.count()
+    seats, steps = range(starts[0].game.players), count()
 
     def on_history() -> None:
         progress(min(0.99, next(steps) / histories / len(seats)))
 
     returns = []
     for start in starts:
-        rivals = functools.cache(functools.partial(_fixed_mix, policy))
+        rivals = cache(partial(_fixed_mix, policy))
         returns.append([Walk(s, rivals, on_history).best_return([(start, 1.0)]) for s in seats])
     return returns
 
@@ -299,5 +297,5 @@ def best_returns(
 def _fixed_mix(policy: Policy, view: View) -> dict[Move, float]:
     mix, again = ask(policy, view), ask(policy, view)
     if not all(math.isclose(mix.get(m, 0), again.get(m, 0), abs_tol=1e-6) for m in mix | again):
-        raise PolicyError(f"{TWO_ANSWERS}, from what the player knows alone").at(view)
+        raise PolicyError(f"{_TWO_ANSWERS}, from what the player knows alone").at(view)
     return mix

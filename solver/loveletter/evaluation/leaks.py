@@ -27,7 +27,7 @@ from loveletter.rules.moves import without
 from loveletter.rules.steps import Redraw
 from loveletter.rules.wording import listed
 
-# --- A policy's largest leaks, in words.
+# --- From the exact engine.
 
 _SITUATIONS = {
     OTHERWISE: "with neither hand known",
@@ -43,7 +43,7 @@ _SMALLEST_PP = 0.0005
 class Leak:
     """A habit that a rival who knows the policy can punish."""
 
-    hand: tuple[Card, Card]
+    hand: tuple[Card, ...]
     situation: str
     played: str
     better: str
@@ -117,22 +117,15 @@ def _move(game: Game, kind: int, guess: int = NO_CARD) -> str:
     return str(cards[kind]) if guess == NO_CARD else f"{cards[kind]} naming {cards[guess]}"
 
 
-# --- A policy's largest leaks, from the moves on which a searcher in its seat has gained.
+# --- From the moves on which a searcher has gained.
 
 _SURE = 2  # standard errors, by which a leak must stand above nothing
 
 
 @dataclass(frozen=True)
-class SampledLeak:
-    """A habit that costs a policy among its own kind. It has the fields of an exact `Leak`."""
+class SampledLeak(Leak):
+    """A habit that costs a policy among its own kind: the gain is at a table full of the policy."""
 
-    hand: tuple[Card, ...]
-    situation: str
-    played: str
-    better: str
-    gain_pp: float
-    """What the better move gains in a round, at a table full of the policy."""
-    example: str
     standard_error_pp: float
     record: str
     """The position of the example."""

@@ -1,7 +1,7 @@
-"""Rounds between any policies: in compiled code where all of them are compiled."""
+"""Rounds played by policies: by the rules, or in compiled code where all of them are compiled."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -9,10 +9,12 @@ from loveletter.bots.protocols import Policy, ask
 from loveletter.engines.sampled import CompiledPolicy, Ints
 from loveletter.engines.sampled import play_rounds as play_compiled
 from loveletter.errors import LoveLetterError
-from loveletter.rules import Card, Game, Round
+from loveletter.rules import Card, Game, Move, Round
 from loveletter.rules.view import REMEMBERED
 
-# --- Rounds that one policy plays from every seat.
+
+def drawn_from(mix: Mapping[Move, float], rng: random.Random) -> Move:
+    return rng.choices(list(mix), list(mix.values()))[0]
 
 
 def deals(
@@ -30,12 +32,8 @@ def self_play(policy: Policy, round: Round, rng: random.Random) -> Iterator[Roun
     """The round before each move, and then at its end."""
     while (seat := round.to_move) is not None:
         yield round
-        mix = ask(policy, round.view(seat))
-        round = round.apply(*rng.choices(list(mix), list(mix.values())))
+        round = round.apply(drawn_from(ask(policy, round.view(seat)), rng))
     yield round
-
-
-# --- Rounds between any policies: in compiled code where all of them are compiled.
 
 
 def are_compiled(policies: Sequence[Policy]) -> bool:
@@ -95,6 +93,5 @@ def play_round(
     seen = [[each.view(seat) for each in earlier[-REMEMBERED:]] for seat in range(game.players)]
     while (seat := round.to_move) is not None:
         mix = ask(policies[seat], round.view(seat).after(seen[seat]))
-        (move,) = rng.choices(list(mix), list(mix.values()))
-        round = round.apply(move)
+        round = round.apply(drawn_from(mix, rng))
     return round

@@ -29,7 +29,7 @@ from loveletter.engines.sampled import (
 from loveletter.engines.store import BUNDLED, NoTableError, Store
 from loveletter.evaluation import arena
 from loveletter.evaluation.leaks import SampledLeak, SampledLeakTotals
-from loveletter.evaluation.rounds import check_set_up, is_compiled
+from loveletter.evaluation.rounds import check_set_up, drawn_from, is_compiled
 from loveletter.rules import Card, Game, Move, Round, Seat, View
 
 # --- What search gains against any policy: at every move, or at one move at a time.
@@ -96,7 +96,7 @@ def subject_of(
         while (seat := shadow.round.to_move) is not None:
             mix, asked = ask(policy, shadow.round.view(seat)), asked + 1
             examples.add(shadow, mix)
-            shadow.apply(_drawn(mix, rng))
+            shadow.apply(drawn_from(mix, rng))
         progress(min(1, asked / wanted))
     table = bundled_table(game)
     imitation = examples.imitation(rng.getrandbits(63), table.weights if table else None)
@@ -183,7 +183,7 @@ class _Table:
                 if seat in searchers:
                     best, found = self._search(shadow, view, mix)
                     gain += found
-            shadow.apply(best if best and deviates else _drawn(mix, self._random))
+            shadow.apply(best if best and deviates else drawn_from(mix, self._random))
             self._report()
         self._work += 1  # A round can end before anyone decides.
         self._rounds += 1
@@ -237,10 +237,6 @@ class _Table:
         return weight
 
 
-def _drawn(mix: Mapping[Move, float], rng: random.Random) -> Move:
-    return rng.choices(list(mix), list(mix.values()))[0]
-
-
 # --- A lower bound on exploitability, from a responder that is trained against a frozen policy.
 
 # The work at an effort of 1.
@@ -248,7 +244,7 @@ _TRAINING_STEPS = 1500
 _COMPILED_ROUNDS, _SLOW_ROUNDS = 400_000, 8000
 
 _HEAD_START = 300  # the steps that a table counts for, so that the first do not undo it
-_WARMTH = 0.3  # A frozen policy will not learn its tells, so it has little need to mix.
+_TEMPERATURE_SCALE = 0.3  # A frozen policy learns no tells, so there is little need to mix.
 _TRAINING_SHARE = 0.8  # of the progress
 
 
@@ -267,7 +263,9 @@ def responders_gain(
     practice, deals = np.random.default_rng(seed).integers(2**63, size=2).tolist()
     learner, steps = _first_learner(game, policy), math.ceil(_TRAINING_STEPS * effort)
     training = between(progress, 0, _TRAINING_SHARE)
-    learner = practise(learner, game, steps, [practice], player, face_up, training, _WARMTH)
+    learner = practise(
+        learner, game, steps, [practice], player, face_up, training, _TEMPERATURE_SCALE
+    )
 
     seats = [CompiledPolicy(learner.table), *[policy] * (game.players - 1)]
     count = math.ceil((_SLOW_ROUNDS if is_imitated else _COMPILED_ROUNDS) * effort)

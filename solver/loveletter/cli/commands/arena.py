@@ -1,22 +1,30 @@
 """`loveletter arena`."""
 
 import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 from rich.table import Table
 
+from loveletter._files import write_atomically
 from loveletter.bots.protocols import DEFAULT_TIMEOUT, POLICY_NAMES
 from loveletter.cli import options
 from loveletter.cli.output import console, print_json, printable, progress_bar, tell
-from loveletter.cli.sittings import MAX_REVIEWED, MAX_SAVED, Scribe
 from loveletter.errors import LoveLetterError
+from loveletter.records import Record, read_record, write_record
+from loveletter.rules import Game, Round
 
 if TYPE_CHECKING:
-    from loveletter.evaluation.arena import Share, Standings
+    from loveletter.coach.review.habits import Leak, Lean
+    from loveletter.engines.solutions import Solutions
+    from loveletter.evaluation.arena import Episode, Share, Standings
 
 _SAVED_ROUNDS = 1000
+_MAX_SAVED, _MAX_REVIEWED = 100_000, 10_000
 _BYTES_FOR_A_WORKER = 1_500_000_000  # Each process may load every table.
 
 
@@ -44,7 +52,7 @@ def command(
         int | None,
         typer.Option(
             min=1,
-            max=MAX_REVIEWED,
+            max=_MAX_REVIEWED,
             metavar="N",
             help="Review the first N rounds or matches, for each policy's costliest habits.",
         ),
@@ -76,9 +84,9 @@ def command(
         options.note_house_rules(game, tables)
     if records and not matches:
         rounds = rounds or _SAVED_ROUNDS
-    if records and (matches or rounds or 0) > MAX_SAVED:
-        raise LoveLetterError(f"--records saves at most {MAX_SAVED:,} rounds or matches")
-    scribe = Scribe(game, policies, "match" if matches else "round", records, habits or 0)
+    if records and (matches or rounds or 0) > _MAX_SAVED:
+        raise LoveLetterError(f"--records saves at most {_MAX_SAVED:,} rounds or matches")
+    recorder = _Recorder(game, policies, "match" if matches else "round", records, habits or 0)
     solutions = Solutions(tables)
     if habits:
         solutions.for_game(game)  # A game without a table is refused before it is played.
@@ -95,10 +103,10 @@ def command(
             workers=workers or _default_workers(),
             timeout=timeout,
             progress=lambda share: update(share, 1, ""),
-            watched=MAX_SAVED if records else habits or 0,
-            watch=scribe.write,
+            watched=_MAX_SAVED if records else habits or 0,
+            watch=recorder.write,
         )
-    found = scribe.habits(solutions, rivals) if habits else {}
+    found = recorder.habits(solutions, rivals) if habits else {}
     unit = "matches" if matches else "rounds"
     if as_json:
         results = zip(policies, standings.scores, standings.turn_order_by_policy, strict=True)
@@ -112,7 +120,7 @@ def command(
         return
     _show(policies, standings, unit)
     if found:
-        console().print(f"\nCostliest habits, from a review of {len(scribe.records):,} {unit}:")
+        console().print(f"\nCostliest habits, from a review of {len(recorder.records):,} {unit}:")
         for name in dict.fromkeys(policies):
             console().print("\n".join(found[name].lines(name)))
     if records:
@@ -154,3 +162,106 @@ def _show(policies: list[str], standings: "Standings", unit: str) -> None:
         table.add_row(str(seat), *(f"{100 * win:.1f} ± {100 * error:.1f}" for win, error in shares))
     console().print("\nWhat each seat wins, in all and with each policy in it. Seat 1 starts.")
     console().print(table)
+
+
+# --- Rounds as records, and the habits that a review finds in them.
+
+_SHOWN = 3
+
+
+class _Habits(NamedTuple):
+    decisions: int
+    """Those that were not forced."""
+    errors: int
+    leaks: "tuple[Leak, ...]"
+    predictable: "tuple[Lean, ...]"
+
+    def as_json(self) -> dict[str, Any]:
+        leaks, leans = (
+            [each._asdict() for each in part] for part in (self.leaks, self.predictable)
+        )
+        return self._asdict() | {"leaks": leaks, "predictable": leans}
+
+    def lines(self, policy: str) -> Iterator[str]:
+        yield f"\n{printable(policy)}: errors in {self.errors:,} of {self.decisions:,} decisions"
+        yield from (f"- {leak.text}." for leak in self.leaks[:_SHOWN])
+        yield from (f"- Predictable. {lean.text}." for lean in self.predictable[:_SHOWN])
+        if not (self.leaks or self.predictable):
+            yield "- No habit stands out."
+
+
+class _Recorder:
+    """Writes each episode to `folder`, if there is one, and keeps the first few for review.
+
+    Bots play under their seats' names, which tell them nothing. In a record each is renamed after
+    its policy, so that one name is one player throughout.
+    """
+
+    def __init__(
+        self, game: Game, policies: Sequence[str], unit: str, folder: Path | None, to_review: int
+    ) -> None:
+        self._policies, self._names = policies, _player_names(game, policies)
+        self._unit, self._folder, self._to_review = unit, folder, to_review
+        self._count = 0
+        self.records: dict[str, Record] = {}
+        if folder and (old := next(folder.glob(f"{unit}-*.txt"), None)):
+            raise LoveLetterError(f"{folder} already has {old.name}: give --records a new folder")
+
+    def write(self, episode: "Episode") -> None:
+        self._count += 1
+        names = tuple(self._names[place] for place in episode.seating)
+        text = write_record([replace(round, names=names) for round in episode.rounds])
+        file = f"{self._unit}-{self._count:06}.txt"
+        if self._folder:
+            write_atomically(self._folder / file, text.encode())
+        if self._count <= self._to_review:
+            self.records[file] = read_record(text)
+
+    def habits(self, solutions: "Solutions", rivals: str | None) -> dict[str, _Habits]:
+        """By policy, over all the seats that it filled."""
+        from loveletter.coach.advice.verdicts import Grade
+        from loveletter.coach.review.habits import leaks_in, predictability_of
+        from loveletter.coach.review.reviewing import review
+
+        with progress_bar("Reviewing") as update:
+            found = review(
+                self.records,
+                solutions=solutions,
+                rivals=rivals,
+                progress=lambda done, of: update(done, of, ""),
+            )
+        policy_of, habits = dict(zip(self._names, self._policies, strict=True)), {}
+        for policy in dict.fromkeys(self._policies):
+            own = [each.verdict for each in found.decisions if policy_of[each.player] == policy]
+            mixing = predictability_of(own)
+            habits[policy] = _Habits(
+                sum(verdict.grade is not Grade.FORCED for verdict in own),
+                sum(verdict.grade.is_error for verdict in own),
+                leaks_in(own),
+                mixing.habits if mixing else (),
+            )
+        return habits
+
+
+def _player_names(game: Game, policies: Sequence[str]) -> list[str]:
+    """Like `counting-1` and `my_bot`, or else numbers, if a record cannot hold those."""
+    words = [_word_for(policy) for policy in policies]
+    folded = [word.casefold() for word in words]
+    names = [
+        word if folded.count(key) == 1 else f"{word}-{folded[: place + 1].count(key)}"
+        for place, (word, key) in enumerate(zip(words, folded, strict=True))
+    ]
+    try:
+        write_record(Round.shuffled(game, 0, names=names))
+    except LoveLetterError:
+        return [f"player-{place}" for place in range(1, game.players + 1)]
+    return names
+
+
+def _word_for(policy: str) -> str:
+    """A program's script, or a module's last part."""
+    kind, _, command = policy.partition(":")
+    if kind in ("cmd", "position"):
+        words = command.split() or [kind]
+        kind = Path(next((word for word in words[::-1] if "." in word), words[0])).stem
+    return re.sub(r"\W", "", kind.rpartition(".")[2], flags=re.ASCII)[:30] or "bot"

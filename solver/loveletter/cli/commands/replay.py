@@ -1,18 +1,17 @@
 """`loveletter replay`."""
 
 from collections.abc import Iterable, Iterator
-from typing import Annotated, Any
+from typing import Any
 
-import typer
-
-from loveletter.cli.output import console, print_json
+from loveletter.cli import options
+from loveletter.cli.output import console, print_json, tell
 from loveletter.cli.reading import RecordArgument, load_record
 from loveletter.records import Record
 
 
 def command(
     record: RecordArgument,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: options.Json = False,
 ) -> None:
     """Check a record and show where it stands."""
     checked = load_record(record)
@@ -21,7 +20,7 @@ def command(
         return
     console().print("\n".join(_description(checked)), soft_wrap=True)
     for note in checked.notes:
-        console(stderr=True).print(f"note: {note}", soft_wrap=True)
+        tell(f"note: {note}")
 
 
 def _standing(record: Record) -> dict[str, Any]:
