@@ -315,8 +315,10 @@ def write_bets(bets: Iterable[Backed]) -> list[solver_pb2.Bet]:
 
 
 def write_awards(awards: Iterable[Token]) -> list[solver_pb2.Award]:
+    none = solver_pb2.CARD_UNSPECIFIED
     return [
-        solver_pb2.Award(seat=it.seat, card=it.card and f"CARD_{it.card.name}") for it in awards
+        solver_pb2.Award(seat=it.seat, card=CARD_NUMBERS[it.card] if it.card else none)
+        for it in awards
     ]
 
 
