@@ -25,18 +25,18 @@ import numpy as np
 from loveletter.bots.protocols import Policy, ask
 from loveletter.engines.analysis import Analysis, Odds
 from loveletter.engines.sampled.analysing import beliefs_of, counting_odds
-from loveletter.engines.sampled.core.beliefs import Model, Reader, RivalType
+from loveletter.engines.sampled.beliefs import Model, Reader, RivalType, read_enough
 from loveletter.engines.sampled.core.futures import Endings
 from loveletter.engines.sampled.core.lineup import Bot
-from loveletter.engines.sampled.core.valuation import ValuationTask, usual_effort, value_moves
 from loveletter.engines.sampled.solution import CompiledPolicy, SampledSolution, stand_in
+from loveletter.engines.sampled.valuation import ValuationTask, value_moves
 from loveletter.engines.solutions import default_solutions
 from loveletter.evaluation import arena
 from loveletter.records import write_record
 from loveletter.rules import Game, Move, Round, Snapshot, View, sample_rounds
 from loveletter.rules.facts import Saw
 
-RELEASE = "6632465"
+RELEASE = "00ffae5"
 ROOT = Path(__file__).parent.parent
 RELEASED = [Game("classic", 3), Game("classic", 4), *(Game("2019", n) for n in (2, 3, 6))]
 GAMES = [*RELEASED, Game("premium", 5), Game("premium", 8), Game("hobbit", 3)]
@@ -122,7 +122,7 @@ def true_values(
     question = ValuationTask(
         view, moves, model, priors, network.table.weights, worth, level, False, moves
     )
-    return value_moves(question, seed=1, effort=0.4).means[0]
+    return value_moves(question, seed=1, effort=0.4).last.means[0]
 
 
 def mix_of(analysis: Analysis) -> dict[Move, float]:
@@ -206,7 +206,9 @@ def beliefs(run: Run) -> None:
             while (seat := round.to_move) is not None and 0 not in round.out:
                 view = round.view(seat)
                 if seat == 0:
-                    found = Reader(view, model, priors, 0).read_enough(usual_effort(game)).beliefs()
+                    found = read_enough([Reader(view, model, priors, 0)], 2000, 12_000).beliefs(
+                        view
+                    )
                     counted = counting_odds(view)
                     tally.note_beliefs(round, beliefs_of(view, found, counted), counted)
                 mix = (rival if seat else table).choose(view)

@@ -38,10 +38,10 @@ class Client:
 
     `tls` is `True` to trust the public authorities, the path of a PEM file to trust that one, or
     `False` for none. Left out, it is `False` for a loopback address and `True` for any other.
-    `timeout` is the deadline, in seconds, of each call but `compute_exploitability`.
+    `timeout` is the deadline, in seconds, of each call but the two streams.
 
     `coach` has the methods of `CoachService`, such as `coach.StartMatch(request)`, with the same
-    token, deadline and errors. `rivals` and `search` are everywhere as for `loveletter.advise`.
+    token, deadline and errors. `rivals`, `search` and `effort` are as for `loveletter.advise`.
     """
 
     def __init__(
@@ -65,9 +65,25 @@ class Client:
         seed: int | None = None,
         rivals: str | None = None,
         search: bool | None = None,
+        effort: float | None = None,
     ) -> solver_pb2.RecommendMoveResponse:
         """Advice at the end of a record's text, or in a view."""
-        return self._stub.RecommendMove(_request(history, player, seed, rivals, search))
+        return self._stub.RecommendMove(_request(history, player, seed, rivals, search, effort))
+
+    def stream_advice(
+        self,
+        history: _History,
+        effort: float,
+        *,
+        player: str | None = None,
+        seed: int | None = None,
+        rivals: str | None = None,
+        timeout: float | None = None,
+    ) -> Generator[solver_pb2.StreamAdviceResponse, None, None]:
+        """The advice so far, up to this effort. Closing the generator cancels the work."""
+        request = _request(history, player, seed, rivals, None, effort)
+        stream = solver_pb2.StreamAdviceRequest(request=request)
+        yield from _messages(self._stub.StreamAdvice(stream, timeout=timeout))
 
     def recommend_moves(
         self,
@@ -76,9 +92,10 @@ class Client:
         seed: int | None = None,
         rivals: str | None = None,
         search: bool | None = None,
+        effort: float | None = None,
     ) -> list[solver_pb2.RecommendMoveResponse | ServiceError]:
         """Advice for each history, or the error that it met, from one call."""
-        requests = [_request(history, None, seed, rivals, search) for history in histories]
+        requests = [_request(history, None, seed, rivals, search, effort) for history in histories]
         results = self._stub.BatchRecommendMove(
             solver_pb2.BatchRecommendMoveRequest(requests=requests)
         ).results
@@ -133,6 +150,7 @@ class Client:
         from_round: int = 1,
         rivals: str | None = None,
         search: bool | None = None,
+        effort: float | None = None,
     ) -> solver_pb2.ReviewGameResponse:
         """The review of one record's text or view, or of several by name."""
         request = solver_pb2.ReviewGameRequest(
@@ -141,6 +159,7 @@ class Client:
             from_round=from_round,
             rivals=write_rivals(rivals),
             search=search,
+            effort=effort,
         )
         for name, history in (records if isinstance(records, Mapping) else {"": records}).items():
             request.records.add(name=name, **_fields(history, "text"))
@@ -158,12 +177,7 @@ class Client:
         request = solver_pb2.ComputeExploitabilityRequest(
             policy=_number_of(policy), game=write_game(game), face_up=write_cards(face_up)
         )
-        call = self._stub.ComputeExploitability(request, timeout=timeout)
-        try:
-            with _refusals():
-                yield from call
-        finally:
-            call.cancel()
+        yield from _messages(self._stub.ComputeExploitability(request, timeout=timeout))
 
     def list_solutions(self) -> list[solver_pb2.Solution]:
         return list(self._stub.ListSolutions(solver_pb2.ListSolutionsRequest()).solutions)
@@ -202,6 +216,14 @@ class _Calls:
         return functools.partial(method, metadata=self._metadata)
 
 
+def _messages(call: Any) -> Generator[Any, None, None]:
+    try:
+        with _refusals():
+            yield from call
+    finally:
+        call.cancel()
+
+
 def _channel(address: str, tls: bool | str | os.PathLike[str] | None) -> grpc.Channel:
     try:
         is_loopback = Address.parse(address).is_loopback
@@ -218,13 +240,19 @@ def _channel(address: str, tls: bool | str | os.PathLike[str] | None) -> grpc.Ch
 
 
 def _request(
-    history: _History, player: str | None, seed: int | None, rivals: str | None, search: bool | None
+    history: _History,
+    player: str | None,
+    seed: int | None,
+    rivals: str | None,
+    search: bool | None,
+    effort: float | None,
 ) -> solver_pb2.RecommendMoveRequest:
     return solver_pb2.RecommendMoveRequest(
         player=player or "",
         seed=seed,
         rivals=write_rivals(rivals),
         search=search,
+        effort=effort,
         **_fields(history, "record_text"),
     )
 

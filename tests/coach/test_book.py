@@ -43,7 +43,10 @@ def test_a_stored_book_is_used_only_with_its_own_tables_and_options(small, empty
         book.match_odds.of(0, (3, 1), [0]), abs=1e-5
     )
     assert shelf.stored_book(SMALL, (), small, rivals="uniform") is None
-    assert shelf.stored_book(Game(deck=SMALL.deck, face_up=0, goal=3), (), small) is None
+    short = Game(deck=SMALL.deck, face_up=0, goal=3)
+    assert shelf.stored_book(short, (), small).match_odds.of(0, (2, 1), [1]) == pytest.approx(
+        opening_book(short, solutions=small).match_odds.of(0, (2, 1), [1]), abs=1e-5
+    )
     whole = path.read_text()
     for text in (whole.replace('"tables": "', '"tables": "0'), whole[:-50]):
         path.write_text(text)

@@ -8,10 +8,9 @@ import pytest
 
 import loveletter
 from loveletter.coach.advice.explanations import explain
-from loveletter.engines.sampled.analysing import score_matters
-from loveletter.rules import Card
 
-CASES = sorted((Path(__file__).parents[1] / "cases" / "advice").glob("*.txt"))
+FOLDER = Path(__file__).parents[1] / "cases"
+CASES = sorted([*FOLDER.glob("advice/*.txt"), *FOLDER.glob("explained/*.txt")])
 
 
 def expecting(kind):
@@ -33,12 +32,22 @@ def test_the_advice_follows_its_own_figures(path):
     assert not advice.coarse
     assert not advice.cut_short
     assert sum(each.probability for each in advice.moves) == pytest.approx(1)
-    if score_matters(view):
+    if advice.ranked_by == "match":
         best = max(each.match_win for each in advice.moves)
         assert advice.recommended.match_win == pytest.approx(best, abs=0.005)
-    elif Card.SPY not in view.game.all_cards:
+    elif advice.ranked_by == "round":
         assert advice.recommended.win >= max(each.win for each in advice.moves) - 0.03
-    assert explain(view, advice).text.startswith(advice.recommended.text)
+    assert explain(view, advice).moves[0] == advice.recommended
+
+
+@pytest.mark.parametrize(("path", "pattern"), expecting("says"))
+def test_the_explanation_says_what_matters(path, pattern):
+    assert re.search(pattern, explain(*last_decision(path)).text)
+
+
+@pytest.mark.parametrize(("path", "words"), expecting("omits"))
+def test_the_explanation_omits_what_misleads(path, words):
+    assert words not in explain(*last_decision(path)).text
 
 
 @pytest.mark.parametrize(("path", "move"), expecting("plays"))

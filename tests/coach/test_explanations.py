@@ -9,8 +9,8 @@ from loveletter.coach.advice.advising import advice_from, advise
 from loveletter.coach.advice.claims import claims_about
 from loveletter.coach.advice.explanations import explain
 from loveletter.coach.advice.themes import exposure
-from loveletter.coach.wording import percent
-from loveletter.engines.analysis import Analysis, MoveValue, Prospect
+from loveletter.coach.wording import percent, spoken
+from loveletter.engines.analysis import Analysis, MoveValue
 from loveletter.engines.sampled.analysing import counting_odds
 from loveletter.errors import LoveLetterError
 from loveletter.records import parse_move
@@ -139,7 +139,7 @@ def premium(first, second, rival="Guard", **more):
         (("Constable", "King"), Play(Card.CONSTABLE), "earns you a token if you are put out"),
         (("Count", "Assassin"), Play(Card.COUNT), "leaves the Assassin in wait for a Guard"),
         (("Baroness", "King"), Play(Card.BARONESS, 1, second=2), "the cards of Bo and Cy"),
-        (("Cardinal", "King"), Play(Card.CARDINAL, 0, second=2), "trades your King for a card"),
+        (("Cardinal", "King"), Play(Card.CARDINAL, 0, second=2), "hands Cy your King for a card"),
         (("Cardinal", "King"), Play(Card.CARDINAL, 1, second=2, look=2), "the card that Cy gets"),
     ],
 )
@@ -171,10 +171,10 @@ def test_an_explanation_quotes_the_advices_own_numbers():
         view = round.view(round.to_move)
         advice = advise(view, seed=0)
         played = rng.choice(advice.moves)
-        text, claims = explain(view, advice, played.move)
-        assert text.count(". ") <= 2
+        text, claims, *_ = explain(view, advice, played.move)
+        assert text.count(". ") <= 3
         for move in (played, advice.recommended):
-            assert f"{move.text} (wins {percent(move.win)})" in text
+            assert f"{spoken(view, move.move)} (wins {percent(move.win)})" in text
         for claim in claims:
             assert claim.text in text
             if claim.topic == "reading" and claim.chance < 1:
@@ -216,12 +216,15 @@ def test_a_chancellors_card_is_placed_under_those_left_to_draw():
 def test_a_loss_that_the_win_chance_does_not_show_is_put_down_to_the_spys_token():
     view = view_of("edition: 2019\nplayers: Ann, Bo, Cy\nAnn holds Spy\nAnn draws Handmaid")
     spy, handmaid = view.legal_moves
-    values = (MoveValue(spy, 1, 0.32, 10), MoveValue(handmaid, 0, 0.3, 1))
+    values = (
+        MoveValue(spy, 1, 0.32, 10, card_tokens=0.15, rivals_card_tokens=0.1),
+        MoveValue(handmaid, 0, 0.3, 1, card_tokens=0.05, rivals_card_tokens=0.1),
+    )
     odds = counting_odds(view)
-    advice = advice_from(Analysis(values, odds, odds, False, "sampled", ""), view, 0)
-    text = explain(view, advice, handmaid).text
-    assert "Spy (wins 32%) gives you the only claim to the Spy's token" in text
-    assert text.endswith("makes up 7 of the 9 pp between them.")
+    analysis = Analysis(values, odds, odds, False, "sampled", "", ranked_by="tokens")
+    text = explain(view, advice_from(analysis, view, 0), handmaid).text
+    assert "Spy (wins 32%, worth 43 pp) gives you the only claim to the Spy's token" in text
+    assert text.startswith("The Spy's token decides it: you can expect 0.15 extra tokens after Spy")
 
 
 def test_advice_for_another_view_is_refused():
@@ -236,25 +239,25 @@ def explained(hand, rows, lines="Bo plays Priest on Ann\nCy plays Handmaid\n"):
     best, played = found
     rows = [found.get(move, (0.01, 0.9)) for move in view.legal_moves]
     values = tuple(
-        MoveValue(move, move == best, win, 100 * win, 0.5)
-        for move, (win, _) in zip(view.legal_moves, rows, strict=True)
+        MoveValue(move, move == best, win, 100 * win, 0.5, out_soon=out)
+        for move, (win, out) in zip(view.legal_moves, rows, strict=True)
     )
-    odds, prospects = counting_odds(view), tuple(Prospect(out_soon=out) for _, out in rows)
-    analysis = Analysis(values, odds, odds, False, "sampled", "", prospects=prospects)
+    odds = counting_odds(view)
+    analysis = Analysis(values, odds, odds, False, "sampled", "")
     return explain(view, advice_from(analysis, view, 0), played).text
 
 
 @pytest.mark.parametrize(
     ("countess", "reason"),
     [
-        ((0.39, 0.1), "The two are close."),
+        ((0.39, 0.1), "There is little between these two"),
         (
             (0.2, 0.55),
-            "You are knocked out before your next turn 10% of the time after Priest on Bo",
+            "Safety decides it: you are knocked out before your next turn 10% of the time after",
         ),
-        ((0.27, 0.1), "Priest on Bo gains later, with the Countess and a sight of Bo's card"),
+        ((0.27, 0.1), "What you go on with decides it"),
     ],
 )
 def test_the_reason_given_is_the_one_that_accounts_for_the_gap(countess, reason):
     text = explained(("Priest", "Countess"), {"Priest on Bo": (0.4, 0.1), "Countess": countess})
-    assert reason in text
+    assert text.startswith(reason)

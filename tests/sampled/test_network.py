@@ -48,10 +48,8 @@ def test_the_gradient_is_the_slope_of_the_logits(game):
     assert np.quantile(misses, 0.8) < 0.02  # A few steps cross the corner of a relu.
 
 
-@pytest.mark.parametrize("bluffs", [False, True])
-def test_only_a_table_that_bluffs_names_the_princess_that_it_holds(bluffs):
+def test_a_network_can_name_the_princess_that_it_holds():
     view = read_record("players: Ann, Bo, Cy\nAnn holds Princess\nAnn draws Guard").view("Ann")
     table, weights = erratic(view.game).table, np.zeros((layout.ROWS, 48), np.float32)
-    weights[layout.BLUFFS] = bluffs
     mix = SampledSolution(replace(table, weights=weights)).choose(view)
-    assert any(move.guess == "Princess" for move in mix) == bluffs
+    assert any(move.guess == "Princess" for move in mix)

@@ -67,17 +67,14 @@ def test_the_best_trained_is_served_and_an_old_table_counts_for_1000_steps_at_mo
         forge(folder / files.network_file(GAME), {"steps": steps})
     assert files.find_sampled_table(Store(tuple(folders)), GAME).steps == 9
     old_table(folders[0], rounds=10**12)
-    assert files.find_sampled_table(Store(tuple(folders)), GAME).version == 1
+    assert files.find_sampled_table(Store(tuple(folders)), GAME).steps == 1000
     forge(folders[1] / files.network_file(GAME), {"steps": 1001})
-    assert files.find_sampled_table(Store(tuple(folders)), GAME).version == 2
+    assert files.find_sampled_table(Store(tuple(folders)), GAME).steps == 1001
 
 
-def test_training_on_from_an_old_table_keeps_a_copy_and_gains_no_rank_from_its_rounds(tmp_path):
-    path = old_table(tmp_path, rounds=10**12)
-    before = path.read_bytes()
-    table = train(GAME, tmp_path, rounds=10**12 + 1)
-    assert (table.version, table.steps) == (2, 1001)
-    assert Path(f"{path}.version-1").read_bytes() == before
+def test_training_on_from_an_old_table_gains_no_rank_from_its_rounds(tmp_path):
+    old_table(tmp_path, rounds=10**12)
+    assert train(GAME, tmp_path, rounds=10**12 + 1).steps == 1001
 
 
 def test_groups_are_found_by_name_and_one_that_is_left_out_is_zero(tmp_path):

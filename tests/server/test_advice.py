@@ -38,9 +38,10 @@ def test_both_forms_of_a_view_get_the_librarys_advice(client, small_tables):
         )
         assert client.recommend_move(write_record(view), seed=seed).moves == served.moves
         assert served.recommended.text == expected.recommended.text
-        assert [
-            (read_move(m.move, ""), m.text, m.probability, m.win, m.loss_pp) for m in served.moves
-        ] == [move[:5] for move in expected.moves]
+        for sent, move in zip(served.moves, expected.moves, strict=True):
+            assert read_move(sent.move, "") == move.move
+            for field in ("text", "probability", "win", "loss_pp", "value_pp"):
+                assert getattr(sent, field) == getattr(move, field)
         for field in ("beliefs", "counting_odds"):
             (rival,) = getattr(served, field)
             chances = getattr(expected, field)[rival.name]

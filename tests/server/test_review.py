@@ -148,9 +148,8 @@ def test_the_limit_on_a_record_counts_bytes(client):
 
 def test_a_deadline_too_near_to_read_the_records_is_refused_early(small_tables, monkeypatch):
     clock = itertools.count()  # Each record takes a second.
-    monkeypatch.setattr(
-        "loveletter_server.runtime.caller.time", SimpleNamespace(thread_time=lambda: next(clock))
-    )
+    clocks = SimpleNamespace(thread_time=lambda: next(clock), monotonic=time.monotonic)
+    monkeypatch.setattr("loveletter_server.runtime.caller.time", clocks)
     request = solver_pb2.ReviewGameRequest(records=[{"text": BLUNDER}] * 200)
     caller = Caller(deadline=time.monotonic() + 100)
     error = refusal(review_records, request, Solutions(small_tables), caller)

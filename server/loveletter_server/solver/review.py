@@ -23,7 +23,14 @@ from loveletter_server.wire.messages import (
     write_cards,
     write_view,
 )
-from loveletter_server.wire.requests import RIVALS_NUMBERS, as_record, read_options, write_rivals
+from loveletter_server.wire.requests import (
+    RANKED_BY_NUMBERS,
+    RIVALS_NUMBERS,
+    as_record,
+    read_effort,
+    read_options,
+    write_rivals,
+)
 
 MAX_RECORDS = 200
 MAX_MOVES = 2000
@@ -51,6 +58,7 @@ def review_records(
         written[id(decision)] = _write_decision(decision, request.detailed)
         return caller.seconds_left < reserve
 
+    effort, capped = read_effort(request)
     options, records = read_options(request), _read_records(request.records, caller)
     if request.from_round > (most := max(len(record.rounds) for record in records.values())):
         raise invalid("from_round", f"no record goes past round {most}")
@@ -63,6 +71,7 @@ def review_records(
             seconds=min(_SAMPLING_SECONDS, SAMPLING_SHARE * caller.seconds_left),
             progress=count,
             until=write,
+            effort=effort,
             **options,
         )
     except RecordError as error:
@@ -70,6 +79,7 @@ def review_records(
     except NoDecisionError as error:
         raise invalid("records", str(error)) from None
     response = _write_summary(found)
+    response.notes.extend(capped)
     response.decisions.extend(written[id(each)] for each in found.decisions)
     response.cut_short |= left_out > 0
     return response
@@ -156,13 +166,16 @@ def write_verdict(
         win_before=verdict.win_before,
         explanation=verdict.explanation.text,
         view=write_view(view) if detailed else None,
-        advice=write_advice(advice, view, notes) if detailed else None,
+        advice=write_advice(advice, view, notes, verdict.explanation) if detailed else None,
         rivals=RIVALS_NUMBERS[advice.rivals],
         searched=advice.searched,
         certified=advice.certified,
         cut_short=advice.cut_short,
         sound_against=write_rivals(verdict.sound_against),
         loss_error_pp=verdict.loss_error_pp,
+        ranked_by=RANKED_BY_NUMBERS[advice.ranked_by],
+        ranking=advice.ranking,
+        effort=advice.effort,
     )
 
 

@@ -14,7 +14,7 @@ from loveletter_server.errors import ServiceError, invalid, write_error
 from loveletter_server.runtime.caller import Caller
 from loveletter_server.runtime.gate import refusal
 from loveletter_server.runtime.settings import Limits
-from loveletter_server.solver.advice import choose, recommend
+from loveletter_server.solver.advice import choose, recommend, recommend_by_stages
 from loveletter_server.solver.describing import describe
 from loveletter_server.solver.review import review_records
 from loveletter_server.solver.solutions import JobQueue, read_measurement, write_catalogue
@@ -41,6 +41,11 @@ class Service:
         self, request: solver_pb2.RecommendMoveRequest, caller: Caller
     ) -> solver_pb2.RecommendMoveResponse:
         return recommend(request, self._solutions, caller.seconds_left)
+
+    def stream_advice(
+        self, request: solver_pb2.StreamAdviceRequest, caller: Caller
+    ) -> Iterator[solver_pb2.StreamAdviceResponse]:
+        return recommend_by_stages(request.request, self._solutions, caller)
 
     def batch_recommend_move(
         self, request: solver_pb2.BatchRecommendMoveRequest, caller: Caller

@@ -103,13 +103,13 @@ def _handler(method: Method, gate: Gate) -> "grpc.RpcMethodHandler[bytes, bytes]
     def stream(data: bytes, context: grpc.ServicerContext) -> Iterator[bytes]:
         caller = _caller(context, gate)
         try:
-            with gate.admit(method.name, caller, is_job=True):
+            with gate.admit(method.name, caller, is_job=method.is_job):
                 for response in method.answer(_parse(method, data), caller):
                     yield response.SerializeToString()
         except ServiceError as error:
             _abort(context, error)
 
-    if method.is_job:
+    if method.is_stream:
         return grpc.unary_stream_rpc_method_handler(stream)
     return grpc.unary_unary_rpc_method_handler(answer)
 

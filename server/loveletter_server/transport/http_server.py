@@ -1,4 +1,4 @@
-"""The HTTP transport: the web app's files, and a JSON route for each method that is not a job."""
+"""The HTTP transport: the web app's files, and a JSON route for each method but the streams."""
 
 import asyncio
 import contextlib
@@ -219,7 +219,7 @@ class HttpServer:
         self._threads = ThreadPoolExecutor(gate.capacity + _SPARE_THREADS, "http")
         for ending, media_type in _TYPES.items():  # Windows's registry may have others.
             mimetypes.add_type(media_type, f".{ending}")
-        routes = [self._route(method) for method in methods if not method.is_job]
+        routes = [self._route(method) for method in methods if not method.is_stream]
         app = Starlette(routes=[*routes, Mount("/", StaticFiles(directory=_WEB, html=True))])
         guarded = KnownOrigins(app, address.host, settings.http_hosts, settings.http_origins)
         self._site = Site(guarded, address, "--http", settings, gate.capacity)

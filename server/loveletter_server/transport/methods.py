@@ -20,9 +20,14 @@ class Method(NamedTuple):
     """Such as `loveletter.v1.SolverService`."""
     name: str
     request_type: type[Message]
-    is_job: bool
-    """A job answers with an iterator of messages, and any other method with one message."""
+    is_stream: bool
+    """A stream answers with an iterator of messages, and any other method with one message."""
     answer: Callable[[Message, Caller], Any]
+
+    @property
+    def is_job(self) -> bool:
+        """A job runs in a process of its own, so it takes no turn among the slow calls."""
+        return self.name == "ComputeExploitability"
 
     @property
     def path(self) -> str:

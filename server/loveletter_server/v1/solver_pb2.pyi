@@ -4,7 +4,7 @@ isort:skip_file
 Move advice, review and exploitability for the card game Love Letter.
 
 Seats count from 0, in the order of play. Probabilities run from 0 to 1. A field whose name ends
-in `_pp` is in percentage points of winning chance.
+in `_pp` is in percentage points, of which winning a round is worth 100 more than losing it.
 """
 
 from collections import abc as _abc
@@ -246,6 +246,32 @@ ENGINE_EXACT: Engine.ValueType  # 1
 ENGINE_SAMPLED: Engine.ValueType  # 2
 """Values come from sampled deals, and exploitability is only a lower bound."""
 Global___Engine: _TypeAlias = Engine  # noqa: Y015
+
+class _RankedBy:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _RankedByEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_RankedBy.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    RANKED_BY_UNSPECIFIED: _RankedBy.ValueType  # 0
+    RANKED_BY_ROUND: _RankedBy.ValueType  # 1
+    """The player's share of the round."""
+    RANKED_BY_TOKENS: _RankedBy.ValueType  # 2
+    """The tokens that they gain on their rivals, where cards or ties can pay otherwise than a win."""
+    RANKED_BY_MATCH: _RankedBy.ValueType  # 3
+    """Their share of the match, where the score can change which move is best."""
+
+class RankedBy(_RankedBy, metaclass=_RankedByEnumTypeWrapper):
+    """What a move's `value_pp` counts."""
+
+RANKED_BY_UNSPECIFIED: RankedBy.ValueType  # 0
+RANKED_BY_ROUND: RankedBy.ValueType  # 1
+"""The player's share of the round."""
+RANKED_BY_TOKENS: RankedBy.ValueType  # 2
+"""The tokens that they gain on their rivals, where cards or ties can pay otherwise than a win."""
+RANKED_BY_MATCH: RankedBy.ValueType  # 3
+"""Their share of the match, where the score can change which move is best."""
+Global___RankedBy: _TypeAlias = RankedBy  # noqa: Y015
 
 class _Grade:
     ValueType = _typing.NewType("ValueType", _builtins.int)
@@ -908,6 +934,7 @@ class RecommendMoveRequest(_message.Message):
     RIVALS_FIELD_NUMBER: _builtins.int
     SEARCH_FIELD_NUMBER: _builtins.int
     REPUTATIONS_FIELD_NUMBER: _builtins.int
+    EFFORT_FIELD_NUMBER: _builtins.int
     record_text: _builtins.str
     """A record that stops at the decision."""
     player: _builtins.str
@@ -924,6 +951,10 @@ class RecommendMoveRequest(_message.Message):
     search: _builtins.bool
     """Whether the mix may depart from the stored table. Left out, it may, except against
     `RIVALS_SOLVER` in a game with a certificate.
+    """
+    effort: _builtins.float
+    """Scales the work of sampling, to settle a close call. Left out, it is 1. The server caps it at
+    16, and then says so in `notes`. Cancelling the call ends the work.
     """
     @_builtins.property
     def view(self) -> Global___View: ...
@@ -944,17 +975,22 @@ class RecommendMoveRequest(_message.Message):
         rivals: Global___Rivals.ValueType = ...,
         search: _builtins.bool | None = ...,
         reputations: _abc.Iterable[Global___Reputation] | None = ...,
+        effort: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_search", b"_search", "_seed", b"_seed", "history", b"history", "record_text", b"record_text", "search", b"search", "seed", b"seed", "view", b"view"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "_search", b"_search", "_seed", b"_seed", "effort", b"effort", "history", b"history", "record_text", b"record_text", "search", b"search", "seed", b"seed", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_search", b"_search", "_seed", b"_seed", "explain", b"explain", "history", b"history", "player", b"player", "record_text", b"record_text", "reputations", b"reputations", "rivals", b"rivals", "search", b"search", "seed", b"seed", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "_search", b"_search", "_seed", b"_seed", "effort", b"effort", "explain", b"explain", "history", b"history", "player", b"player", "record_text", b"record_text", "reputations", b"reputations", "rivals", b"rivals", "search", b"search", "seed", b"seed", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__effort: _TypeAlias = _typing.Literal["effort"]  # noqa: Y015
+    _WhichOneofArgType__effort: _TypeAlias = _typing.Literal["_effort", b"_effort"]  # noqa: Y015
     _WhichOneofReturnType__search: _TypeAlias = _typing.Literal["search"]  # noqa: Y015
     _WhichOneofArgType__search: _TypeAlias = _typing.Literal["_search", b"_search"]  # noqa: Y015
     _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
     _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
     _WhichOneofReturnType_history: _TypeAlias = _typing.Literal["record_text", "view"]  # noqa: Y015
     _WhichOneofArgType_history: _TypeAlias = _typing.Literal["history", b"history"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__effort) -> _WhichOneofReturnType__effort | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__search) -> _WhichOneofReturnType__search | None: ...
     @_typing.overload
@@ -1019,6 +1055,30 @@ class RecommendMoveResponse(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class Kind(_message.Message):
+        """Moves that differ only in details that do not matter."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        TEXT_FIELD_NUMBER: _builtins.int
+        PROBABILITY_FIELD_NUMBER: _builtins.int
+        text: _builtins.str
+        """Such as `a Guard on anyone, naming a card with two copies left`."""
+        probability: _builtins.float
+        """Of its moves together, in the advised mix."""
+        def __init__(
+            self,
+            *,
+            text: _builtins.str = ...,
+            probability: _builtins.float = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["probability", b"probability", "text", b"text"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     RECOMMENDED_FIELD_NUMBER: _builtins.int
     MOVES_FIELD_NUMBER: _builtins.int
     BELIEFS_FIELD_NUMBER: _builtins.int
@@ -1035,6 +1095,13 @@ class RecommendMoveResponse(_message.Message):
     CUT_SHORT_FIELD_NUMBER: _builtins.int
     SCORE_MATTERS_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
+    RANKED_BY_FIELD_NUMBER: _builtins.int
+    RANKING_FIELD_NUMBER: _builtins.int
+    EFFORT_FIELD_NUMBER: _builtins.int
+    MAX_EFFORT_FIELD_NUMBER: _builtins.int
+    TOSS_UP_FIELD_NUMBER: _builtins.int
+    KINDS_FIELD_NUMBER: _builtins.int
+    EXPLAINED_FIELD_NUMBER: _builtins.int
     off_path: _builtins.bool
     """Someone has made a move that the stored table never makes."""
     coarse: _builtins.bool
@@ -1053,7 +1120,18 @@ class RecommendMoveResponse(_message.Message):
     cut_short: _builtins.bool
     """Sampling stopped early to meet the deadline, so the same request may get another answer."""
     score_matters: _builtins.bool
-    """The match's score can change which move is best, so moves are ranked by `match_win`."""
+    """Whether `ranked_by` is `RANKED_BY_MATCH`."""
+    ranked_by: Global___RankedBy.ValueType
+    ranking: _builtins.str
+    """That in a sentence, with the scale of `value_pp`."""
+    effort: _builtins.float
+    """That of the figures. It is less than was asked for if the server has capped it, and more if they
+    come from the book.
+    """
+    max_effort: _builtins.float
+    """The most that this server allows."""
+    toss_up: _builtins.bool
+    """The mix spreads over several moves, and any of them will do."""
     @_builtins.property
     def recommended(self) -> Global___MoveAdvice:
         """Drawn from the advised mix. Always playing the likeliest move forfeits the certificate."""
@@ -1078,6 +1156,14 @@ class RecommendMoveResponse(_message.Message):
     def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """`off_path`, `coarse`, sampling and `notes` as sentences to show, where they apply."""
 
+    @_builtins.property
+    def kinds(self) -> _containers.RepeatedCompositeFieldContainer[Global___RecommendMoveResponse.Kind]:
+        """With an explanation of a toss-up: the kinds of move that will do, the likeliest first."""
+
+    @_builtins.property
+    def explained(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """With an explanation: the places in `moves`, from 0, of the one or two that it speaks of."""
+
     def __init__(
         self,
         *,
@@ -1097,14 +1183,69 @@ class RecommendMoveResponse(_message.Message):
         cut_short: _builtins.bool = ...,
         score_matters: _builtins.bool = ...,
         warnings: _abc.Iterable[_builtins.str] | None = ...,
+        ranked_by: Global___RankedBy.ValueType = ...,
+        ranking: _builtins.str = ...,
+        effort: _builtins.float = ...,
+        max_effort: _builtins.float = ...,
+        toss_up: _builtins.bool = ...,
+        kinds: _abc.Iterable[Global___RecommendMoveResponse.Kind] | None = ...,
+        explained: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["recommended", b"recommended"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["beliefs", b"beliefs", "certified", b"certified", "coarse", b"coarse", "counting_odds", b"counting_odds", "cut_short", b"cut_short", "engine", b"engine", "explanation", b"explanation", "moves", b"moves", "notes", b"notes", "off_path", b"off_path", "recommended", b"recommended", "rivals", b"rivals", "score_matters", b"score_matters", "searched", b"searched", "table_digest", b"table_digest", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["beliefs", b"beliefs", "certified", b"certified", "coarse", b"coarse", "counting_odds", b"counting_odds", "cut_short", b"cut_short", "effort", b"effort", "engine", b"engine", "explained", b"explained", "explanation", b"explanation", "kinds", b"kinds", "max_effort", b"max_effort", "moves", b"moves", "notes", b"notes", "off_path", b"off_path", "ranked_by", b"ranked_by", "ranking", b"ranking", "recommended", b"recommended", "rivals", b"rivals", "score_matters", b"score_matters", "searched", b"searched", "table_digest", b"table_digest", "toss_up", b"toss_up", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RecommendMoveResponse: _TypeAlias = RecommendMoveResponse  # noqa: Y015
+
+@_typing.final
+class StreamAdviceRequest(_message.Message):
+    """A decision to think longer about."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUEST_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def request(self) -> Global___RecommendMoveRequest: ...
+    def __init__(
+        self,
+        *,
+        request: Global___RecommendMoveRequest | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["request", b"request"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["request", b"request"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StreamAdviceRequest: _TypeAlias = StreamAdviceRequest  # noqa: Y015
+
+@_typing.final
+class StreamAdviceResponse(_message.Message):
+    """One message of the stream. The last is what `RecommendMove` would answer."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROGRESS_FIELD_NUMBER: _builtins.int
+    ADVICE_FIELD_NUMBER: _builtins.int
+    progress: _builtins.float
+    """The share of the work that is done. It is 1 in the last message."""
+    @_builtins.property
+    def advice(self) -> Global___RecommendMoveResponse: ...
+    def __init__(
+        self,
+        *,
+        progress: _builtins.float = ...,
+        advice: Global___RecommendMoveResponse | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice", "progress", b"progress"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StreamAdviceResponse: _TypeAlias = StreamAdviceResponse  # noqa: Y015
 
 @_typing.final
 class MoveAdvice(_message.Message):
@@ -1119,6 +1260,11 @@ class MoveAdvice(_message.Message):
     LOSS_PP_FIELD_NUMBER: _builtins.int
     STANDARD_ERROR_PP_FIELD_NUMBER: _builtins.int
     MATCH_WIN_FIELD_NUMBER: _builtins.int
+    VALUE_PP_FIELD_NUMBER: _builtins.int
+    LOSS_ERROR_PP_FIELD_NUMBER: _builtins.int
+    CARD_TOKENS_FIELD_NUMBER: _builtins.int
+    RIVALS_CARD_TOKENS_FIELD_NUMBER: _builtins.int
+    OUT_SOON_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     """As a record writes it, such as `Guard on Bo naming Priest`."""
     probability: _builtins.float
@@ -1126,13 +1272,25 @@ class MoveAdvice(_message.Message):
     win: _builtins.float
     """The player's expected share of the round, if they then follow the table against `rivals`."""
     loss_pp: _builtins.float
-    """How far the move's value falls below that of the advised mix. Never negative."""
+    """The `value_pp` of the advised mix, less the move's own. Never negative."""
     standard_error_pp: _builtins.float
-    """Present where values are sampled."""
+    """Of `value_pp`. Present where that is sampled."""
     match_win: _builtins.float
     """The player's expected share of the match, if later rounds are between equals. Absent if some of
     the game's tables are missing.
     """
+    value_pp: _builtins.float
+    """The one figure by which moves are ranked, in what `ranked_by` says. Winning the round is worth
+    100 and losing it 0, so a token from a card or the end of the match can take it beyond those.
+    """
+    loss_error_pp: _builtins.float
+    """The standard error of `loss_pp`. Present where that is sampled."""
+    card_tokens: _builtins.float
+    """The tokens that the player can still expect from cards. Present in a game where those earn any."""
+    rivals_card_tokens: _builtins.float
+    """The same of all their rivals together."""
+    out_soon: _builtins.float
+    """The chance of being knocked out before the player's next turn. Present where values are sampled."""
     @_builtins.property
     def move(self) -> Global___Move: ...
     def __init__(
@@ -1145,17 +1303,38 @@ class MoveAdvice(_message.Message):
         loss_pp: _builtins.float = ...,
         standard_error_pp: _builtins.float | None = ...,
         match_win: _builtins.float | None = ...,
+        value_pp: _builtins.float = ...,
+        loss_error_pp: _builtins.float | None = ...,
+        card_tokens: _builtins.float | None = ...,
+        rivals_card_tokens: _builtins.float | None = ...,
+        out_soon: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_match_win", b"_match_win", "_standard_error_pp", b"_standard_error_pp", "match_win", b"match_win", "move", b"move", "standard_error_pp", b"standard_error_pp"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_card_tokens", b"_card_tokens", "_loss_error_pp", b"_loss_error_pp", "_match_win", b"_match_win", "_out_soon", b"_out_soon", "_rivals_card_tokens", b"_rivals_card_tokens", "_standard_error_pp", b"_standard_error_pp", "card_tokens", b"card_tokens", "loss_error_pp", b"loss_error_pp", "match_win", b"match_win", "move", b"move", "out_soon", b"out_soon", "rivals_card_tokens", b"rivals_card_tokens", "standard_error_pp", b"standard_error_pp"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_match_win", b"_match_win", "_standard_error_pp", b"_standard_error_pp", "loss_pp", b"loss_pp", "match_win", b"match_win", "move", b"move", "probability", b"probability", "standard_error_pp", b"standard_error_pp", "text", b"text", "win", b"win"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_card_tokens", b"_card_tokens", "_loss_error_pp", b"_loss_error_pp", "_match_win", b"_match_win", "_out_soon", b"_out_soon", "_rivals_card_tokens", b"_rivals_card_tokens", "_standard_error_pp", b"_standard_error_pp", "card_tokens", b"card_tokens", "loss_error_pp", b"loss_error_pp", "loss_pp", b"loss_pp", "match_win", b"match_win", "move", b"move", "out_soon", b"out_soon", "probability", b"probability", "rivals_card_tokens", b"rivals_card_tokens", "standard_error_pp", b"standard_error_pp", "text", b"text", "value_pp", b"value_pp", "win", b"win"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__card_tokens: _TypeAlias = _typing.Literal["card_tokens"]  # noqa: Y015
+    _WhichOneofArgType__card_tokens: _TypeAlias = _typing.Literal["_card_tokens", b"_card_tokens"]  # noqa: Y015
+    _WhichOneofReturnType__loss_error_pp: _TypeAlias = _typing.Literal["loss_error_pp"]  # noqa: Y015
+    _WhichOneofArgType__loss_error_pp: _TypeAlias = _typing.Literal["_loss_error_pp", b"_loss_error_pp"]  # noqa: Y015
     _WhichOneofReturnType__match_win: _TypeAlias = _typing.Literal["match_win"]  # noqa: Y015
     _WhichOneofArgType__match_win: _TypeAlias = _typing.Literal["_match_win", b"_match_win"]  # noqa: Y015
+    _WhichOneofReturnType__out_soon: _TypeAlias = _typing.Literal["out_soon"]  # noqa: Y015
+    _WhichOneofArgType__out_soon: _TypeAlias = _typing.Literal["_out_soon", b"_out_soon"]  # noqa: Y015
+    _WhichOneofReturnType__rivals_card_tokens: _TypeAlias = _typing.Literal["rivals_card_tokens"]  # noqa: Y015
+    _WhichOneofArgType__rivals_card_tokens: _TypeAlias = _typing.Literal["_rivals_card_tokens", b"_rivals_card_tokens"]  # noqa: Y015
     _WhichOneofReturnType__standard_error_pp: _TypeAlias = _typing.Literal["standard_error_pp"]  # noqa: Y015
     _WhichOneofArgType__standard_error_pp: _TypeAlias = _typing.Literal["_standard_error_pp", b"_standard_error_pp"]  # noqa: Y015
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__card_tokens) -> _WhichOneofReturnType__card_tokens | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__loss_error_pp) -> _WhichOneofReturnType__loss_error_pp | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__match_win) -> _WhichOneofReturnType__match_win | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__out_soon) -> _WhichOneofReturnType__out_soon | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__rivals_card_tokens) -> _WhichOneofReturnType__rivals_card_tokens | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__standard_error_pp) -> _WhichOneofReturnType__standard_error_pp | None: ...
 
@@ -1778,6 +1957,7 @@ class ReviewGameRequest(_message.Message):
     RIVALS_FIELD_NUMBER: _builtins.int
     SEARCH_FIELD_NUMBER: _builtins.int
     FROM_ROUND_FIELD_NUMBER: _builtins.int
+    EFFORT_FIELD_NUMBER: _builtins.int
     player: _builtins.str
     """The name of the player to judge. Left out, everyone whose cards are given."""
     detailed: _builtins.bool
@@ -1787,6 +1967,8 @@ class ReviewGameRequest(_message.Message):
     """Whether moves are measured against advice that may depart from the table. Left out, they are."""
     from_round: _builtins.int
     """The first round of each record to judge, from 1. Those before it still tell how rivals play."""
+    effort: _builtins.float
+    """As in `RecommendMoveRequest`."""
     @_builtins.property
     def records(self) -> _containers.RepeatedCompositeFieldContainer[Global___ReviewGameRequest.Record]:
         """At most 200, with at most 2,000 moves in all."""
@@ -1800,13 +1982,19 @@ class ReviewGameRequest(_message.Message):
         rivals: Global___Rivals.ValueType = ...,
         search: _builtins.bool | None = ...,
         from_round: _builtins.int = ...,
+        effort: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_search", b"_search", "search", b"search"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "_search", b"_search", "effort", b"effort", "search", b"search"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_search", b"_search", "detailed", b"detailed", "from_round", b"from_round", "player", b"player", "records", b"records", "rivals", b"rivals", "search", b"search"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "_search", b"_search", "detailed", b"detailed", "effort", b"effort", "from_round", b"from_round", "player", b"player", "records", b"records", "rivals", b"rivals", "search", b"search"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__effort: _TypeAlias = _typing.Literal["effort"]  # noqa: Y015
+    _WhichOneofArgType__effort: _TypeAlias = _typing.Literal["_effort", b"_effort"]  # noqa: Y015
     _WhichOneofReturnType__search: _TypeAlias = _typing.Literal["search"]  # noqa: Y015
     _WhichOneofArgType__search: _TypeAlias = _typing.Literal["_search", b"_search"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__effort) -> _WhichOneofReturnType__effort | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__search) -> _WhichOneofReturnType__search | None: ...
 
 Global___ReviewGameRequest: _TypeAlias = ReviewGameRequest  # noqa: Y015
@@ -1895,6 +2083,9 @@ class ReviewedDecision(_message.Message):
     CUT_SHORT_FIELD_NUMBER: _builtins.int
     SOUND_AGAINST_FIELD_NUMBER: _builtins.int
     LOSS_ERROR_PP_FIELD_NUMBER: _builtins.int
+    RANKED_BY_FIELD_NUMBER: _builtins.int
+    RANKING_FIELD_NUMBER: _builtins.int
+    EFFORT_FIELD_NUMBER: _builtins.int
     record: _builtins.str
     """The name of its record."""
     round: _builtins.int
@@ -1919,6 +2110,10 @@ class ReviewedDecision(_message.Message):
     """Other rivals against whom the move is good, where that has kept it from being a blunder."""
     loss_error_pp: _builtins.float
     """The standard error of `played.loss_pp`. Present where that is sampled."""
+    ranked_by: Global___RankedBy.ValueType
+    """This and the next two are as in `RecommendMoveResponse`."""
+    ranking: _builtins.str
+    effort: _builtins.float
     @_builtins.property
     def hand(self) -> _containers.RepeatedScalarFieldContainer[Global___Card.ValueType]:
         """What the player held, lowest first."""
@@ -1964,10 +2159,13 @@ class ReviewedDecision(_message.Message):
         cut_short: _builtins.bool = ...,
         sound_against: Global___Rivals.ValueType = ...,
         loss_error_pp: _builtins.float | None = ...,
+        ranked_by: Global___RankedBy.ValueType = ...,
+        ranking: _builtins.str = ...,
+        effort: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_loss_error_pp", b"_loss_error_pp", "advice", b"advice", "loss_error_pp", b"loss_error_pp", "played", b"played", "recommended", b"recommended", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_loss_error_pp", b"_loss_error_pp", "advice", b"advice", "certified", b"certified", "cut_short", b"cut_short", "doubt_pp", b"doubt_pp", "explanation", b"explanation", "grade", b"grade", "hand", b"hand", "line", b"line", "loss_error_pp", b"loss_error_pp", "played", b"played", "player", b"player", "recommended", b"recommended", "record", b"record", "rivals", b"rivals", "round", b"round", "searched", b"searched", "seat", b"seat", "sound_against", b"sound_against", "view", b"view", "win_before", b"win_before"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_loss_error_pp", b"_loss_error_pp", "advice", b"advice", "certified", b"certified", "cut_short", b"cut_short", "doubt_pp", b"doubt_pp", "effort", b"effort", "explanation", b"explanation", "grade", b"grade", "hand", b"hand", "line", b"line", "loss_error_pp", b"loss_error_pp", "played", b"played", "player", b"player", "ranked_by", b"ranked_by", "ranking", b"ranking", "recommended", b"recommended", "record", b"record", "rivals", b"rivals", "round", b"round", "searched", b"searched", "seat", b"seat", "sound_against", b"sound_against", "view", b"view", "win_before", b"win_before"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__loss_error_pp: _TypeAlias = _typing.Literal["loss_error_pp"]  # noqa: Y015
     _WhichOneofArgType__loss_error_pp: _TypeAlias = _typing.Literal["_loss_error_pp", b"_loss_error_pp"]  # noqa: Y015
@@ -2211,7 +2409,7 @@ class Certificate(_message.Message):
     exploitability_pp: _builtins.float
     """The mean, over the seats, of what a best response gains."""
     exact: _builtins.bool
-    """If false, the figure is an upper bound, or else a sampled lower one: a better response may exist."""
+    """If false, and it is no upper bound, it is a sampled lower one: a better response may exist."""
     lower: _builtins.float
     """Unless sampled, the first player's share of the round in equilibrium is at least this."""
     upper: _builtins.float

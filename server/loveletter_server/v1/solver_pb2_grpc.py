@@ -41,6 +41,11 @@ class SolverServiceStub:
                 request_serializer=loveletter__server_dot_v1_dot_solver__pb2.RecommendMoveRequest.SerializeToString,
                 response_deserializer=loveletter__server_dot_v1_dot_solver__pb2.RecommendMoveResponse.FromString,
                 _registered_method=True)
+        self.StreamAdvice = channel.unary_stream(
+                '/loveletter.v1.SolverService/StreamAdvice',
+                request_serializer=loveletter__server_dot_v1_dot_solver__pb2.StreamAdviceRequest.SerializeToString,
+                response_deserializer=loveletter__server_dot_v1_dot_solver__pb2.StreamAdviceResponse.FromString,
+                _registered_method=True)
         self.BatchRecommendMove = channel.unary_unary(
                 '/loveletter.v1.SolverService/BatchRecommendMove',
                 request_serializer=loveletter__server_dot_v1_dot_solver__pb2.BatchRecommendMoveRequest.SerializeToString,
@@ -93,6 +98,14 @@ class SolverServiceServicer:
 
         INVALID_ARGUMENT: the history is illegal or impossible, or the player has no move to make.
         FAILED_PRECONDITION: the server has no usable table for the game. Advice never starts a solve.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def StreamAdvice(self, request, context):
+        """`RecommendMove` at a high `effort`, with the advice so far along the way: each message has four
+        times the effort of the one before. The work stops if the call is cancelled.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -176,6 +189,11 @@ def add_SolverServiceServicer_to_server(servicer, server):
                     request_deserializer=loveletter__server_dot_v1_dot_solver__pb2.RecommendMoveRequest.FromString,
                     response_serializer=loveletter__server_dot_v1_dot_solver__pb2.RecommendMoveResponse.SerializeToString,
             ),
+            'StreamAdvice': grpc.unary_stream_rpc_method_handler(
+                    servicer.StreamAdvice,
+                    request_deserializer=loveletter__server_dot_v1_dot_solver__pb2.StreamAdviceRequest.FromString,
+                    response_serializer=loveletter__server_dot_v1_dot_solver__pb2.StreamAdviceResponse.SerializeToString,
+            ),
             'BatchRecommendMove': grpc.unary_unary_rpc_method_handler(
                     servicer.BatchRecommendMove,
                     request_deserializer=loveletter__server_dot_v1_dot_solver__pb2.BatchRecommendMoveRequest.FromString,
@@ -246,6 +264,33 @@ class SolverService:
             '/loveletter.v1.SolverService/RecommendMove',
             loveletter__server_dot_v1_dot_solver__pb2.RecommendMoveRequest.SerializeToString,
             loveletter__server_dot_v1_dot_solver__pb2.RecommendMoveResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def StreamAdvice(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/loveletter.v1.SolverService/StreamAdvice',
+            loveletter__server_dot_v1_dot_solver__pb2.StreamAdviceRequest.SerializeToString,
+            loveletter__server_dot_v1_dot_solver__pb2.StreamAdviceResponse.FromString,
             options,
             channel_credentials,
             insecure,

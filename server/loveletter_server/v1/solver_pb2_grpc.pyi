@@ -4,7 +4,7 @@ isort:skip_file
 Move advice, review and exploitability for the card game Love Letter.
 
 Seats count from 0, in the order of play. Probabilities run from 0 to 1. A field whose name ends
-in `_pp` is in percentage points of winning chance.
+in `_pp` is in percentage points, of which winning a round is worth 100 more than losing it.
 """
 
 from collections import abc as _abc
@@ -44,6 +44,10 @@ class SolverServiceStub:
 
     INVALID_ARGUMENT: the history is illegal or impossible, or the player has no move to make.
     FAILED_PRECONDITION: the server has no usable table for the game. Advice never starts a solve.
+    """
+    StreamAdvice: _grpc.UnaryStreamMultiCallable[_solver_pb2.StreamAdviceRequest, _solver_pb2.StreamAdviceResponse]
+    """`RecommendMove` at a high `effort`, with the advice so far along the way: each message has four
+    times the effort of the one before. The work stops if the call is cancelled.
     """
     BatchRecommendMove: _grpc.UnaryUnaryMultiCallable[_solver_pb2.BatchRecommendMoveRequest, _solver_pb2.BatchRecommendMoveResponse]
     """`RecommendMove` for several decisions, each of which succeeds or fails on its own."""
@@ -93,6 +97,10 @@ class SolverServiceAsyncStub(SolverServiceStub):
 
     INVALID_ARGUMENT: the history is illegal or impossible, or the player has no move to make.
     FAILED_PRECONDITION: the server has no usable table for the game. Advice never starts a solve.
+    """
+    StreamAdvice: _aio.UnaryStreamMultiCallable[_solver_pb2.StreamAdviceRequest, _solver_pb2.StreamAdviceResponse]  # type: ignore[assignment]
+    """`RecommendMove` at a high `effort`, with the advice so far along the way: each message has four
+    times the effort of the one before. The work stops if the call is cancelled.
     """
     BatchRecommendMove: _aio.UnaryUnaryMultiCallable[_solver_pb2.BatchRecommendMoveRequest, _solver_pb2.BatchRecommendMoveResponse]  # type: ignore[assignment]
     """`RecommendMove` for several decisions, each of which succeeds or fails on its own."""
@@ -145,6 +153,16 @@ class SolverServiceServicer(metaclass=_abc_1.ABCMeta):
 
         INVALID_ARGUMENT: the history is illegal or impossible, or the player has no move to make.
         FAILED_PRECONDITION: the server has no usable table for the game. Advice never starts a solve.
+        """
+
+    @_abc_1.abstractmethod
+    def StreamAdvice(
+        self,
+        request: _solver_pb2.StreamAdviceRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_solver_pb2.StreamAdviceResponse], _abc.AsyncIterator[_solver_pb2.StreamAdviceResponse]]:
+        """`RecommendMove` at a high `effort`, with the advice so far along the way: each message has four
+        times the effort of the one before. The work stops if the call is cancelled.
         """
 
     @_abc_1.abstractmethod

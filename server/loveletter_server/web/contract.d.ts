@@ -5,6 +5,7 @@ declare namespace pb {
   type Ties = "TIES_UNSPECIFIED" | "TIES_DISCARDS" | "TIES_ALL" | "TIES_NOBODY";
   type Rivals = "RIVALS_UNSPECIFIED" | "RIVALS_PEOPLE" | "RIVALS_SOLVER" | "RIVALS_COUNTING" | "RIVALS_UNIFORM";
   type Engine = "ENGINE_UNSPECIFIED" | "ENGINE_EXACT" | "ENGINE_SAMPLED";
+  type RankedBy = "RANKED_BY_UNSPECIFIED" | "RANKED_BY_ROUND" | "RANKED_BY_TOKENS" | "RANKED_BY_MATCH";
   type Grade = "GRADE_UNSPECIFIED" | "GRADE_FORCED" | "GRADE_BEST" | "GRADE_GOOD" | "GRADE_UNCLEAR" | "GRADE_INACCURACY" | "GRADE_MISTAKE" | "GRADE_BLUNDER";
   type Situation = "SITUATION_UNSPECIFIED" | "SITUATION_EXPOSED" | "SITUATION_INFORMED" | "SITUATION_ENDGAME" | "SITUATION_OPENING" | "SITUATION_MIDGAME";
   type Policy = "POLICY_UNSPECIFIED" | "POLICY_TABLE" | "POLICY_UNIFORM" | "POLICY_COUNTING" | "POLICY_ADVISOR" | "POLICY_CASUAL";
@@ -22,11 +23,14 @@ declare namespace pb {
   interface Snapshot { piles: Cards[]; out: number[]; protected: number[]; marked?: number; bets: Bet[]; }
   interface View { game?: Game; names: string[]; seat: number; starter?: number; faceUp: Card[]; tokens: number[]; events: Event[]; earlier: View[]; snapshot?: Snapshot; }
   interface Error { code: number; message: string; field: string; line: number; }
-  interface RecommendMoveRequest { recordText?: string; view?: View; player: string; seed?: string; explain: boolean; rivals: Rivals; search?: boolean; reputations: Reputation[]; }
+  interface RecommendMoveRequest { recordText?: string; view?: View; player: string; seed?: string; explain: boolean; rivals: Rivals; search?: boolean; reputations: Reputation[]; effort?: number; }
   interface Reputation { name: string; types: Reputation_Type[]; }
   interface Reputation_Type { name: string; probability: number; }
-  interface RecommendMoveResponse { recommended?: MoveAdvice; moves: MoveAdvice[]; beliefs: RivalOdds[]; countingOdds: RivalOdds[]; offPath: boolean; coarse: boolean; engine: Engine; tableDigest: string; notes: string[]; explanation: string; rivals: Rivals; searched: boolean; certified: boolean; cutShort: boolean; scoreMatters: boolean; warnings: string[]; }
-  interface MoveAdvice { move?: Move; text: string; probability: number; win: number; lossPp: number; standardErrorPp?: number; matchWin?: number; }
+  interface RecommendMoveResponse { recommended?: MoveAdvice; moves: MoveAdvice[]; beliefs: RivalOdds[]; countingOdds: RivalOdds[]; offPath: boolean; coarse: boolean; engine: Engine; tableDigest: string; notes: string[]; explanation: string; rivals: Rivals; searched: boolean; certified: boolean; cutShort: boolean; scoreMatters: boolean; warnings: string[]; rankedBy: RankedBy; ranking: string; effort: number; maxEffort: number; tossUp: boolean; kinds: RecommendMoveResponse_Kind[]; explained: number[]; }
+  interface RecommendMoveResponse_Kind { text: string; probability: number; }
+  interface StreamAdviceRequest { request?: RecommendMoveRequest; }
+  interface StreamAdviceResponse { progress: number; advice?: RecommendMoveResponse; }
+  interface MoveAdvice { move?: Move; text: string; probability: number; win: number; lossPp: number; standardErrorPp?: number; matchWin?: number; valuePp: number; lossErrorPp?: number; cardTokens?: number; rivalsCardTokens?: number; outSoon?: number; }
   interface RivalOdds { seat: number; name: string; cards: RivalOdds_CardOdds[]; }
   interface RivalOdds_CardOdds { card: Card; probability: number; }
   interface BatchRecommendMoveRequest { requests: RecommendMoveRequest[]; }
@@ -43,10 +47,10 @@ declare namespace pb {
   interface DescribeRoundResponse_Player { name: string; tokens: number; discards: Card[]; hand: Card[]; isOut: boolean; isProtected: boolean; story: string[]; prompt: string; }
   interface DescribeRoundResponse_LegalMove { move?: Move; text: string; }
   interface DescribeRoundResponse_Draw { seat: number; count: number; }
-  interface ReviewGameRequest { records: ReviewGameRequest_Record[]; player: string; detailed: boolean; rivals: Rivals; search?: boolean; fromRound: number; }
+  interface ReviewGameRequest { records: ReviewGameRequest_Record[]; player: string; detailed: boolean; rivals: Rivals; search?: boolean; fromRound: number; effort?: number; }
   interface ReviewGameRequest_Record { text: string; name: string; view?: View; }
   interface ReviewGameResponse { decisions: ReviewedDecision[]; mistakes: number[]; players: PlayerReview[]; rounds: ReviewedRound[]; notes: string[]; rivals: Rivals[]; cutShort: boolean; }
-  interface ReviewedDecision { record: string; round: number; line: number; seat: number; player: string; hand: Card[]; played?: MoveAdvice; recommended?: MoveAdvice; grade: Grade; doubtPp: number; winBefore: number; explanation: string; view?: View; advice?: RecommendMoveResponse; rivals: Rivals; searched: boolean; certified: boolean; cutShort: boolean; soundAgainst: Rivals; lossErrorPp?: number; }
+  interface ReviewedDecision { record: string; round: number; line: number; seat: number; player: string; hand: Card[]; played?: MoveAdvice; recommended?: MoveAdvice; grade: Grade; doubtPp: number; winBefore: number; explanation: string; view?: View; advice?: RecommendMoveResponse; rivals: Rivals; searched: boolean; certified: boolean; cutShort: boolean; soundAgainst: Rivals; lossErrorPp?: number; rankedBy: RankedBy; ranking: string; effort: number; }
   interface ReviewedRound { record: string; number: number; names: string[]; winners: number[]; hasResult: boolean; awards: Award[]; }
   interface PlayerReview { name: string; decisions: number; meanLossPp: number; standardErrorPp?: number; inaccuracies: number; mistakes: number; blunders: number; rounds: number; split?: PlayerReview_Split; leaks: PlayerReview_Leak[]; likeliest?: PlayerReview_Lean; habits: PlayerReview_Lean[]; }
   interface PlayerReview_Split { resultPp: number; skillPp: number; giftsPp: number; luckPp: number; }

@@ -1,10 +1,10 @@
 """What many requests give: a history, as text or as messages, and the options of advice."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, Protocol, TypedDict
+from typing import Literal, NamedTuple, Protocol, TypedDict, get_args
 
 from loveletter._text import quoted
-from loveletter.engines.analysis import MODELS, Reputations, Rivals
+from loveletter.engines.analysis import MODELS, RankedBy, Reputations, Rivals
 from loveletter.records import Record, read_record
 from loveletter.records.record import WrittenRound
 from loveletter.records.words import Cast
@@ -125,7 +125,11 @@ def _view_in(log: RoundLog, seat: Seat, path: str) -> View:
 # --- The options of advice, as requests give them and answers repeat them.
 
 MAX_REPUTATIONS = 200
+MAX_EFFORT = 16
 RIVALS_NUMBERS = {model: solver_pb2.Rivals.Value(f"RIVALS_{model.upper()}") for model in MODELS}
+RANKED_BY_NUMBERS = {
+    name: solver_pb2.RankedBy.Value(f"RANKED_BY_{name.upper()}") for name in get_args(RankedBy)
+}
 
 _MODELS = {solver_pb2.RIVALS_UNSPECIFIED: None} | {n: model for model, n in RIVALS_NUMBERS.items()}
 
@@ -147,6 +151,21 @@ class _Request(Protocol):
 def read_options(request: _Request) -> Options:
     search = request.search if request.HasField("search") else None
     return {"rivals": read_rivals(request.rivals), "search": search}
+
+
+class _Effortful(Protocol):
+    effort: float
+
+    def HasField(self, field_name: Literal["effort"]) -> bool: ...
+
+
+def read_effort(request: _Effortful) -> tuple[float, tuple[str, ...]]:
+    """The effort to make, and a note if that is less than was asked for."""
+    effort = request.effort if request.HasField("effort") else 1.0
+    if not effort > 0:
+        raise invalid("effort", f"the effort must be a positive number, not {effort:g}")
+    note = f"this server caps the effort at {MAX_EFFORT}"
+    return min(effort, MAX_EFFORT), (note,) * (effort > MAX_EFFORT)
 
 
 def read_reputations(messages: Sequence[solver_pb2.Reputation]) -> Reputations:

@@ -29,6 +29,7 @@ def review_of(
     solutions: "Solutions",
     rivals: str | None,
     search: bool,
+    effort: float = 1.0,
 ) -> "Review":
     """A file that is named must be a record. In a folder, others are left out with a note."""
     from loveletter.coach.review.reviewing import review
@@ -56,6 +57,7 @@ def review_of(
             solutions=solutions,
             rivals=rivals,
             search=search,
+            effort=effort,
             progress=lambda done, total: update(done, total, ""),
         )
     return replace(found, notes=(*notes, *found.notes))

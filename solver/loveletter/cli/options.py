@@ -57,6 +57,14 @@ Rivals = Annotated[
 Search = Annotated[
     bool, typer.Option("--search/--no-search", help="Let the advice depart from the stored table.")
 ]
+Effort = Annotated[
+    float,
+    typer.Option(
+        metavar="X",
+        callback=analysis.checked_effort,
+        help=f"Scales the work of sampling, up to {analysis.MAX_EFFORT}. More settles close calls.",
+    ),
+]
 
 _GAME = "Game"
 EditionName = Annotated[

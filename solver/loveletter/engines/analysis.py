@@ -1,11 +1,13 @@
 """The one interface to both engines: a view goes in; a policy, values and beliefs come out."""
 
-from collections.abc import Collection, Mapping
+import functools
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Protocol, TypeAlias, get_args
+from typing import Literal, NamedTuple, Protocol, TypeAlias, TypedDict, Unpack, get_args
 
 from loveletter.errors import LoveLetterError
-from loveletter.rules import Card, Game, Move, Seat, View
+from loveletter.rules import Card, Game, Move, Seat, Ties, View
+from loveletter.rules.steps import Bet, SoleBonus
 from loveletter.rules.wording import who, whose
 
 # --- Whom advice can take the rivals to be.
@@ -37,7 +39,29 @@ def checked_rivals(name: str) -> Rivals:
     return name
 
 
-# --- The one interface to both engines: a view goes in; a policy, values and beliefs come out.
+# --- What a move is valued in.
+
+RankedBy: TypeAlias = Literal["round", "tokens", "match"]
+
+
+def has_card_tokens(game: Game) -> bool:
+    """Whether a card can earn a token, besides the one for winning the round."""
+    return game.pays_in_mid_round or any(
+        isinstance(game.trait[card], SoleBonus) or game.action[card].has(Bet)
+        for card in set(game.all_cards)
+    )
+
+
+@functools.lru_cache(maxsize=256)
+def ranking_in_a_round(game: Game) -> RankedBy:
+    """`round` if a player's share of it tells what they gain on their rivals."""
+    ties_pay_otherwise = game.ties is Ties.NOBODY or (game.ties is Ties.ALL and game.players > 2)
+    return "tokens" if ties_pay_otherwise or has_card_tokens(game) else "round"
+
+
+# --- The question and the answer.
+
+MAX_EFFORT = 100
 
 Engine: TypeAlias = Literal["exact", "sampled"]
 Odds: TypeAlias = Mapping[Seat, Mapping[Card, float]]
@@ -50,37 +74,72 @@ class NoDecisionError(LoveLetterError):
     """The view's player has no move to make."""
 
 
-class MoveValue(NamedTuple):
-    move: Move
-    probability: float
-    """In the advised mix."""
-    win: float
-    """The player's expected share of the round, if they follow the table afterwards."""
-    value_pp: float
-    """What they play for, on a scale where winning the round is worth 100 more than losing it."""
-    standard_error_pp: float | None = None
-    """Of `value_pp`, where that is sampled."""
+class Options(TypedDict, total=False):
+    """`rivals` and `search` are as for `advise`. The rest matter only where values are sampled."""
 
-
-class Prospect(NamedTuple):
-    """A move's other chances, where they are known."""
-
-    match_win: float | None = None
-    other_tokens: float | None = None
-    out_soon: float | None = None
-    """Of being knocked out before the player's next turn."""
+    rivals: str | None
+    search: bool | None
+    seed: int
+    seconds: float | None
+    effort: float
+    also: Collection[Move]
+    """Moves to value as closely as the best."""
+    reputations: Reputations | None
+    progress: Callable[[float], None] | None
+    """It is given the share of the work that is done, and may raise to cancel."""
 
 
 class Query(NamedTuple):
-    """The options of `Solution.analyse`, with the game's defaults filled in."""
+    """The options, checked, with the game's defaults filled in."""
 
     rivals: Rivals
     search: bool
     seed: int
     seconds: float | None
-    also: Collection[Move]
     effort: float
-    reputations: Reputations | None = None
+    also: Collection[Move]
+    reputations: Reputations
+    progress: Callable[[float], None] | None
+
+    @staticmethod
+    def of(options: Options, *, has_certificate: bool) -> "Query":
+        rivals = chosen_rivals(options.get("rivals"), has_certificate=has_certificate)
+        search = options.get("search")
+        return Query(
+            rivals,
+            not (has_certificate and rivals == "solver") if search is None else search,
+            options.get("seed", 0),
+            options.get("seconds"),
+            checked_effort(options.get("effort", 1.0)),
+            options.get("also", ()),
+            options.get("reputations") or {},
+            options.get("progress"),
+        )
+
+
+def checked_effort(effort: float) -> float:
+    if not (isinstance(effort, int | float) and 0 < effort <= MAX_EFFORT):
+        raise LoveLetterError(
+            f"the effort must be a positive number, at most {MAX_EFFORT}, not {effort!r:.40}"
+        )
+    return float(effort)
+
+
+class MoveValue(NamedTuple):
+    """The chances are as `AdvisedMove` describes them."""
+
+    move: Move
+    probability: float
+    win: float
+    value_pp: float
+    """What the player plays for. A round is worth 100 more won than lost, and an even share 0."""
+    standard_error_pp: float | None = None
+    gap_error_pp: float | None = None
+    """The standard error of its distance from the best move, in which much of the luck cancels."""
+    match_win: float | None = None
+    card_tokens: float | None = None
+    rivals_card_tokens: float | None = None
+    out_soon: float | None = None
 
 
 @dataclass(frozen=True)
@@ -104,8 +163,12 @@ class Analysis:
     """The table's certificate covers the mix."""
     cut_short: bool = False
     """Sampling stopped at the deadline."""
-    prospects: tuple[Prospect, ...] = ()
-    """In the order of `moves`."""
+    ranked_by: RankedBy = "round"
+    """What `value_pp` counts."""
+    match_range: tuple[float, float] | None = None
+    """Where that is the match: the player's share of it after losing this round, and winning."""
+    effort: float = 1.0
+    """That of the figures. It is more than was asked for if they were worked out ahead."""
 
     @property
     def value_pp(self) -> float:
@@ -128,22 +191,8 @@ class Solution(Protocol):
     def choose(self, view: View) -> Mapping[Move, float]:
         """The moves that the solution makes, without the cost of valuing them."""
 
-    def analyse(
-        self,
-        view: View,
-        *,
-        seed: int = 0,
-        seconds: float | None = None,
-        rivals: str | None = None,
-        search: bool | None = None,
-        also: Collection[Move] = (),
-        effort: float = 1.0,
-        reputations: Reputations | None = None,
-    ) -> Analysis:
-        """`rivals` and `search` are as for `advise`. The rest matter only where values are sampled.
-
-        The moves in `also` are valued as closely as the best, and `effort` scales the work.
-        """
+    def analyse(self, view: View, **options: Unpack[Options]) -> Analysis:
+        """Equal positions get equal answers, whatever the names and whoever is listed first."""
 
 
 def require_decision(view: View) -> None:

@@ -9,12 +9,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
-from loveletter.rules import Card, Move, Play, Seat, View
-from loveletter.rules.facts import Facts, MatchWon, Out, Reason, Token, has_reason
+from loveletter.rules import Card, Game, Move, Play, Seat, View
+from loveletter.rules.facts import Facts, MatchWon, Out, Token
 from loveletter.rules.fitting import happening
 from loveletter.rules.moves import DISCARD, cards_named, plays_at, without
 from loveletter.rules.resolution import outcomes
-from loveletter.rules.steps import Earn, Fatal, SoleBonus
+from loveletter.rules.steps import Ambush, Earn, Fatal, SoleBonus
 
 _Possible: TypeAlias = Callable[[Seat], tuple[Card, ...]]  # `View.possible_cards`, which is slow
 
@@ -34,17 +34,17 @@ def tokens_in(facts: Facts, seat: Seat) -> int:
     return sum(isinstance(fact, Token) and fact.seat == seat for fact in facts)
 
 
-def mended(view: View, mix: dict[Move, float], *, bluffs: bool = False) -> dict[Move, float]:
+def mended(view: View, mix: dict[Move, float]) -> dict[Move, float]:
     """`mix` with no certain win passed up, and no guess that cannot hit where another can.
 
-    With `bluffs`, a guess that names the card kept is left as it is.
+    A guess that names the card kept is a bluff, and is left as it is.
     """
     possible = functools.cache(view.possible_cards)
     if wins := _certain_wins(view, possible):
         return mix if set(mix) <= set(wins) else {wins[0]: 1.0}
     moved: defaultdict[Move, float] = defaultdict(float)
     for move, share in mix.items():
-        is_bluff = bluffs and _names_own_card(view, move)
+        is_bluff = _names_own_card(view, move)
         moved[move if is_bluff else _with_possible_guess(view, move, possible)] += share
     return dict(moved)
 
@@ -61,6 +61,18 @@ def is_fatal(view: View, move: Move) -> bool:
         return all(is_out(facts, me) and not tokens_in(facts, me) for facts in ways)
     is_lost = move == DISCARD and isinstance(view.game.trait[view.hand[0]], Fatal)
     return is_lost and not view.board.consolations(me)
+
+
+def sure_knock_outs(view: View) -> list[Play]:
+    """The plays that put a rival out, whatever card that rival can hold."""
+    possible = functools.cache(view.possible_cards)
+    return [
+        play
+        for play in view.legal_moves
+        if isinstance(play, Play)
+        and play.target in view.board.rivals
+        and all(is_out(facts, play.targets[0]) for facts in _ways(view, play, possible))
+    ]
 
 
 def _ways(view: View, play: Play, possible: _Possible) -> Iterator[Facts]:
@@ -114,14 +126,19 @@ def _with_possible_guess(view: View, move: Move, possible: _Possible) -> Move:
     """A guess at a rival who is paid for going out may be meant to miss."""
     if not isinstance(move, Play) or move.target is None or move.named is None:
         return move
-    game, theirs = view.game, possible(move.target)
+    game, target = view.game, move.target
 
     def copies_hit(play: Play) -> int:
-        named = cards_named(game, play).intersection(theirs)
-        hit = (card for card in named if has_reason(foreseen(view, play, card), Reason.HIT))
-        return sum(view.unseen[game.index[card]] for card in hit)
+        hit = _cards_hit(game, play).intersection(possible(target))
+        return sum([view.unseen[game.index[card]] for card in hit])
 
-    if view.board.consolations(move.target) or copies_hit(move):
+    if view.board.wastes(move) or view.board.consolations(target) or copies_hit(move):
         return move
     likeliest = max(reversed([*plays_at(game, view.seat, move.card, move.targets)]), key=copies_hit)
     return likeliest if copies_hit(likeliest) else move
+
+
+@functools.lru_cache(maxsize=4096)
+def _cards_hit(game: Game, guess: Play) -> frozenset[Card]:
+    traps = (card for card, trap in game.traits(Ambush).items() if trap.against == guess.card)
+    return cards_named(game, guess).difference(traps)

@@ -35,6 +35,7 @@ def command(
     ] = None,
     rivals: options.Rivals = None,
     search: options.Search = True,
+    effort: options.Effort = 1.0,
     edition: options.EditionName = "classic",
     players: options.Players = None,
     deck: options.DeckCounts = None,
@@ -68,7 +69,13 @@ def command(
             )
         else:
             book = book_for(
-                game, set_up, solutions=solutions, progress=progress, rivals=rivals, search=search
+                game,
+                set_up,
+                solutions=solutions,
+                progress=progress,
+                rivals=rivals,
+                search=search,
+                effort=effort,
             )
     if tells:
         if as_json:
@@ -98,7 +105,7 @@ def _read_score(text: str, game: Game) -> tuple[int, ...]:
 
 
 def _show(
-    chapters: "list[Chapter]", is_sampled: bool, whom: str = "Everyone follows the solution."
+    chapters: "list[Chapter]", is_sampled: bool, whom: str = "Everyone follows the table."
 ) -> None:
     for title, headings, rows in chapters:
         say(title, style="bold")

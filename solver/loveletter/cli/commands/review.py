@@ -38,6 +38,7 @@ def command(
     profile: options.Profile = None,
     rivals: options.Rivals = None,
     search: options.Search = True,
+    effort: options.Effort = 1.0,
     tables: options.Tables = None,
     as_json: options.Json = False,
 ) -> None:
@@ -54,7 +55,7 @@ def command(
     from loveletter.engines.solutions import Solutions
 
     owner, solutions = find_profile(profile), Solutions(tables)
-    found = review_of(records or [saved_records(owner)], player, solutions, rivals, search)
+    found = review_of(records or [saved_records(owner)], player, solutions, rivals, search, effort)
     if html:
         write_atomically(html, html_report(found).encode())
     for note in found.notes:

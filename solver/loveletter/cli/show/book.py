@@ -29,6 +29,7 @@ def book_json(book: Book) -> dict[str, Any]:
         "engine": book.engine,
         "rivals": book.rivals,
         "searched": book.searched,
+        "effort": book.effort,
         "openings": [
             {
                 "hand": hand,
@@ -54,7 +55,10 @@ def openings_chapter(book: Book) -> Chapter:
         for each in book.openings
     ]
     where = f" with {', '.join(book.face_up)} face up" if book.face_up else ""
-    where = where or (", over every set-up" if book.game.face_up else "")
+    if book.game.face_up and not where:
+        where = (
+            ", over every set-up" if book.engine == "exact" else ", over a sample of the set-ups"
+        )
     return Chapter(f"The first move{where}", ("Hand", "Held", "Win", "Play"), rows)
 
 
@@ -97,9 +101,7 @@ def tells_chapter(tells: Mapping[str, Tell]) -> Chapter:
         )
         for claim, tell in tells.items()
     ]
-    return Chapter(
-        "Tells, in the solution's own play", ("Tell", "Plays", "True", "By counting"), rows
-    )
+    return Chapter("Tells, in the table's own play", ("Tell", "Plays", "True", "By counting"), rows)
 
 
 def _at_most(odds: MatchOdds) -> str:

@@ -7,7 +7,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from loveletter.cli.show.layout import grade_text, grid, with_error
-from loveletter.coach.wording import assuming, counted, listed, percent
+from loveletter.coach.wording import assuming, counted, listed, losses_in, percent
 
 if TYPE_CHECKING:
     from loveletter.coach.review.reviewing import PlayerReview, Review, ReviewedDecision
@@ -43,7 +43,7 @@ def review_text(review: "Review", *, whole: bool = False) -> Iterator[Renderable
             yield Text(f"\nHabits of {player.name}", "bold")
             yield from habits
     sampled = " Values are sampled; ± is one standard error." if review.is_sampled else ""
-    yield from ("", assuming(*review.rivals) + sampled)
+    yield from ("", f"{losses_in(*review.ranked_by)} {assuming(*review.rivals)}{sampled}")
 
 
 def mistake_text(decision: "ReviewedDecision") -> Iterator[RenderableType]:
@@ -54,10 +54,13 @@ def mistake_text(decision: "ReviewedDecision") -> Iterator[RenderableType]:
         ("Better: " + verdict.recommended.text, "bold"),
     )
     yield verdict.explanation.text
+    if verdict.advice.ranked_by == "match":
+        yield Text(verdict.advice.ranking, "dim")
 
 
 def _decisions(review: "Review") -> RenderableType:
     rows: list[tuple[str, ...]] = []
+    is_valued = review.ranked_by != ("round",)
     for round in review.rounds:
         if len(review.rounds) > 1 and round.decisions:
             title = f"{round.source}, round" if round.source else "Round"
@@ -66,8 +69,10 @@ def _decisions(review: "Review") -> RenderableType:
             played, grade = decision.verdict.played, decision.verdict.grade
             loss = with_error(f"{played.loss_pp:.1f}", decision.verdict.loss_error_pp)
             move = f"{decision.line:3} {decision.player}: {played.text}"
-            rows.append((move, percent(played.win), loss, grade))
-    return grid(("Line and move", "Win", "Loss, pp", "Grade"), rows, words="Grade")
+            value = f"{played.value_pp:z.1f}", decision.verdict.advice.ranked_by
+            rows.append((move, percent(played.win), *value * is_valued, loss, grade))
+    headings = "Line and move", "Win", *("Value, pp", "By") * is_valued, "Loss, pp", "Grade"
+    return grid(headings, rows, words="Grade")
 
 
 def _players(review: "Review") -> RenderableType:
@@ -115,6 +120,9 @@ def _decision_json(decision: "ReviewedDecision") -> dict[str, Any]:
         "loss_pp": verdict.loss_pp,
         **({} if error is None else {"standard_error_pp": error}),
         "doubt_pp": verdict.doubt_pp,
+        "value_pp": verdict.played.value_pp,
+        "ranked_by": verdict.advice.ranked_by,
+        "effort": verdict.advice.effort,
         "win_before": verdict.win_before,
         "win": verdict.played.win,
         "explanation": verdict.explanation.text,

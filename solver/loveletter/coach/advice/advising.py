@@ -1,72 +1,63 @@
 """The move to play, and what each of the others would cost."""
 
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    pass
+import math
 import random
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import repeat
-from typing import NamedTuple
 
 from loveletter.engines.analysis import (
     Analysis,
     Engine,
     MoveValue,
     Odds,
-    Prospect,
+    RankedBy,
     Reputations,
     Rivals,
     require_decision,
 )
 from loveletter.engines.solutions import Solutions, default_solutions
-from loveletter.records import write_record
-from loveletter.rules import Card, Move, View
+from loveletter.rules import Card, Move, Play, Ties, View
 
-# --- What a player should know before trusting a piece of advice.
-
-
-def warnings_of(advice: "Advice", notes: Iterable[str] = ()) -> Iterator[str]:
-    """Each is a sentence. `notes` are those of the record that the advice is about."""
-    if advice.off_path and advice.rivals == "solver":
-        yield "Someone has made a move that the solver never makes, so the beliefs are less sure."
-    if advice.coarse:
-        yield "This is a close or uncertain call."
-    if any(move.standard_error_pp for move in advice.moves):
-        yield "Figures are sampled; ± is one standard error."
-    yield from (f"Note: {note}." for note in (*notes, *advice.notes))
-
-
-# --- The move to play, and what each of the others would cost.
+MIXED_IN = 0.05
+"""The advice really makes a move if it does so this often. Less may be a trace of training."""
+CLOSE_PP = 2.0
+"""A move that loses less than this will do."""
 
 _ROUNDING_PP = 1e-4
+_STEPS = 100  # in which progress is told
 
 
-class _AdvisedMove(NamedTuple):
+@dataclass(frozen=True)
+class AdvisedMove:
+    """A legal move. Its figures take the player to follow the table afterwards."""
+
     move: Move
     text: str
     probability: float
     """In the advised mix."""
     win: float
-    """The player's expected share of the round, if they follow the table afterwards."""
+    """The player's expected share of the round."""
     loss_pp: float
-    """How far its value falls below that of the advised mix."""
+    """The value of the advised mix less its own. Never negative."""
     standard_error_pp: float | None
     """Of its value, where that is sampled."""
-
-
-class AdvisedMove(_AdvisedMove):
-    """It unpacks into six fields, as programs expect. The rest are attributes alone."""
-
-    _prospect = Prospect()
-    _gain_pp = 0.0  # its value less that of the mix
+    value_pp: float = 0.0
+    """What moves are ranked by. Winning the round is worth 100, and losing it 0."""
+    loss_error_pp: float | None = None
+    """The standard error of its loss. Moves meet the same luck, so it is often the smaller."""
+    match_win: float | None = None
+    """The player's expected share of the match, if later rounds are between equals."""
+    card_tokens: float | None = None
+    """The tokens that the player can still expect from cards, in a game where those earn any."""
+    rivals_card_tokens: float | None = None
+    """The same of all their rivals together."""
+    out_soon: float | None = None
+    """The chance of being knocked out before the player's next turn, where values are sampled."""
 
     @property
-    def match_win(self) -> float | None:
-        """The player's expected share of the match, if later rounds are between equals."""
-        return self._prospect.match_win
+    def is_within_noise(self) -> bool:
+        """Whether the luck of the sample could account for its loss."""
+        return self.loss_pp <= 2 * (self.loss_error_pp or 0)
 
 
 @dataclass(frozen=True)
@@ -94,6 +85,28 @@ class Advice:
     """The table's certificate covers the mix."""
     cut_short: bool = False
     """Sampling stopped at the deadline, so the same question may get another answer."""
+    ranked_by: RankedBy = "round"
+    """What the moves' `value_pp` counts."""
+    ranking: str = ""
+    """That in a sentence, with its scale."""
+    effort: float = 1.0
+    """That of the figures. It is more than was asked for if they come from the book."""
+
+    @property
+    def value_pp(self) -> float:
+        """Of the mix."""
+        return sum(move.probability * move.value_pp for move in self.moves)
+
+    @property
+    def equals(self) -> list[AdvisedMove]:
+        """The moves of the mix that the figures cannot fault, likeliest first."""
+        mix = (move for move in self.moves if move.probability)
+        return [move for move in mix if move.loss_pp < CLOSE_PP or move.is_within_noise]
+
+    @property
+    def toss_up(self) -> bool:
+        """The mix spreads over several moves, and any of them will do."""
+        return sum(move.probability for move in self.equals[1:]) >= MIXED_IN
 
 
 def advise(
@@ -105,40 +118,67 @@ def advise(
     rivals: str | None = None,
     search: bool | None = None,
     reputations: Reputations | None = None,
+    effort: float = 1.0,
+    progress: Callable[[int, int], None] | None = None,
 ) -> Advice:
-    """A view always gets the same figures, and with a `seed` the same move, unless `seconds` cuts
-    sampling short.
+    """A position always gets the same figures, and with a `seed` the same move, unless `seconds`
+    cuts sampling short.
 
     `rivals` is `people`, `solver`, `counting` or `uniform`: by default `solver` in a game with a
     certificate, and `people` in the rest. `search` lets the mix depart from the table, and is on
     by default unless the rivals are `solver` in a game with a certificate. `people` starts from
     any `reputations` that the rivals have.
+
+    `effort` scales the work of sampling, and above 1 that is shared among the cores. `progress` is
+    given the steps done and their number, and may raise to cancel.
     """
     require_decision(view)
-    # The view is part of the seed, so that one seed does not tie a player's choices together.
-    chance = random if seed is None else random.Random(f"{seed} {write_record(view)}")
-    chance.getrandbits(62)  # The move is the seed's second draw, as programs have recorded.
     solution = (solutions or default_solutions()).for_game(view.game)
     analysis = solution.analyse(
-        view, seconds=seconds, rivals=rivals, search=search, reputations=reputations
+        view,
+        seconds=seconds,
+        rivals=rivals,
+        search=search,
+        reputations=reputations,
+        effort=effort,
+        progress=progress and (lambda share: progress(int(share * (_STEPS - 1)), _STEPS)),
     )
-    return advice_from(analysis, view, chance.random())
+    if progress:
+        progress(_STEPS, _STEPS)
+    return advice_from(analysis, view, _draw(seed, view))
 
 
 def advice_from(analysis: Analysis, view: View, draw: float) -> Advice:
     """`draw`, from 0 to 1, picks the move to recommend."""
-    mix, names = analysis.value_pp, view.names
-    rows = zip(analysis.moves, analysis.prospects or repeat(Prospect()), strict=False)
-    moves = []
-    for (move, share, win, value, error), prospect in sorted(rows, key=_rank):
-        loss = mix - value if mix - value > _ROUNDING_PP else 0.0
-        advised = AdvisedMove(move, move.text(names), share, win, loss, error)
-        advised._prospect, advised._gain_pp = prospect, value - mix
-        moves.append(advised)
+    mix, lost, names = analysis.value_pp, _lost_pp(analysis, view), view.names
+    mix_error = sum(each.probability * _gap_error(each) for each in analysis.moves)
+
+    def advised(it: MoveValue) -> AdvisedMove:
+        loss, own = mix - it.value_pp, it.probability * _gap_error(it)
+        error = math.hypot(_gap_error(it) - own, mix_error - own)
+        return AdvisedMove(
+            it.move,
+            it.move.text(names),
+            it.probability,
+            it.win,
+            loss if loss > _ROUNDING_PP else 0.0,
+            it.standard_error_pp,
+            it.value_pp - lost,
+            None if it.standard_error_pp is None else error,
+            it.match_win,
+            it.card_tokens,
+            it.rivals_card_tokens,
+            it.out_soon,
+        )
+
+    def rank(it: MoveValue) -> tuple[float, float, list[int]]:
+        return -it.probability, -it.value_pp, _aim(view, it.move)
+
+    moves = tuple(map(advised, sorted(analysis.moves, key=rank)))
     assumed = view.snapshot.assumptions(view.game, names, view.starter) if view.snapshot else ()
     return Advice(
         _drawn(moves, draw),
-        tuple(moves),
+        moves,
         _by_name(analysis.beliefs, view),
         _by_name(analysis.counting_odds, view),
         analysis.off_path,
@@ -150,14 +190,70 @@ def advice_from(analysis: Analysis, view: View, draw: float) -> Advice:
         analysis.searched,
         analysis.certified and not view.snapshot,
         analysis.cut_short,
+        analysis.ranked_by,
+        _ranking(analysis, view),
+        analysis.effort,
     )
 
 
-def _rank(row: tuple[MoveValue, Prospect]) -> tuple[float, float]:
-    return -row[0].probability, -row[0].value_pp
+def warnings_of(advice: Advice, notes: Iterable[str] = ()) -> Iterator[str]:
+    """What to know before trusting the advice, in sentences. `notes` are those of its record."""
+    if advice.off_path and advice.rivals == "solver":
+        yield "Someone has made a move that the solver never makes, so the beliefs are less sure."
+    if advice.coarse:
+        yield "This is a close or uncertain call."
+    if any(move.standard_error_pp for move in advice.moves):
+        effort = "" if advice.effort == 1 else f", at {advice.effort:g} times the usual effort"
+        yield f"Figures are sampled{effort}; ± is one standard error."
+    yield from (f"Note: {note}." for note in (*notes, *advice.notes))
 
 
-def _drawn(moves: list[AdvisedMove], draw: float) -> AdvisedMove:
+def _draw(seed: int | None, view: View) -> float:
+    """The position is part of the seed, so that one seed does not tie a player's choices together.
+
+    Names and seats are not, so that equal positions get the same move.
+    """
+    if seed is None:
+        return random.random()
+    score = view.tokens[view.seat :] + view.tokens[: view.seat]
+    cards = [*view.face_up, *view.hand, *(turn.play.card for turn in view.turns)]
+    return random.Random(f"{seed} {score} {len(view.hand)} {' '.join(cards)}").random()
+
+
+def _aim(view: View, move: Move) -> list[int]:
+    """Whom a move chooses, counted from its player."""
+    if not isinstance(move, Play) or move.target is None:
+        return []
+    seats = sorted((seat - view.seat) % view.game.players for seat in move.targets)
+    return seats if move.look is None else [*seats, (move.look - view.seat) % view.game.players]
+
+
+def _gap_error(move: MoveValue) -> float:
+    return (move.standard_error_pp if move.gap_error_pp is None else move.gap_error_pp) or 0.0
+
+
+def _lost_pp(analysis: Analysis, view: View) -> float:
+    """What an engine, for which an even share is 0, makes of losing with no more tokens paid."""
+    earners = [token.seat for token in view.awards] if analysis.ranked_by == "tokens" else []
+    return 100 * (earners.count(view.seat) - (len(earners) + 1) / view.game.players)
+
+
+def _ranking(analysis: Analysis, view: View) -> str:
+    if analysis.match_range:
+        lost, won = analysis.match_range
+        words = (
+            f"the match: a value of 100 is the {won:.1%} chance of it that winning this round "
+            f"gives you, and 0 is the {lost:.1%} that losing it leaves"
+        )
+    elif analysis.ranked_by == "tokens":
+        words = "tokens gained on the rivals: a value of 100 is winning the round, and 0 losing it"
+    else:
+        words = "the chance of winning the round"
+    sharing = " A shared round counts as part of a win." if view.game.ties is Ties.ALL else ""
+    return f"Moves are ranked by {words}.{sharing}"
+
+
+def _drawn(moves: tuple[AdvisedMove, ...], draw: float) -> AdvisedMove:
     for move in moves:
         draw -= move.probability
         if draw < 0:

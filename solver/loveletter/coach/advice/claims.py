@@ -1,17 +1,14 @@
 """What can truly be said of one move, computed from the rules and the beliefs."""
 
 import functools
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple, TypeAlias
 
 from loveletter.coach.advice.themes import ENDGAME_CARDS, Exposure, exposure
 from loveletter.coach.wording import CERTAIN, copies, counted, listed, one, percent, the
 from loveletter.engines.deductions import foreseen, is_out, tokens_in
-from loveletter.rules import Answer, Card, Move, Play, Return, Seat, Turn, View, steps
-from loveletter.rules.facts import (
-    Reason,
-    has_reason,
-)
+from loveletter.rules import Answer, Card, Move, Play, Return, Seat, Ties, Turn, View, steps
+from loveletter.rules.facts import Reason, has_reason
 from loveletter.rules.moves import UNNAMEABLE, busting, cards_named, is_barred, without
 
 Beliefs: TypeAlias = Mapping[str, Mapping[Card, float]]
@@ -29,6 +26,7 @@ Topic: TypeAlias = Literal[
     "danger",
     "match",
     "later",
+    "toss-up",
 ]
 
 _NEARLY_CERTAIN = 0.9999
@@ -140,7 +138,11 @@ class _Claims:
                 text = f"makes {name} change a card that cannot be {the(fatal)}"
             yield Claim("knock out", text, seat=target, card=fatal, chance=won)
         elif won:
-            prize = (" for the match" if self._is_one_short(me) else " for a token") if paid else ""
+            prize = (
+                (" for the match" if self._is_one_short(me) else " for an extra token")
+                if paid
+                else ""
+            )
             text = f"knocks {name} out{prize} {_how_often(won)}"
             yield Claim("knock out", text, seat=target, card=play.guess, chance=won)
         elif paid:
@@ -195,7 +197,8 @@ class _Claims:
     def _exposed(self, seen: Exposure) -> str:
         if seen.was_named:
             return f"{the(seen.card)} whose number everyone knows"
-        return f"{the(seen.card)} that {listed(self.view.names[s] for s in seen.rivals)} saw"
+        names = (self.view.names[seat] for seat in self._in_turn(seen.rivals))
+        return f"{the(seen.card)} that {listed(names)} saw"
 
     def _left_exposed(self, seen: Exposure) -> Claim:
         guard = self._guard_against(seen.card)
@@ -238,7 +241,7 @@ class _Claims:
         if action.has(steps.Bet):
             yield Claim("effect", f"earns you a token if {name} wins the round", seat=target)
         elif action.has(steps.Mark) and not self.is_last_turn:
-            follower = min(self.beliefs, key=lambda seat: (seat - view.seat) % self.game.players)
+            follower = self._in_turn(self.beliefs)[0]
             text = f"turns {view.names[follower]}'s card on {name}, if it chooses anyone"
             if follower == target:
                 text = f"makes {name}, who plays next, waste any card that only chooses rivals"
@@ -257,7 +260,7 @@ class _Claims:
             yield Claim("danger", text, card=self.kept, chance=chance)
 
     def _quiet_effect(self, play: Play, action: steps.Action) -> Iterator[Claim]:
-        names = [self.view.names[seat] for seat in play.targets]
+        names = [self.view.names[seat] for seat in self._in_turn(play.targets)]
         if action.aim and not names:
             is_bound = self.view.marked is not None and self.view.board.rivals
             text = (
@@ -292,18 +295,28 @@ class _Claims:
         if isinstance(self.move, Play):
             board = board.after(Turn.of(view.seat, self.move, None, mine, ()))
 
-        def beats(seat: Seat, card: Card) -> bool:
-            shown = mine, card
-            return board.strength(view.seat, mine, shown)[0] > board.strength(seat, card, shown)[0]
+        def lead(seat: Seat, card: Card) -> int:
+            """Discards settle equal cards, but can change until the last turn."""
+            parts, shown = slice(None if self.is_last_turn else 1), (mine, card)
+            ours = board.strength(view.seat, mine, shown)[parts]
+            theirs = board.strength(seat, card, shown)[parts]
+            return (ours > theirs) - (ours < theirs)
 
-        chance, seat = min(
-            (self._chance(seat, functools.partial(beats, seat)), seat)
-            for seat in self.beliefs
-            if seat not in gone
-        )
+        def beats(seat: Seat, card: Card) -> bool:
+            return lead(seat, card) > 0
+
+        rivals = self._in_turn(seat for seat in self.beliefs if seat not in gone)
+        chances = {seat: self._chance(seat, functools.partial(beats, seat)) for seat in rivals}
+        seat = min(rivals, key=chances.__getitem__)
+        chance, tie = chances[seat], self._chance(seat, lambda card: lead(seat, card) == 0)
         when = f"with {counted(left, 'card')} left to draw" if left else "for the showdown"
         held = f"the card that {view.names[seat]} holds now"
-        odds = f"beats {held} {_how_often(chance)}" if chance else f"is no higher than {held}"
+        if self.is_last_turn:
+            held = f"{view.names[seat]}'s card"
+        odds = f"beats {held} {_how_often(chance)}" if chance else f"cannot beat {held}"
+        if self.is_last_turn and tie:
+            ends = "a round that nobody wins" if self.game.ties is Ties.NOBODY else "a shared round"
+            odds += f", {'and' if chance else 'but'} ties for {ends} {_how_often(tie)}"
         keeps = f"keeps {the(mine)}" + (f" {when}" if left <= ENDGAME_CARDS else "")
         yield Claim("showdown", f"{keeps}, which {odds}", seat=seat, card=mine, chance=chance)
 
@@ -334,7 +347,7 @@ class _Claims:
         higher = self._chance(target, lambda card: view.board.strength(view.seat, card) > mine)
         more = "worth more" if self.game.traits(steps.Worth) else "higher"
         gain = f"is {more} {_how_often(higher)}" if higher else f"cannot be {more}"
-        text = f"trades your {self.kept} for a card that {gain}"
+        text = f"hands {name} your {self.kept} for a card that {gain}"
         yield Claim("trade", text, seat=target, card=self.kept, chance=higher)
         if not self.is_last_turn:
             is_armed = self.game.action[self.kept].has(steps.Guess)
@@ -345,6 +358,9 @@ class _Claims:
         first, above = move.cards[0], self.view.deck_size
         place = f"under {counted(above, 'card')}" if above else "next to be drawn"
         return Claim("effect", f"puts {the(first)} {place}", card=first)
+
+    def _in_turn(self, seats: Iterable[Seat]) -> list[Seat]:
+        return sorted(seats, key=lambda seat: (seat - self.view.seat) % self.game.players)
 
     def _chance(self, seat: Seat, holds: Callable[[Card], bool]) -> float:
         """It is 1 only if the rules leave no other card, however strong the belief."""

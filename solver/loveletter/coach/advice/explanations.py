@@ -1,60 +1,207 @@
-"""Why a move is good or bad, in a few sentences made from the position's own numbers."""
+"""Why a move is good or bad, in a few sentences made from the position's own numbers.
 
-import math
-import re
+The deciding reason comes first, then the two moves side by side, and then what a rival's play has
+told. Each number is in the advice's table of moves, or follows from its beliefs.
+"""
+
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from loveletter.coach.advice.advising import Advice, AdvisedMove
+from loveletter.coach.advice.advising import CLOSE_PP, Advice, AdvisedMove
 from loveletter.coach.advice.claims import Claim, claims_about
+from loveletter.coach.advice.kinds import MoveKind, chance_to_hit, gist_of, kinds_of
 from loveletter.coach.advice.themes import ENDGAME_CARDS
-from loveletter.coach.wording import listed, percent, the
-from loveletter.engines.deductions import is_fatal
-from loveletter.engines.sampled import score_matters
+from loveletter.coach.wording import listed, percent, spoken, the, whole
+from loveletter.engines.deductions import is_fatal, sure_knock_outs
 from loveletter.errors import LoveLetterError
 from loveletter.rules import Answer, Card, Move, Play, Return, Seat, View, steps
 from loveletter.rules.facts import Discarded, Swapped
 from loveletter.rules.moves import cards_named, without
 
-# --- What separates two moves, found by asking which of their differences can account for the gap.
-
-CLOSE_PP = 2.0
+_CLAIMS_A_MOVE = 2
+_KINDS_NAMED = 3
 _ENOUGH = 1 / 3  # of the gap, for one cause to be named
 _KNOCK_OUT_WORTH = 1.5  # with several rivals, times the chance of winning over their number
+_TELLING_SHIFT = 0.05  # of a card's chance, from counting to belief
 
 
-def separation(
-    view: View, moves: Sequence[AdvisedMove], cases: Sequence[Sequence[Claim]]
-) -> Claim | None:
-    """`cases` are the claims about the two moves. It is `None` if they show the reason already."""
-    (worse, against), (better, in_favour) = sorted(
-        zip(moves, cases, strict=True), key=lambda each: each[0]._gain_pp
+class Explanation(NamedTuple):
+    text: str
+    """It calls the view's player `you`."""
+    claims: tuple[Claim, ...]
+    """What the text states, each with its number."""
+    moves: tuple[AdvisedMove, ...] = ()
+    """The one or two that it speaks of, whose rows should be shown beside it."""
+    kinds: tuple[MoveKind, ...] = ()
+    """In a toss-up, the kinds of move that will do."""
+
+
+def explain(view: View, advice: Advice, move: Move | None = None) -> Explanation:
+    """Why `advice` recommends its move, set against `move` or else the most tempting other."""
+    advised = {each.move: each for each in advice.moves}
+    if advised.keys() != set(view.legal_moves):
+        raise LoveLetterError("that advice is for another view")
+    if move is not None and move not in advised:
+        raise LoveLetterError(f"that is not one of {view.name}'s legal moves")
+    best, is_hint = advice.recommended, move in (None, advice.recommended.move)
+    other = _tempting(view, advice) if move is None or is_hint else advised[move]
+    moves = [best] if other is None else [best, other] if is_hint else [other, best]
+    cases = {each.move: claims_about(view, advice.beliefs, each.move) for each in moves}
+    kinds = kinds_of(view, advice) if advice.toss_up and best in advice.equals else ()
+
+    toss_up = [_toss_up(advice, kinds)] if kinds else []
+    if other is None or any(other.move in kind.moves for kind in kinds):
+        before, after = toss_up, []
+    else:
+        reason = _separation(view, advice, other, cases)
+        before, after = [reason] if reason else [], toss_up * is_hint
+    told = _told(view, moves, [*cases.values()])
+    after += [*_readings(view, advice, [best.move, *cases])][:1]
+
+    side_by_side = "; ".join(
+        f"{_headed(view, advice, each)} {listed(claim.text for claim in claims)}"
+        for each, claims in zip(moves, told, strict=True)
     )
-    gap_pp = better._gain_pp - worse._gain_pp
-    noise_pp = 2 * math.hypot(*(move.standard_error_pp or 0 for move in moves))
-    if gap_pp < max(CLOSE_PP, noise_pp):
-        return Claim("close", _closeness(view, better, worse, gap_pp))
-    extra_pp = min(gap_pp, gap_pp - 100 * (better.win - worse.win))
-    if extra_pp >= (1 - _ENOUGH) * gap_pp and (
-        claim := _beyond_the_round(view, better, worse, extra_pp)
-    ):
-        return claim
+    sentences = [*(claim.text for claim in before), side_by_side, *(claim.text for claim in after)]
+    text = " ".join(f"{_opening(sentence, view)}." for sentence in sentences)
+    return Explanation(text, (*before, *chain(*told), *after), tuple(moves), kinds)
 
-    gap, at_once = gap_pp / 100, _gained_at_once(view, (better, worse), (in_favour, against))
-    safe, exposed = better._prospect.out_soon, worse._prospect.out_soon
+
+def _tempting(view: View, advice: Advice) -> AdvisedMove | None:
+    """What a person would think of instead: a sure knock-out, keeping the highest card, the
+    likeliest guess, or else the best use of the other card.
+    """
+    best, sure = advice.recommended.move, sure_knock_outs(view)
+    highest = max(view.hand, key=view.game.value.__getitem__)
+
+    def rank(other: AdvisedMove) -> tuple[bool, bool, bool, float, float]:
+        move = other.move
+        is_other = gist_of(view, move) != gist_of(view, best)
+        keeps_highest = isinstance(move, Return) and gist_of(view, move) == highest
+        hits = chance_to_hit(view, advice, move) if isinstance(move, Play) and move.named else 0
+        is_sure = move in sure and best not in sure
+        return is_sure, is_other, keeps_highest, round(hits, 2), other.value_pp
+
+    others = [m for m in advice.moves if m.move != best and not is_fatal(view, m.move)]
+    return max(others, key=rank, default=None)
+
+
+def _opening(sentence: str, view: View) -> str:
+    """A player's name keeps its letter case."""
+    is_name = sentence.startswith(tuple(f"{name} " for name in view.names))
+    return sentence if is_name else sentence[0].upper() + sentence[1:]
+
+
+# --- What separates two moves, found by asking which of their differences can account for the gap.
+
+
+def _toss_up(advice: Advice, kinds: Sequence[MoveKind]) -> Claim:
+    if len(kinds) == 1:
+        return Claim("toss-up", f"The details are a toss-up, and any will do: {kinds[0].text}")
+    named = [*kinds[:_KINDS_NAMED]]
+    if own := [kind for kind in kinds[_KINDS_NAMED:] if advice.recommended.move in kind.moves]:
+        named[-1:] = own
+    *most, last = [kind.text for kind in named] + ["others of the mix"] * (len(kinds) > len(named))
+    comma = ";" if any(", " in text or " or " in text for text in (*most, last)) else ","
+    some = f"{f'{comma} '.join(most)}{comma} or {last}"
+    return Claim("toss-up", f"It is a toss-up, and any of these will do: {some}")
+
+
+def _separation(
+    view: View, advice: Advice, other: AdvisedMove, cases: Mapping[Move, Sequence[Claim]]
+) -> Claim | None:
+    """It is `None` if the claims about the two moves show the reason already."""
+    best, name = advice.recommended, spoken(view, other.move)
+    gap_pp = best.value_pp - other.value_pp
+    if abs(gap_pp) < CLOSE_PP:
+        if advice.ranked_by == "round" and not best.win and not other.win:
+            return Claim("close", "Neither move stands a chance in this round")
+        return Claim("close", "There is little between these two, and either will do")
+    if gap_pp < 0:
+        why = "keeps to the table" if not advice.searched else "does not trust so small a lead"
+        return Claim("close", f"These figures favour {name}, but the advice {why}")
+    if other.is_within_noise:
+        return Claim("close", f"{name} looks worse, but that may be the luck of the sample")
+
+    extra_pp = gap_pp - 100 * (best.win - other.win)
+    if advice.ranked_by != "round" and extra_pp >= gap_pp / 2:
+        return _beyond_the_round(view, advice, other, extra_pp)
+    in_favour, against = cases[best.move], cases[other.move]
+    gap, at_once = gap_pp / 100, _gained_at_once(view, (best, other), (in_favour, against))
+    safe, exposed = best.out_soon, other.out_soon
     if safe is None or exposed is None:
-        if _is_safer(view, better, in_favour, against):
+        if _is_safer(view, best, in_favour, against):
             return None
     elif exposed > safe:
         own_risk = _chance(against, "knocked out") - _chance(in_favour, "knocked out")
-        danger = _win_if_spared(better) * (exposed - safe - own_risk)
+        danger = _win_if_spared(best) * (exposed - safe - own_risk)
         if danger > at_once and danger >= _ENOUGH * gap:
-            odds = _after(better, worse, percent(safe), percent(exposed))
-            return Claim("danger", f"You are knocked out{_soon(view)} {odds}")
+            odds = _after(view, best, other, f"{percent(safe)} of the time", percent(exposed))
+            return Claim("danger", f"Safety decides it: you are knocked out{_soon(view)} {odds}")
     if at_once >= _ENOUGH * gap or view.deck_size + view.is_returning == 0:
         return None
-    return _later(view, better, worse)
+    return _later(view, best, other)
+
+
+def _beyond_the_round(view: View, advice: Advice, worse: AdvisedMove, extra_pp: float) -> Claim:
+    """The part of the gap that does not show in the chance of winning the round."""
+    better, players = advice.recommended, view.game.players
+    own = better.card_tokens or 0, worse.card_tokens or 0
+    theirs = better.rivals_card_tokens or 0, worse.rivals_card_tokens or 0
+    # What the differences in tokens are worth, where only tokens count.
+    earned_pp = 100 * (own[0] - own[1]) * (players - 1) / players
+    denied_pp = 100 * (theirs[1] - theirs[0]) / players
+    is_by_cards = earned_pp + denied_pp >= extra_pp / 2
+    is_match_point = max(view.tokens) + 1 >= view.game.goal
+    is_given_up = whole(100 * better.win) < whole(100 * worse.win)
+    decides = "counts for more than the round" if is_given_up else "decides it"
+    if advice.ranked_by == "match" and (is_match_point or not is_by_cards):
+        more, less = (f"{each.match_win:.1%}" for each in (better, worse))
+        odds = _after(view, better, worse, f"{more} of the time", less)
+        return Claim("match", f"The match {decides}: {_score(view)}, you win it {odds}")
+    if not is_by_cards:
+        return Claim("tokens", "Who is paid for a tied showdown decides it")
+    rivals = view.names[1 - view.seat] if players == 2 else "your rivals"
+    who, means = ("you", own) if earned_pp >= denied_pp else (rivals, theirs)
+    odds = _after(view, better, worse, f"{means[0]:.2f} extra tokens", f"{means[1]:.2f}")
+    return Claim("tokens", f"{_card_token(view)} {decides}: {who} can expect {odds}")
+
+
+def _score(view: View) -> str:
+    seats = [(view.seat + step) % view.game.players for step in range(view.game.players)]
+    most = max(view.tokens)
+    leaders = ["you" if s == view.seat else view.names[s] for s in seats if view.tokens[s] == most]
+    return f"with {listed(leaders)} on {most} of {view.game.goal} tokens"
+
+
+def _card_token(view: View) -> str:
+    """What the tokens that do not come from winning a round are called."""
+    game = view.game
+    payers = [
+        card
+        for card in dict.fromkeys(game.all_cards)
+        if isinstance(game.trait[card], steps.SoleBonus | steps.Consolation)
+        or any(map(game.action[card].has, (steps.Earn, steps.Bet)))
+    ]
+    return f"{the(payers[0])}'s token" if len(payers) == 1 else "a token from a card"
+
+
+def _later(view: View, better: AdvisedMove, worse: AdvisedMove) -> Claim:
+    """This turn's chances do not account for it, so it lies in what each move leaves behind."""
+    good, bad = _left_with(view, better), _left_with(view, worse)
+    if good != bad:
+        return Claim("later", f"What you go on with decides it: {good} is worth more than {bad}")
+    match better.move, worse.move:
+        case Play() as one, Play() as other if one.targets != other.targets:
+            return Claim("later", "Whom you choose decides it, in the turns that follow")
+        case Play(), Play():
+            return Claim("later", "What the guess tells, and which card it may hit, decides it")
+    return Claim("later", "The order of the cards under the deck decides it")
+
+
+def _after(view: View, better: AdvisedMove, worse: AdvisedMove, more: str, less: str) -> str:
+    return f"{more} after {spoken(view, better.move)}, and {less} after {spoken(view, worse.move)}"
 
 
 def _gained_at_once(
@@ -92,27 +239,6 @@ def _is_safer(
     return protects or shown == [False, True]
 
 
-def _closeness(view: View, better: AdvisedMove, worse: AdvisedMove, gap_pp: float) -> str:
-    if gap_pp < CLOSE_PP and not better.win and not worse.win:
-        return "Neither stands a chance in this round"
-    close = "close" if gap_pp < CLOSE_PP else "too close for this sample to tell apart"
-    if abs(100 * (better.win - worse.win) - gap_pp) < 2 * CLOSE_PP:
-        return f"The two are {close}"
-    prize = "the match" if score_matters(view) else "all the tokens at stake"
-    return f"For {prize}, the two are {close}"
-
-
-def _after(
-    better: AdvisedMove, worse: AdvisedMove, more: str, less: str, unit: str = "of the time"
-) -> str:
-    return f"{more} {unit} after {_doing(better)}, and {less} after {_doing(worse)}"
-
-
-def _doing(move: AdvisedMove) -> str:
-    """A move as the subject of a sentence."""
-    return re.sub(r"^(return|keep|discard)\b", r"\1ing", move.text)
-
-
 def _soon(view: View) -> str:
     left = view.deck_size + (len(view.hand) - 1) * view.is_returning
     return " before your next turn" if left >= view.game.players - len(view.out) else ""
@@ -122,58 +248,8 @@ def _chance(case: Sequence[Claim], topic: str) -> float:
     return sum(claim.chance or 0 for claim in case if claim.topic == topic)
 
 
-def _beyond_the_round(
-    view: View, better: AdvisedMove, worse: AdvisedMove, extra_pp: float
-) -> Claim | None:
-    """The part of the gap that does not show in the chance of winning the round."""
-    token = _other_token(view)
-    more, less = better._prospect.other_tokens or 0, worse._prospect.other_tokens or 0
-    if token and 100 * (more - less) >= extra_pp / 2:
-        if view.game.traits(steps.SoleBonus):  # It is paid once at most, so the mean is a chance.
-            odds = _after(better, worse, percent(more), percent(less))
-            return Claim("tokens", f"You get {token} {odds}")
-        means = _after(better, worse, f"{more:.2f}", f"{less:.2f}", "tokens on average")
-        return Claim("tokens", f"Besides any for the round, you earn {means}")
-    if score_matters(view) and better.match_win is not None and worse.match_win is not None:
-        rivals = {seat: had for seat, had in enumerate(view.tokens) if seat != view.seat}
-        most = max(rivals.values())
-        leaders = [view.names[seat] for seat, had in rivals.items() if had == most]
-        lead = f"With {listed(leaders)} on {most} of {view.game.goal} tokens"
-        odds = _after(better, worse, f"{better.match_win:.1%}", f"{worse.match_win:.1%}")
-        return Claim("match", f"{lead if most else 'At this score'}, you win the match {odds}")
-    if token:
-        gap = f"{extra_pp:.0f} of the {better._gain_pp - worse._gain_pp:.0f} pp between them"
-        return Claim("tokens", f"Who gets {token}, or shares the round, makes up {gap}")
-    return None
-
-
-def _other_token(view: View) -> str | None:
-    """What the tokens that do not come from winning a round are called, if the game has any."""
-    game = view.game
-    payers = [
-        card
-        for card in dict.fromkeys(game.all_cards)
-        if isinstance(game.trait[card], steps.SoleBonus | steps.Consolation)
-        or any(map(game.action[card].has, (steps.Earn, steps.Bet)))
-    ]
-    if len(payers) > 1:
-        return "a token from a card"
-    return f"{the(payers[0])}'s token" if payers else None
-
-
-def _later(view: View, better: AdvisedMove, worse: AdvisedMove) -> Claim:
-    """This turn's chances do not account for it, so it lies in what each move leaves behind."""
-    good, bad = _left_with(view, better), _left_with(view, worse)
-    cause = "" if good == bad else f", with {good} in place of {bad}"
-    more, less = (percent(_win_if_spared(move)) for move in (better, worse))
-    if better._prospect.out_soon is None or _win_if_spared(better) < _win_if_spared(worse) + 0.02:
-        return Claim("later", f"{_doing(better)} gains in the turns that follow{cause}")
-    odds = f"unless you are knocked out{_soon(view)}, you win {more} against {less}"
-    return Claim("later", f"{_doing(better)} gains later{cause}: {odds}")
-
-
 def _win_if_spared(move: AdvisedMove) -> float:
-    return min(1.0, move.win / max(1e-9, 1 - (move._prospect.out_soon or 0)))
+    return min(1.0, move.win / max(1e-9, 1 - (move.out_soon or 0)))
 
 
 def _left_with(view: View, advised: AdvisedMove) -> str:
@@ -183,7 +259,8 @@ def _left_with(view: View, advised: AdvisedMove) -> str:
     if isinstance(move, Return):
         return the(without(view.hand, *move.cards)[0])
     action, kept = view.game.action[move.card], the(without(view.hand, move.card)[0])
-    rivals = [f"{view.names[seat]}'s" for seat in move.targets if seat in view.board.rivals]
+    seats = sorted(move.targets, key=lambda seat: (seat - view.seat) % view.game.players)
+    rivals = [f"{view.names[seat]}'s" for seat in seats if seat in view.board.rivals]
     if action.has(steps.Exchange) and view.deck_size:
         return "your pick of the cards"
     if action.has(steps.Swap) and len(rivals) == 1:
@@ -197,58 +274,37 @@ def _left_with(view: View, advised: AdvisedMove) -> str:
     return "a new card" if action.has(steps.Redraw) and move.target == view.seat else kept
 
 
-# --- Why a move is good or bad, in a few sentences made from the position's own numbers.
-
-_CLAIMS_A_MOVE = 2
-_TELLING_SHIFT = 0.05  # of a card's chance, from counting to belief
-_TELLING_LEAN = 0.5  # of the card's mean value
+# --- The two moves side by side.
 
 
-class Explanation(NamedTuple):
-    text: str
-    """It calls the view's player `you`."""
-    claims: tuple[Claim, ...]
-    """What the text states, each with its number."""
+def _headed(view: View, advice: Advice, move: AdvisedMove) -> str:
+    """With the figure by which it is ranked."""
+    figures = f"wins {percent(move.win)}"
+    if advice.ranked_by == "match":
+        figures = f"wins the match {percent(move.match_win or 0)}"
+    if advice.ranked_by != "round":
+        figures += f", worth {whole(move.value_pp)} pp"
+    return f"{spoken(view, move.move)} ({figures})"
 
 
-def explain(view: View, advice: Advice, move: Move | None = None) -> Explanation:
-    """Why `advice` recommends its move, set against `move` or else against the best other."""
-    advised = {each.move: each for each in advice.moves}
-    if advised.keys() != set(view.legal_moves):
-        raise LoveLetterError("that advice is for another view")
-    if move is not None and move not in advised:
-        raise LoveLetterError(f"that is not one of {view.name}'s legal moves")
-    best = advice.recommended
-    moves = (
-        [best, *_runner_up(view, advice)] if move in (None, best.move) else [advised[move], best]
-    )
-    cases = [claims_about(view, advice.beliefs, each.move) for each in moves]
-    if moves[0] is best and _texts(cases[0]) == _texts(cases[-1]):
-        moves, cases = moves[:1], cases[:1]
-    reason = separation(view, moves, cases) if len(moves) == 2 else None
-    if len(moves) == 2 and not _is_showdown_a_reason(view, moves, cases):
-        cases = [[*_without_odds(case)] for case in cases]
-    shared = set.intersection(*map(_texts, cases))
+def _told(view: View, moves: list[AdvisedMove], cases: list[list[Claim]]) -> list[list[Claim]]:
+    """Of each move's claims, the few that tell it from the other."""
     if len(moves) == 1:  # Far from the showdown, the card kept matters only by comparison.
         is_early = view.deck_size > ENDGAME_CARDS
-        shared = {claim.text for claim in cases[0] if is_early and claim.topic == "showdown"}
-    cases = [_telling(case, shared) for case in cases]
-    sentence = "; ".join(map(_case, moves, cases))
-    readings = _readings(view, advice, [best.move, *(each.move for each in moves)])
-    asides = [claim for claim in (reason, next(readings, None)) if claim]
-    sentences = [sentence, *(claim.text for claim in asides)]
-    text = " ".join(f"{_opening(sentence, view)}." for sentence in sentences)
-    return Explanation(text, (*chain(*cases), *asides))
-
-
-def _texts(claims: list[Claim]) -> set[str]:
-    return {claim.text for claim in claims}
+        idle = {claim.text for claim in cases[0] if is_early and claim.topic == "showdown"}
+    else:
+        if not _is_showdown_a_reason(view, moves, cases):
+            cases = [[*_without_odds(case)] for case in cases]
+        idle = set.intersection(*({claim.text for claim in case} for case in cases))
+        if not view.deck_size:  # The showdown is all that is left, even if it is the same.
+            idle -= {claim.text for claim in cases[0] if claim.topic == "showdown"}
+    return [_telling(case, idle) for case in cases]
 
 
 def _is_showdown_a_reason(view: View, moves: list[AdvisedMove], cases: list[list[Claim]]) -> bool:
     """Not while it is far off, nor where the cards compare in favour of the worse move."""
     chances = [next((c.chance for c in case if c.topic == "showdown"), None) or 0 for case in cases]
-    better = int(moves[1]._gain_pp > moves[0]._gain_pp)
+    better = int(moves[1].value_pp > moves[0].value_pp)
     is_near = view.deck_size <= ENDGAME_CARDS
     return not view.deck_size or (is_near and chances[better] > chances[1 - better])
 
@@ -263,46 +319,26 @@ def _without_odds(case: list[Claim]) -> Iterator[Claim]:
             yield Claim("showdown", f"keeps {the(claim.card)}", claim.move, card=claim.card)
 
 
-def _opening(sentence: str, view: View) -> str:
-    """A player's name keeps its letter case."""
-    return sentence if sentence.startswith(view.names) else sentence[0].upper() + sentence[1:]
-
-
-def _runner_up(view: View, advice: Advice) -> list[AdvisedMove]:
-    """The most tempting other move: a sure knock-out, or else the best with the other card."""
-    best = advice.recommended
-
-    def rank(other: AdvisedMove) -> tuple[bool, bool, float]:
-        first = claims_about(view, advice.beliefs, other.move)[0]
-        is_sure = first.topic == "knock out" and first.chance == 1 and other.loss_pp >= CLOSE_PP
-        return is_sure, _spent(other.move) != _spent(best.move), other._gain_pp
-
-    others = [m for m in advice.moves if m.move != best.move and not is_fatal(view, m.move)]
-    return sorted(others, key=rank)[-1:]
-
-
-def _spent(move: Move) -> list[Card]:
-    if isinstance(move, Answer):
-        return []
-    return [move.card] if isinstance(move, Play) else sorted(move.cards)
-
-
 def _telling(claims: list[Claim], idle: set[str]) -> list[Claim]:
     """The first few that are not idle. The showdown's goes last, as it ends in a clause."""
     chosen = ([claim for claim in claims if claim.text not in idle] or claims)[:_CLAIMS_A_MOVE]
     return sorted(chosen, key=lambda claim: claim.topic == "showdown")
 
 
-def _case(move: AdvisedMove, claims: list[Claim]) -> str:
-    error = f" ± {move.standard_error_pp:.0f}" if (move.standard_error_pp or 0) >= 0.5 else ""
-    return f"{move.text} (wins {percent(move.win)}{error}) {listed(c.text for c in claims)}"
+# --- What a rival's play has told.
 
 
 def _readings(view: View, advice: Advice, moves: list[Move]) -> Iterator[Claim]:
     """What is known of the rivals, beyond counting. The moves' targets and guesses come first."""
     rivals = [view.names.index(name) for name in advice.beliefs]
+    rivals.sort(key=lambda seat: (seat - view.seat) % view.game.players)
     plays = [move for move in moves if isinstance(move, Play)]
-    aims = [(seat, cards_named(view.game, play)) for play in plays for seat in play.targets]
+    aims = [
+        (seat, cards_named(view.game, play))
+        for play in plays
+        for seat in rivals
+        if seat in play.targets
+    ]
     aims = [(seat, named) for seat, named in aims if seat in view.board.rivals]
     for seat, named in aims or [(seat, frozenset()) for seat in rivals]:
         name = view.names[seat]
@@ -328,14 +364,8 @@ def _reading(
     card = guess or card
     if shifts.get(card, 0) < _TELLING_SHIFT:
         return None
-    lean = sum(view.game.value[each] * shift for each, shift in shifts.items())
-    # A lean is mentioned only if the card that is quoted bears it out.
-    above = view.game.value[card] - sum(view.game.value[c] * p for c, p in counting.items())
-    kind = f"{the(card)}:"
-    if abs(lean) >= _TELLING_LEAN and lean * above > 0:
-        kind = f"a {'higher' if lean > 0 else 'lower'} card: {card}"
     odds = f"{percent(belief[card])}, where counting alone gives {percent(counting[card])}"
-    text = f"{_evidence(view, seat)} {kind} {odds}"
+    text = f"{_evidence(view, seat)} {the(card)}: {odds}"
     return Claim("reading", text, None, seat, card, belief[card])
 
 

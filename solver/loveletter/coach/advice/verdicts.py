@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
-from loveletter.coach.advice.advising import Advice, AdvisedMove, advice_from
+from loveletter.coach.advice.advising import CLOSE_PP, MIXED_IN, Advice, AdvisedMove, advice_from
 from loveletter.coach.advice.explanations import Explanation, explain
+from loveletter.coach.wording import spoken
 from loveletter.engines.analysis import (
     IN_WORDS,
     REASONABLE,
     Analysis,
-    MoveValue,
     Rivals,
     require_decision,
 )
@@ -21,8 +21,7 @@ from loveletter.engines.solutions import Solutions, default_solutions
 from loveletter.errors import LoveLetterError
 from loveletter.rules import Move, View
 
-MIXED_IN = 0.05
-"""The advice really makes a move if it does so this often. Less may be a trace of training."""
+__all__ = ["MIXED_IN", "THRESHOLDS_PP", "Grade", "Verdict", "judge", "verdict_from"]
 
 _ROUNDING_PP = 1e-3
 _GLANCE = 0.15  # the effort that is enough to see that most blunders are bad against anyone
@@ -48,7 +47,7 @@ class Grade(StrEnum):
         return grades.index(self) >= grades.index(other)
 
 
-THRESHOLDS_PP = {Grade.BLUNDER: 8.0, Grade.MISTAKE: 4.0, Grade.INACCURACY: 2.0}
+THRESHOLDS_PP = {Grade.BLUNDER: 8.0, Grade.MISTAKE: 4.0, Grade.INACCURACY: CLOSE_PP}
 
 
 @dataclass(frozen=True)
@@ -71,9 +70,8 @@ class Verdict:
 
     @property
     def loss_error_pp(self) -> float | None:
-        """The standard error of the loss, where the move's value or the mix's is sampled."""
-        mix = sum(m.probability * (m.standard_error_pp or 0) for m in self.advice.moves)
-        return math.hypot(self.played.standard_error_pp or 0, mix) or None
+        """The standard error of the loss, where that is sampled."""
+        return self.played.loss_error_pp or None
 
     @property
     def recommended(self) -> AdvisedMove:
@@ -90,10 +88,11 @@ class Verdict:
 
     @cached_property
     def explanation(self) -> Explanation:
-        text, claims = explain(self.view, self.advice, self.played.move)
-        if self.sound_against:
-            text += f" Against {IN_WORDS[self.sound_against]}, {self.played.text} would be sound."
-        return Explanation(text, claims)
+        found = explain(self.view, self.advice, self.played.move)
+        if not self.sound_against:
+            return found
+        whom, move = IN_WORDS[self.sound_against], spoken(self.view, self.played.move)
+        return found._replace(text=f"{found.text} Against {whom}, {move} would be sound.")
 
 
 def judge(
@@ -104,8 +103,9 @@ def judge(
     seconds: float | None = None,
     rivals: str | None = None,
     search: bool | None = None,
+    effort: float = 1.0,
 ) -> Verdict:
-    """The move against what `advise` gives for these `rivals`, with search unless that is off.
+    """The move against what `advise` gives for these options, with search unless that is off.
 
     The same view and move always get the same verdict, unless `seconds` cuts sampling short.
     """
@@ -115,20 +115,20 @@ def judge(
     solution = (solutions or default_solutions()).for_game(view.game)
     deadline = time.monotonic() + (math.inf if seconds is None else seconds)
 
-    def verdict_against(rivals: str | None, search: bool, effort: float = 1) -> Verdict:
+    def verdict_against(rivals: str | None, search: bool, effort: float) -> Verdict:
         left = deadline - time.monotonic()
         analysis = solution.analyse(
             view, seconds=left, rivals=rivals, search=search, also=[move], effort=effort
         )
         return verdict_from(analysis, view, move)
 
-    verdict = verdict_against(rivals, search is not False)
+    verdict = verdict_against(rivals, search is not False, effort)
     if verdict.grade is not Grade.BLUNDER or is_fatal(view, move):
         return verdict
     for others in (each for each in REASONABLE if each != verdict.advice.rivals):
-        second = verdict_against(others, True, _GLANCE)
+        second = verdict_against(others, True, min(_GLANCE, effort))
         if second.loss_pp < THRESHOLDS_PP[Grade.INACCURACY] + 1.5 * second.doubt_pp:
-            second = verdict_against(others, True)
+            second = verdict_against(others, True, effort)
         if second.advice.cut_short:
             return replace(verdict, advice=replace(verdict.advice, cut_short=True))
         if second.is_sound:
@@ -138,18 +138,21 @@ def judge(
 
 def verdict_from(analysis: Analysis, view: View, move: Move) -> Verdict:
     advice = advice_from(analysis, view, 0)
-    advised = {each.move: each for each in advice.moves}
-    played = next(each for each in analysis.moves if each.move == move)
+    played = next(each for each in advice.moves if each.move == move)
     least = min(MIXED_IN, advice.moves[0].probability)
-    mixed_in = [each for each in analysis.moves if each.probability >= least]
-    better = played if played in mixed_in else max(mixed_in, key=lambda each: each.value_pp)
-    loss, doubt = advised[move].loss_pp, _doubt_pp(analysis, view, played, mixed_in)
-    if len(analysis.moves) == 1:
+    mixed_in = [each for each in advice.moves if each.probability >= least]
+    doubt = _doubt_pp(advice, view, played, mixed_in)
+    if len(advice.moves) == 1:
         grade = Grade.FORCED
     else:
-        grade = Grade.BEST if played in mixed_in else _grade(loss, doubt)
-    advice = replace(advice, recommended=advised[better.move])
-    return Verdict(view, advised[move], advice, grade, played.value_pp - analysis.value_pp, doubt)
+        grade = Grade.BEST if played in mixed_in else _grade(played.loss_pp, doubt)
+    if grade.is_error and played.probability and advice.searched and advice.engine == "sampled":
+        grade = Grade.UNCLEAR  # A hint may have given this very move.
+    better = played if played in mixed_in else max(mixed_in, key=lambda each: each.value_pp)
+    if grade.is_error and better.loss_pp:  # The best of the mix is among its rarer moves.
+        better = max((each for each in advice.moves if each.probability), key=lambda m: m.value_pp)
+    gain = played.value_pp - advice.value_pp
+    return Verdict(view, played, replace(advice, recommended=better), grade, gain, doubt)
 
 
 def _grade(loss_pp: float, doubt_pp: float) -> Grade:
@@ -160,19 +163,14 @@ def _grade(loss_pp: float, doubt_pp: float) -> Grade:
 
 
 def _doubt_pp(
-    analysis: Analysis, view: View, played: MoveValue, mixed_in: list[MoveValue]
+    advice: Advice, view: View, played: AdvisedMove, mixed_in: list[AdvisedMove]
 ) -> float:
     """A perfect table's moves are worth the same, and none is worth more. Any gap is its error.
 
     But that excuses neither a blunder nor a sure way out of the round.
     """
-
-    def error(move: MoveValue) -> float:
-        return move.standard_error_pp or 0.0
-
-    mix = analysis.value_pp
-    above = max(move.value_pp - 2 * error(move) for move in analysis.moves) - mix
+    mix, noise = advice.value_pp, 2 * (played.loss_error_pp or 0)
+    above = max(move.value_pp - 2 * (move.loss_error_pp or 0) for move in advice.moves) - mix
     below = mix - min(move.value_pp for move in mixed_in)
-    noise = 2 * math.hypot(error(played), sum(m.probability * error(m) for m in analysis.moves))
-    is_sure = mix - played.value_pp >= THRESHOLDS_PP[Grade.BLUNDER] or is_fatal(view, played.move)
+    is_sure = played.loss_pp >= THRESHOLDS_PP[Grade.BLUNDER] or is_fatal(view, played.move)
     return noise if is_sure else max(above, below, noise)

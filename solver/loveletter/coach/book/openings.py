@@ -15,7 +15,14 @@ from numpy.typing import NDArray
 
 from loveletter._cancelling import check_cancelled
 from loveletter.coach.wording import one, the
-from loveletter.engines.analysis import Analysis, Engine, Rivals, Solution, chosen_rivals
+from loveletter.engines.analysis import (
+    Analysis,
+    Engine,
+    Rivals,
+    Solution,
+    checked_effort,
+    chosen_rivals,
+)
 from loveletter.engines.exact import (
     ExactSolution,
     Outlook,
@@ -32,72 +39,13 @@ from loveletter.rules.moves import busting, without
 from loveletter.rules.steps import Fatal, Forced, Swap
 from loveletter.rules.wording import listed
 
-# --- What playing the Countess or the King says about the other card, in the solution's own play.
-
-
-class Tell(NamedTuple):
-    plays: int
-    holds: float
-    """The share of those plays in which the tell was true."""
-    standard_error: float
-    by_counting: float
-    """The share if the other card were any of those not yet seen by all."""
-
-
-def measure_tells(
-    game: Game,
-    rounds: int,
-    *,
-    face_up: Sequence[Card] = (),
-    seed: int = 0,
-    solutions: Solutions | None = None,
-    progress: Callable[[int, int], None] | None = None,
-) -> dict[str, Tell]:
-    """By the tell's words. One whose card was never played is left out."""
-    solution, rng = (solutions or default_solutions()).for_game(game), random.Random(seed)
-    trials: defaultdict[str, list[tuple[bool, float]]] = defaultdict(list)
-    for done, dealt in enumerate(deals(game, rounds, rng, face_up), 1):
-        for before, after in pairwise(self_play(solution, dealt, rng)):
-            turn = after.turns[len(before.turns) - (before.choice is not None)]
-            is_void = before.choice or before.view(turn.seat).board.wastes(turn.play)
-            for words, cards in () if is_void else _tells_of(game, turn.play):
-                hands = (card for hand in before.hands for card in hand)
-                hidden = without((*hands, *before.undrawn), turn.play.card)
-                counting = sum(card in cards for card in hidden) / len(hidden)
-                trials[words].append((turn.kept in cards, counting))
-        if progress:
-            progress(done, rounds)
-    return {words: _tell(trials[words]) for words in sorted(trials)}
-
-
-def _tells_of(game: Game, play: Play) -> Iterator[tuple[str, tuple[Card, ...]]]:
-    """Those that a play sets off, each with the cards that would make it true."""
-    trait, action = game.trait[play.card], game.action[play.card]
-    for top in game.traits(Fatal):
-        if isinstance(trait, Forced):
-            first, *rest = court = (*trait.by, top)
-            yield f"{play.card}: keeps {listed([one(first), *rest], 'or')}", court
-            yield f"{play.card}: keeps {the(top)}", (top,)
-        elif action.has(Swap) and len(play.targets) == 1:
-            yield f"{play.card}: hands over {the(top)}", (top,)
-
-
-def _tell(trials: list[tuple[bool, float]]) -> Tell:
-    """A card is played at most once in a standard round, so the trials are independent."""
-    plays = len(trials)
-    holds, counting = (sum(column) / plays for column in zip(*trials, strict=True))
-    return Tell(plays, holds, math.sqrt(holds * (1 - holds) / plays), counting)
-
-
-# --- The opening book: the first move with each hand, and what cards, seats and tokens are worth.
-
 Hand: TypeAlias = tuple[Card, Card]
 Mix: TypeAlias = Mapping[Move, float]
 
 _BATCHES, _ROUNDS_A_BATCH = 10, 4000
 _ROUNDS_AT_ONCE = 500
-_SET_UPS_A_HAND, _EFFORT_A_SET_UP = 8, 0.25
-_MANY_HANDS, _EFFORT_WITH_MANY = 100, 0.5
+_SET_UPS_A_HAND = 24
+_EFFORT_A_SET_UP = 0.1
 
 
 class Share(NamedTuple):
@@ -154,6 +102,8 @@ class Book:
     rivals: Rivals = "solver"
     """Whom `openings` and `cards` assume. For the seats and the match, all follow the table."""
     searched: bool = False
+    effort: float = 1.0
+    """That of sampled openings. It is more than was asked for if they were worked out ahead."""
     _endings: Tallies = field(default_factory=dict, repr=False, compare=False)
 
 
@@ -165,12 +115,14 @@ def opening_book(
     progress: Callable[[int, int], None] | None = None,
     rivals: str | None = None,
     search: bool | None = None,
+    effort: float = 1.0,
 ) -> Book:
     """The book of one set-up, or of all. That reads each of their tables, so keep the result.
 
-    `progress` is given the steps done and their number, and may raise to cancel. `rivals` and
-    `search` are as for `advise`.
+    `progress` is given the steps done and their number, and may raise to cancel. `rivals`,
+    `search` and `effort` are as for `advise`.
     """
+    checked_effort(effort)
     check_set_up(game, face_up or ())
     chosen = (SetUp(game, game.sorted(face_up)),) if face_up else set_ups_of(game)
     solution = (solutions or default_solutions()).for_game(game)
@@ -185,10 +137,9 @@ def opening_book(
         results = _sampled_rounds(solution, face_up or ())
     if is_sampled:
         analyse = functools.partial(solution.analyse, rivals=model, search=search)
-        openings = _sampled_openings(game, analyse, deals, report)
-    return book_of(
-        game, face_up or (), openings, results, model, is_sampled and search is not False
-    )
+        openings, effort = _sampled_openings(game, analyse, deals, effort, report)
+    searched = is_sampled and search is not False
+    return book_of(game, face_up or (), openings, results, model, searched, effort)
 
 
 def book_of(
@@ -198,6 +149,7 @@ def book_of(
     results: Results,
     rivals: Rivals,
     searched: bool,
+    effort: float,
 ) -> Book:
     """A book from the figures that take work to find."""
     endings = {} if face_up else results.endings
@@ -205,7 +157,14 @@ def book_of(
     is_exact = results.seats[0].standard_error is None and rivals == "solver"
     engine: Engine = "exact" if is_exact else "sampled"
     figures = openings, _cards(game, openings), results.seats, odds
-    return Book(game, game.sorted(face_up) or None, engine, *figures, rivals, searched, endings)
+    set_up = game.sorted(face_up) or None
+    return Book(game, set_up, engine, *figures, rivals, searched, effort, endings)
+
+
+def tallies_from(seats: Sequence[Share]) -> Tallies:
+    """For a stored book of two-player classic that gives only each seat's share."""
+    first, second = (np.array([share.win * _ROUNDS_A_BATCH]) for share in seats)
+    return {Ending((0,), (1, 0)): first, Ending((1,), (0, 1)): second}
 
 
 def book_move(game: Game, move: Move, probability: float) -> BookMove:
@@ -286,32 +245,38 @@ def _sampled_openings(
     game: Game,
     analyse: Callable[..., Analysis],
     deals: list[_Deal],
+    effort: float,
     report: Callable[[int, int], None],
-) -> tuple[Opening, ...]:
-    """A hand's advice, or its mean over a few set-ups drawn at random if there are several."""
-    openings, rng, groups = [], random.Random(0), _by_hand(game, deals)
+) -> tuple[tuple[Opening, ...], float]:
+    """Each hand's advice, or its mean over a sample of the set-ups; and the effort that it had."""
+    openings, groups, efforts = [], _by_hand(game, deals), []
     whole = sum(deal.chance for deal in deals)
-    effort = _EFFORT_WITH_MANY if len(groups) > _MANY_HANDS else 1.0
     for group in groups:
         check_cancelled()
+        chance = sum(deal.chance for deal in group)
         if busting(game, group[0].hand):
-            chance = sum(deal.chance for deal in group) / whole
-            openings.append(Opening(group[0].hand, chance, (), Share(0.0, 0.0)))
-            continue
-        if len(group) == 1:
-            drawn, found = group, [analyse(group[0].view(), effort=effort)]
-            error = sum(m.probability * (m.standard_error_pp or 0) / 100 for m in found[0].moves)
+            openings.append(Opening(group[0].hand, chance / whole, (), Share(0.0, 0.0)))
+        elif len(group) == 1:
+            found = analyse(group[0].view(), effort=effort)
+            error = sum(m.probability * (m.standard_error_pp or 0) / 100 for m in found.moves)
+            openings.append(_opening(group, [_mix(found)], Share(_win(found), error), whole))
+            efforts.append(found.effort)
         else:
-            drawn = rng.choices(group, [deal.chance for deal in group], k=_SET_UPS_A_HAND)
-            seeds = enumerate(drawn)
-            found = [analyse(deal.view(), seed=n, effort=_EFFORT_A_SET_UP) for n, deal in seeds]
-            error = statistics.stdev(map(_win, found)) / len(found) ** 0.5
-        each = sum(deal.chance for deal in group) / len(drawn)
-        evenly = [deal._replace(chance=each) for deal in drawn]
-        share = Share(statistics.fmean(map(_win, found)), error)
-        openings.append(_opening(evenly, [*map(_mix, found)], share, whole))
+            drawn, each = _spread_over(group, math.ceil(_SET_UPS_A_HAND * max(1, effort))), []
+            for seed, deal in enumerate(drawn, 1):
+                each.append(analyse(deal.view(), seed=seed, effort=_EFFORT_A_SET_UP))
+            wins = [*map(_win, each)]
+            share = Share(statistics.fmean(wins), statistics.stdev(wins) / len(wins) ** 0.5)
+            openings.append(_opening(drawn, [*map(_mix, each)], share, whole))
         report(len(openings), len(groups))
-    return tuple(openings)
+    return tuple(openings), min(efforts, default=effort)
+
+
+def _spread_over(deals: list[_Deal], count: int) -> list[_Deal]:
+    """So many of them, evenly spaced by chance, with an equal part of it each."""
+    bounds = np.cumsum([deal.chance for deal in deals])
+    places = np.searchsorted(bounds, (np.arange(count) + 0.5) / count * bounds[-1])
+    return [deals[place]._replace(chance=float(bounds[-1]) / count) for place in places]
 
 
 def _win(analysis: Analysis) -> float:
@@ -361,3 +326,60 @@ def _sampled_rounds(solution: Solution, face_up: Sequence[Card]) -> Results:
     chances = endings_of(won, tokens, _BATCHES).items()
     tallies = {ending: np.rint(each * _ROUNDS_A_BATCH).astype(np.int64) for ending, each in chances}
     return Results(tuple(seats), tallies)
+
+
+# --- What playing the Countess or the King says about the other card, in the table's own play.
+
+
+class Tell(NamedTuple):
+    plays: int
+    holds: float
+    """The share of those plays in which the tell was true."""
+    standard_error: float
+    by_counting: float
+    """The share if the other card were any of those not yet seen by all."""
+
+
+def measure_tells(
+    game: Game,
+    rounds: int,
+    *,
+    face_up: Sequence[Card] = (),
+    seed: int = 0,
+    solutions: Solutions | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> dict[str, Tell]:
+    """By the tell's words. One whose card was never played is left out."""
+    solution, rng = (solutions or default_solutions()).for_game(game), random.Random(seed)
+    trials: defaultdict[str, list[tuple[bool, float]]] = defaultdict(list)
+    for done, dealt in enumerate(deals(game, rounds, rng, face_up), 1):
+        for before, after in pairwise(self_play(solution, dealt, rng)):
+            turn = after.turns[len(before.turns) - (before.choice is not None)]
+            is_void = before.choice or before.view(turn.seat).board.wastes(turn.play)
+            for words, cards in () if is_void else _tells_of(game, turn.play):
+                hands = (card for hand in before.hands for card in hand)
+                hidden = without((*hands, *before.undrawn), turn.play.card)
+                counting = sum(card in cards for card in hidden) / len(hidden)
+                trials[words].append((turn.kept in cards, counting))
+        if progress:
+            progress(done, rounds)
+    return {words: _tell(trials[words]) for words in sorted(trials)}
+
+
+def _tells_of(game: Game, play: Play) -> Iterator[tuple[str, tuple[Card, ...]]]:
+    """Those that a play sets off, each with the cards that would make it true."""
+    trait, action = game.trait[play.card], game.action[play.card]
+    for top in game.traits(Fatal):
+        if isinstance(trait, Forced):
+            first, *rest = court = (*trait.by, top)
+            yield f"{play.card}: keeps {listed([one(first), *rest], 'or')}", court
+            yield f"{play.card}: keeps {the(top)}", (top,)
+        elif action.has(Swap) and len(play.targets) == 1:
+            yield f"{play.card}: hands over {the(top)}", (top,)
+
+
+def _tell(trials: list[tuple[bool, float]]) -> Tell:
+    """A card is played at most once in a standard round, so the trials are independent."""
+    plays = len(trials)
+    holds, counting = (sum(column) / plays for column in zip(*trials, strict=True))
+    return Tell(plays, holds, math.sqrt(holds * (1 - holds) / plays), counting)

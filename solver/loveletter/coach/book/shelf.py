@@ -20,8 +20,10 @@ from loveletter.coach.book.openings import (
     book_move,
     book_of,
     opening_book,
+    tallies_from,
 )
 from loveletter.coach.storage import reading_document, write_document
+from loveletter.engines.analysis import checked_effort
 from loveletter.engines.exact import find_exact_table, set_ups_of
 from loveletter.engines.match_odds import Ending
 from loveletter.engines.sampled import find_sampled_table, network_file
@@ -43,11 +45,18 @@ def book_for(
     progress: Callable[[int, int], None] | None = None,
     rivals: str | None = None,
     search: bool | None = None,
+    effort: float = 1.0,
 ) -> Book:
-    """As `opening_book`, but from the shelf if it is there."""
+    """As `opening_book`, but from the shelf if it is there, at that effort or more."""
     solutions = solutions or default_solutions()
-    return stored_book(game, face_up or (), solutions, rivals, search) or opening_book(
-        game, face_up, solutions=solutions, progress=progress, rivals=rivals, search=search
+    return stored_book(game, face_up or (), solutions, rivals, search, effort) or opening_book(
+        game,
+        face_up,
+        solutions=solutions,
+        progress=progress,
+        rivals=rivals,
+        search=search,
+        effort=effort,
     )
 
 
@@ -57,8 +66,10 @@ def stored_book(
     solutions: Solutions,
     rivals: str | None = None,
     search: bool | None = None,
+    effort: float = 1.0,
 ) -> Book | None:
     """`None` unless the shelf has this book, whole, from the very tables that are in use."""
+    checked_effort(effort)
     covered = solutions.coverage(game)
     path = path_of(game, face_up, solutions)
     is_searched = search is not False or covered.has_certificate  # There it changes nothing.
@@ -68,7 +79,9 @@ def stored_book(
     try:
         digest = _digest(game, solutions)
         with reading_document(path, _KIND) as fields:
-            return _book(game, face_up, fields, covered) if fields["tables"] == digest else None
+            is_enough = covered.has_certificate or fields.get("effort", 1) >= effort
+            is_wanted = is_enough and fields["tables"] == digest
+            return _book(game, face_up, fields, covered) if is_wanted else None
     except (FileError, NoTableError):
         return None
 
@@ -125,7 +138,8 @@ def _fields(book: Book) -> dict[str, Any]:
         for hand, chance, moves, share in book.openings
     ]
     endings = [[*ending, counts.tolist()] for ending, counts in book._endings.items()]
-    return {"openings": openings, "seats": [*map(_rounded, book.seats)], "endings": endings}
+    seats = [*map(_rounded, book.seats)]
+    return {"effort": book.effort, "openings": openings, "seats": seats, "endings": endings}
 
 
 def _rounded(share: Share) -> list[float | None]:
@@ -142,6 +156,7 @@ def _book(game: Game, face_up: Sequence[Card], fields: dict[str, Any], covered: 
         )
         openings.append(Opening((low, high), each["chance"], tuple(moves), Share(*each["share"])))
     endings = {Ending(tuple(won), tuple(paid)): np.array(n) for won, paid, n in fields["endings"]}
-    results = Results(tuple(Share(*share) for share in fields["seats"]), endings)
-    searched = not covered.has_certificate
-    return book_of(game, face_up, tuple(openings), results, covered.default_rivals, searched)
+    seats = tuple(Share(*share) for share in fields["seats"])
+    results = Results(seats, endings or ({} if face_up else tallies_from(seats)))
+    basis = covered.default_rivals, not covered.has_certificate, fields.get("effort", 1.0)
+    return book_of(game, face_up, tuple(openings), results, *basis)

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from loveletter.coach.advice.advising import AdvisedMove
+from loveletter.coach.advice.advising import MIXED_IN, AdvisedMove
 from loveletter.coach.advice.themes import Theme, card_at_issue, situation_of
-from loveletter.coach.advice.verdicts import MIXED_IN, Verdict
+from loveletter.coach.advice.verdicts import Verdict
 from loveletter.coach.wording import counted, the
 from loveletter.rules import Answer, Card, Play
 
@@ -130,7 +130,7 @@ def predictability_of(verdicts: Sequence[Verdict]) -> Predictability | None:
     return Predictability(leans[_LIKELIEST], tuple(habits))
 
 
-_LIKELIEST = "Making the solution's likeliest move"
+_LIKELIEST = "Making the advice's likeliest move"
 
 
 def _choices(verdict: Verdict, advised: AdvisedMove) -> Iterator[str]:

@@ -8,7 +8,7 @@ import jinja2
 
 from loveletter.coach.advice.verdicts import THRESHOLDS_PP, Grade
 from loveletter.coach.review.reviewing import Review, ReviewedDecision, ReviewedRound
-from loveletter.coach.wording import assuming, counted, listed, percent
+from loveletter.coach.wording import assuming, counted, listed, losses_in, percent
 from loveletter.records import event_text
 from loveletter.rules import Seat
 
@@ -78,6 +78,7 @@ def html_report(review: Review) -> str:
         thresholds=dict(reversed(THRESHOLDS_PP.items())),
         marks={Grade.INACCURACY: "?!", Grade.MISTAKE: "?", Grade.BLUNDER: "??"},
         assuming=assuming,
+        losses_in=losses_in,
         traces_of=traces_of,
         event_text=event_text,
     )

@@ -12,7 +12,7 @@ from loveletter._cancelling import check_cancelled
 from loveletter.coach.advice.verdicts import Grade, Verdict, judge
 from loveletter.coach.review.habits import Leak, Predictability, leaks_in, predictability_of
 from loveletter.coach.wording import counted
-from loveletter.engines.analysis import NoDecisionError, Rivals
+from loveletter.engines.analysis import NoDecisionError, RankedBy, Rivals, checked_effort
 from loveletter.engines.container import TableError
 from loveletter.engines.solutions import Solutions, default_solutions
 from loveletter.engines.store import NoTableError
@@ -48,7 +48,7 @@ class ReviewedRound(NamedTuple):
     """Those under review."""
 
 
-class Split(NamedTuple):
+class ResultSplit(NamedTuple):
     """A result and its three parts, summed over finished rounds. 100 pp is one token."""
 
     result_pp: float
@@ -73,7 +73,7 @@ class PlayerReview:
     grades: Mapping[Grade, int]
     rounds: int
     """Those that were finished."""
-    split: Split
+    split: ResultSplit
     leaks: tuple[Leak, ...]
     predictability: Predictability | None
 
@@ -103,6 +103,11 @@ class Review:
         return tuple(dict.fromkeys(each.verdict.advice.rivals for each in self.decisions))
 
     @property
+    def ranked_by(self) -> tuple[RankedBy, ...]:
+        """What the values count. That changes with the score."""
+        return tuple(dict.fromkeys(each.verdict.advice.ranked_by for each in self.decisions))
+
+    @property
     def is_sampled(self) -> bool:
         return any(each.verdict.advice.engine == "sampled" for each in self.decisions)
 
@@ -118,14 +123,17 @@ def review(
     rivals: str | None = None,
     search: bool | None = None,
     until: Callable[[ReviewedDecision], bool] = lambda decision: False,
+    effort: float = 1.0,
 ) -> Review:
     """Judges `player`, or else everyone whose cards are given, in one record or several by name.
 
     Each record is taken `from_round` on. `seconds` limits the sampling of the whole review.
-    `progress` is given the decisions done and their number, and may raise to cancel. `rivals` and
-    `search` are as for `judge`. `until` is given each decision as it is judged, and may answer that
-    the review is to end there. Decisions left out so, or that cannot be judged, are in the notes.
+    `progress` is given the decisions done and their number, and may raise to cancel. `rivals`,
+    `search` and `effort` are as for `judge`. `until` is given each decision as it is judged, and
+    may answer that the review is to end there. Decisions left out so, or that cannot be judged, are
+    in the notes.
     """
+    checked_effort(effort)
     notes: list[str] = []
     chosen = _chosen({"": records} if isinstance(records, Record) else records, player, notes)
     work = [
@@ -142,7 +150,9 @@ def review(
     work.sort(key=lambda item: item.view.face_up)
     deadline = None if seconds is None else time.monotonic() + seconds
     judged: defaultdict[tuple[str, int], list[ReviewedDecision]] = defaultdict(list)
-    judged_as_asked = functools.partial(judge, solutions=solutions, rivals=rivals, search=search)
+    judged_as_asked = functools.partial(
+        judge, solutions=solutions, rivals=rivals, search=search, effort=effort
+    )
     faults: list[LoveLetterError] = []
     for done, (source, decision, view) in enumerate(work):
         check_cancelled()
@@ -256,13 +266,13 @@ def _player(seatings: list[tuple[ReviewedRound, Seat]]) -> PlayerReview:
         standard_error_pp=math.hypot(*errors) / len(chosen) if errors else None,
         grades={grade: grades[grade] for grade in Grade},
         rounds=len(splits),
-        split=Split(*map(sum, zip(Split(0.0, 0.0, 0.0, 0.0), *splits, strict=True))),
+        split=ResultSplit(*map(sum, zip(ResultSplit(0.0, 0.0, 0.0, 0.0), *splits, strict=True))),
         leaks=leaks_in(verdicts),
         predictability=predictability_of(verdicts),
     )
 
 
-def split_of(round: ReviewedRound, seat: Seat) -> Split:
+def split_of(round: ReviewedRound, seat: Seat) -> ResultSplit:
     """Of one finished round."""
     log = round.log
     won = [after - before for after, before in zip(log.tokens_after, log.tokens, strict=True)]
@@ -271,4 +281,4 @@ def split_of(round: ReviewedRound, seat: Seat) -> Split:
         gains[decision.verdict.view.seat] += decision.verdict.gain_pp
     result = 100 * (won[seat] - sum(won) / len(won))
     gifts = (gains[seat] - sum(gains)) / (len(won) - 1)
-    return Split(result, gains[seat], gifts, result - gains[seat] - gifts)
+    return ResultSplit(result, gains[seat], gifts, result - gains[seat] - gifts)

@@ -1,21 +1,20 @@
 """The exact engine's tables as a policy."""
 
 import functools
-from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import replace
 from operator import mul
 from threading import BoundedSemaphore
-from typing import NamedTuple
+from typing import NamedTuple, Unpack
 
 import numpy as np
 
 from loveletter.engines.analysis import (
     Analysis,
     MoveValue,
-    Prospect,
+    Options,
     Query,
-    Reputations,
-    chosen_rivals,
+    ranking_in_a_round,
     require_decision,
 )
 from loveletter.engines.cache import Cache
@@ -36,27 +35,8 @@ from loveletter.engines.store import Store
 from loveletter.errors import LoveLetterError
 from loveletter.rules import Card, Game, Move, Round, Ties, View
 
-# --- The exact engine's re-solves, kept for the later turns of their rounds.
-
-_OVERHEAD_BYTES = 3_000  # an item's key and Python objects
-_resolves = Cache(16_000_000)
-
-
-def searched(table: Served, digest: str, steps: Array) -> Searched | None:
-    """Dropping a re-solve from the cache costs only time, since it comes out the same again."""
-
-    def remember(key: Hashable, solve: Callable[[], Resolved | None]) -> Resolved | None:
-        def load() -> tuple[Resolved | None, int]:
-            found = solve()
-            return found, _OVERHEAD_BYTES + (found.served.size if found else 0)
-
-        return _resolves.get((digest, table.measures.tobytes(), key), load)
-
-    return search(table, steps, remember)
-
-
-# --- The exact engine's tables as a policy.
-
+_OVERHEAD_BYTES = 3_000  # of a kept re-solve: its key and Python objects
+_resolves = Cache(16_000_000)  # kept for the later turns of their rounds
 # Loading takes several times the memory that is kept, so few may run at once.
 _loading = BoundedSemaphore(2)
 _ENDINGS = (
@@ -90,39 +70,18 @@ class ExactSolution:
         shares = zip(view.legal_moves, found.probabilities, strict=True)
         return {move: share for move, share in shares if share}
 
-    def analyse(
-        self,
-        view: View,
-        *,
-        seed: int = 0,
-        seconds: float | None = None,
-        rivals: str | None = None,
-        search: bool | None = None,
-        also: Collection[Move] = (),
-        effort: float = 1.0,
-        reputations: Reputations | None = None,
-    ) -> Analysis:
+    def analyse(self, view: View, **options: Unpack[Options]) -> Analysis:
         """With other rivals than `solver`, the figures are sampled."""
         if _is_beyond_the_tables(view):
-            return stand_in(self.game).analyse(
-                view,
-                seed=seed,
-                seconds=seconds,
-                rivals=rivals,
-                search=search,
-                also=also,
-                effort=effort,
-                reputations=reputations,
-            )
-        model = chosen_rivals(rivals, has_certificate=True)
-        if model == "solver":
-            exact = self._against_the_solver(view, bool(search))
-            return _without_certain_losses(view, exact) if search else exact
-        exact = self._against_the_solver(view, search=False)
-        query = Query(model, search is not False, seed, seconds, also, effort, reputations)
-        table = {each.move: each.probability for each in exact.moves if each.probability}
+            return stand_in(self.game).analyse(view, **options)
+        query = Query.of(options, has_certificate=True)
+        if query.rivals == "solver":
+            exact = self._against_the_solver(view, query)
+            return _without_certain_losses(view, exact) if query.search else exact
+        exact = self._against_the_solver(view, query._replace(search=False))
         odds = self.match_odds or odds_from_chances(self.game, endings_for(self.game, Outlook(0)))
-        found = stand_in(self.game).sampler.analyse(view, query, table, odds, exact.table_digest)
+        sampler = stand_in(self.game).sampler
+        found = sampler.analyse(view, query, self.choose, odds, exact.table_digest)
         return replace(
             found,
             off_path=exact.off_path,
@@ -141,17 +100,16 @@ class ExactSolution:
         mix = dict(zip(view.legal_moves, found.probabilities, strict=True))
         return mix, Outlook.mean(found.outlooks, found.probabilities)
 
-    def _against_the_solver(self, view: View, search: bool) -> Analysis:
+    def _against_the_solver(self, view: View, query: Query) -> Analysis:
         served, digest, about_files = self._loaded(view)
         found, steps, notes = _ask(served, view, with_outlooks=True)
-        if resolved := search and searched(served, digest, steps):
+        if resolved := query.search and searched(served, digest, steps):
             anew = answer(resolved.served, resolved.steps, _legal_steps(view), with_outlooks=True)
             assert anew is not None  # the same deals fit
             found = anew._replace(off_path=found.off_path)
-        rows = zip(view.legal_moves, found.probabilities, found.outlooks, strict=True)
         game, rival = self.game, 1 - view.seat
         return Analysis(
-            tuple([MoveValue(move, p, share_of(game, it), 50 * it.tokens) for move, p, it in rows]),
+            tuple(self._values(view, found)),
             {rival: _by_card(game, found.belief)},
             {rival: _by_card(game, found.counting_odds)},
             found.off_path,
@@ -160,24 +118,30 @@ class ExactSolution:
             about_files + notes,
             searched=bool(resolved),
             certified=not notes,
-            prospects=self._prospects(view, found.outlooks),
+            ranked_by=ranking_in_a_round(game),
+            effort=query.effort,
         )
 
-    def _prospects(self, view: View, outlooks: list[Outlook]) -> tuple[Prospect, ...]:
-        if not (odds := self.match_odds):
-            return ()
+    def _values(self, view: View, found: Lookup) -> Iterator[MoveValue]:
+        game, odds, pays = self.game, self.match_odds, self.game.pays_in_mid_round
         mine, theirs = view.tokens[view.seat], view.tokens[1 - view.seat]
         after = [
             odds.of(0, (mine + tokens[0], theirs + tokens[1]), winners or (0, 1))
-            for winners, tokens in _endings(self.game)
+            for winners, tokens in _endings(game)
+            if odds
         ]
-        pays = self.game.pays_in_mid_round
-        return tuple(
-            [
-                Prospect(sum(map(mul, after, _chances(it))), it.second_token if pays else None)
-                for it in outlooks
-            ]
-        )
+        for move, share, it in zip(
+            view.legal_moves, found.probabilities, found.outlooks, strict=True
+        ):
+            yield MoveValue(
+                move,
+                share,
+                share_of(game, it),
+                50 * it.tokens,
+                match_win=sum(map(mul, after, _chances(it))) if odds else None,
+                card_tokens=it.second_token if pays else None,
+                rivals_card_tokens=it.rivals_second_token if pays else None,
+            )
 
     def _loaded(self, view: View) -> _Loaded:
         require_decision(view)
@@ -191,6 +155,19 @@ class ExactSolution:
         with _loading:
             served = serve(table.strategy(set_up.positions()), self._measures)
         return _Loaded(served, table.contents.digest, table.notes), served.size
+
+
+def searched(table: Served, digest: str, steps: Array) -> Searched | None:
+    """Dropping a re-solve from the cache costs only time, since it comes out the same again."""
+
+    def remember(key: Hashable, solve: Callable[[], Resolved | None]) -> Resolved | None:
+        def load() -> tuple[Resolved | None, int]:
+            found = solve()
+            return found, _OVERHEAD_BYTES + (found.served.size if found else 0)
+
+        return _resolves.get((digest, table.measures.tobytes(), key), load)
+
+    return search(table, steps, remember)
 
 
 def share_of(game: Game, outlook: Outlook) -> float:

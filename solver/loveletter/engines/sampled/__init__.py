@@ -9,7 +9,6 @@ from loveletter.engines.sampled.analysing import (
     CLEAR_TYPE,
     counting_odds,
     known_in_deck,
-    score_matters,
 )
 from loveletter.engines.sampled.core.cards import Ints
 from loveletter.engines.sampled.core.deviations import SLIP, Deals, Rollouts, Search
@@ -58,7 +57,6 @@ __all__ = [
     "play_rounds",
     "practise",
     "read_sampled_table",
-    "score_matters",
     "stand_in",
     "train",
     "training_of",

@@ -3,8 +3,9 @@
 import functools
 import operator
 import time
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,141 +14,42 @@ from loveletter.engines.analysis import (
     Analysis,
     MoveValue,
     Odds,
-    Prospect,
     Query,
+    RankedBy,
     Reputations,
     Rivals,
+    has_card_tokens,
+    ranking_in_a_round,
 )
-from loveletter.engines.deductions import is_fatal
+from loveletter.engines.deductions import is_fatal, sure_knock_outs
 from loveletter.engines.match_odds import MatchOdds
-from loveletter.engines.sampled.core.beliefs import (
+from loveletter.engines.sampled.beliefs import (
     Model,
-    Numbers,
     is_off_path,
     known,
     lesson_of,
     people,
     priors_after,
 )
+from loveletter.engines.sampled.core.cards import Numbers
 from loveletter.engines.sampled.core.futures import Endings
 from loveletter.engines.sampled.core.lineup import Bot
-from loveletter.engines.sampled.core.valuation import Valuation, ValuationTask, value_moves
+from loveletter.engines.sampled.first_moves import stored_valuation
+from loveletter.engines.sampled.seating import Seating
+from loveletter.engines.sampled.valuation import Estimate, Valuation, ValuationTask, value_moves
 from loveletter.errors import LoveLetterError
 from loveletter.kernels.rows import Floats
-from loveletter.rules import Card, Game, Move, Seat, View
-from loveletter.rules.moves import lacks_look
-from loveletter.rules.steps import Bet, SoleBonus
+from loveletter.rules import Card, Game, Move, Play, Seat, View
+from loveletter.rules.moves import cards_named, lacks_look
 from loveletter.rules.wording import listed
-
-# --- What each way for a round to end is worth to a player: in the round, and in the match.
-
-VALUE, WIN, MATCH, BONUS, OUT_SOON = range(5)
-
-
-def score_matters(view: View) -> bool:
-    """With two players and one token a round, winning the round is all that there is."""
-    game = view.game
-    # With so short a match, a token in mid-round can end it from the very start.
-    is_sudden = game.pays_in_mid_round and game.goal <= 2
-    return (any(view.tokens) or is_sudden) and (game.players > 2 or _pays_more(game))
-
-
-def _pays_more(game: Game) -> bool:
-    return game.pays_in_mid_round or any(
-        isinstance(game.trait[card], SoleBonus) or game.action[card].has(Bet)
-        for card in set(game.all_cards)
-    )
-
-
-def match_after(view: View, odds: MatchOdds, winners: list[Seat]) -> float:
-    """The player's share of the match, if the round pays a token to each winner and no more."""
-    paid = _earned(view)
-    for seat in winners:
-        paid[seat] += 1
-    return _match_share(view, odds, winners, paid)
-
-
-def worth_of(view: View, odds: MatchOdds, endings: Endings) -> Numbers:
-    """By measure and ending. `BONUS` is the tokens still to come for anything but the win.
-
-    `VALUE` is the player's tokens less the table's mean, or where the score matters their share of
-    the match. That is scaled so that winning the round is still worth 1 more than losing it.
-    """
-    (won, tokens, is_out_soon), seat = endings, view.seat
-    worth = np.zeros((5, len(won)))
-    worth[WIN], worth[OUT_SOON] = won[:, seat] / np.maximum(1, won.sum(1)), is_out_soon
-    worth[BONUS] = tokens[:, seat] - won[:, seat] - _earned(view)[seat]
-    worth[VALUE] = tokens[:, seat] - tokens.mean(1)
-    worth[MATCH] = [
-        _match_share(view, odds, [each for each, flag in enumerate(flags) if flag], paid)
-        for flags, paid in zip(won.tolist(), tokens.tolist(), strict=True)
-    ]
-    if score_matters(view):
-        alone = np.array([match_after(view, odds, [winner]) for winner in range(view.game.players)])
-        swing = alone[seat] - np.delete(alone, seat).mean()
-        if swing > 0:  # With an odd deck, some seat may never win a round.
-            worth[VALUE] = (worth[MATCH] - alone.mean()) / swing
-    return worth
-
-
-def _earned(view: View) -> list[int]:
-    earned = [0] * view.game.players
-    for token in view.awards:
-        earned[token.seat] += 1
-    return earned
-
-
-def _match_share(view: View, odds: MatchOdds, winners: list[Seat], paid: list[int]) -> float:
-    score = tuple(map(operator.add, view.tokens, paid))
-    return odds.of(view.seat, score, winners or range(view.game.players))
-
-
-# --- The mix to advise, from the moves' values: the best, unless the table's own is nearly as good.
-
-# The values rest on a model of the rivals, and the table does not. So a move that it never makes
-# must beat one that it always makes by _ANCHOR × ln(1 + 1 / _UNHEARD_OF), which is just under 2 pp.
-_ANCHOR, _UNHEARD_OF = 0.005, 0.02
-_SURE_ANCHOR = 0.25  # the share of that which is left where nothing is sampled
-_WIDEST_TIE = 0.01
-_ROUNDING = 1e-7
-_FOR_THE_MATCH = 0.02  # a round is given up only if that gains so much in the match
-
-
-def anchors(view: View, table: dict[Move, float]) -> Numbers:
-    """By legal move, what is added to its value in choosing among them."""
-    shares = np.array([table.get(move, 0.0) for move in view.legal_moves])
-    return np.asarray(_ANCHOR * np.log(shares + _UNHEARD_OF))
-
-
-def penalties(view: View) -> Numbers:
-    """By legal move, what is taken off for going out of the round for certain."""
-    return np.array([_price_of_giving_up(view) * is_fatal(view, m) for m in view.legal_moves])
-
-
-def searched_mix(view: View, table: dict[Move, float], found: Valuation) -> dict[Move, float]:
-    """The best move, and those that cannot be told from it, in the table's proportions."""
-    is_hopeless = found.first_means[WIN] + found.first_means[BONUS] == 0
-    values = found.first_means[0] - penalties(view) - _price_of_giving_up(view) * is_hopeless
-    anchor = anchors(view, table) * (1 if found.errors.any() else _SURE_ANCHOR)
-    best = int((values + anchor).argmax())
-    is_equal = values >= values[best] - np.clip(found.gap_errors, _ROUNDING, _WIDEST_TIE)
-    equals = [move for move, equal in zip(view.legal_moves, is_equal, strict=True) if equal]
-    mix = {move: table[move] for move in equals if move in table} or dict.fromkeys(equals, 1.0)
-    return {move: share / sum(mix.values()) for move, share in mix.items()}
-
-
-def _price_of_giving_up(view: View) -> float:
-    return _FOR_THE_MATCH if score_matters(view) else 10.0
-
-
-# --- A view analysed by the sampled engine, against any model of the rivals.
 
 _COUNTING_SHARE = 0.002  # of each belief, so that a possible card is never lost to sampling
 _LESSONS_KEPT = 512
 _LEAST_CHANCE = 1e-3  # of a type, so that a few rounds can overturn any reputation
 CLEAR_TYPE, _ROUNDS_TO_TELL = 0.75, 2  # before a note names a rival's type
 _CUT_SHORT = "the deadline cut the sampling short, so this answer is rougher and may not repeat"
-_RANKED_BY_MATCH = "the score matters here, so moves are ranked by the chance of winning the match"
+
+VALUE, WIN, MATCH, CARD_TOKENS, RIVALS_CARD_TOKENS, OUT_SOON = range(6)
 
 
 class Sampler:
@@ -155,7 +57,7 @@ class Sampler:
 
     def __init__(self, network: Floats, game: Game) -> None:
         self._network, self._game = network, game
-        self.lesson = functools.lru_cache(_LESSONS_KEPT)(self._lesson_of)
+        self._lesson = functools.lru_cache(_LESSONS_KEPT)(self._lesson_of)
 
     @functools.cached_property
     def models(self) -> dict[Rivals, Model]:
@@ -166,71 +68,247 @@ class Sampler:
             "uniform": known(Bot.UNIFORM),
         }
 
+    def lesson(self, earlier: View) -> Numbers:
+        """By seat and type of `people`: the logarithm of how far a round has moved its chance."""
+        return np.roll(self._lesson(earlier), earlier.seat, 0)
+
     def analyse(
-        self, view: View, query: Query, table: dict[Move, float], odds: MatchOdds, digest: str
+        self,
+        view: View,
+        query: Query,
+        table: Callable[[View], Mapping[Move, float]],
+        odds: MatchOdds,
+        digest: str,
     ) -> Analysis:
-        """`table` is the stored mix, to which a search is anchored."""
-        started, model = time.monotonic(), self.models[query.rivals]
-        check_cancelled()
-        off_path = is_off_path(view, self._network)
-        priors = self._priors(view, model, query.reputations or {})
-        question = ValuationTask(
+        """`table` gives the stored mix, to which a search is anchored, and has this `digest`."""
+        seating = Seating.of(view)
+        own = seating.view(view)
+        found = self._analyse(own, query, table(own), odds, digest)
+        by_move = {each.move: each for each in found.moves}
+
+        def by_seat(odds: Odds) -> Odds:
+            return {seating.back.seat(seat): cards for seat, cards in odds.items()}
+
+        return replace(
+            found,
+            moves=tuple(by_move[seating.move(m)]._replace(move=m) for m in view.legal_moves),
+            beliefs=dict(sorted(by_seat(found.beliefs).items())),
+            counting_odds=dict(sorted(by_seat(found.counting_odds).items())),
+        )
+
+    def task(
+        self, view: View, query: Query, table: Mapping[Move, float], odds: MatchOdds
+    ) -> ValuationTask:
+        """For a view from seat 0."""
+        model = self.models[query.rivals]
+        lessons = [*map(self._lesson, view.earlier)] if len(model.types) > 1 else []
+        if query.reputations and len(model.types) > 1:
+            lessons.insert(0, _lesson_in(query.reputations, view, model))
+        anchors = _RACING_ANCHOR * np.log(_trusted(view, table) + _UNHEARD_OF)
+        return ValuationTask(
             view,
             view.legal_moves,
             model,
-            priors,
+            priors_after(lessons, model, view.game.players),
             self._network,
-            functools.partial(worth_of, view, odds),
-            anchors(view, table) - penalties(view),
+            Stakes(view, odds).worth,
+            anchors - _PRICE_OF_GIVING_UP * _fatal(view),
             # One rival who knows the table reads much into a guess. People do not.
             shares_misses=query.rivals != "solver" or view.game.players - len(view.out) > 2,
             also=query.also if query.search else (*query.also, *table),
         )
-        left = None if query.seconds is None else query.seconds - (time.monotonic() - started)
-        found = value_moves(question, query.seed, left, query.effort)
-        mix = searched_mix(view, table, found) if query.search else table
-        means, errors, counting = found.means.tolist(), found.errors.tolist(), counting_odds(view)
+
+    def _analyse(
+        self, view: View, query: Query, table: Mapping[Move, float], odds: MatchOdds, digest: str
+    ) -> Analysis:
+        started, task = time.monotonic(), self.task(view, query, table, odds)
+        found, off_path = _worked_out_ahead(task, query, digest), False
+        if not found:
+            check_cancelled()
+            off_path = is_off_path(view, self._network)
+            left = None if query.seconds is None else query.seconds - (time.monotonic() - started)
+            found = value_moves(task, query.seed, left, query.effort, query.progress)
+        counting, stakes = counting_odds(view), Stakes(view, odds)
+        beliefs = beliefs_of(view, found.beliefs, counting)
+        mix = searched_mix(view, table, found.first, beliefs) if query.search else table
         return Analysis(
-            moves=tuple(
-                MoveValue(move, mix.get(move, 0.0), means[WIN][i], 100 * means[VALUE][i], 100 * e)
-                for i, (move, e) in enumerate(zip(view.legal_moves, errors, strict=True))
-            ),
-            beliefs=beliefs_of(view, found.beliefs, counting),
+            moves=tuple(_move_values(view, mix, found.last)),
+            beliefs=beliefs,
             counting_odds=counting,
             off_path=off_path,
             engine="sampled",
             table_digest=digest,
             notes=(
                 *_forgotten(view),
-                *_reputed(view, model, query.reputations or {}),
-                *_clear_types(view, model, priors),
-                *[_RANKED_BY_MATCH] * score_matters(view),
+                *_reputed(view, task.model, query.reputations),
+                *_clear_types(view, task.model, task.priors),
                 *[_CUT_SHORT] * found.cut_short,
             ),
             rivals=query.rivals,
             searched=query.search,
             cut_short=found.cut_short,
-            prospects=tuple(map(Prospect, means[MATCH], means[BONUS], means[OUT_SOON])),
+            ranked_by=stakes.ranked_by,
+            match_range=stakes.match_range,
+            effort=found.effort,
         )
 
-    def _priors(self, view: View, model: Model, reputations: Reputations) -> Numbers:
-        lessons = [*map(self.lesson, view.earlier)] if len(model.types) > 1 else []
-        if reputations and len(model.types) > 1:
-            lessons.insert(0, _lesson_in(reputations, view, model))
-        return priors_after(lessons, model, view.game.players)
-
     def _lesson_of(self, earlier: View) -> Numbers:
+        """From the viewer's seat on."""
+        model = self.models["people"]
         try:
-            return lesson_of(earlier, self.models["people"])
+            return lesson_of(Seating.of(earlier).view(earlier), model)
         except LoveLetterError:  # A round that breaks off in mid-turn teaches nothing.
-            return np.zeros(1)
+            return np.zeros((self._game.players, len(model.types)))
+
+
+def _worked_out_ahead(task: ValuationTask, query: Query, digest: str) -> Valuation | None:
+    is_usual = query.rivals == "people" and query.seed == 0
+    if is_usual and np.allclose(task.priors, task.model.prior):
+        found = stored_valuation(task.view, digest)
+        return found if found and found.effort >= query.effort else None
+    return None
+
+
+def _move_values(view: View, mix: Mapping[Move, float], found: Estimate) -> Iterator[MoveValue]:
+    errors = (100 * found.errors).tolist(), (100 * found.gap_errors).tolist()
+    rows = zip(view.legal_moves, found.means.T.tolist(), *errors, strict=True)
+    pays = has_card_tokens(view.game)
+    for move, means, error, gap_error in rows:
+        yield MoveValue(
+            move,
+            mix.get(move, 0.0),
+            means[WIN],
+            100 * means[VALUE],
+            error,
+            gap_error,
+            means[MATCH],
+            means[CARD_TOKENS] if pays else None,
+            means[RIVALS_CARD_TOKENS] if pays else None,
+            means[OUT_SOON],
+        )
+
+
+# --- What each way for a round to end is worth to a player: in the round, and in the match.
+
+
+def score_matters(view: View) -> bool:
+    """With two players and one token a round, winning the round is all that there is."""
+    game = view.game
+    # With so short a match, a token in mid-round can end it from the very start.
+    is_sudden = game.pays_in_mid_round and game.goal <= 2
+    return (any(view.tokens) or is_sudden) and (game.players > 2 or has_card_tokens(game))
+
+
+class Stakes:
+    def __init__(self, view: View, odds: MatchOdds) -> None:
+        self._view, self._odds, seats = view, odds, range(view.game.players)
+        self._earned = np.bincount([token.seat for token in view.awards], minlength=len(seats))
+        self.ranked_by: RankedBy = ranking_in_a_round(view.game)
+        self.match_range: tuple[float, float] | None = None
+        if score_matters(view):
+            alone = [self._match([s], (self._earned + np.equal(seats, s)).tolist()) for s in seats]
+            won = alone.pop(view.seat)
+            # With an odd deck, or a hopeless score, the round may change nothing in the match.
+            if won > (lost := sum(alone) / len(alone)):
+                self.ranked_by, self.match_range = "match", (lost, won)
+
+    def worth(self, endings: Endings) -> Numbers:
+        """By measure and ending. Tokens from cards are those still to come."""
+        (won, tokens, is_out_soon), seat = endings, self._view.seat
+        from_cards, even = tokens - won - self._earned, 1 / self._view.game.players
+        worth = np.zeros((OUT_SOON + 1, len(won)))
+        worth[WIN], worth[OUT_SOON] = won[:, seat] / np.maximum(1, won.sum(1)), is_out_soon
+        worth[CARD_TOKENS] = from_cards[:, seat]
+        worth[RIVALS_CARD_TOKENS] = from_cards.sum(1) - from_cards[:, seat]
+        worth[MATCH] = [
+            self._match([each for each, flag in enumerate(flags) if flag], paid)
+            for flags, paid in zip(won.tolist(), tokens.tolist(), strict=True)
+        ]
+        if self.match_range:
+            least, most = self.match_range
+            worth[VALUE] = (worth[MATCH] - least) / (most - least) - even
+        elif self.ranked_by == "tokens":
+            worth[VALUE] = tokens[:, seat] - tokens.mean(1)
+        else:
+            worth[VALUE] = worth[WIN] - even
+        return worth
+
+    def _match(self, winners: list[Seat], paid: list[int]) -> float:
+        view = self._view
+        score = tuple(map(operator.add, view.tokens, paid))
+        return self._odds.of(view.seat, score, winners or range(view.game.players))
+
+
+# --- The mix to advise, from the moves' values.
+
+# The values rest on a model of the rivals, and the table does not. So a move starts from its share
+# in the table and this much more, and its lead or lag in value multiplies that.
+_UNHEARD_OF = 0.02
+_RACING_ANCHOR = 0.005  # times the logarithm of that start: a head start of up to 2 pp
+_SURE_ANCHOR = 0.00125  # the same where nothing is sampled
+_SOFTNESS, _LEAST_SOFTNESS = 0.5, 0.004  # the lag that divides a share by e: of its error; at least
+_RAREST = 0.1  # of the likeliest move's share, for a move to be in the mix
+_PRICE_OF_GIVING_UP = 0.02  # what it must gain, in tokens or in the match, to throw a round away
+_ROUNDING = 1e-7
+
+
+def searched_mix(
+    view: View, table: Mapping[Move, float], found: Estimate, beliefs: Odds
+) -> dict[Move, float]:
+    """It spreads over the moves that the sample cannot tell from the best."""
+    given_up = _fatal(view) + (found.means[WIN] + found.means[CARD_TOKENS] == 0)
+    values = found.means[VALUE] - _PRICE_OF_GIVING_UP * given_up
+    values[given_up > given_up[values.argmax()]] = -np.inf
+    trusted = _trusted(view, table)
+    if found.errors.any():
+        starts = trusted + _UNHEARD_OF * _aptness(view, beliefs)
+        lags = values - values[(values + _RACING_ANCHOR * np.log(trusted + _UNHEARD_OF)).argmax()]
+        scores = np.log(starts) + lags / np.maximum(_LEAST_SOFTNESS, _SOFTNESS * found.gap_errors)
+        shares = np.exp(scores - scores.max())
+        shares[shares < _RAREST] = 0
+    else:
+        best = values[(values + _SURE_ANCHOR * np.log(trusted + _UNHEARD_OF)).argmax()]
+        is_equal = np.abs(values - best) < _ROUNDING
+        shares = trusted * is_equal if trusted[is_equal].any() else 1.0 * is_equal
+    mix = zip(view.legal_moves, (shares / shares.sum()).tolist(), strict=True)
+    return {move: share for move, share in mix if share}
+
+
+def _trusted(view: View, table: Mapping[Move, float]) -> Numbers:
+    """By legal move, its share in the table. A sure knock-out rests on no model either."""
+    sure = sure_knock_outs(view)
+    return np.array([1.0 if move in sure else table.get(move, 0.0) for move in view.legal_moves])
+
+
+def _aptness(view: View, beliefs: Odds) -> Numbers:
+    """By legal move, 1 but for a guess that is less likely to hit than another at its target.
+
+    What that loses is less than a sample can show, but it is seldom made up for.
+    """
+    hits, best = {}, defaultdict[tuple[Card, Seat], float](lambda: _ROUNDING)
+    for place, move in enumerate(view.legal_moves):
+        if isinstance(move, Play) and move.target is not None and move.named is not None:
+            named, aim = cards_named(view.game, move), (move.card, move.target)
+            hit = sum(chance for card, chance in beliefs[move.target].items() if card in named)
+            hits[place], best[aim] = (aim, hit), max(best[aim], hit)
+    aptness = np.ones(len(view.legal_moves))
+    for place, (aim, hit) in hits.items():
+        aptness[place] = max(0.05, (hit / best[aim]) ** 4)
+    return aptness
+
+
+def _fatal(view: View) -> Numbers:
+    return np.array([is_fatal(view, move) for move in view.legal_moves], float)
+
+
+# --- What the rivals hold, and what had to be assumed of them.
 
 
 def _lesson_in(reputations: Reputations, view: View, model: Model) -> Numbers:
     known = {name.casefold(): types for name, types in reputations.items()}
     chances = np.tile(model.prior, (view.game.players, 1))
     for seat, name in enumerate(view.names):
-        if types := known.get(name.casefold()):
+        if seat != view.seat and (types := known.get(name.casefold())):
             chances[seat] = [types.get(kind.name, 0.0) for kind in model.types]
     return np.asarray(np.log(np.maximum(chances, _LEAST_CHANCE) / model.prior))
 
@@ -257,7 +335,9 @@ def known_in_deck(view: View) -> list[Card]:
     return [card for card in returned[::-1][: view.deck_size] if card]
 
 
-def beliefs_of(view: View, sampled: Numbers, counting: Odds) -> Odds:
+def beliefs_of(view: View, sampled: Numbers | None, counting: Odds) -> Odds:
+    if sampled is None:
+        return counting
     beliefs = {}
     for seat, odds in counting.items():
         found = sampled[seat].tolist()

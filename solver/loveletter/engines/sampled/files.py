@@ -10,106 +10,24 @@ from loveletter._files import write_atomically
 from loveletter.engines import container
 from loveletter.engines.container import Contents, TableError
 from loveletter.engines.sampled.core.critic import CRITIC
-from loveletter.engines.sampled.core.layout import NETWORK, Layout, Shapes
+from loveletter.engines.sampled.core.layout import NETWORK, PURE_BLUFF, Layout
 from loveletter.engines.sampled.core.learning import Learner, moments_in
 from loveletter.engines.store import SUFFIX, Notes, Store
 from loveletter.kernels.rows import WIDTH, Floats
 from loveletter.rules import Game, RuleError
 
-# --- A network in a stored file: rows of weights, and in the header the groups that they make up.
-
-_LARGEST_WEIGHT = 1e4  # far above what training gives, and too small for any sum to overflow
-
-# Version 1 had one layout, with room for ten kinds of card and six seats.
-_LAYOUT_1: Shapes = [
-    ("hand", [10, 10]),
-    ("held", [10]),
-    ("held to return", [10]),
-    ("hidden copies", [10, 5]),
-    ("players and deck", [6, 18]),
-    ("deck", [18]),
-    ("coming", [10, 4]),
-    ("ruled out", [10]),
-    ("own last play", [10]),
-    ("own sole bonus", []),
-    ("odds", [10]),
-    ("best guess", []),
-    ("rank", [4]),
-    ("certain", []),
-    ("knows mine", [10]),
-    ("knows the lower", [2]),
-    ("clues", [3, 10]),
-    ("order", [6, 2]),
-    ("protected", []),
-    ("sole bonus", []),
-    ("lead", [3]),
-    ("pooled", [48]),
-    ("single", [48]),
-    ("bias", []),
-    ("plain", [10]),
-    ("targeted", [10]),
-    ("guess", [10]),
-    ("return", [10, 10]),
-]
-
-
-def describe_layout(layout: Layout, game: Game) -> list[Any]:
-    return [[name, list(shape)] for name, shape in layout.shapes(game)]
-
-
-def has_layout(contents: Contents, layout: Layout, key: str, game: Game) -> bool:
-    return contents.version > 1 and contents.header.get(key) == describe_layout(layout, game)
-
-
-def pack_network(weights: Floats, layout: Layout, game: Game) -> Floats:
-    return weights[layout.places(layout.shapes(game))]
-
-
-def read_network(contents: Contents, name: str, dtype: type, layout: Layout, key: str) -> Floats:
-    """The header's entry `key` says what the array's rows are. All other rows are zero."""
-    shapes = contents.header.get(key) if contents.version > 1 else _LAYOUT_1
-    if not (isinstance(shapes, list) and all(map(_is_group, shapes))):
-        raise contents.damaged(f"its {key} is not a list of names and shapes")
-    try:
-        places = layout.places(shapes)
-    except ValueError as error:
-        raise contents.damaged(f"in its {key}, {error}") from None
-    weights = np.zeros((layout.rows, WIDTH), np.float32)
-    weights[places] = read_numbers(contents, name, dtype, _LARGEST_WEIGHT, (len(places), WIDTH))
-    return weights
-
-
-def read_numbers(
-    contents: Contents, name: str, dtype: type, limit: float, shape: tuple[int, ...]
-) -> Floats:
-    numbers = contents.array(name, dtype, shape).astype(np.float32)
-    if not (np.abs(numbers) <= limit).all():
-        raise contents.damaged(f"its array {name} has numbers out of range")
-    return numbers
-
-
-def _is_group(entry: object) -> bool:
-    match entry:
-        case [str(), list(shape)]:
-            return all(type(size) is int for size in shape)
-    return False
-
-
-# --- The sampled engine's files: a table, and the checkpoint from which its training goes on.
-
 VERSION = 2
 MAX_TABLE_BYTES, MAX_CHECKPOINT_BYTES = 4 << 20, 64 << 20
 _TABLE, _CHECKPOINT = "sampled table", "sampled checkpoint"
 _COUNTS = ("rounds", "steps", "critics_steps", "moves")
+_LARGEST_WEIGHT = 1e4  # far above what training gives, and too small for any sum to overflow
 _LARGEST_MOMENT = 1e18
-
-# Version 1 was trained by a weaker method, so its rounds count for little, however many they are.
-_ROUNDS_A_STEP_1, _MOST_STEPS_1 = 100, 1000
-_SHARPNESS_1 = 3.0
 
 
 @dataclass(frozen=True, eq=False)
 class SampledTable:
+    """A game's stored policy: its network's `weights`, and how far that has been trained."""
+
     game: Game
     weights: Floats
     rounds: int
@@ -118,15 +36,12 @@ class SampledTable:
     size: int
     steps: int = 0
     """Of training. Of two tables for a game, the one with more is taken to be the better."""
-    version: int = VERSION
     notes: Notes = ()
     """About the copies that were passed over."""
 
     def learner(self) -> Learner:
         """One that goes on from here."""
-        is_old = self.version == 1
-        learner = Learner.new(self.weights, _SHARPNESS_1) if is_old else Learner.new(self.weights)
-        return replace(learner, steps=self.steps, rounds=self.rounds)
+        return replace(Learner.new(self.weights), steps=self.steps, rounds=self.rounds)
 
 
 def network_file(game: Game) -> str:
@@ -153,11 +68,13 @@ def training_of(trained: SampledTable | Learner) -> tuple[int, int]:
 
 def read(path: Path, game: Game | None = None) -> SampledTable:
     """With a `game`, refuses the table of any other."""
-    contents = container.read(path, _TABLE, VERSION, MAX_TABLE_BYTES)
+    contents = _opened(path, _TABLE, MAX_TABLE_BYTES)
     game, rounds = _game(contents, game), _count(contents, "rounds")
-    weights = read_network(contents, "weights", np.float16, NETWORK, "layout")
-    digest, size = contents.digest, contents.size
-    return SampledTable(game, weights, rounds, digest, size, _steps(contents), contents.version)
+    weights = _read_network(contents, "weights", np.float16, NETWORK, "layout")
+    if contents.version == 1:
+        weights[PURE_BLUFF] = _NEVER_1
+    steps = _count(contents, "steps")
+    return SampledTable(game, weights, rounds, contents.digest, contents.size, steps)
 
 
 def read_sampled_table(path: Path) -> SampledTable:
@@ -175,29 +92,25 @@ def write(path: Path, game: Game, weights: Floats, rounds: int, steps: int = 0) 
 
 
 def read_checkpoint(path: Path, game: Game) -> Learner:
-    contents = container.read(path, _CHECKPOINT, VERSION, MAX_CHECKPOINT_BYTES)
+    contents = _opened(path, _CHECKPOINT, MAX_CHECKPOINT_BYTES)
     _game(contents, game)
-    latest, average = (
-        Learner.new(read_network(contents, name, np.float32, NETWORK, "layout"), sharpness=1)
-        for name in ("weights", "average")
-    )
     learner = replace(
-        latest,
-        average=average.weights,
-        steps=_steps(contents),
+        Learner.new(),
+        weights=_read_network(contents, "weights", np.float32, NETWORK, "layout"),
+        average=_read_network(contents, "average", np.float32, NETWORK, "layout"),
+        steps=_count(contents, "steps"),
         rounds=_count(contents, "rounds"),
         moves=_count(contents, "moves"),
     )
     # The rest only saves time, and is learned again if it was kept for other features.
-    if not (
-        has_layout(contents, NETWORK, "layout", game)
-        and has_layout(contents, CRITIC, "critics_layout", game)
-        and (critics_steps := _count(contents, "critics_steps"))
-    ):
+    if contents.header.get("critics_layout") != describe_layout(CRITIC, game):
         return learner
-    critic = read_network(contents, "critic", np.float32, CRITIC, "critics_layout")
-    moments = read_numbers(contents, "moments", np.float32, _LARGEST_MOMENT, (moments_in(game),))
-    return replace(learner, critic=critic, moments=moments, critics_steps=critics_steps)
+    critic = _read_network(contents, "critic", np.float32, CRITIC, "critics_layout")
+    learner = replace(learner, critic=critic, critics_steps=_count(contents, "critics_steps"))
+    if not learner.critics_steps or contents.header["layout"] != describe_layout(NETWORK, game):
+        return learner
+    moments = _read_numbers(contents, "moments", np.float32, _LARGEST_MOMENT, (moments_in(game),))
+    return replace(learner, moments=moments)
 
 
 def write_checkpoint(path: Path, game: Game, learner: Learner) -> None:
@@ -210,13 +123,6 @@ def write_checkpoint(path: Path, game: Game, learner: Learner) -> None:
         "moments": learner.moments,
     }
     write_atomically(path, container.pack(_CHECKPOINT, VERSION, header, arrays, preset=0))
-
-
-def set_aside_version_1(folder: Path, game: Game) -> None:
-    """Copies a game's files of version 1 to names that training will not write over."""
-    for path in (folder / network_file(game), folder / checkpoint_name(game)):
-        if (header := container.peek(path)) and "layout" not in header:
-            write_atomically(path.with_name(f"{path.name}.version-1"), path.read_bytes())
 
 
 def _header(game: Game) -> dict[str, Any]:
@@ -241,14 +147,79 @@ def _game(contents: Contents, expected: Game | None) -> Game:
     return game
 
 
-def _steps(contents: Contents) -> int:
-    if contents.version > 1:
-        return _count(contents, "steps")
-    return min(_MOST_STEPS_1, _count(contents, "rounds") // _ROUNDS_A_STEP_1)
-
-
 def _count(contents: Contents, key: str) -> int:
     count = contents.header.get(key)
     if type(count) is not int or not 0 <= count < 2**62:
         raise contents.damaged(f"its {key} is not a count")
     return count
+
+
+# --- A network in a stored file: rows of weights, and in the header the groups that they make up.
+
+_RETIRED = ["bluffs", []]  # a row that some files have, and that nothing reads
+
+
+def describe_layout(layout: Layout, game: Game) -> list[Any]:
+    return [[name, list(shape)] for name, shape in layout.shapes(game)]
+
+
+def pack_network(weights: Floats, layout: Layout, game: Game) -> Floats:
+    return weights[layout.places(layout.shapes(game))]
+
+
+def _read_network(contents: Contents, name: str, dtype: type, layout: Layout, key: str) -> Floats:
+    """The header's entry `key` says what the array's rows are. All other rows are zero."""
+    shapes = contents.header.get(key)
+    if not (isinstance(shapes, list) and all(map(_is_group, shapes))):
+        raise contents.damaged(f"its {key} is not a list of names and shapes")
+    try:
+        places = layout.places([group for group in shapes if group != _RETIRED])
+    except ValueError as error:
+        raise contents.damaged(f"in its {key}, {error}") from None
+    if _RETIRED in shapes:
+        places = np.insert(places, len(layout.places(shapes[: shapes.index(_RETIRED)])), -1)
+    rows = _read_numbers(contents, name, dtype, _LARGEST_WEIGHT, (len(places), WIDTH))
+    weights = np.zeros((layout.rows, WIDTH), np.float32)
+    weights[places[places >= 0]] = rows[places >= 0]
+    return weights
+
+
+def _read_numbers(
+    contents: Contents, name: str, dtype: type, limit: float, shape: tuple[int, ...]
+) -> Floats:
+    numbers = contents.array(name, dtype, shape).astype(np.float32)
+    if not (np.abs(numbers) <= limit).all():
+        raise contents.damaged(f"its array {name} has numbers out of range")
+    return numbers
+
+
+def _is_group(entry: object) -> bool:
+    match entry:
+        case [str(), list(shape)]:
+            return all(type(size) is int for size in shape)
+    return False
+
+
+# --- Version 1, read as the present one.
+
+# It had one layout, with room for ten kinds of card and six seats.
+_LAYOUT_1 = [
+    *(["hand", [10, 10]], ["held", [10]], ["held to return", [10]], ["hidden copies", [10, 5]]),
+    *(["players and deck", [6, 18]], ["deck", [18]], ["coming", [10, 4]], ["ruled out", [10]]),
+    *(["own last play", [10]], ["own sole bonus", []], ["odds", [10]], ["best guess", []]),
+    *(["rank", [4]], ["certain", []], ["knows mine", [10]], ["knows the lower", [2]]),
+    *(["clues", [3, 10]], ["order", [6, 2]], ["protected", []], ["sole bonus", []], ["lead", [3]]),
+    *(["pooled", [48]], ["single", [48]], ["bias", []]),
+    *(["plain", [10]], ["targeted", [10]], ["guess", [10]], ["return", [10, 10]]),
+]
+# It was trained by a weaker method, so its rounds count for little, however many they are.
+_ROUNDS_A_STEP_1, _MOST_STEPS_1 = 100, 1000
+_NEVER_1 = -100.0  # Its tables were not trained to weigh a pure bluff, and make none.
+
+
+def _opened(path: Path, kind: str, most_bytes: int) -> Contents:
+    contents = container.read(path, kind, VERSION, most_bytes)
+    if contents.version > 1:
+        return contents
+    steps = min(_MOST_STEPS_1, _count(contents, "rounds") // _ROUNDS_A_STEP_1)
+    return replace(contents, header=contents.header | {"layout": _LAYOUT_1, "steps": steps})

@@ -1,33 +1,35 @@
 """A table of the sampled engine as a `Solution`."""
 
 import functools
-from collections.abc import Collection
+from collections.abc import Iterable
 from dataclasses import replace
+from pathlib import Path
+from typing import Unpack
 
 import numpy as np
 
-from loveletter.engines.analysis import (
-    Analysis,
-    Query,
-    Reputations,
-    chosen_rivals,
-    require_decision,
-)
+from loveletter.engines.analysis import Analysis, Options, Query, require_decision
 from loveletter.engines.deductions import mended
 from loveletter.engines.match_odds import MatchOdds, endings_of, match_odds
-from loveletter.engines.sampled import files
+from loveletter.engines.sampled import files, first_moves
 from loveletter.engines.sampled.analysing import Sampler
 from loveletter.engines.sampled.core.cards import SEATS
 from loveletter.engines.sampled.core.inference import Inference
 from loveletter.engines.sampled.core.lineup import Lineup, Player, line_up
-from loveletter.engines.sampled.core.network import bluffs
 from loveletter.engines.sampled.core.playout import play_rounds
 from loveletter.engines.sampled.files import SampledTable
+from loveletter.engines.sampled.seating import Seating
+from loveletter.engines.sampled.valuation import value_moves
 from loveletter.engines.store import BUNDLED, Store
 from loveletter.errors import LoveLetterError
-from loveletter.rules import CLASSIC, Game, Move, Round, View
+from loveletter.rules import CLASSIC, Game, Move, Play, Round, Ties, View
 
-# --- Policies that the sampled engine's kernels can play by themselves, without making views.
+_ROUNDS_FOR_MATCH_ODDS = 4000
+_TIES = {
+    Ties.DISCARDS: "the discards settle a tie",
+    Ties.ALL: "all who tie win",
+    Ties.NOBODY: "nobody wins a dead tie",
+}
 
 
 class CompiledPolicy:
@@ -59,11 +61,6 @@ class CompiledPolicy:
         return line_up([self._player] * SEATS)
 
 
-# --- A table of the sampled engine as a `Solution`.
-
-_ROUNDS_FOR_MATCH_ODDS = 4000
-
-
 class SampledSolution(CompiledPolicy):
     """Strong play, with no guarantee. Values and beliefs are sampled for each view."""
 
@@ -85,24 +82,28 @@ class SampledSolution(CompiledPolicy):
         return Sampler(self.table.weights, self.game)
 
     def choose(self, view: View) -> dict[Move, float]:
-        return mended(view, super().choose(view), bluffs=bluffs(self.table.weights))
+        # The network weighs the first of two targets otherwise than the second.
+        if view.seat and any(isinstance(m, Play) and m.second for m in view.legal_moves):
+            seating = Seating.of(view)
+            return {seating.back.move(m): p for m, p in self.choose(seating.view(view)).items()}
+        return mended(view, super().choose(view))
 
-    def analyse(
-        self,
-        view: View,
-        *,
-        seed: int = 0,
-        seconds: float | None = None,
-        rivals: str | None = None,
-        search: bool | None = None,
-        also: Collection[Move] = (),
-        effort: float = 1.0,
-        reputations: Reputations | None = None,
-    ) -> Analysis:
-        model = chosen_rivals(rivals, has_certificate=False)
-        query = Query(model, search is not False, seed, seconds, also, effort, reputations)
-        found = self.sampler.analyse(view, query, self.choose(view), self._odds, self.table.digest)
+    def analyse(self, view: View, **options: Unpack[Options]) -> Analysis:
+        self._check(view.game)
+        require_decision(view)
+        query = Query.of(options, has_certificate=False)
+        found = self.sampler.analyse(view, query, self.choose, self._odds, self.table.digest)
         return replace(found, notes=(*self.table.notes, *house_rule_notes(self.game), *found.notes))
+
+    def store_first_moves(self, views: Iterable[View], effort: float) -> Path:
+        """Works out ahead the starter's first decisions in one set-up, as seen from seat 0."""
+        query, by_hand = Query.of({}, has_certificate=False), {}
+        for view in views:
+            task = self.sampler.task(view, query, self.choose(view), self._odds)
+            by_hand[view.hand] = value_moves(task, query.seed, effort=effort)
+        path = first_moves.path_of(self.game, view.face_up)
+        first_moves.write(path, self.table.digest, by_hand)
+        return path
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), (self.table,)
@@ -124,13 +125,17 @@ def stand_in(game: Game) -> SampledSolution:
 
 
 def warm_up_sampling() -> None:
-    """Compiles or loads every kernel that advice runs, on a first turn and on a last."""
+    """Compiles or loads every kernel that advice runs, on a first turn and on a last.
+
+    With a seed of its own, a first turn is not looked up.
+    """
     for game in (Game(face_up=0), Game(deck=(0, 0, 0, 4, 0, 0, 0, 0), face_up=0)):
-        stand_in(game).analyse(Round.shuffled(game, 0).view(0), seconds=0)
+        stand_in(game).analyse(Round.shuffled(game, 0).view(0), seconds=0, seed=1)
 
 
 def house_rule_notes(game: Game) -> tuple[str, ...]:
     """For a network, which is trained under its edition's own rules."""
-    rules = " and ".join(f"'{name}: {rule}'" for name, rule in game.house_rules.items())
-    note = f"the tables are those of the {game.edition.name} edition, made without {rules}"
+    words = {"ties": _TIES[game.ties], "goal": f"the match goes to {game.goal}"}
+    rules = " and ".join(words[name] for name in game.house_rules)
+    note = f"the figures follow the house rule that {rules}, but the table was trained without it"
     return (note,) if rules else ()

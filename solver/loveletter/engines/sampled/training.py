@@ -58,7 +58,6 @@ def train(
     deadline = started + (seconds or math.inf)
     with locked_for_solving(folder):
         learner = _resume(game, folder, start_from)
-        files.set_aside_version_1(folder, game)
         elapsed = saved = 0.0
         try:
             while learner.rounds < (rounds or math.inf) and elapsed < (seconds or math.inf):

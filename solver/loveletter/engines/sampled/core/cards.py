@@ -26,6 +26,7 @@ MARK = 9
 BET = 10
 
 Ints = NDArray[np.int64]
+Numbers = NDArray[np.float64]
 
 
 class Rules(Struct):

@@ -1,4 +1,4 @@
-"""Two loose ways to play, which `people` mixes with the table's and the card counter's."""
+"""Two loose ways to play, which `people` mixes with the network's and the card counter's."""
 
 import math
 

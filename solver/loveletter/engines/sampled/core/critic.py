@@ -1,4 +1,4 @@
-"""A second network, which sees every hand and foretells one seat's payoff between two turns.
+"""A second network, which sees every hand and estimates one seat's payoff between two turns.
 
     pooled = Σ over rivals of relu(features of the seat + features of the rival) / √rivals
     value  = OUTPUT · relu(features of the seat + MIXED · pooled)
@@ -75,7 +75,7 @@ def initial_critic() -> Floats:
 
 
 @shared
-def foretell(critic: Floats, state: State, decision: Worksheet, seat: int) -> float:
+def expected_payoff(critic: Floats, state: State, decision: Worksheet, seat: int) -> float:
     """The seat's payoff by the round's end."""
     so_far = result(state, seat)[1]
     if state.over:
@@ -97,7 +97,7 @@ def foretell(critic: Floats, state: State, decision: Worksheet, seat: int) -> fl
 def add_critics_gradient(
     critic: Floats, state: State, decision: Worksheet, seat: int, pull: float, gradient: Floats
 ) -> None:
-    """Of pull × value, just after `foretell`."""
+    """Of pull × value, just after `expected_payoff`."""
     second = load(decision.second_layer[seat])
     add_to(gradient[_OUTPUT], second * pull)
     at_own = where_positive(second, load(critic[_OUTPUT]) * pull)

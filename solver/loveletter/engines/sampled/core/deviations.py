@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from loveletter.engines.sampled.core.beliefs import Numbers
-from loveletter.engines.sampled.core.cards import NONE, Ints
+from loveletter.engines.sampled.core.cards import NONE, Ints, Numbers
 from loveletter.engines.sampled.core.inference import OF_MOVE, Inference, Sample
 from loveletter.engines.sampled.core.lineup import Lineup, Player, line_up
 from loveletter.engines.sampled.core.playout import Workspace, roll_out, workspace

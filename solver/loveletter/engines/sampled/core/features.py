@@ -163,11 +163,13 @@ def describe_move(weights: Floats, state: State, decision: Worksheet, move: int)
     if state.returning:
         _describe_return(state, decision, kept, named)
     elif named != NONE:
+        hits, is_own = chance_to_hit(state, decision, move), names_own_card(state, move)
         add(decision, layout.GUESS + named, 1.0)
         add(decision, layout.GUESSES_WITH + card, 1.0)
-        add(decision, layout.HITS + card, 8 * chance_to_hit(state, decision, move))
+        add(decision, layout.HITS + card, 8 * hits)
         add(decision, layout.TELLS, 2 * pointing_to(weights, state, named, kept))
-        add(decision, layout.NAMES_KEPT, names_own_card(state, move))
+        add(decision, layout.NAMES_KEPT, is_own)
+        add(decision, layout.PURE_BLUFF, is_own and hits == 0)
     elif not is_aimed(state, move):
         add(decision, layout.PLAIN + card, 1.0)
     else:

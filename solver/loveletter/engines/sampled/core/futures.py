@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from loveletter.engines.sampled.core.beliefs import Numbers
-from loveletter.engines.sampled.core.cards import NONE, SEATS, Ints
+from loveletter.engines.sampled.core.cards import NONE, SEATS, Ints, Numbers
 from loveletter.engines.sampled.core.lineup import Lineup, decide, weigh_moves
 from loveletter.engines.sampled.core.moves import Worksheet, draw_move, is_hit, list_moves
 from loveletter.engines.sampled.core.playout import Workspace, earlier_alike, forget_misses, miss_of

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from loveletter.engines.sampled.core.cards import Ints
-from loveletter.engines.sampled.core.layout import BLUFFS, NETWORK
+from loveletter.engines.sampled.core.layout import NETWORK
 from loveletter.engines.sampled.core.learning import Optimiser, count_moments
 from loveletter.engines.sampled.core.moves import MOST_MOVES, list_moves
 from loveletter.engines.sampled.core.network import (
@@ -25,7 +25,7 @@ from loveletter.rules import Game, Move
 
 _BATCH = 512
 _PASSES = 24
-_FIRST_STEP, _FIRST_STEP_FROM_A_TABLE = 0.01, 0.003
+_FIRST_STEP, _FIRST_STEP_IF_TRAINED = 0.01, 0.003
 _HELD_OUT = 0.04  # the share of the examples by which a fit is judged
 
 
@@ -46,12 +46,12 @@ class Examples:
         self._states.append(shadow.state().tobytes())
         self._mixes.append(row)
 
-    def imitation(self, seed: int, table: Floats | None = None) -> Floats:
-        """The closer of a network that starts from nothing, and one that starts from `table`."""
+    def imitation(self, seed: int, trained: Floats | None = None) -> Floats:
+        """The closer of a network that starts from nothing, and one that starts from `trained`."""
         states = np.frombuffer(bytearray().join(self._states), State.dtype())
         mixes, rng = np.array(self._mixes), np.random.default_rng(seed)
         starts = [(initial_weights(0), _FIRST_STEP)]
-        starts += [] if table is None else [(aligned(table), _FIRST_STEP_FROM_A_TABLE)]
+        starts += [] if trained is None else [(aligned(trained), _FIRST_STEP_IF_TRAINED)]
         with threadpool_limits(1, "blas"):
             fits = [_fit(self._game, states, mixes, rng, *start) for start in starts]
         return starts[np.argmax(fits)][0]
@@ -67,7 +67,6 @@ def _fit(
 ) -> float:
     """Changes the weights in place, and gives how like the bot they came to be."""
     work, layers = workspace(game), NETWORK.layers(game)
-    weights[BLUFFS, 0] = 1
     optimiser = Optimiser(weights, layers, np.zeros(count_moments(layers), np.float32))
     taught = int(len(states) * (1 - _HELD_OUT))
     steps = _PASSES * taught // _BATCH

@@ -103,7 +103,7 @@ def replay(
 
 @inline
 def _set_out(state: State, history: History, dealer: Dealer) -> None:
-    copy_struct(state, history.table[0])
+    copy_struct(state, history.start[0])
     for slot in range(history.deck_size):
         state.deck[slot] = dealer.card[history.dealt[slot] if slot < len(history.dealt) else slot]
     state.top, state.bottom, state.face_down = 0, history.deck_size, dealer.card[FACE_DOWN]

@@ -194,8 +194,6 @@ READ_NAMED_BEFORE = _add("reading", "read named before", CARD)
 READ_HAD = _add("reading", "read what they had", RETURNED)
 READ_PASSED = _add("reading", "read passed over", CARD, 2)  # as common as the card named, or more
 
-BLUFFS = _add("switches", "bluffs")  # whether a guess may name the card kept, though it cannot hit
-
 # Features of a move. They come last.
 PLAIN = _add("moves", "plain", CARD)
 TARGETED = _add("moves", "targeted", CARD)
@@ -206,6 +204,7 @@ GUESSES_WITH = _add("moves", "guesses with", CARD)
 HITS = _add("moves", "hits", CARD)
 TELLS = _add("moves", "tells")  # how far a guess points to the card kept
 NAMES_KEPT = _add("moves", "names the kept card")
+PURE_BLUFF = _add("moves", "pure bluff")  # it does, and cannot hit
 AGAINST_KEPT = _add("moves", "against the kept card", CARD, 2)  # the target's is under it, or over
 WITH_ME = _add("moves", "with me", CARD)
 AT_TWO = _add("moves", "at two", CARD, 2)

@@ -16,11 +16,11 @@ from loveletter.engines.sampled.core.cards import Ints
 from loveletter.engines.sampled.core.critic import (
     CRITIC,
     add_critics_gradient,
-    foretell,
+    expected_payoff,
     initial_critic,
 )
 from loveletter.engines.sampled.core.features import add_reading_gradient
-from loveletter.engines.sampled.core.layout import BLUFFS, NETWORK
+from loveletter.engines.sampled.core.layout import NETWORK
 from loveletter.engines.sampled.core.lineup import Lineup, Player, decide, line_up
 from loveletter.engines.sampled.core.moves import card_of, count_ways, draw_move
 from loveletter.engines.sampled.core.network import add_gradient, initial_weights, sharpened
@@ -198,7 +198,7 @@ def _try(lineup: Lineup, work: Workspace, lesson: Lesson, move: int) -> float:
         turns += not is_mid_turn
         is_far = turns > lesson.horizon and not is_endgame
         if state.over or (not is_mid_turn and (is_far or state.out[seat])):
-            return foretell(lesson.critic, state, decision, seat)
+            return expected_payoff(lesson.critic, state, decision, seat)
         decide(lineup, state, decision)
         move = draw_move(state, decision)
 
@@ -209,7 +209,7 @@ def _teach_critic(work: Workspace, lesson: Lesson, seat: int, turns: int) -> Non
     critic, decision, target = lesson.critic, work.decision, result(work.state, seat)[1]
     for back in range(turns):
         state = lesson.trail[turns - 1 - back]
-        value = foretell(critic, state, decision, seat)
+        value = expected_payoff(critic, state, decision, seat)
         add_critics_gradient(critic, state, decision, seat, target - value, lesson.critics_gradient)
         target = value + _TRACE * (target - value)
 
@@ -240,15 +240,14 @@ class Learner:
     """Played in the simulator, rollouts included."""
 
     @staticmethod
-    def new(table: Floats | None = None, sharpness: float = _SHARPNESS) -> "Learner":
-        """From nothing, or from the weights of a table."""
-        weights = initial_weights(0) if table is None else sharpened(table, 1 / sharpness)
-        weights[BLUFFS, 0] = 1
+    def new(network: Floats | None = None) -> "Learner":
+        """From nothing, or from the network that a table plays by."""
+        weights = initial_weights(0) if network is None else sharpened(network, 1 / _SHARPNESS)
         return Learner(weights, weights, initial_critic(), np.zeros(0, np.float32))
 
     @property
     def table(self) -> Floats:
-        """The weights to play by."""
+        """The weights that its table stores, and plays by."""
         return sharpened(self.average, _SHARPNESS)
 
     def joined(self, branches: Sequence["Learner"]) -> "Learner":

@@ -25,7 +25,6 @@ from loveletter.engines.sampled.core.features import (
 from loveletter.engines.sampled.core.layout import (
     AT_TWO,
     BIAS,
-    BLUFFS,
     PLAIN,
     POOLED,
     ROWS,
@@ -65,10 +64,6 @@ def initial_weights(seed: int) -> Floats:
     return weights
 
 
-def bluffs(weights: Floats) -> bool:
-    return bool(weights[BLUFFS, 0])
-
-
 def sharpened(weights: Floats, factor: float) -> Floats:
     """The network whose logits are this many times as large."""
     return np.concatenate([weights[:PLAIN], weights[PLAIN:] * np.float32(factor)])
@@ -84,7 +79,7 @@ def follow_network(weights: Floats, state: State, decision: Worksheet) -> None:
     for option in range(decision.count):
         move, logit = decision.moves[option], NEVER
         is_last_hope = option == decision.count - 1 and not candidates
-        if is_last_hope or _is_sensible(weights, state, decision, move):
+        if is_last_hope or _is_sensible(state, decision, move):
             logit = _logit(weights, state, decision, move)
             candidates += 1
         decision.logit[option] = logit
@@ -199,15 +194,14 @@ def _soften(decision: Worksheet, best: np.float32) -> None:
 
 
 @inline
-def _is_sensible(weights: Floats, state: State, decision: Worksheet, move: int) -> bool:
+def _is_sensible(state: State, decision: Worksheet, move: int) -> bool:
     """Playing the Princess is not, nor is a guess that cannot hit, unless none can.
 
     Naming the card kept is an exception. Without that bluff, to name a card proves its absence.
     """
     rules = state.rules
     if is_guess(move):
-        is_bluff = weights[BLUFFS, 0] != 0 and names_own_card(state, move)
-        if is_bluff or chance_to_hit(state, decision, move) > 0:
+        if names_own_card(state, move) or chance_to_hit(state, decision, move) > 0:
             return True
         can_be_hit = rules.nameable & ~rules.ambushed_by[card_of(move)]
         return chance_of(decision, target_of(move), can_be_hit, 0) == 0

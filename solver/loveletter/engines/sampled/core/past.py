@@ -4,6 +4,7 @@ A *place* is a slot of the deck, the face-down card or a hand. A Chancellor's ca
 slots, so each slot holds one card for the whole round.
 """
 
+import functools
 import random
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -16,7 +17,7 @@ from loveletter.engines.sampled.core.simulator import discard
 from loveletter.engines.sampled.core.state import DECK_SLOTS, State
 from loveletter.engines.sampled.core.translation import encode_card, encode_cards, encode_move
 from loveletter.kernels.structs import Struct
-from loveletter.rules import Card, View
+from loveletter.rules import Card, Game, View
 from loveletter.rules.facts import Among, Chose, Discarded, Drew, Exchanged, Out, Related, Swapped
 from loveletter.rules.fitting import cards_told
 from loveletter.rules.moves import Answer, without
@@ -57,7 +58,7 @@ class Decided(Struct):
 
 
 class History(NamedTuple):
-    table: NDArray[Any]  # one state, with all that lay on the table before the first turn
+    start: NDArray[Any]  # one state, with all that lay on the table before the first turn
     viewer: int
     starter: int
     deck_size: int  # before the deal, without the face-down card
@@ -89,7 +90,7 @@ def history_of(view: View, empty: State) -> History:
     at_end = np.full(PLACES, NONE)
     at_end[HAND : HAND + len(view.showdown)] = [encode_card(game, card) for card in view.showdown]
     return History(
-        table=_table_of(view, empty),
+        start=_start_of(view, empty),
         viewer=view.seat,
         starter=view.starter,
         deck_size=deck_size,
@@ -103,10 +104,10 @@ def history_of(view: View, empty: State) -> History:
     )
 
 
-def _table_of(view: View, empty: State) -> NDArray[Any]:
-    table = np.frombuffer(bytearray(np.asarray(empty).tobytes()), State.dtype())
+def _start_of(view: View, empty: State) -> NDArray[Any]:
+    start = np.frombuffer(bytearray(np.asarray(empty).tobytes()), State.dtype())
     if snapshot := view.snapshot:
-        state = table[0]
+        state = start[0]
         state.out[list(snapshot.out)] = state.protected[list(snapshot.protected)] = True
         state.marked = 0 if snapshot.marked is None else 1 << snapshot.marked
         for seat, pile in enumerate(snapshot.piles):
@@ -114,7 +115,7 @@ def _table_of(view: View, empty: State) -> NDArray[Any]:
                 discard(state, seat, view.game.index[card])
         for seat, other in snapshot.bets:
             state.bets[seat, other] += 1
-    return table
+    return start
 
 
 _Row = tuple[int, int, int, int, int, int]
@@ -142,9 +143,11 @@ class _Walk:
         if not turn.is_bust:
             self._decide(PLAY, turn.seat, encode_move(self._game, turn.play))
         drawn = self._draw()
-        yield from self._among(drawn, turn.drew)
+        if turn.drew:
+            yield from self._among(drawn, turn.drew)
         yield self._fact(PLAYED, HAND + turn.seat, drawn, self._game.index[turn.play.card])
-        yield from self._among(HAND + turn.seat, turn.kept)
+        if turn.kept:
+            yield from self._among(HAND + turn.seat, turn.kept)
 
     def _conditions(self, turn: Turn) -> Iterator[_Row]:
         """What the turn tells of the hands before any card moves."""
@@ -192,15 +195,20 @@ class _Walk:
         self.top += 1
         return self.top - 1
 
-    def _among(self, place: int, *cards: Card | None) -> Iterator[_Row]:
-        if known(cards):
-            yield self._fact(AMONG, place, cards=encode_cards(self._game, known(cards)))
+    def _among(self, place: int, *cards: Card | None) -> tuple[_Row, ...]:
+        mask = _mask(self._game, cards)
+        return ((AMONG, self._turn, place, 0, 0, mask),) if mask else ()
 
     def _fact(self, kind: int, place: int, other: int = 0, card: int = 0, cards: int = 0) -> _Row:
         return kind, self._turn, place, other, card, cards
 
     def _decide(self, kind: int, seat: int, move: int) -> None:
         self.decisions.append((kind, self._turn, seat, move))
+
+
+@functools.lru_cache(maxsize=4096)
+def _mask(game: Game, cards: tuple[Card | None, ...]) -> int:
+    return encode_cards(game, known(cards))
 
 
 def with_cards_placed(history: History, view: View, rng: random.Random) -> tuple[History, int]:

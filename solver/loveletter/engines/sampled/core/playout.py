@@ -61,10 +61,12 @@ def workspace(game: Game, face_up: Sequence[Card] = (), tokens: Sequence[int] = 
     """A workspace for rounds of this game. `face_up` fixes the set-up, and `tokens` the score."""
     link()
     work = Workspace.zeros()
-    work.state.rules = rules_of(game)
+    state = work.state  # Each field of a record is slow to reach.
+    state.rules = rules_of(game)
+    rules = state.rules
     for card in face_up:
-        work.state.rules.fixed_face_up[game.index[card]] += 1
-    work.state.rules.needs[: len(tokens)] -= np.array(tokens, np.int8)
+        rules.fixed_face_up[game.index[card]] += 1
+    rules.needs[: len(tokens)] -= np.array(tokens, np.int8)
     return work
 
 

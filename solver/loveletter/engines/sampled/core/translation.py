@@ -134,6 +134,11 @@ def encode_move(game: Game, move: Move, hand: Sequence[Card] = ()) -> int:
     if isinstance(move, Return):
         (kept,) = Counter(hand) - Counter(move.cards)
         return _pack(game.index[kept], NONE, game.index[move.cards[0]])
+    return _encode_play(game, move)
+
+
+@functools.lru_cache(maxsize=8192)
+def _encode_play(game: Game, move: Play) -> int:
     card, target = game.index[move.card], NONE if move.target is None else move.target
     if move.second is not None:
         first, second = (move.second, target) if move.look == move.second else move.targets

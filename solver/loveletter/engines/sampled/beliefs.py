@@ -1,25 +1,24 @@
 """What the rivals' choices say of their cards and their types, under a model of them."""
 
-from collections.abc import Callable, Sequence
+import functools
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from loveletter._cancelling import check_cancelled
-from loveletter.engines.sampled.core.cards import KINDS
+from loveletter.engines.sampled.core.cards import KINDS, NONE, Numbers
 from loveletter.engines.sampled.core.inference import OF_CARD, OF_MOVE, Inference, Sample
 from loveletter.engines.sampled.core.lineup import Bot, Lineup, Player, line_up
 from loveletter.engines.sampled.core.network import sharpened
 from loveletter.engines.sampled.core.roles import FAMILIAR, role_of
 from loveletter.kernels.rows import Floats
-from loveletter.rules import Game, View
+from loveletter.rules import Game, Seat, View
 
 # --- Models of the rivals: which types of player each may be, and how closely they keep to type.
 
-Numbers = NDArray[np.float64]
-
-_LOOSER = 2 / 3  # a strong player's logits, as a share of the table's
+_LOOSER = 2 / 3  # a strong player's logits, as a share of the network's
 _UNFAMILIAR_SLIP = 0.3  # is added where people's habits with some of the cards are anyone's guess
 
 
@@ -56,12 +55,12 @@ class Model:
         return np.asarray(of_card * of_way)
 
 
-def people(table: Floats, game: Game) -> Model:
+def people(network: Floats, game: Game) -> Model:
     """People guess and aim less predictably than any bot, so most of that is put down to whim."""
     roles = {role_of(game.action[card], game.trait[card]) for card in game.cards}
     more = 0.0 if roles <= FAMILIAR else _UNFAMILIAR_SLIP
     return Model(
-        RivalType("a strong player", sharpened(table, _LOOSER), 0.37, slip=0.15 + more, whim=0.6),
+        RivalType("a strong player", sharpened(network, _LOOSER), 0.37, slip=0.15 + more, whim=0.6),
         RivalType("a card counter", Bot.COUNTING, 0.2, slip=0.15 + more, whim=0.55),
         RivalType("a casual player", Bot.CASUAL, 0.38, slip=0.1 + more, whim=0.4),
         RivalType("a careless player", Bot.CARELESS, 0.05),
@@ -72,12 +71,11 @@ def known(player: Player) -> Model:
     return Model(RivalType("the bot", player))
 
 
-# --- The posterior.
+# --- Deals that fit a view, weighed by a model.
 
 _PILOT = 250
 _UNEVEN = 0.5  # the share of the pilot's deals that count in effect, below which it leans
-_ENOUGH = 2000  # deals in effect
-_EFFORT = 12_000  # moves played
+_MOST_DEALS = 20_000  # about 60 MB
 _LARGEST_BATCH = 1000
 _MOST_LISTED = 2500
 _DEALS_A_LESSON = 150
@@ -93,11 +91,25 @@ class Reading(NamedTuple):
     types: Numbers
     """By deal and seat, the chance of each type."""
 
-    def beliefs(self) -> Numbers:
-        """By seat and card."""
-        hands = self.states["hand"].T[: self.types.shape[1]]
-        shares = self.weights / self.weights.sum()
-        return np.array([np.bincount(cards, shares, KINDS) for cards in hands])
+    def beliefs(self, view: View) -> Numbers:
+        """By seat and card.
+
+        Cards that nobody has looked at or chosen by could as well lie in each other's places, so a
+        hand among them has their mean. Before any rival has moved, that is exact.
+        """
+        shares, states = self.weights / self.weights.sum(), self.states
+
+        def odds(cards: NDArray[Any]) -> Numbers:
+            return np.array([np.bincount(place, shares, KINDS) for place in cards.T])
+
+        beliefs = odds(states["hand"][:, : view.game.players])
+        if seats := _untouched(view):
+            first = states[0]
+            slots = np.arange(first["top"], first["bottom"])
+            deck = states["deck"][:, slots[first["deck_known_to"][slots] == NONE]]
+            undealt = odds(np.column_stack([deck, states["face_down"]]))
+            beliefs[seats] = np.concatenate([beliefs[seats], undealt]).mean(0)
+        return beliefs
 
     def mean_types(self) -> Numbers:
         """By seat and type."""
@@ -112,27 +124,20 @@ class Reader:
         self._inference = Inference(view, model.lineup, seed, unread=view.seat)
         self._movers = self._inference.steps["seat"]
 
+    @property
+    def moves_played(self) -> int:
+        return int(self._inference.work.moves)
+
     def read(self, count: int) -> Reading:
         check_cancelled()
         return self._weighed(self._inference.sample(count))
-
-    def read_enough(self, effort: float, may_go_on: Callable[[], bool] = lambda: True) -> Reading:
-        """In batches, until the beliefs are good to about 1 pp or the effort is spent."""
-        batches = [self._pilot()]
-        while (
-            _effective_count(np.concatenate([batch.weights for batch in batches])) < _ENOUGH
-            and self._inference.work.moves < effort * _EFFORT
-            and may_go_on()
-        ):
-            batches.append(self.read(min(_LARGEST_BATCH, _PILOT << len(batches))))
-        return Reading(*map(np.concatenate, zip(*batches, strict=True)))
 
     def read_all(self) -> Reading | None:
         """`None` if the deals are too many to list."""
         sample = self._inference.every_deal(_MOST_LISTED)
         return None if sample is None else self._weighed(sample)
 
-    def _pilot(self) -> Reading:
+    def pilot(self) -> Reading:
         """A few deals, from which the dealer learns where to look if their weights are uneven."""
         sample = self._inference.sample(_PILOT)
         pilot = self._weighed(sample)
@@ -150,6 +155,39 @@ class Reader:
             types[:, seat] *= by_step[:, step]
         by_seat = types.sum(-1)
         return Reading(sample.states, sample.weights * by_seat.prod(-1), types / by_seat[..., None])
+
+
+def read_enough(
+    readers: Sequence[Reader],
+    deals: float,
+    moves: float,
+    may_go_on: Callable[[], bool] = lambda: True,
+    each: Callable[[Callable[[Reader], Reading], Sequence[Reader]], Iterable[Reading]] = map,
+) -> Reading:
+    """In batches, until there are so many deals in effect, or so many moves have been played.
+
+    2,000 deals make the beliefs good to about 1 pp. `each` may set the readers to work at once.
+    """
+    batches, count = [*each(Reader.pilot, readers)], _PILOT
+    while (
+        _effective_count(weights := np.concatenate([batch.weights for batch in batches])) < deals
+        and len(weights) < _MOST_DEALS
+        and sum(reader.moves_played for reader in readers) < moves
+        and may_go_on()
+    ):
+        count = min(_LARGEST_BATCH, 2 * count)
+        batches += each(functools.partial(Reader.read, count=count), readers)
+    states, weights, types = zip(*batches, strict=True)
+    # As bytes, since NumPy joins records field by field, which takes longer than dealing them.
+    joined = np.concatenate([some.view(np.uint8) for some in states]).view(states[0].dtype)
+    return Reading(joined, np.concatenate(weights), np.concatenate(types))
+
+
+def _untouched(view: View) -> list[Seat]:
+    """The rivals who have had no turn, and whom no card has chosen."""
+    touched = {seat for turn in view.turns for seat in (turn.seat, *turn.play.targets)}
+    touched |= {view.seat, *(seat for seat, _ in view.known_at_start)}
+    return [seat for seat in view.board.survivors if seat not in touched]
 
 
 def _effective_count(weights: Numbers) -> float:
@@ -173,7 +211,7 @@ def priors_after(lessons: Sequence[Numbers], model: Model, players: int) -> Numb
     return np.asarray(chances + _OPEN_MIND * (model.prior - chances))
 
 
-def is_off_path(view: View, table: Floats) -> bool:
-    """Whether some move was made as the table would make it in none of a sample of deals."""
-    chances = Inference(view, line_up([table]), 0).sample(_PILOT).chances
+def is_off_path(view: View, network: Floats) -> bool:
+    """Whether some move was made as the network would make it in none of a sample of deals."""
+    chances = Inference(view, line_up([network]), 0).sample(_PILOT).chances
     return bool((chances[..., OF_MOVE].max(0) == 0).any())
