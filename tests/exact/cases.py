@@ -44,7 +44,7 @@ def write_coarse_table(folder, game):
     """After two iterations, on nodes that forget the lead. Returns its certificate."""
     set_up = SetUp(game, ())
     positions = set_up.positions()
-    encoded = encode(rounded(Trainer(10_000).refined(untrained(positions), 2.0, 2), 1e-3))
+    encoded = encode(rounded(Trainer(10_000).refined(untrained(positions), 2.0, 2), 1e-5))
     stored = decode(positions, 0, encoded)
     certificate = bracket_of(stored.graph, policy_of(stored), is_table=True)
     outlook, path = outlook_of(stored, files.measures_of(game)), folder / set_up.file_name

@@ -45,7 +45,7 @@ def long_rounds(game, count):
 def decisions(game):
     """Each with its position's moves and edges."""
     rules, found = rules_of(game), []
-    for rounds in [*random_rounds(game, 150), *long_rounds(game, 50)]:
+    for rounds in [*random_rounds(game, 150), *long_rounds(game, 80)]:
         root = first_key(SetUp(game, rounds[0].face_up).deck)
         for round in rounds[:-1]:
             view = round.view(round.to_move)
