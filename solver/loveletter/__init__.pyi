@@ -12,11 +12,11 @@ from .coach.review.reviewing import review as review
 from .engines.solutions import Solutions as Solutions
 from .engines.solving import solve as solve
 from .errors import LoveLetterError as LoveLetterError
-from .evaluation.adapting import policy as policy
 from .evaluation.arena import Standings as Standings
 from .evaluation.arena import arena as arena
 from .evaluation.exploitability import Exploitability as Exploitability
 from .evaluation.exploitability import exploitability as exploitability
+from .evaluation.policies import policy as policy
 from .records import read_record as read_record
 from .records import write_record as write_record
 from .rules import Answer as Answer

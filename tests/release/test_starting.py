@@ -90,7 +90,7 @@ def test_an_edit_anywhere_in_an_engines_core_or_in_kernels_renews_its_cache(
     assert cache.cache_folder(package / "engines/sampled/core/simulator.py") != before
 
 
-REHEARSAL = """
+COMPILING = """
 import gc, importlib, pkgutil
 from numba.core.dispatcher import Dispatcher
 import loveletter
@@ -110,7 +110,7 @@ finally:
 
 
 def test_compiling_ahead_reaches_every_kernel():
-    told = subprocess.check_output([sys.executable, "-c", REHEARSAL], text=True).splitlines()
+    told = subprocess.check_output([sys.executable, "-c", COMPILING], text=True).splitlines()
     count, *missed = told[1].split()
     assert told[0] == f"The compiled code is in {cache.cache_root()}"
     assert (int(count) > 30, missed) == (True, [])

@@ -10,7 +10,7 @@ from loveletter import advise, read_record
 from loveletter.engines.solutions import default_solutions
 from loveletter.records import write_record
 from loveletter.rules import Game
-from loveletter_server.runtime.caller import Caller
+from loveletter_server.runtime.gate import Caller
 from loveletter_server.solver.advice import recommend
 from loveletter_server.solver.review import review_records
 from loveletter_server.v1 import solver_pb2

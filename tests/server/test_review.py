@@ -11,7 +11,7 @@ from loveletter.engines.solutions import Solutions
 from loveletter.errors import LoveLetterError
 from loveletter.records import MAX_RECORD_BYTES, read_record, write_record
 from loveletter_server.client import Client
-from loveletter_server.runtime.caller import Caller
+from loveletter_server.runtime.gate import Caller
 from loveletter_server.solver.review import MAX_RECORDS, review_records
 from loveletter_server.v1 import solver_pb2
 from loveletter_server.wire.messages import CARD_NUMBERS, read_move, write_view
@@ -148,8 +148,8 @@ def test_the_limit_on_a_record_counts_bytes(client):
 
 def test_a_deadline_too_near_to_read_the_records_is_refused_early(small_tables, monkeypatch):
     clock = itertools.count()  # Each record takes a second.
-    clocks = SimpleNamespace(thread_time=lambda: next(clock), monotonic=time.monotonic)
-    monkeypatch.setattr("loveletter_server.runtime.caller.time", clocks)
+    clocks = SimpleNamespace(thread_time=lambda: next(clock))
+    monkeypatch.setattr("loveletter_server.solver.review.time", clocks)
     request = solver_pb2.ReviewGameRequest(records=[{"text": BLUNDER}] * 200)
     caller = Caller(deadline=time.monotonic() + 100)
     error = refusal(review_records, request, Solutions(small_tables), caller)

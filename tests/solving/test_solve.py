@@ -44,11 +44,18 @@ def test_a_second_run_has_nothing_to_do_and_a_tighter_one_goes_on(tmp_path, monk
 
 
 def test_a_worse_table_never_replaces_a_better_one(tmp_path, monkeypatch):
-    game, run = small_game("2,0,0,1,2,0,1,1"), solving.run_job
+    game, run, made = small_game("2,0,0,1,2,0,1,1"), solving.run_job, []
     good = solving.solve_to_target(game, tmp_path, 0.02)
     before = files(tmp_path)
-    monkeypatch.setattr(solving, "run_job", lambda order: run(order._replace(effort=0, start=None)))
+
+    def untrained(job):
+        made.append(run(job._replace(start=None)))
+        return made[-1]
+
+    monkeypatch.setattr(solving, "_run_stage", lambda _, played, __: (played, False))
+    monkeypatch.setattr(solving, "run_job", untrained)
     again = solving.solve_to_target(game, tmp_path, 1e-4)
+    assert made[0].table
     assert (again.stopped_by, again.certificate) == ("precision", good.certificate)
     assert files(tmp_path) == before
 

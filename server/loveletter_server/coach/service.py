@@ -14,7 +14,7 @@ from loveletter_server.coach.following import follow
 from loveletter_server.coach.matches import Matches, list_bots, play_side_line
 from loveletter_server.coach.profiles import Profiles
 from loveletter_server.errors import invalid
-from loveletter_server.runtime.caller import Caller
+from loveletter_server.runtime.gate import Caller
 from loveletter_server.solver.review import write_verdict
 from loveletter_server.v1 import coach_pb2
 from loveletter_server.wire.messages import CARD_NUMBERS, read_game, read_move

@@ -13,11 +13,11 @@ from loveletter.coach.advice.advising import Advice, AdvisedMove, advise, warnin
 from loveletter.coach.advice.explanations import Explanation, explain
 from loveletter.engines.analysis import NoDecisionError, require_decision
 from loveletter.engines.solutions import Solutions
-from loveletter.evaluation.adapting import FromTables
+from loveletter.evaluation.policies import FromTables
 from loveletter.records import event_text
 from loveletter.rules import Card, Move, View
 from loveletter_server.errors import invalid
-from loveletter_server.runtime.caller import Caller
+from loveletter_server.runtime.gate import Caller
 from loveletter_server.v1 import solver_pb2
 from loveletter_server.wire.messages import CARD_NUMBERS, write_move
 from loveletter_server.wire.requests import (

@@ -1,5 +1,6 @@
 """`ReviewGame`, from its request to its response."""
 
+import time
 from collections.abc import Sequence
 
 from grpc import StatusCode
@@ -13,7 +14,7 @@ from loveletter.engines.solutions import Solutions
 from loveletter.records import Record, RecordError, read_record
 from loveletter.rules import Plays, Returns
 from loveletter_server.errors import ServiceError, invalid
-from loveletter_server.runtime.caller import Caller, Pace
+from loveletter_server.runtime.gate import Caller
 from loveletter_server.solver.advice import SAMPLING_SHARE, write_advice, write_advised_move
 from loveletter_server.v1 import solver_pb2
 from loveletter_server.wire.messages import (
@@ -114,7 +115,7 @@ def _read_records(
     if not 0 < len(messages) <= MAX_RECORDS:
         raise invalid("records", f"a review has 1 to {MAX_RECORDS} records, not {len(messages)}")
     records: dict[str, Record] = {}
-    moves, pace = 0, Pace(sum(message.ByteSize() for message in messages))
+    moves, pace = 0, _Pace(sum(message.ByteSize() for message in messages))
     for index, message in enumerate(messages):
         check_cancelled()
         path = f"records[{index}]"
@@ -203,3 +204,23 @@ def _write_player(player: PlayerReview) -> solver_pb2.PlayerReview:
 
 def _write_lean(lean: Lean) -> solver_pb2.PlayerReview.Lean:
     return solver_pb2.PlayerReview.Lean(**lean._asdict())
+
+
+# --- Telling early that the records cannot be read in time.
+
+_SECONDS_TO_TELL = 0.05
+
+
+class _Pace:
+    """It goes by this thread's processor time, so waiting for a turn does not count as work."""
+
+    def __init__(self, size: int) -> None:
+        self._size, self._done, self._started = size, 0, time.thread_time()
+
+    def seconds_left_after(self, part: int) -> float:
+        """What the rest will take, now that this much more is done. 0 while it is early to say."""
+        self._done += part
+        spent = time.thread_time() - self._started
+        if spent < _SECONDS_TO_TELL:
+            return 0
+        return spent * (self._size - self._done) / max(1, self._done)

@@ -11,8 +11,7 @@ from loveletter.engines.catalogue import Catalogue
 from loveletter.engines.solutions import Solutions
 from loveletter.rules import Game
 from loveletter_server.errors import ServiceError, invalid, write_error
-from loveletter_server.runtime.caller import Caller
-from loveletter_server.runtime.gate import refusal
+from loveletter_server.runtime.gate import Caller, refusal
 from loveletter_server.runtime.settings import Limits
 from loveletter_server.solver.advice import choose, recommend, recommend_by_stages
 from loveletter_server.solver.describing import describe

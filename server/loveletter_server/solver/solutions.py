@@ -14,13 +14,13 @@ from loveletter.engines.runner import Work, in_processes
 from loveletter.engines.solutions import Solutions
 from loveletter.evaluation.exploitability import (
     Exploitability,
+    MeasuringProgress,
     PolicyName,
-    Progress,
     exploitability,
 )
 from loveletter.rules import Card, Game
 from loveletter_server.errors import ServiceError
-from loveletter_server.runtime.caller import Caller
+from loveletter_server.runtime.gate import Caller
 from loveletter_server.runtime.settings import Limits
 from loveletter_server.v1 import solver_pb2
 from loveletter_server.wire.messages import (
@@ -95,7 +95,7 @@ class Measurement:
     def __call__(self, send: Callable[[bytes], None]) -> None:
         last_percent = 0
 
-        def report(progress: Progress) -> None:
+        def report(progress: MeasuringProgress) -> None:
             nonlocal last_percent
             if (percent := int(100 * progress.done / progress.total)) > last_percent:
                 last_percent = percent

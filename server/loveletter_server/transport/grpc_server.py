@@ -14,8 +14,7 @@ from grpc_status import rpc_status
 
 from loveletter.errors import LoveLetterError
 from loveletter_server.errors import ServiceError, write_error
-from loveletter_server.runtime.caller import Caller
-from loveletter_server.runtime.gate import Gate
+from loveletter_server.runtime.gate import Caller, Gate
 from loveletter_server.runtime.settings import MAX_REQUEST_BYTES, Address, Security
 from loveletter_server.transport.methods import COACH, SOLVER, Method
 

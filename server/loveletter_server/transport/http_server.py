@@ -27,8 +27,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from loveletter_server.errors import ServiceError, write_error
-from loveletter_server.runtime.caller import Caller
-from loveletter_server.runtime.gate import Gate
+from loveletter_server.runtime.gate import Caller, Gate
 from loveletter_server.runtime.settings import MAX_REQUEST_BYTES, Address, Settings
 from loveletter_server.transport.methods import Method
 

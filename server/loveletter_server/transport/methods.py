@@ -8,7 +8,7 @@ from google.protobuf.descriptor import ServiceDescriptor
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
-from loveletter_server.runtime.caller import Caller
+from loveletter_server.runtime.gate import Caller
 from loveletter_server.v1 import coach_pb2, solver_pb2
 
 SOLVER = solver_pb2.DESCRIPTOR.services_by_name["SolverService"]

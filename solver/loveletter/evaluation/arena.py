@@ -17,7 +17,7 @@ from loveletter.bots.protocols import DEFAULT_TIMEOUT, Policy
 from loveletter.engines.runner import in_processes, in_threads
 from loveletter.engines.sampled import Ints
 from loveletter.errors import LoveLetterError
-from loveletter.evaluation.adapting import open_policies
+from loveletter.evaluation.policies import open_policies
 from loveletter.evaluation.rounds import (
     are_compiled,
     check_seats,
@@ -35,7 +35,7 @@ _LONGEST_MATCH = 1000  # rounds
 _Reopen: TypeAlias = Callable[[int], AbstractContextManager[Sequence[Policy]]]
 
 
-class Score(NamedTuple):
+class PolicyResult(NamedTuple):
     """One policy's sampled means, each with its standard error."""
 
     win: float
@@ -46,7 +46,7 @@ class Score(NamedTuple):
     return_error_pp: float
 
 
-class Share(NamedTuple):
+class WinRate(NamedTuple):
     """Of the rounds, or of the matches."""
 
     win: float
@@ -54,13 +54,13 @@ class Share(NamedTuple):
 
 
 class Standings(NamedTuple):
-    scores: tuple[Score, ...]
+    scores: tuple[PolicyResult, ...]
     """In the order of the policies."""
     played: int
     """Rounds or matches: the number asked for, raised to fill two rotations at least."""
-    turn_order: tuple[Share, ...]
+    turn_order: tuple[WinRate, ...]
     """What each seat won, whoever sat there, from the one that starts."""
-    turn_order_by_policy: tuple[tuple[Share, ...], ...]
+    turn_order_by_policy: tuple[tuple[WinRate, ...], ...]
     """What each policy won when it had each of those seats."""
 
 
@@ -171,13 +171,13 @@ def play(
     means = sums / deals
     errors = np.sqrt(np.maximum(squares / deals - means**2, 0) / (deals - 1))
     wins, returns, turn_order, *by_turn = (
-        tuple(map(Share, *row)) for row in zip(means.tolist(), errors.tolist(), strict=True)
+        tuple(map(WinRate, *row)) for row in zip(means.tolist(), errors.tolist(), strict=True)
     )
-    scores = tuple(Score(*win, *paid) for win, paid in zip(wins, returns, strict=True))
+    scores = tuple(PolicyResult(*win, *paid) for win, paid in zip(wins, returns, strict=True))
     return Standings(scores, deals * game.players, turn_order, tuple(zip(*by_turn, strict=True)))
 
 
-class _Result(NamedTuple):
+class _Batch(NamedTuple):
     by_deal: NDArray[np.float64]
     """See `_by_deal`."""
     episodes: Sequence[Episode] = ()
@@ -196,7 +196,7 @@ class _Plan:
 
     def results(
         self, policies: Sequence[Policy], workers: int, reopen: _Reopen | None
-    ) -> Generator[_Result, None, None]:
+    ) -> Generator[_Batch, None, None]:
         slow = range(self.kept if are_compiled(policies) else self.deals)
         if reopen and (processes := min(workers, math.ceil(len(slow) / _DEALS_FOR_A_PROCESS))) > 1:
             yield from self._shared_out(slow, policies, processes, reopen)
@@ -207,7 +207,7 @@ class _Plan:
 
     def _shared_out(
         self, deals: range, policies: Sequence[Policy], workers: int, reopen: _Reopen
-    ) -> Iterator[_Result]:
+    ) -> Iterator[_Batch]:
         """This process is worker 0. Workers take the deals in turn, not as they come free, so that
         a seeded run repeats even with bots that have a state."""
         own = (self.by_the_rules(policies, deal) for deal in deals[::workers])
@@ -225,13 +225,13 @@ class _Plan:
             ) from None
 
     def _work(
-        self, reopen: _Reopen, number: int, deals: range, send: Callable[[_Result], None]
+        self, reopen: _Reopen, number: int, deals: range, send: Callable[[_Batch], None]
     ) -> None:
         with reopen(number) as policies:
             for deal in deals:
                 send(self.by_the_rules(policies, deal))
 
-    def by_the_rules(self, policies: Sequence[Policy], deal: int) -> _Result:
+    def by_the_rules(self, policies: Sequence[Policy], deal: int) -> _Batch:
         rng = np.random.default_rng([self.entropy, deal])
         seatings, starters = self._seat(1, rng)
         seed, episodes = int(rng.integers(2**63)), []
@@ -241,11 +241,11 @@ class _Plan:
             winners = match.winners if self.matches else match.rounds[0].winners
             won[row, list(winners)], tokens[row] = 1, match.tokens
             episodes.append(Episode(tuple(seating), match.rounds))
-        return _Result(
+        return _Batch(
             _by_deal(seatings, starters, won, tokens), episodes if deal < self.kept else ()
         )
 
-    def compiled(self, policies: Sequence[Policy], first: int) -> _Result:
+    def compiled(self, policies: Sequence[Policy], first: int) -> _Batch:
         game, deals = self.game, min(_COMPILED_BATCH, self.deals - first)
         rng = np.random.default_rng([self.entropy, first])
         seatings, starters = self._seat(deals, rng)
@@ -269,7 +269,7 @@ class _Plan:
             starters = (won + lots).argmax(1)
         if self.matches:
             won = (tokens >= game.goal).astype(np.int64)
-        return _Result(_by_deal(seatings, first_starters, won, tokens))
+        return _Batch(_by_deal(seatings, first_starters, won, tokens))
 
     def _seat(self, deals: int, rng: np.random.Generator) -> tuple[Ints, Ints]:
         """Each seat's policy and the starter, with a row for each rotation of each deal."""

@@ -40,7 +40,7 @@ _SMALLEST_PP = 0.0005
 
 
 @dataclass(frozen=True)
-class Leak:
+class PolicyLeak:
     """A habit that a rival who knows the policy can punish."""
 
     hand: tuple[Card, ...]
@@ -74,7 +74,7 @@ class LeakTotals:
             found["gain"] = gain
         self._totals = found
 
-    def largest(self, count: int) -> tuple[Leak, ...]:
+    def largest(self, count: int) -> tuple[PolicyLeak, ...]:
         if self._totals is None:
             return ()
         order = np.argsort(-self._totals["gain"], axis=None)[:count]
@@ -85,7 +85,7 @@ class LeakTotals:
 
 def _leak(
     game: Game, total: Array, situation: int, low: int, high: int, played: int, better: int
-) -> Leak:
+) -> PolicyLeak:
     cards, position = lane_cards(game.edition), Position(*fields_at(game, int(total["key"]), 0))
     unseen = (f"{n} {card}" if n > 1 else card for card, n in position.unseen.items() if n)
     was = _move(game, played, int(total["played_guess"]))
@@ -97,7 +97,7 @@ def _leak(
     else:
         rival = f", and the rival not holding {' or '.join(excluded)}" if excluded else ""
     same_card = played == better
-    return Leak(
+    return PolicyLeak(
         (cards[low], cards[high]),
         _SITUATIONS[situation],
         f"{cards[played]} with a guess that the rival expects"
@@ -123,7 +123,7 @@ _SURE = 2  # standard errors, by which a leak must stand above nothing
 
 
 @dataclass(frozen=True)
-class SampledLeak(Leak):
+class SampledLeak(PolicyLeak):
     """A habit that costs a policy among its own kind: the gain is at a table full of the policy."""
 
     standard_error_pp: float

@@ -119,12 +119,12 @@ def searchers_gain(
     progress: Callable[[float], None] = lambda _: None,
 ) -> LowerBound:
     """What one rival wins by searching at every move, at a table full of the policy."""
-    table, seats = _Table(subject, seed), range(subject.game.players)
+    searcher, seats = _Searcher(subject, seed), range(subject.game.players)
 
     def each_seat_in_turn() -> float:
-        return statistics.fmean(table.play([seat], deviates=True) for seat in seats)
+        return statistics.fmean(searcher.play([seat], deviates=True) for seat in seats)
 
-    return table.measure(each_seat_in_turn, effort, progress)
+    return searcher.measure(each_seat_in_turn, effort, progress)
 
 
 def regret(subject: Subject, *, effort: float = 1, seed: int | None = None) -> LowerBound:
@@ -132,8 +132,8 @@ def regret(subject: Subject, *, effort: float = 1, seed: int | None = None) -> L
 
     It is for compiled policies: an imitation would do the playing on.
     """
-    table, seats = _Table(subject, seed), range(subject.game.players)
-    return table.measure(lambda: table.play(seats, deviates=False) / len(seats), effort)
+    searcher, seats = _Searcher(subject, seed), range(subject.game.players)
+    return searcher.measure(lambda: searcher.play(seats, deviates=False) / len(seats), effort)
 
 
 def between(report: Callable[[float], None], start: float, end: float) -> Callable[[float], None]:
@@ -141,7 +141,7 @@ def between(report: Callable[[float], None], start: float, end: float) -> Callab
     return lambda share: report(start + share * (end - start))
 
 
-class _Table:
+class _Searcher:
     def __init__(self, subject: Subject, seed: int | None) -> None:
         self._subject, self._random = subject, random.Random(seed)
         self._rollouts = Rollouts(subject.game, subject.player, self._random.getrandbits(63))

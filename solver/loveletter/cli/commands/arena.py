@@ -1,6 +1,5 @@
 """`loveletter arena`."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -21,7 +20,7 @@ from loveletter.rules import Game, Round
 if TYPE_CHECKING:
     from loveletter.coach.review.habits import Leak, Lean
     from loveletter.engines.solutions import Solutions
-    from loveletter.evaluation.arena import Episode, Share, Standings
+    from loveletter.evaluation.arena import Episode, Standings, WinRate
 
 _SAVED_ROUNDS = 1000
 _MAX_SAVED, _MAX_REVIEWED = 100_000, 10_000
@@ -128,15 +127,14 @@ def command(
 
 
 def _default_workers() -> int:
+    import psutil
+
     from loveletter.engines.runner import usable_cores
 
-    if not hasattr(os, "sysconf"):
-        return usable_cores()
-    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-    return max(1, min(usable_cores(), memory // _BYTES_FOR_A_WORKER))
+    return max(1, min(usable_cores(), int(psutil.virtual_memory().total) // _BYTES_FOR_A_WORKER))
 
 
-def _turn_order_json(shares: "tuple[Share, ...]") -> dict[str, object]:
+def _turn_order_json(shares: "tuple[WinRate, ...]") -> dict[str, object]:
     return {"turn_order": [share._asdict() for share in shares]}
 
 

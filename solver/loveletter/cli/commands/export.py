@@ -57,7 +57,7 @@ def command(
 
     from loveletter.engines.runner import in_threads, usable_cores
     from loveletter.engines.solutions import Solutions
-    from loveletter.evaluation.adapting import open_policies
+    from loveletter.evaluation.policies import open_policies
     from loveletter.export import columns, from_every_history, from_self_play, row_of, write_rows
 
     solutions = Solutions(tables, cache_bytes=_CACHE_BYTES)

@@ -40,9 +40,9 @@ def test_a_policys_place_in_the_list_does_not_matter():
 
 
 def test_every_order_round_the_table_is_played_from_every_starting_seat():
-    sittings = []
-    arena.play(Game("classic", 3), [uniform] * 3, 150, seed=0, watched=150, watch=sittings.append)
-    assert len({(each.seating, each.rounds[0].starter) for each in sittings}) == 6 * 3
+    episodes = []
+    arena.play(Game("classic", 3), [uniform] * 3, 150, seed=0, watched=150, watch=episodes.append)
+    assert len({(each.seating, each.rounds[0].starter) for each in episodes}) == 6 * 3
 
 
 def test_in_a_match_a_view_has_the_score():
@@ -70,11 +70,12 @@ def test_a_bots_exception_comes_with_its_view_as_a_record():
     assert read_record(caught.value.record).view() == asked[-1]
 
 
-@pytest.mark.parametrize("game", [Game("2019", 3), Game("batman", 3)], ids=["2019", "batman"])
-def test_compiled_rounds_and_those_by_the_rules_give_the_same_shares(game):
-    fast = arena.play(game, [counting, uniform, uniform], 9000, seed=0).scores[0]
-    slow = arena.play(game, [InPython(counting), uniform, uniform], 240, seed=0).scores[0]
-    assert fast.win > 0.45
+@pytest.mark.parametrize("edition", ["2019", "batman"])
+def test_compiled_rounds_and_those_by_the_rules_give_the_same_shares(edition):
+    game = Game(edition, 3)
+    fast = arena.play(game, [counting, uniform, uniform], 30_000, seed=0).scores[0]
+    slow = arena.play(game, [InPython(counting), uniform, uniform], 1500, seed=0).scores[0]
+    assert fast.win > 0.5
     assert slow.win == pytest.approx(fast.win, abs=3 * slow.standard_error)
     assert slow.return_pp == pytest.approx(fast.return_pp, abs=3 * slow.return_error_pp)
 
@@ -228,18 +229,18 @@ def test_the_command_explains_bad_input(cli, monkeypatch, arguments, message):
 
 @pytest.mark.parametrize("policy", [counting, InPython(counting)], ids=["compiled", "python"])
 def test_each_seats_share_is_counted_from_the_starter(policy):
-    sittings, count = [], 300 * (policy is not counting)
+    episodes, count = [], 300 * (policy is not counting)
     found = loveletter.arena(
-        [uniform, policy, uniform], rounds=300, seed=0, watched=count, watch=sittings.append
+        [uniform, policy, uniform], rounds=300, seed=0, watched=count, watch=episodes.append
     )
     shares = np.array(found.turn_order_by_policy)[..., 0]
     assert shares.mean(1) == pytest.approx([score.win for score in found.scores])
     assert shares.mean(0) == pytest.approx([share.win for share in found.turn_order])
     won = np.zeros((3, 3))
-    for seating, (round,) in sittings:
+    for seating, (round,) in episodes:
         for seat, share in enumerate(round.win_shares):
             won[seating[seat], (seat - round.starter) % 3] += share / 100
-    assert not sittings or shares == pytest.approx(won)
+    assert not episodes or shares == pytest.approx(won)
 
 
 def test_a_starter_who_always_draws_the_last_card_wins_more():

@@ -14,7 +14,7 @@ from loveletter.engines.sampled.core.lineup import Bot, line_up
 from loveletter.engines.sampled.core.playout import Shadow
 from loveletter.engines.sampled.solution import CompiledPolicy, SampledSolution
 from loveletter.evaluation.best_response import best_returns
-from loveletter.evaluation.searcher import Subject, _Table, regret, searchers_gain, subject_of
+from loveletter.evaluation.searcher import Subject, _Searcher, regret, searchers_gain, subject_of
 from loveletter.rules import EDITIONS, Card, Game, Round
 
 SMALL = Game(deck=(2, 1, 1, 0, 1, 0, 0, 1), face_up=0)
@@ -127,8 +127,8 @@ def test_what_a_bot_throws_away_unlike_its_imitation_goes_to_the_searcher():
     game = Game(deck=(0, 0, 0, 1, 0, 0, 2, 1), face_up=0)
     round = Round.stacked(game, [Card.HANDMAID, Card.COUNTESS, Card.PRINCESS, Card.COUNTESS])
     bot, weights = PlaysTheHigher(), SampledSolution.load(Game("classic", 3)).table.weights
-    table, mix = _Table(Subject(game, (), bot, weights, True), 0), {bot.choose(round.view(0)): 1}
-    gains = [table._departure(Shadow(round), mix, searcher) for searcher in (0, 1)]
+    rival, mix = _Searcher(Subject(game, (), bot, weights, True), 0), {bot.choose(round.view(0)): 1}
+    gains = [rival._departure(Shadow(round), mix, searcher) for searcher in (0, 1)]
     assert gains == pytest.approx([-1, 1])
 
 

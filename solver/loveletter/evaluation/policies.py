@@ -131,17 +131,12 @@ def _named(
 
         return ismcts(seed=seed)
     kind, colon, command = name.partition(":")
-    if colon and kind in ("cmd", "position") and not _is_in_a_module(kind, command):
+    if colon and kind in ("cmd", "position"):
         process = Process(command, timeout, _log)
         program: Policy = ViewProgram(process) if kind == "cmd" else PositionProgram(process)
         weakref.finalize(program, process.close)
         return program
     return as_policy(_imported(name), name, seed)
-
-
-def _is_in_a_module(kind: str, rest: str) -> bool:
-    """`position:bot` is still `MODULE:NAME` for someone who has a position.py."""
-    return kind == "position" and rest.isidentifier() and Path("position.py").is_file()
 
 
 def _log(text: str) -> None:
