@@ -37,7 +37,7 @@ bench: install
 	$(BIN)/python -m benchmarks.exact $(if $(BASELINE),--baseline $(BASELINE)) $(if $(AVX2),--avx2)
 	$(BIN)/python -m benchmarks.resolving
 	$(BIN)/python -m benchmarks.sampled
-	$(BIN)/python benchmarks/advice.py speed
+	$(BIN)/python -m benchmarks.advice speed
 	$(BIN)/python -m benchmarks.service
 	$(BIN)/python -m benchmarks.first_start
 	$(BIN)/python -m benchmarks.bots
