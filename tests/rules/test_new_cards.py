@@ -202,7 +202,7 @@ def test_players_who_reach_the_goal_together_play_off_in_premium_alone():
 def test_a_turn_is_its_facts():
     (turn,) = played(Game(face_up=0), C.PRIEST, C.KING, C.BARON, Play(C.PRIEST, BO)).turns
     assert turn == Turn(ANN, Play(C.PRIEST, BO), C.BARON, C.BARON, (Saw(ANN, BO, C.KING),))
-    assert (turn.seen, turn.out, turn.extra) == (C.KING, None, ())
+    assert (turn.out, turn.extra) == (None, ())
 
 
 def test_sampled_rounds_give_a_forgotten_number_that_would_have_missed():

@@ -18,6 +18,7 @@ from loveletter.rules import (
     RoundLog,
     sample_rounds,
 )
+from loveletter.rules.facts import Discarded, Saw
 from tests.rules.play import GAMES, empty_log, label, played, random_rounds
 
 
@@ -27,7 +28,9 @@ def test_a_view_has_one_form_wherever_it_comes_from(game):
         for round in positions:
             events = round.events()
             answers = [
-                Discards(turn.play.target, turn.discarded) if move.discards else Keeps(seat)
+                Discards(seat, next(f.card for f in turn.facts if isinstance(f, Discarded)))
+                if move.discards
+                else Keeps(seat)
                 for turn in round.turns
                 for seat, move in turn.moves
                 if isinstance(move, Answer)
@@ -78,7 +81,7 @@ def test_nothing_that_a_player_is_shown_names_a_hidden_card():
     shown = f"{view!r} {view.events()} {view.hand}".upper()
     assert "PRINCESS" not in shown
     assert "BARON" not in shown
-    assert view.turns[1].seen is None
+    assert view.turns[1].facts == (Saw(1, 2, None),)
 
 
 def test_a_card_seen_by_a_priest_stays_known_until_that_hand_can_have_changed():

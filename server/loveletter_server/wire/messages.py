@@ -43,7 +43,7 @@ from loveletter.rules import (
     View,
     Wins,
 )
-from loveletter.rules.aiming import completed
+from loveletter.rules.board import completed
 from loveletter.rules.facts import Backed, Token
 from loveletter.rules.game import MAX_CARDS, checked_names, checked_seat, checked_tokens
 from loveletter.rules.steps import Naming
@@ -187,7 +187,7 @@ def read_move(move: solver_pb2.Move, path: str, view: View | None = None) -> Mov
     play = _read_play(move.plays, f"{path}.plays")
     if view and view.legal_moves and not view.choice:
         with contextlib.suppress(RuleError):  # Whoever makes the move says why it is illegal.
-            return completed(view._board, view.seat, play, view.names)
+            return completed(view.board, view.seat, play, view.names)
     return play
 
 
@@ -196,7 +196,7 @@ def write_move(move: Move) -> solver_pb2.Move:
 
 
 def _read_play(play: solver_pb2.Play, path: str) -> Play:
-    """It is as it was given, which `rules.aiming.completed` checks and makes regular."""
+    """It is as it was given, which `rules.board.completed` checks and makes regular."""
     given = Play(
         read_card(play.card, f"{path}.card"),
         play.target if play.HasField("target") else None,

@@ -22,9 +22,9 @@ from loveletter.rules import (
     View,
     Wins,
 )
+from loveletter.rules.events import events_of
 from loveletter.rules.facts import Among, Chose, Reason, Saw, Swapped
 from loveletter.rules.steps import Bet, Exchange, Mark, Naming, Step
-from loveletter.rules.telling import events_of
 
 # --- A view as OpenSpiel's strings and tensors. They read the view alone, so they cannot leak.
 

@@ -110,7 +110,7 @@ def _mentions(
     if starter := first.header.get("starter"):
         yield starter.number, Mention(starter.text.removesuffix("."), takes_a_turn=True)
     for section in sections:
-        yield from ((line.number, Mention(line.owner)) for line in section.table if line.owner)
+        yield from ((line.number, Mention(line.owner)) for line in section.snapshot if line.owner)
     lines = [line for section in sections for line in section.events]
     names = odd_names([line.text for line in lines])
     for key in first.header.keys() & {"me", "tokens", "starter"}:
@@ -291,15 +291,15 @@ class Header:
         start = functools.partial(begin, face_up=cards, tokens=tokens)
         # The lines are added one by one, so that a refusal is blamed on the line that caused it.
         log = section.read("face up", lambda _: start()) or start()
-        if section.table:
-            table = WrittenSnapshot(section.table, self.cast, self.edition)
-            self.notes += table.notes
+        if section.snapshot:
+            written = WrittenSnapshot(section.snapshot, self.cast, self.edition)
+            self.notes += written.notes
             if is_open:
                 return log
             try:
-                log = (start := functools.partial(start, snapshot=table.snapshot))()
+                log = (start := functools.partial(start, snapshot=written.snapshot))()
             except SnapshotError as error:
-                raise table.refusal(error) from None
+                raise written.refusal(error) from None
         log = section.read("face down", lambda _: start(face_down=face_down)) or log
         return section.read("starter", lambda _: start(face_down=face_down, starter=starter)) or log
 

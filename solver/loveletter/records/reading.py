@@ -105,7 +105,7 @@ def _events_meant(log: RoundLog, clauses: Sequence[Clause]) -> tuple[Event, ...]
     return interpreter.log.events[len(log.events) :]
 
 
-# --- Reading a record, whole or a line at a time.
+# --- A whole record.
 
 
 def read_record(source: str | bytes) -> Record:

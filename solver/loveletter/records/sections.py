@@ -198,8 +198,7 @@ class Section:
     start: int
     titles: list[Line] = field(default_factory=list)
     header: dict[str, Line] = field(default_factory=dict)
-    table: list[SnapshotLine] = field(default_factory=list)
-    """The lines of a snapshot."""
+    snapshot: list[SnapshotLine] = field(default_factory=list)
     events: list[Line] = field(default_factory=list)
     scores: list[Line] = field(default_factory=list)
     """Those that come after the first round's header, and so are to be checked."""
@@ -214,9 +213,9 @@ class Section:
         )
 
     @property
-    def is_at_the_table(self) -> bool:
+    def is_at_its_snapshot(self) -> bool:
         """Whether it has a snapshot, from which no turn has gone on yet."""
-        return bool(self.table) and not self.has_a_turn
+        return bool(self.snapshot) and not self.has_a_turn
 
     def lists(self, name: str) -> bool:
         players = self.header.get("players")
@@ -236,31 +235,31 @@ def sections_of(lines: list[Line]) -> list[Section]:
     sections = [first]
     for line in _parted(lines, first.titles):
         section, kinds = sections[-1], _kinds(line.text)
-        so_far = len(first.titles) + len(section.table) + len(section.events) + len(section.scores)
+        so_far = sum(map(len, (first.titles, section.snapshot, section.events, section.scores)))
         if so_far >= _MOST_LINES:
             raise RecordError(f"a round has at most {_MOST_LINES} lines", line.number)
         is_among_events = section.events and section.header and not any(kinds)
-        if is_among_events and not (section.table or section.corrections):
+        if is_among_events and not (section.snapshot or section.corrections):
             section.events.append(line)
         elif not kinds.starts_a_round:
             _sort(line, kinds, section, first)
         else:
-            if not (first.header or first.table or len(sections) > 1):
+            if not (first.header or first.snapshot or len(sections) > 1):
                 _set_titles_apart(section)
-            if section.events or section.table or "after" in section.corrections:
+            if section.events or section.snapshot or "after" in section.corrections:
                 sections.append(Section(line.number))
     return sections
 
 
 def _sort(line: Line, kinds: _Kinds, section: Section, first: Section) -> None:
     number, text = line
-    is_on_top = section is first and not (section.header or section.table)
+    is_on_top = section is first and not (section.header or section.snapshot)
     if kinds.header:
         of_a_snapshot = None
     elif of_a_snapshot := kinds.of_a_snapshot:
         is_a_title = of_a_snapshot.part is Part.BET and is_on_top
         of_a_snapshot = None if is_a_title or first.lists(text.partition(":")[0]) else of_a_snapshot
-    elif section.is_at_the_table:
+    elif section.is_at_its_snapshot:
         of_a_snapshot = state_said(line)
     if is_on_top and (kinds.header or of_a_snapshot):
         _set_titles_apart(section)
@@ -272,7 +271,7 @@ def _sort(line: Line, kinds: _Kinds, section: Section, first: Section) -> None:
     elif of_a_snapshot:
         if section.has_a_turn:
             raise RecordError("the table belongs above the turns that follow it", number)
-        section.table.append(of_a_snapshot._replace(number=number))
+        section.snapshot.append(of_a_snapshot._replace(number=number))
     elif header := kinds.header or _said_of_the_header(text, section):
         _check_place(header[0], line, section, section is first)
         section.header[header[0]] = Line(number, header[1])
@@ -290,7 +289,7 @@ def _sort(line: Line, kinds: _Kinds, section: Section, first: Section) -> None:
 
 def _said_of_the_header(text: str, section: Section) -> tuple[str, str] | None:
     """The key and the value of `Bo's turn` below the piles, or `I am Ann` below the players."""
-    if section.is_at_the_table and (turn := _TURN.fullmatch(text)):
+    if section.is_at_its_snapshot and (turn := _TURN.fullmatch(text)):
         return "starter", "me" if turn[1] else turn[2] or turn[3]
     if not section.events and (me := _I_AM.fullmatch(text)) and not names_a_verb(me[1]):
         return ("me", me[1]) if section.lists(me[1]) else None
@@ -307,7 +306,7 @@ def _set_titles_apart(section: Section) -> None:
 def _check_place(key: str, line: Line, section: Section, is_first: bool) -> None:
     if key in _MATCH_KEYS and not is_first:
         raise RecordError(f"'{key}:' belongs at the top: a record holds one match", line.number)
-    if section.events and not section.is_at_the_table:
+    if section.events and not section.is_at_its_snapshot:
         advice = ", or after a line 'round'" if key in _ROUND_KEYS else ""
         first = section.events[0]
         if not is_about_a_card(first.text):

@@ -131,7 +131,7 @@ def _round(round: Written) -> Iterator[str]:
     else:
         events, starters = round.events(), (round.starter,)
     if round.snapshot:
-        yield from _table(round, round.snapshot)
+        yield from _snapshot(round, round.snapshot)
     if len(starters) == 1 and not any(isinstance(e, Draws | Plays | IsOut) for e in events):
         yield f"{'to move' if round.snapshot else 'starter'}: {round.names[starters[0]]}"
     yield ""
@@ -141,7 +141,7 @@ def _round(round: Written) -> Iterator[str]:
         yield f"score after: {score_text(round.names, round.final_score)}"
 
 
-def _table(round: Written, snapshot: Snapshot) -> Iterator[str]:
+def _snapshot(round: Written, snapshot: Snapshot) -> Iterator[str]:
     if isinstance(round, Round):
         # Every card given with a snapshot would read back as known to all.
         raise RecordError("a round that starts from a snapshot is written as one player's view")

@@ -1,11 +1,26 @@
 """What can happen in a round: one type for each kind of line in a record."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
 from loveletter.rules.cards import Card
+from loveletter.rules.facts import (
+    Chose,
+    Discarded,
+    Drew,
+    Exchanged,
+    Fact,
+    Out,
+    Reason,
+    Saw,
+    Swapped,
+    has_reason,
+    is_miss_or_tie,
+)
 from loveletter.rules.game import Seat
 from loveletter.rules.moves import KEEP, Answer, Play, Return
+from loveletter.rules.turn import Turn, known
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,3 +134,47 @@ class Wins:
 
 
 Event: TypeAlias = Holds | Draws | Plays | Shows | Gets | Discards | Keeps | IsOut | Returns | Wins
+
+
+# --- A turn as the events that tell it.
+
+
+def events_of(turn: Turn, viewer: Seat | None) -> Iterator[Event]:
+    """The events that tell a turn to `viewer`, or to someone who sees everything."""
+    facts = turn.facts
+    if turn.drew:
+        yield Draws(turn.seat, (turn.drew,))
+    outs = [fact for fact in facts if isinstance(fact, Out)]
+    if turn.is_bust:
+        yield IsOut(turn.seat, turn.play.card, outs[0].card)
+        return
+    has_discarded = any(isinstance(fact, Discarded) and fact.card for fact in facts)
+    is_quiet_hit = has_reason(facts, Reason.HIT) and (not outs or has_discarded)
+    yield Plays.of(turn.seat, turn.play, nobody_out=is_miss_or_tie(facts), hit=is_quiet_hit)
+    for fact in facts:
+        yield from _events_of(fact, viewer)
+
+
+def _events_of(fact: Fact, viewer: Seat | None) -> Iterator[Event]:
+    """Nobody is told of a card that they held themselves."""
+    match fact:
+        case Saw(_, seat, card) if card and viewer != seat:
+            yield Shows(seat, card)
+        case Swapped(seat, other, gave, got):
+            if got and viewer != other:
+                yield Gets(seat, got)
+            if gave and viewer != seat:
+                yield Gets(other, gave)
+        case Discarded(seat, card) if card:
+            yield Discards(seat, card)
+        case Drew(seat, card) if card:
+            yield Draws(seat, (card,))
+        case Exchanged(seat, drawn, returned):
+            if all(drawn):
+                yield Draws(seat, known(drawn))
+            if all(returned):
+                yield Returns(seat, known(returned))
+        case Chose(seat, False):
+            yield Keeps(seat)
+        case Out(seat, card):
+            yield IsOut(seat, card)

@@ -33,7 +33,7 @@ class MisfitError(Exception):
         self.fact, self.seat, self.card = fact, seat, card
 
 
-def holds(game: Game, fact: Fact, card_of: CardOf) -> bool:
+def meets(game: Game, fact: Fact, card_of: CardOf) -> bool:
     """Whether known hands meet `fact`, if it is a condition."""
     if isinstance(fact, Among):
         return card_of(fact.seat) in fact.cards
@@ -52,7 +52,7 @@ def happening(game: Game, choices: Sequence[Facts], card_of: CardOf, answer: boo
     """
     for outcome in choices:
         is_chosen = all(f.discards == bool(answer) for f in outcome if isinstance(f, Chose))
-        if is_chosen and all(holds(game, fact, card_of) for fact in outcome):
+        if is_chosen and all(meets(game, fact, card_of) for fact in outcome):
             return filled(outcome if answer is not None else undecided(outcome), card_of)
     raise AssertionError("some outcome always happens")
 

@@ -4,11 +4,10 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from loveletter.rules.aiming import completed
-from loveletter.rules.board import Board
+from loveletter.rules.board import Board, completed
 from loveletter.rules.cards import Card
 from loveletter.rules.errors import RuleError
-from loveletter.rules.events import Draws, Event, Holds, Shows, Wins
+from loveletter.rules.events import Draws, Event, Holds, Shows, Wins, events_of
 from loveletter.rules.facts import Backed, Discarded, Drew, Exchanged, Fact, Out, Swapped, Token
 from loveletter.rules.fitting import happening
 from loveletter.rules.game import Game, Seat, checked_names, checked_seat, checked_tokens
@@ -25,7 +24,6 @@ from loveletter.rules.moves import (
 )
 from loveletter.rules.resolution import bust, outcomes
 from loveletter.rules.snapshot import Snapshot
-from loveletter.rules.telling import events_of
 from loveletter.rules.turn import Turn, known
 from loveletter.rules.view import View
 from loveletter.rules.wording import a, who, whom

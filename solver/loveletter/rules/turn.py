@@ -1,14 +1,12 @@
 """One turn with its outcome, and the part of it that each player sees."""
 
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from loveletter.rules.cards import Card
 from loveletter.rules.facts import (
     Chose,
-    Discarded,
     Drew,
     Exchanged,
-    Fact,
     Facts,
     Out,
     Reason,
@@ -19,8 +17,6 @@ from loveletter.rules.facts import (
 )
 from loveletter.rules.game import Game, Seat
 from loveletter.rules.moves import Answer, Move, Play, Return
-
-_F = TypeVar("_F", bound=Fact)
 
 
 class Turn(NamedTuple):
@@ -52,21 +48,6 @@ class Turn(NamedTuple):
         return Turn.of(seat, play, *((drew, kept) if viewer == seat else (None, None)), seen)
 
     @property
-    def seen(self) -> Card | None:
-        """The card of a Priest's, Baron's or King's only target, before the effect."""
-        for fact in self.facts if self.play.second is None else ():
-            if isinstance(fact, Saw) and fact.seat != self.seat:
-                return fact.card
-            if isinstance(fact, Swapped):
-                return fact.got
-        return None
-
-    @property
-    def discarded(self) -> Card | None:
-        """The card lost to a Prince."""
-        return fact.card if (fact := self._fact(Discarded)) else None
-
-    @property
     def extra(self) -> tuple[Card | None, ...]:
         """The new card after a Prince, or a Chancellor's draws, lowest first."""
         last = self.facts[-1] if self.facts else None  # A draw is always the last of its turn.
@@ -83,17 +64,7 @@ class Turn(NamedTuple):
     @property
     def out(self) -> Seat | None:
         """Who was eliminated."""
-        return fact.seat if (fact := self._fact(Out)) else None
-
-    @property
-    def revealed(self) -> Card | None:
-        """The card left in their hand: none after a Prince, which has `discarded` it."""
-        return fact.card if (fact := self._fact(Out)) else None
-
-    @property
-    def drawer(self) -> Seat:
-        """Who drew the `extra` cards."""
-        return self.seat if self.play.target is None else self.play.target
+        return next((fact.seat for fact in self.facts if isinstance(fact, Out)), None)
 
     @property
     def is_bust(self) -> bool:
@@ -115,12 +86,6 @@ class Turn(NamedTuple):
             elif isinstance(fact, Chose) and fact.discards is not None:
                 moves.append((fact.seat, Answer(fact.discards)))
         return tuple(moves)
-
-    def _fact(self, kind: type[_F]) -> _F | None:
-        for fact in self.facts:
-            if isinstance(fact, kind):
-                return fact
-        return None
 
 
 def known(cards: tuple[Card | None, ...]) -> tuple[Card, ...]:

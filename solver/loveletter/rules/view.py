@@ -8,13 +8,12 @@ from loveletter.rules.board import Board
 from loveletter.rules.cards import Card
 from loveletter.rules.deals import DRAWN, Deals
 from loveletter.rules.errors import RuleError
-from loveletter.rules.events import Draws, Event, Holds, Shows, Wins
+from loveletter.rules.events import Draws, Event, Holds, Shows, Wins, events_of
 from loveletter.rules.facts import Among, Backed, Discarded, Drew, Exchanged, Saw, Swapped, Token
 from loveletter.rules.fitting import move_cards, narrow
 from loveletter.rules.game import Game, Seat
 from loveletter.rules.moves import Choice, ChoiceKind, Move, without
 from loveletter.rules.snapshot import Snapshot
-from loveletter.rules.telling import events_of
 from loveletter.rules.turn import Turn, known
 
 REMEMBERED = 12

@@ -11,7 +11,7 @@ from loveletter.records.cards import card_spellings, card_values, not_a_card
 from loveletter.records.lines import plain
 from loveletter.records.words import FILLERS, Cast, words_of
 from loveletter.rules import Card, Move, Play, Seat, View
-from loveletter.rules.aiming import completed
+from loveletter.rules.board import completed
 from loveletter.rules.moves import ANSWERS
 from loveletter.rules.steps import Naming
 from loveletter.rules.wording import a, who

@@ -22,8 +22,8 @@ from loveletter.rules import (
     View,
     Wins,
 )
+from loveletter.rules.events import events_of
 from loveletter.rules.facts import Chose
-from loveletter.rules.telling import events_of
 
 Rounds: TypeAlias = tuple[RoundLog, ...]
 

@@ -7,12 +7,11 @@ from loveletter.rules.board import Board
 from loveletter.rules.cards import Card
 from loveletter.rules.errors import IncompleteError, RuleError
 from loveletter.rules.events import Event, Wins
-from loveletter.rules.facts import Backed, Saw, Token
+from loveletter.rules.facts import Among, Backed, Drew, Exchanged, Saw, Swapped, Token
 from loveletter.rules.game import Game, Seat, checked_names, checked_seat, checked_tokens
 from loveletter.rules.moves import ANSWERS, Choice, ChoiceKind, Move
 from loveletter.rules.round import match_winners
 from loveletter.rules.snapshot import Snapshot
-from loveletter.rules.telling import untold
 from loveletter.rules.told.tracker import Note, Tracker
 from loveletter.rules.turn import Turn, known
 from loveletter.rules.view import View
@@ -171,12 +170,12 @@ class RoundLog:
         turn = self._now.open
         if turn and turn.awaits_return:
             return Choice(turn.seat, ChoiceKind.RETURN)
-        return self._table.choice
+        return self._board.choice
 
     @property
     def to_move(self) -> Seat | None:
         """Who decides next, or `None` once the round is over."""
-        return None if self._now.declared or self.final_score else self._table.mover
+        return None if self._now.declared or self.final_score else self._board.mover
 
     @property
     def is_over(self) -> bool:
@@ -185,7 +184,7 @@ class RoundLog:
     @property
     def legal_moves(self) -> tuple[Move, ...]:
         """Empty if they depend on a hand that the events do not give."""
-        now, board, seat = self._now, self._table, self.to_move
+        now, board, seat = self._now, self._board, self.to_move
         if seat is None or board.choice:
             return ANSWERS if board.choice else ()
         last = now.told()[0][-1] if now.open else None
@@ -194,11 +193,11 @@ class RoundLog:
 
     @property
     def out(self) -> frozenset[Seat]:
-        return self._table.out
+        return self._board.out
 
     @property
     def protected(self) -> frozenset[Seat]:
-        board = self._table
+        board = self._board
         return board.protected - {board.mover}
 
     @property
@@ -208,7 +207,7 @@ class RoundLog:
 
     @property
     def bets(self) -> tuple[Backed, ...]:
-        return self._table.bets
+        return self._board.bets
 
     @property
     def discards(self) -> tuple[tuple[Card, ...], ...]:
@@ -218,7 +217,7 @@ class RoundLog:
     def deck_size(self) -> int:
         """The cards left to draw, with the present turn's draw counted as made."""
         now = self._now
-        return self._table.deck_size - (len(now.told()[0][-1].returned) if now.open else 0)
+        return self._board.deck_size - (len(now.told()[0][-1].returned) if now.open else 0)
 
     @property
     def winners(self) -> tuple[Seat, ...]:
@@ -234,7 +233,7 @@ class RoundLog:
     def awards(self) -> tuple[Token, ...]:
         """Each token that the round has paid so far, of those whose cause is told."""
         score, paid = list(self.tokens), []
-        for token in self._table.awards(self._result()):
+        for token in self._board.awards(self._result()):
             score[token.seat] += 1
             if not self.final_score or score[token.seat] <= self.final_score[token.seat]:
                 paid.append(token)
@@ -245,7 +244,7 @@ class RoundLog:
         """The score with the tokens that this round has paid so far."""
         if self.final_score:
             return self.final_score
-        won = self._table.tokens_won(self._result())
+        won = self._board.tokens_won(self._result())
         return tuple(before + now for before, now in zip(self.tokens, won, strict=True))
 
     @property
@@ -266,7 +265,7 @@ class RoundLog:
             # The outcome of the last turn may be yet to come, and a player who is out has no
             # more to decide.
             is_pending = turn is turns[-1] and not decides and (turn.seat != seat or turn.drew)
-            if not is_pending and (gap := untold(self.names, turn, seat)) and turn.out != seat:
+            if not is_pending and (gap := _untold(self.names, turn, seat)) and turn.out != seat:
                 raise IncompleteError(f"say {gap}", index)
         showdown: tuple[Card | None, ...] = ()
         if board.is_showdown:
@@ -281,7 +280,7 @@ class RoundLog:
         return (self if self._is_settled else self.settled())._tracker
 
     @property
-    def _table(self) -> Board:
+    def _board(self) -> Board:
         """The board on which the next decision is made."""
         now = self._now
         return now.told()[1] if now.open and now.open.awaits_answer else now.board
@@ -317,3 +316,24 @@ class RoundLog:
         else:
             text = "the round is shared with another player, who gets no token until named"
         return (Note(last, f"not every winner is named: {text}"),)
+
+
+def _untold(names: tuple[str, ...], turn: Turn, seat: Seat) -> str | None:
+    """What `seat` saw in this turn that the events do not give."""
+    name, card = names[seat], turn.play.card
+    if seat == turn.seat and not (turn.drew and turn.kept):
+        return f"what {who(name, 'draws')} before playing this {card}"
+    for fact in turn.facts:
+        match fact:
+            case Among():
+                pass
+            case Drew(card=None) if fact.seat == seat:
+                return f"what {who(name, 'draws')} after this {card}"
+            case Exchanged() if fact.seat == seat and None in (*fact.drawn, *fact.returned):
+                verb = "draws" if None in fact.drawn else "returns"
+                return f"what {who(name, verb)} after this {card}"
+            case Swapped() if (seat, None) in ((fact.seat, fact.got), (fact.other, fact.gave)):
+                return f"what {who(name, 'gets')} from this {card}"
+            case Saw(card=None) if fact.viewer == seat:
+                return f"what {who(names[fact.seat], 'shows')} to this {card}"
+    return None

@@ -48,7 +48,7 @@ from loveletter.rules.fitting import (
 )
 from loveletter.rules.game import Game, Seat
 from loveletter.rules.moves import Play, lacks_look
-from loveletter.rules.told.refusals import NUMBERS, Refusals
+from loveletter.rules.told.refusals import HOW_MANY, Refusals
 from loveletter.rules.turn import Turn, known
 from loveletter.rules.wording import a, who, whom, whose
 
@@ -71,7 +71,9 @@ class Matched(NamedTuple):
 def matched(game: Game, outcomes: tuple[Facts, ...], event: Event) -> Matched | None:
     """`None` if no outcome has a place for the event."""
     places = [(outcome, place_of(outcome, event)) for outcome in outcomes]
-    ways = [(way, told(game, way, place, event)) for way, place in places if place is not None]
+    ways = [
+        (way, _with_cards(game, way, place, event)) for way, place in places if place is not None
+    ]
     if not ways:
         return None
     before, after = ways[0]
@@ -101,7 +103,7 @@ def _tells(event: Event, fact: Fact) -> bool:
     return False
 
 
-def told(game: Game, outcome: Facts, place: int, event: Event) -> Facts:
+def _with_cards(game: Game, outcome: Facts, place: int, event: Event) -> Facts:
     """`outcome` with the cards of `event` in the fact at `place`.
 
     It is remembered for other logs, so a card that is given by its name must not get into it.
@@ -148,7 +150,9 @@ def telling_apart(game: Game, outcome: Facts) -> Iterator[Event]:
             kind = Discards if isinstance(fact, Discarded) else IsOut
             ways = (kind(fact.seat, card) for card in game.cards)
             place = outcome.index(fact)
-            yield from (way for way in ways if not contradiction(told(game, outcome, place, way)))
+            yield from (
+                way for way in ways if not contradiction(_with_cards(game, outcome, place, way))
+            )
             return
 
 
@@ -178,7 +182,7 @@ def filling_in(game: Game, outcome: Facts, facts: Facts, viewer: Seat) -> list[E
     return []
 
 
-# --- A turn whose outcome is still being told: the ways it can have gone, over uncertain cards.
+# --- The turn itself.
 
 
 class Fit(NamedTuple):
@@ -382,7 +386,7 @@ class OpenTurn:
         last, card, count = self.fit.told[-1], self.play.card, len(event.cards)
         if isinstance(last, Exchanged) and count != len(last.drawn):
             verb = "draw" if isinstance(event, Draws) else "return"
-            raise RuleError(f"this {card} must {verb} {NUMBERS[len(last.drawn)]}, not {count}")
+            raise RuleError(f"this {card} must {verb} {HOW_MANY[len(last.drawn)]}, not {count}")
         if isinstance(last, Drew) and count != 1:
             draws = who(self.names[event.seat], "draws")
             raise RuleError(f"{draws} one card after {a(card)}, not {count}")

@@ -15,7 +15,7 @@ from loveletter.rules.steps import Compare, PutOut
 from loveletter.rules.turn import known
 from loveletter.rules.wording import a, listed, who, whom
 
-NUMBERS = "none one two three four five six seven eight nine".split()  # noqa: SIM905
+HOW_MANY = "none one two three four five six seven eight nine".split()  # noqa: SIM905
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
 
 _OUT_OF_PLACE = {
@@ -49,7 +49,7 @@ def impossible(game: Game, deals: Deals, cards: Iterable[Card], otherwise: str) 
         if copies == 0:
             return RuleError(f"this deck has no {card}")
         if deals.copies_placed(card) + cards.count(card) > copies:
-            nth, number = _ORDINALS[copies], NUMBERS[copies]
+            nth, number = _ORDINALS[copies], HOW_MANY[copies]
             return RuleError(f"that is {a(nth)} {card}, and the deck has {number}")
     return RuleError(otherwise)
 

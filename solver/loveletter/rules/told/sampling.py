@@ -13,7 +13,7 @@ from math import factorial
 from loveletter.rules.cards import Card
 from loveletter.rules.errors import RuleError
 from loveletter.rules.facts import Chose, Discarded, Drew, Exchanged, Fact, Out, Saw, Swapped
-from loveletter.rules.fitting import holds
+from loveletter.rules.fitting import meets
 from loveletter.rules.game import Seat
 from loveletter.rules.moves import (
     Answer,
@@ -48,7 +48,7 @@ class _Sampler:
     def __init__(self, view: View, rng: random.Random) -> None:
         self.view, self.game, self.rng = view, view.game, rng
         deals = view._deals
-        self.survivors = view._board.survivors
+        self.survivors = view.board.survivors
         self.turns = view.turns
         pending = self.turns[-1].extra if view.is_returning else ()
         on_top = pending or ((view.drawn,) if view.drawn else ())
@@ -144,7 +144,7 @@ class _Sampler:
                 return self._undo_exchange(turn)
             case Chose(_, discards) if discards is not None:
                 self.moves.append(Answer(discards))
-        return holds(self.game, fact, hands.get)
+        return meets(self.game, fact, hands.get)
 
     def _remembered(self, turn: Turn) -> Play:
         """Its play, with any look or any miss in place of one that is not known."""

@@ -4,8 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from loveletter.rules.aiming import as_listed, completed
-from loveletter.rules.board import Board
+from loveletter.rules.board import Board, as_listed, completed
 from loveletter.rules.cards import Card
 from loveletter.rules.deals import DRAWN, FACE_DOWN, Deals
 from loveletter.rules.errors import IncompleteError, RuleError
@@ -77,7 +76,7 @@ def _those_who_equal(
                 yield (*winner, *others)
 
 
-# --- The state behind a log, which takes in one event at a time.
+# --- The tracker.
 
 MAX_EVENTS = 300
 
