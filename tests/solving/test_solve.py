@@ -10,6 +10,7 @@ import time
 import pytest
 
 from loveletter.engines.exact import solving
+from loveletter.engines.exact.planning import Schedule, Stage
 from loveletter.engines.exact.set_ups import SetUp
 from loveletter.engines.store import locked_for_solving
 from loveletter.errors import LoveLetterError
@@ -48,12 +49,13 @@ def test_a_worse_table_never_replaces_a_better_one(tmp_path, monkeypatch):
     good = solving.solve_to_target(game, tmp_path, 0.02)
     before = files(tmp_path)
 
-    def untrained(job):
+    def from_nothing(job):
         made.append(run(job._replace(start=None)))
         return made[-1]
 
-    monkeypatch.setattr(solving, "_run_stage", lambda _, played, __: (played, False))
-    monkeypatch.setattr(solving, "run_job", untrained)
+    hasty = Schedule([Stage(threshold=2, iterations=1)], tremble=0.002, grain=1e-6)
+    monkeypatch.setattr(solving, "schedule", lambda *_: hasty)
+    monkeypatch.setattr(solving, "run_job", from_nothing)
     again = solving.solve_to_target(game, tmp_path, 1e-4)
     assert made[0].table
     assert (again.stopped_by, again.certificate) == ("precision", good.certificate)
