@@ -38,8 +38,14 @@ def test_a_row_has_the_solutions_numbers_for_its_record(export, small_tables):
     for row in rows:
         view = read_record(row["record"]).view()
         analysis = solution.analyse(view)
-        assert [tuple(move.values()) for move in row["moves"]] == [
-            (each.move.text(view.names), pytest.approx(each.probability), *each[2:])
+        assert row["moves"] == [
+            {
+                "text": each.move.text(view.names),
+                "probability": pytest.approx(each.probability),
+                "win": each.win,
+                "value_pp": each.value_pp,
+                "standard_error_pp": None,
+            }
             for each in analysis.moves
         ]
         believed = {each["card"]: each["belief"] for each in row["beliefs"] if each["belief"]}

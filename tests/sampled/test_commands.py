@@ -43,6 +43,9 @@ def test_a_new_game_is_trained_and_then_listed_advised_on_and_measured(cli, tmp_
     for move in advice["moves"]:
         assert move["text"].startswith("return ")
         assert 0 < move["standard_error_pp"] < (1.5 if move["probability"] else 4)
+    for move in json.loads(cli("advise", record, "--effort", 4, *here).out)["moves"]:
+        is_clearly_worse = move["loss_pp"] > 2 * move["loss_error_pp"] and not move["probability"]
+        assert 0 < move["standard_error_pp"] < (2 if is_clearly_worse else 1)
 
     measure = "exploitability", *CUSTOM, "--effort", 0.01, "--seed", 0
     bound = json.loads(cli(*measure, *here).out)
@@ -64,8 +67,7 @@ def test_solving_improves_the_bundled_table_and_does_not_start_again(
     after = files.read(folder / files.network_file(game))
     assert before.rounds < after.rounds < before.rounds + 1000 * rounds_per_step(game)
     start = before.learner().table
-    change = np.abs(after.weights - start)[start != 0]  # Version 1 lacks some groups.
-    assert 0 < change.sum() < 0.25 * np.abs(start).sum()  # A fresh start would change it all.
+    assert 0 < np.abs(after.weights - start).sum() < 0.01 * np.abs(start).sum()
     seats = [SampledSolution(after), counting, counting]
     assert arena.play(game, seats, 12_000, seed=0).scores[0].win > 1.06 / 3
 
@@ -73,9 +75,12 @@ def test_solving_improves_the_bundled_table_and_does_not_start_again(
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("solve --players 3 --target 0.5", "give --rounds or --minutes"),
-        ("solve --edition 2019 --face-up Guard,Spy,King", "give --rounds or --minutes"),
-        ("solve --rounds 100", "give --target"),
+        ("solve --players 3 --target 0.5", "leave out --target and any face-up cards"),
+        (
+            "solve --edition 2019 --face-up Guard,Spy,King",
+            "leave out --target and any face-up cards",
+        ),
+        ("solve --rounds 100 --target 1", "--rounds is given"),
         ("exploitability --players 3 --effort 0", "positive"),
         ("exploitability --players 3 --effort nan", "positive"),
     ],

@@ -140,10 +140,10 @@ def test_any_mutation_of_a_header_is_refused_by_name_or_still_plays(tmp_path):
 
 
 def has_its_edge(game, policy):
-    """Whether one among counting bots may well take 1.06 × an even share."""
+    """Whether one among counting bots takes 1.04 × an even share, by two standard errors."""
     seats = [policy, *[counting] * (game.players - 1)]
-    score = arena.play(game, seats, 32_000 // game.players, seed=0).scores[0]
-    return score.win + 2 * score.standard_error > 1.06 / game.players
+    score = arena.play(game, seats, 32_000 if game.players < 5 else 12_000, seed=0).scores[0]
+    return score.win - 2 * score.standard_error > 1.04 / game.players
 
 
 @pytest.mark.parametrize("game", EVERY_SAMPLED_GAME, ids=name_of)

@@ -171,6 +171,6 @@ def test_a_judged_move_has_the_notes_of_its_record():
     request = coach_pb2.JudgeMoveRequest(
         record_text=text, move={"plays": {"card": "CARD_HANDMAID"}}
     )
-    coach = Coach(default_solutions(), lambda _: None)
+    coach = Coach(default_solutions())
     notes = coach.judge_move(request, None).decision.advice.notes
     assert "line 3: the card that Cy's Guard named was forgotten" in notes

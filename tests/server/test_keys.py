@@ -25,7 +25,7 @@ def home(tmp_path, monkeypatch):
 
 
 def service(is_local):
-    coach = Coach(default_solutions(), lambda _: None, is_local=is_local)
+    coach = Coach(default_solutions(), is_local=is_local)
     methods = {method.name: method for method in methods_of(COACH, coach)}
     return lambda name, /, **fields: methods[name].answer(
         methods[name].request_type(**fields), None
