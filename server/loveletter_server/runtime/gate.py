@@ -120,18 +120,21 @@ class Gate:
             try:
                 caller.require_waiting()
                 if not is_slow:
-                    places.enter_context(self._slow_calls)
-                    places.callback(self._slices.leave)
+                    self._slow_calls.take()
                     is_slow = True
                 self._slices.take(caller.require_waiting)
             except ServiceError as error:
                 raise _Interrupt(error) from None
 
-        with self._calls, contextlib.ExitStack() as places, cancelled_by(check):
+        with self._calls, cancelled_by(check):
             try:
                 yield
             except _Interrupt as interrupt:
                 raise interrupt.error from None
+            finally:
+                if is_slow:
+                    self._slices.leave()
+                    self._slow_calls.give_back()
 
     def _record(self, method: str, started: float, error: ServiceError | None) -> None:
         seconds = time.perf_counter() - started
@@ -182,7 +185,7 @@ class _Quota:
         self.size = size
         self.taken = 0
 
-    def __enter__(self) -> None:
+    def take(self) -> None:
         with self._lock:
             if self.taken >= self.size:
                 raise ServiceError(
@@ -191,9 +194,11 @@ class _Quota:
                 )
             self.taken += 1
 
-    def __exit__(self, *_: object) -> None:
+    def give_back(self, *_: object) -> None:
         with self._lock:
             self.taken -= 1
+
+    __enter__, __exit__ = take, give_back
 
 
 # --- Slow calls take turns at a few processors, so that quick ones always find one free.

@@ -1,5 +1,6 @@
 """Prometheus metrics."""
 
+import functools
 from collections.abc import Iterator
 
 import prometheus_client as prometheus
@@ -32,12 +33,15 @@ class Metrics:
             buckets=_SECONDS,
             registry=registry,
         )
+        # Finding a series by its labels takes longer than counting in it.
+        self._calls_of = functools.cache(self._calls.labels)
+        self._seconds_of = functools.cache(self._seconds.labels)
         registry.register(_CacheCollector(solutions))
         prometheus.ProcessCollector(registry=registry)
 
     def observe(self, method: str, code: str, seconds: float) -> None:
-        self._calls.labels(method, code).inc()
-        self._seconds.labels(method).observe(seconds)
+        self._calls_of(method, code).inc()
+        self._seconds_of(method).observe(seconds)
 
     def app(self, security: Security) -> ASGIApp:
         """Shows them to those who have the service's token."""

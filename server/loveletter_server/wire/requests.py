@@ -169,6 +169,8 @@ def read_effort(request: _Effortful) -> tuple[float, tuple[str, ...]]:
 
 
 def read_reputations(messages: Sequence[solver_pb2.Reputation]) -> Reputations:
+    if not messages:
+        return {}
     if len(messages) > MAX_REPUTATIONS:
         raise invalid("reputations", f"give at most {MAX_REPUTATIONS}")
     if not all(0 <= kind.probability <= 1 for each in messages for kind in each.types):

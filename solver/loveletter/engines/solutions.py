@@ -114,6 +114,9 @@ class Solutions:
     ) -> None:
         self.store = Store.at(folder)
         self._cache = Cache(cache_bytes)
+        self._exact = functools.lru_cache(256)(
+            lambda game: ExactSolution(game, self.store, self._cache)
+        )
         self.coverage = functools.lru_cache(256)(lambda game: coverage(game, self.store))
 
     def for_game(self, game: Game) -> Solution:
@@ -122,7 +125,7 @@ class Solutions:
         Under house rules a network is the edition's, and its figures follow the house rules.
         """
         if self.coverage(game).engine == "exact":
-            return ExactSolution(game, self.store, self._cache)
+            return self._exact(game)
         return self._cache.get(game, lambda: self._load_sampled(game))
 
     def catalogue(self) -> Catalogue:

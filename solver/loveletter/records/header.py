@@ -25,7 +25,7 @@ from loveletter.records.settings import (
     ties_in,
 )
 from loveletter.records.words import PRONOUNS, Cast, Phrase, hint, words_of
-from loveletter.rules import CLASSIC, SECOND, Card, Game, RoundLog
+from loveletter.rules import CLASSIC, SECOND, Card, Edition, Game, RoundLog
 from loveletter.rules.game import checked_name, checked_tokens
 from loveletter.rules.snapshot import SnapshotError
 from loveletter.rules.wording import YOU
@@ -65,6 +65,7 @@ def _cast_of(sections: list[Section], is_chat: bool) -> Cast:
     return _cast(tuple(names), first.read("me", lambda _: cast.seat_of(me))) if me else cast
 
 
+@functools.lru_cache(maxsize=256)
 def _own_name(text: str) -> str:
     name = " ".join(text.removesuffix(".").split())
     if not words_of(name):
@@ -252,6 +253,23 @@ _game = functools.lru_cache(maxsize=64)(Game)
 _log = functools.lru_cache(maxsize=1024)(RoundLog)  # Every decision of a round has the same one.
 
 
+@functools.lru_cache(maxsize=1024)
+def _face_up_in(
+    text: str, edition: Edition, usual: int | None
+) -> tuple[tuple[Card, ...], tuple[str, ...]]:
+    """The cards and any notes. A deck of one's own has no `usual` number of them."""
+    if not words_of(text):
+        raise RecordError("list the face-up cards, or write 'none'")
+    listed = list_in_line(text, edition)
+    cards = listed.cards(usual)
+    if usual is not None and len(cards) not in (0, usual):
+        rule = "three cards are face up" if usual else "cards are face up only with two players"
+        if not edition.face_up_for_two:
+            rule = f"the {edition.name} edition has no cards face up"
+        raise RecordError(f"{rule}, and this line has {len(cards)}")
+    return cards, tuple(listed.notes(cards))
+
+
 class Header:
     """The lines that hold for the whole record."""
 
@@ -324,17 +342,9 @@ class Header:
         return checked_tokens(self._game_with(0), score_in(text, self.cast))
 
     def _face_up(self, line: Line) -> tuple[Card, ...]:
-        if not words_of(line.text):
-            raise RecordError("list the face-up cards, or write 'none'")
-        usual = self._usual.face_up
-        listed = list_in_line(line.text, self.edition)
-        cards = listed.cards(usual if self.deck is None else None)
-        self.notes += [RecordNote(line.number, note) for note in listed.notes(cards)]
-        if self.deck is None and len(cards) not in (0, usual):
-            rule = "three cards are face up" if usual else "cards are face up only with two players"
-            if not self.edition.face_up_for_two:
-                rule = f"the {self.edition.name} edition has no cards face up"
-            raise RecordError(f"{rule}, and this line has {len(cards)}")
+        usual = self._usual.face_up if self.deck is None else None
+        cards, notes = _face_up_in(line.text, self.edition, usual)
+        self.notes += [RecordNote(line.number, note) for note in notes]
         return cards
 
     def _face_down(self, text: str) -> Card | None:

@@ -138,6 +138,8 @@ class Record:
 
     def _remembering(self, view: View, round_index: int) -> View:
         """With those of the rounds before it in which its player's cards are all given."""
+        if round_index == 0:
+            return view
         indexes = range(max(0, round_index - REMEMBERED), round_index)
         for index in indexes:
             if (index, view.seat) not in self._last_views:

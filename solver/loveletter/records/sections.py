@@ -235,8 +235,8 @@ def sections_of(lines: list[Line]) -> list[Section]:
     sections = [first]
     for line in _parted(lines, first.titles):
         section, kinds = sections[-1], _kinds(line.text)
-        so_far = sum(map(len, (first.titles, section.snapshot, section.events, section.scores)))
-        if so_far >= _MOST_LINES:
+        so_far = len(section.snapshot) + len(section.events) + len(section.scores)
+        if len(first.titles) + so_far >= _MOST_LINES:
             raise RecordError(f"a round has at most {_MOST_LINES} lines", line.number)
         is_among_events = section.events and section.header and not any(kinds)
         if is_among_events and not (section.snapshot or section.corrections):

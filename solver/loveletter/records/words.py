@@ -52,6 +52,7 @@ class Cast:
             self._seats = {(word,): self.me for word in PRONOUNS} | self._seats
         self._lengths = sorted({len(words) for words in self._seats if words}, reverse=True)
         self._first_words = {words[0] for words in self._seats if words}
+        self._as_listed = {name: self._seats[tuple(words_of(plain(name)))] for name in self.names}
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Cast) and (self.names, self.me) == (other.names, other.me)
@@ -72,6 +73,8 @@ class Cast:
         return None, 0
 
     def seat_of(self, name: str) -> Seat:
+        if name in self._as_listed:
+            return self._as_listed[name]
         words = tuple(words_of(plain(name)))
         seat = self._seats.get(words, self._seats.get(_undecorated(words)))
         if seat is None:

@@ -224,6 +224,8 @@ def _aim(view: View, move: Move) -> list[int]:
     """Whom a move chooses, counted from its player."""
     if not isinstance(move, Play) or move.target is None:
         return []
+    if move.second is None:
+        return [(move.target - view.seat) % view.game.players]
     seats = sorted((seat - view.seat) % view.game.players for seat in move.targets)
     return seats if move.look is None else [*seats, (move.look - view.seat) % view.game.players]
 

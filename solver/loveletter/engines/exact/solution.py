@@ -62,6 +62,8 @@ class ExactSolution:
         self._store, self._cache = store, cache
         self._measures = measures_of(game)
         self._tables = solved_game(game), self._measures
+        self._cards, self._ranked_by = lane_cards(game.edition), ranking_in_a_round(game)
+        self._match_shares = functools.cache(self._match_shares_after)
 
     def choose(self, view: View) -> Mapping[Move, float]:
         if _is_beyond_the_tables(view):
@@ -107,41 +109,44 @@ class ExactSolution:
             anew = answer(resolved.served, resolved.steps, _legal_steps(view), with_outlooks=True)
             assert anew is not None  # the same deals fit
             found = anew._replace(off_path=found.off_path)
-        game, rival = self.game, 1 - view.seat
+        rival = 1 - view.seat
         return Analysis(
-            tuple(self._values(view, found)),
-            {rival: _by_card(game, found.belief)},
-            {rival: _by_card(game, found.counting_odds)},
+            self._values(view, found),
+            {rival: self._by_card(found.belief)},
+            {rival: self._by_card(found.counting_odds)},
             found.off_path,
             "exact",
             digest,
             about_files + notes,
             searched=bool(resolved),
             certified=not notes,
-            ranked_by=ranking_in_a_round(game),
+            ranked_by=self._ranked_by,
             effort=query.effort,
         )
 
-    def _values(self, view: View, found: Lookup) -> Iterator[MoveValue]:
-        game, odds, pays = self.game, self.match_odds, self.game.pays_in_mid_round
-        mine, theirs = view.tokens[view.seat], view.tokens[1 - view.seat]
-        after = [
-            odds.of(0, (mine + tokens[0], theirs + tokens[1]), winners or (0, 1))
-            for winners, tokens in _endings(game)
-            if odds
-        ]
+    def _values(self, view: View, found: Lookup) -> tuple[MoveValue, ...]:
+        game, pays, values = self.game, self.game.pays_in_mid_round, []
+        after = self._match_shares(view.tokens[view.seat], view.tokens[1 - view.seat])
         for move, share, it in zip(
             view.legal_moves, found.probabilities, found.outlooks, strict=True
         ):
-            yield MoveValue(
-                move,
-                share,
-                share_of(game, it),
-                50 * it.tokens,
-                match_win=sum(map(mul, after, _chances(it))) if odds else None,
-                card_tokens=it.second_token if pays else None,
-                rivals_card_tokens=it.rivals_second_token if pays else None,
-            )
+            match_win = sum(map(mul, after, _chances(it))) if after else None
+            tokens = (it.second_token, it.rivals_second_token) if pays else (None, None)
+            figures = share, share_of(game, it), 50 * it.tokens, None, None, match_win
+            values.append(MoveValue(move, *figures, *tokens))
+        return tuple(values)
+
+    def _match_shares_after(self, mine: int, theirs: int) -> list[float]:
+        """The player's share of the match after each of the round's endings, if it is known."""
+        odds = self.match_odds
+        return [
+            odds.of(0, (mine + tokens[0], theirs + tokens[1]), winners or (0, 1))
+            for winners, tokens in _endings(self.game)
+            if odds
+        ]
+
+    def _by_card(self, chances: list[float]) -> dict[Card, float]:
+        return {card: chance for card, chance in zip(self._cards, chances, strict=True) if chance}
 
     def _loaded(self, view: View) -> _Loaded:
         require_decision(view)
@@ -243,10 +248,13 @@ def _ask(
     served: Served, view: View, *, with_outlooks: bool
 ) -> tuple[Lookup, Array, tuple[str, ...]]:
     """The answer, the history that it rests on, and what had to be assumed in that."""
-    moves, cards = _legal_steps(view), lane_cards(view.game.edition)
+    moves = _legal_steps(view)
     forgotten = [index for index, turn in enumerate(view.turns) if turn.is_forgotten]
     for steps in _recall(served, history_of(view), forgotten):
         if found := answer(served, steps, moves, with_outlooks=with_outlooks):
+            if not forgotten:
+                return found, steps, ()
+            cards = lane_cards(view.game.edition)
             notes = tuple(
                 f"{view.names[view.turns[index].seat]}'s forgotten guess on turn {index + 1} is "
                 f"taken to be {cards[steps[index, GUESS]]}, the likeliest under the solution"
@@ -269,8 +277,3 @@ def _recall(served: Served, steps: Array, forgotten: list[int]) -> Iterator[Arra
     for guess in likely_guesses(served, steps[: index + 1], viewer=len(steps) % 2):
         steps[index, GUESS] = guess
         yield from _recall(served, steps, later)
-
-
-def _by_card(game: Game, chances: list[float]) -> dict[Card, float]:
-    cards = zip(lane_cards(game.edition), chances, strict=True)
-    return {card: chance for card, chance in cards if chance}

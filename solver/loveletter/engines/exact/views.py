@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
+from itertools import chain
 from types import MappingProxyType
 from typing import TypeAlias
 
@@ -27,7 +28,7 @@ def history_of(view: View) -> Array:
     for seat, play, _, kept, facts in view.turns:
         rival, held = (None, kept) if seat == me else (held, held)
         for fact in facts:
-            if isinstance(fact, Saw | Discarded) and fact.card:
+            if isinstance(fact, (Saw, Discarded)) and fact.card:
                 kept, rival = (fact.card, rival) if fact.seat == seat else (kept, fact.card)
             elif isinstance(fact, Swapped):
                 kept, rival, held = fact.gave, fact.got, fact.got if seat == me else fact.gave
@@ -94,5 +95,4 @@ def _step(
 
 
 def _array(steps: Iterable[Step]) -> Array:
-    flat = [number for step in steps for number in step]
-    return np.array(flat, np.int8).reshape(-1, len(Step._fields))
+    return np.fromiter(chain.from_iterable(steps), np.int8).reshape(-1, len(Step._fields))

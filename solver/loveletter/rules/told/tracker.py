@@ -336,6 +336,8 @@ class Tracker:
             self.open, self.has_drawn, self.drew = None, False, None
 
     def _start_turn(self, seat: Seat) -> None:
+        if self.has_drawn and seat == self.board.mover and not self.declared:
+            return
         name, is_first = self.names[seat], not (self.turns or self.has_drawn)
         if is_first and self.starters != (seat,) and seat in self.board.survivors:
             self.start_with(seat)
@@ -346,10 +348,9 @@ class Tracker:
             if seat not in self.board.survivors:
                 raise RuleError(f"{who(name, 'is')} out, and takes no more turns")
             raise RuleError(f"it is {whose(self.names[mover])} turn, not {whose(name, alone=True)}")
-        if not self.has_drawn:
-            self.has_drawn = True
-            self.deals.draw(DRAWN)
-            self.held = self.deals.known(seat) if seat in self.dealt else None
+        self.has_drawn = True
+        self.deals.draw(DRAWN)
+        self.held = self.deals.known(seat) if seat in self.dealt else None
 
     def _close_turn(self) -> None:
         if self.open is None:
