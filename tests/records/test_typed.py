@@ -251,15 +251,16 @@ def test_the_names_of_other_printings_are_the_same_cards():
 
 @pytest.mark.parametrize("edition", [SECOND, EDITIONS["premium"], EDITIONS["kanai"]], ids=repr)
 def test_a_hint_for_a_misspelt_name_never_points_to_another_card(edition):
-    here = names_in(edition)
+    here, hints = names_in(edition), []
     for name in {*map(str, Card), *here}:
         for at in range(1, len(name) - 1, 2):
             for typo in (name[:at] + name[at] + name[at:], name[:at] + name[at + 1 :]):
                 try:
                     parse_cards(typo, edition)
                 except RecordError as error:
-                    hinted = re.search(r"did you mean '(.*?)'", error.cause)
-                    assert not hinted or here[hinted[1]] == here.get(name), typo
+                    hints += [(name, it) for it in re.findall("did you mean '(.*?)'", error.cause)]
+    assert len(hints) > len(here)
+    assert [(name, hinted) for name, hinted in hints if here[hinted] != here.get(name)] == []
 
 
 def test_a_hint_says_which_card_another_name_is():

@@ -30,9 +30,17 @@ class Notation:
         self._lists, self._reader = lists, reader
         _, *parts = re.split(r"(?m)^(\w+) +=", text)
         self._texts = dict(zip(parts[::2], parts[1::2], strict=True))
-        for name, body in self._texts.items():
-            self._tokens = [")", *filter(None, reversed(_TOKEN.findall(body)))]
-            self.rules[name] = self._alternatives()
+        self._tokens: list[str] = []
+        for name in self._texts:
+            self._rule(name)
+
+    def _rule(self, name: str) -> Rule:
+        rules, outer = self.rules, self._tokens
+        if name not in rules:
+            rules[name] = lambda reader: rules[name](reader)  # for a rule that leads back to it
+            self._tokens = [")", *filter(None, reversed(_TOKEN.findall(self._texts[name])))]
+            rules[name], self._tokens = self._alternatives(), outer
+        return rules[name]
 
     def _alternatives(self) -> Rule:
         """As far as the closing bracket."""
@@ -61,7 +69,6 @@ class Notation:
         return atom
 
     def _atom(self, token: str) -> Rule:
-        rules = self.rules
         match token[0]:
             case "(":
                 return self._alternatives()
@@ -76,7 +83,7 @@ class Notation:
         if token.isupper():
             return _one_of(self._lists[token])
         if token in self._texts:
-            return rules.get(token) or (lambda reader: rules[token](reader))
+            return self._rule(token)
         method: Rule = getattr(self._reader, token)
         return method
 
@@ -102,6 +109,8 @@ def _first_that_fits(ways: list[list[Rule]]) -> Rule:
                 return True
         return False
 
+    if not others:
+        vars(fits)["first_words"] = by_word.keys() - {""}
     return fits
 
 
