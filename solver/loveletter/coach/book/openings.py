@@ -190,6 +190,12 @@ def opening_view(
     return Round.stacked(game, [*face_up, hand[0], *rivals, hand[1], *deck], names=names).view(0)
 
 
+def opening_views(game: Game, face_up: Sequence[Card]) -> list[View]:
+    """In one set-up, with each hand that leaves the starter a decision."""
+    deals = _deals(SetUp(game, game.sorted(face_up)))
+    return [deal.view() for deal in deals if not busting(game, deal.hand)]
+
+
 class _Deal(NamedTuple):
     """A set-up and the starter's hand."""
 
@@ -262,9 +268,12 @@ def _sampled_openings(
             openings.append(_opening(group, [_mix(found)], Share(_win(found), error), whole))
             efforts.append(found.effort)
         else:
-            drawn, each = _spread_over(group, math.ceil(_SET_UPS_A_HAND * max(1, effort))), []
-            for seed, deal in enumerate(drawn, 1):
-                each.append(analyse(deal.view(), seed=seed, effort=_EFFORT_A_SET_UP))
+            breadth = max(1.0, effort) ** 0.5  # More effort goes half to each, and half to more.
+            drawn = _spread_over(group, math.ceil(_SET_UPS_A_HAND * breadth))
+            each = [
+                analyse(deal.view(), seed=seed, effort=_EFFORT_A_SET_UP * effort / breadth)
+                for seed, deal in enumerate(drawn, 1)
+            ]
             wins = [*map(_win, each)]
             share = Share(statistics.fmean(wins), statistics.stdev(wins) / len(wins) ** 0.5)
             openings.append(_opening(drawn, [*map(_mix, each)], share, whole))
