@@ -5,7 +5,7 @@ import pytest
 
 from loveletter.coach.advice.themes import Theme
 from loveletter.coach.advice.verdicts import Grade
-from loveletter.coach.review.report import html_report, traces_of
+from loveletter.coach.review.report import html_report
 from loveletter.coach.review.reviewing import review
 from loveletter.errors import LoveLetterError
 from loveletter.records import read_record, write_record
@@ -101,11 +101,6 @@ def test_a_sampled_game_is_reviewed_with_its_errors():
     assert sum(player.split.luck_pp for player in found.players) == pytest.approx(0)
 
 
-def test_a_chart_ends_at_the_result():
-    (trace,) = traces_of(review(read_record(THROWN_AWAY)).rounds[0])
-    assert [point.win for point in trace.points[-3:]] == pytest.approx([1, 0, 0], abs=1e-4)
-
-
 def test_the_report_loads_nothing_and_keeps_names_as_text():
     name = "<img src=x>"
     page = html_report(review({"<b>": read_record(THROWN_AWAY.replace("Ann", name))}))
@@ -119,7 +114,7 @@ def test_the_report_loads_nothing_and_keeps_names_as_text():
             text.append(data)
 
     Reader().feed(page)
-    assert "polyline" in tags
+    assert "meter" in tags
     assert not tags & {"img", "b", "script", "link"}
     assert name in text
     assert not re.search(r"https?:|url\(", page)

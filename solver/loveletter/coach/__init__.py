@@ -8,7 +8,6 @@ Import each name from the module given beside it.
     verdict = judge(view, move)             # advice/verdicts: .grade, .loss_pp, .explanation
 
     found = review({"monday.txt": record})  # review/reviewing: .mistakes, .decisions, .players
-    traces_of(found.rounds[0])              # review/chart: the points of a win-chance chart
     html_report(found)                      # review/report: one self-contained page
 
 A match against bots shows only the person's own view. The tutor objects before a move is made, so

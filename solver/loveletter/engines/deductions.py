@@ -6,7 +6,7 @@ and one of the two cards give the other.
 
 import functools
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import TypeAlias
 
 from loveletter.rules import Card, Game, Move, Play, Seat, View
@@ -73,6 +73,16 @@ def sure_knock_outs(view: View) -> list[Play]:
         and play.target in view.board.rivals
         and all(is_out(facts, play.targets[0]) for facts in _ways(view, play, possible))
     ]
+
+
+def knock_out_chances(view: View, play: Play, belief: Mapping[Card, float]) -> tuple[float, float]:
+    """That a play puts out its one target, given the chance of each card; and its own player."""
+    ways = [(foreseen(view, play, card), chance) for card, chance in belief.items()]
+    hit, risk = (
+        sum(chance for facts, chance in ways if is_out(facts, seat))
+        for seat in (play.targets[0], view.seat)
+    )
+    return hit, risk
 
 
 def _ways(view: View, play: Play, possible: _Possible) -> Iterator[Facts]:

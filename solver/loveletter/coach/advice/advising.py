@@ -59,6 +59,11 @@ class AdvisedMove:
         """Whether the luck of the sample could account for its loss."""
         return self.loss_pp <= 2 * (self.loss_error_pp or 0)
 
+    @property
+    def will_do(self) -> bool:
+        """It loses little, or no more than the standard error of its loss."""
+        return self.loss_pp < max(CLOSE_PP, self.loss_error_pp or 0)
+
 
 @dataclass(frozen=True)
 class Advice:
@@ -100,8 +105,7 @@ class Advice:
     @property
     def equals(self) -> list[AdvisedMove]:
         """The moves of the mix that the figures cannot fault, likeliest first."""
-        mix = (move for move in self.moves if move.probability)
-        return [move for move in mix if move.loss_pp < CLOSE_PP or move.is_within_noise]
+        return [move for move in self.moves if move.probability and move.will_do]
 
     @property
     def toss_up(self) -> bool:

@@ -23,6 +23,7 @@ Topic: TypeAlias = Literal[
     "reading",
     "tokens",
     "close",
+    "at once",
     "danger",
     "match",
     "later",
@@ -143,6 +144,8 @@ class _Claims:
                 if paid
                 else ""
             )
+            if any(bet.seat == me and bet.other == target for bet in self.view.bets):
+                name += ", on whom you have bet,"
             text = f"knocks {name} out{prize} {_how_often(won)}"
             yield Claim("knock out", text, seat=target, card=play.guess, chance=won)
         elif paid:
@@ -242,7 +245,7 @@ class _Claims:
             yield Claim("effect", f"earns you a token if {name} wins the round", seat=target)
         elif action.has(steps.Mark) and not self.is_last_turn:
             follower = self._in_turn(self.beliefs)[0]
-            text = f"turns {view.names[follower]}'s card on {name}, if it chooses anyone"
+            text = f"turns {view.names[follower]}'s card on {name} (if it chooses anyone)"
             if follower == target:
                 text = f"makes {name}, who plays next, waste any card that only chooses rivals"
             yield Claim("effect", text, seat=target)

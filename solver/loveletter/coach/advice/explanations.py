@@ -12,7 +12,7 @@ from loveletter.coach.advice.advising import CLOSE_PP, Advice, AdvisedMove
 from loveletter.coach.advice.claims import Claim, claims_about
 from loveletter.coach.advice.kinds import MoveKind, chance_to_hit, gist_of, kinds_of
 from loveletter.coach.advice.themes import ENDGAME_CARDS
-from loveletter.coach.wording import listed, percent, spoken, the, whole
+from loveletter.coach.wording import CERTAIN, listed, percent, spoken, the, whole
 from loveletter.engines.deductions import is_fatal, sure_knock_outs
 from loveletter.errors import LoveLetterError
 from loveletter.rules import Answer, Card, Move, Play, Return, Seat, View, steps
@@ -22,8 +22,10 @@ from loveletter.rules.moves import cards_named, without
 _CLAIMS_A_MOVE = 2
 _KINDS_NAMED = 3
 _ENOUGH = 1 / 3  # of the gap, for one cause to be named
+_SPARING = 0.2  # a chance of a knock-out that is not passed up by accident
+_MOST = 3 / 4  # of the gap, for a cause to come before the rest
 _KNOCK_OUT_WORTH = 1.5  # with several rivals, times the chance of winning over their number
-_TELLING_SHIFT = 0.05  # of a card's chance, from counting to belief
+_TELLING_SHIFT = 0.05  # between two chances, for the difference to be worth a word
 
 
 class Explanation(NamedTuple):
@@ -51,7 +53,11 @@ def explain(view: View, advice: Advice, move: Move | None = None) -> Explanation
     kinds = kinds_of(view, advice) if advice.toss_up and best in advice.equals else ()
 
     toss_up = [_toss_up(advice, kinds)] if kinds else []
-    if other is None or any(other.move in kind.moves for kind in kinds):
+    if other is None:
+        before, after = toss_up, []
+    elif all((each.match_win or 0) >= CERTAIN for each in moves):
+        before, after = [Claim("close", "Either of these wins you the match")], []
+    elif any(other.move in kind.moves for kind in kinds):
         before, after = toss_up, []
     else:
         reason = _separation(view, advice, other, cases)
@@ -79,11 +85,18 @@ def _tempting(view: View, advice: Advice) -> AdvisedMove | None:
         move = other.move
         is_other = gist_of(view, move) != gist_of(view, best)
         keeps_highest = isinstance(move, Return) and gist_of(view, move) == highest
-        hits = chance_to_hit(view, advice, move) if isinstance(move, Play) and move.named else 0
+        hits = 0.0
+        if isinstance(move, Play) and move.named is not None:
+            hits = chance_to_hit(view, advice, move)
         is_sure = move in sure and best not in sure
         return is_sure, is_other, keeps_highest, round(hits, 2), other.value_pp
 
-    others = [m for m in advice.moves if m.move != best and not is_fatal(view, m.move)]
+    def is_pointless(move: Move) -> bool:
+        if best in sure and isinstance(move, Play) and move.named is not None:
+            return not chance_to_hit(view, advice, move)
+        return is_fatal(view, move)
+
+    others = [m for m in advice.moves if m.move != best and not is_pointless(m.move)]
     return max(others, key=rank, default=None)
 
 
@@ -102,6 +115,8 @@ def _toss_up(advice: Advice, kinds: Sequence[MoveKind]) -> Claim:
     named = [*kinds[:_KINDS_NAMED]]
     if own := [kind for kind in kinds[_KINDS_NAMED:] if advice.recommended.move in kind.moves]:
         named[-1:] = own
+    if len(kinds) == 2 and not any("," in kind.text or " or " in kind.text for kind in kinds):
+        return Claim("toss-up", f"It is a toss-up: {kinds[0].text} or {kinds[1].text} will do")
     *most, last = [kind.text for kind in named] + ["others of the mix"] * (len(kinds) > len(named))
     comma = ";" if any(", " in text or " or " in text for text in (*most, last)) else ","
     some = f"{f'{comma} '.join(most)}{comma} or {last}"
@@ -125,23 +140,27 @@ def _separation(
         return Claim("close", f"{name} looks worse, but that may be the luck of the sample")
 
     extra_pp = gap_pp - 100 * (best.win - other.win)
-    if advice.ranked_by != "round" and extra_pp >= gap_pp / 2:
+    is_valued = advice.ranked_by != "round"
+    if is_valued and extra_pp >= _MOST * gap_pp:
         return _beyond_the_round(view, advice, other, extra_pp)
     in_favour, against = cases[best.move], cases[other.move]
-    gap, at_once = gap_pp / 100, _gained_at_once(view, (best, other), (in_favour, against))
+    gained, spared = _gained_at_once(view, (best, other), (in_favour, against))
+    enough = _ENOUGH * min(gap_pp / 100, best.win - other.win)
     safe, exposed = best.out_soon, other.out_soon
-    if safe is None or exposed is None:
-        if _is_safer(view, best, in_favour, against):
-            return None
-    elif exposed > safe:
-        own_risk = _chance(against, "knocked out") - _chance(in_favour, "knocked out")
-        danger = _win_if_spared(best) * (exposed - safe - own_risk)
-        if danger > at_once and danger >= _ENOUGH * gap:
+    if safe is not None and exposed is not None and exposed - safe >= _TELLING_SHIFT:
+        if _win_if_spared(best) * (exposed - safe) >= max(gained, enough):
             odds = _after(view, best, other, f"{percent(safe)} of the time", percent(exposed))
             return Claim("danger", f"Safety decides it: you are knocked out{_soon(view)} {odds}")
-    if at_once >= _ENOUGH * gap or view.deck_size + view.is_returning == 0:
+    if is_valued and extra_pp >= gap_pp / 2:
+        return _beyond_the_round(view, advice, other, extra_pp)
+    if gained + spared >= enough:
+        cause = "The chance of a knock-out" if gained >= spared else "The risk of going out"
+        return Claim("at once", f"{cause} decides it")
+    if view.deck_size + view.is_returning == 0:
+        return Claim("at once", "The showdown decides it")
+    if safe is None and _is_safer(view, best, in_favour, against):
         return None
-    return _later(view, best, other)
+    return _later(view, (best, other), (in_favour, against))
 
 
 def _beyond_the_round(view: View, advice: Advice, worse: AdvisedMove, extra_pp: float) -> Claim:
@@ -153,7 +172,8 @@ def _beyond_the_round(view: View, advice: Advice, worse: AdvisedMove, extra_pp: 
     earned_pp = 100 * (own[0] - own[1]) * (players - 1) / players
     denied_pp = 100 * (theirs[1] - theirs[0]) / players
     is_by_cards = earned_pp + denied_pp >= extra_pp / 2
-    is_match_point = max(view.tokens) + 1 >= view.game.goal
+    earners = [view.seat] if earned_pp >= denied_pp else view.board.rivals
+    is_match_point = any(view.tokens[seat] + 1 >= view.game.goal for seat in earners)
     is_given_up = whole(100 * better.win) < whole(100 * worse.win)
     decides = "counts for more than the round" if is_given_up else "decides it"
     if advice.ranked_by == "match" and (is_match_point or not is_by_cards):
@@ -187,13 +207,19 @@ def _card_token(view: View) -> str:
     return f"{the(payers[0])}'s token" if len(payers) == 1 else "a token from a card"
 
 
-def _later(view: View, better: AdvisedMove, worse: AdvisedMove) -> Claim:
+def _later(view: View, moves: Sequence[AdvisedMove], cases: Sequence[Sequence[Claim]]) -> Claim:
     """This turn's chances do not account for it, so it lies in what each move leaves behind."""
+    (better, worse), hits = moves, [_chance(case, "knock out") for case in cases]
     good, bad = _left_with(view, better), _left_with(view, worse)
+    is_crowd = len(view.board.survivors) > 2
     if good != bad:
         return Claim("later", f"What you go on with decides it: {good} is worth more than {bad}")
     match better.move, worse.move:
-        case Play() as one, Play() as other if one.targets != other.targets:
+        case Play(), Play(target=int(seat)) if hits[1] - hits[0] >= _SPARING and is_crowd:
+            return Claim("later", f"{view.names[seat]} is better left in for now")
+        case Play(target=int(seat)), Play(target=other) if seat != other and min(hits) >= _SPARING:
+            return Claim("later", f"{view.names[seat]} is the better rival to be rid of")
+        case Play() as one, Play() as two if one.named is None or one.targets != two.targets:
             return Claim("later", "Whom you choose decides it, in the turns that follow")
         case Play(), Play():
             return Claim("later", "What the guess tells, and which card it may hit, decides it")
@@ -206,8 +232,8 @@ def _after(view: View, better: AdvisedMove, worse: AdvisedMove, more: str, less:
 
 def _gained_at_once(
     view: View, moves: Sequence[AdvisedMove], cases: Sequence[Sequence[Claim]]
-) -> float:
-    """Roughly what the first move gains on the second by this turn's knock-outs and tokens."""
+) -> tuple[float, float]:
+    """Roughly what the first move gains on the second in this turn: by a hit, and by less risk."""
     hits = [_chance(case, "knock out") for case in cases]
     risks = [_chance(case, "knocked out") for case in cases]
     rivals = view.game.players - len(view.out) - 1
@@ -221,7 +247,7 @@ def _gained_at_once(
         (hit + _chance(case, "tokens")) * _can_earn(view, move)
         for move, case, hit in zip(moves, cases, hits, strict=True)
     ]
-    return a_hit * (hits[0] - hits[1]) - a_risk * (risks[0] - risks[1]) + earned[0] - earned[1]
+    return a_hit * (hits[0] - hits[1]) + earned[0] - earned[1], a_risk * (risks[1] - risks[0])
 
 
 def _can_earn(view: View, advised: AdvisedMove) -> bool:
@@ -362,7 +388,7 @@ def _reading(
     if len(belief) == 1:
         return Claim("reading", f"{name} must hold {the(card)}", None, seat, card, 1.0)
     card = guess or card
-    if shifts.get(card, 0) < _TELLING_SHIFT:
+    if shifts.get(card, 0) < _TELLING_SHIFT * (1 if guess else 2):
         return None
     odds = f"{percent(belief[card])}, where counting alone gives {percent(counting[card])}"
     text = f"{_evidence(view, seat)} {the(card)}: {odds}"

@@ -5,14 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from loveletter.coach.advice.advising import Advice, AdvisedMove
+from loveletter.coach.advice.advising import MIXED_IN, Advice
 from loveletter.coach.wording import one, spoken, the
 from loveletter.rules import Answer, Card, Move, Play, Return, Seat, View
 from loveletter.rules.moves import cards_named, without
 from loveletter.rules.wording import listed
 
-_WORTH_NAMING = 0.2  # of the chance of the likeliest move of its kind
-_AS_GOOD_PP = 1.0
 _AS_LIKELY = 0.75  # of the best chance to hit, for a guess to be as good
 _COPIES = {1: "one copy", 2: "two copies", 3: "three copies", 4: "four copies"}
 
@@ -27,14 +25,13 @@ class MoveKind(NamedTuple):
 
 def kinds_of(view: View, advice: Advice) -> tuple[MoveKind, ...]:
     """Those of the advice's `equals`, likeliest first. The rarest details are left out."""
-    by_card: defaultdict[Card | Answer, list[AdvisedMove]] = defaultdict(list)
-    for each in advice.equals:
-        by_card[gist_of(view, each.move)].append(each)
+    by_card: defaultdict[Card | Answer, list[Move]] = defaultdict(list)
+    for place, each in enumerate(advice.equals):
+        if place < 2 or each.probability >= MIXED_IN or each is advice.recommended:
+            by_card[gist_of(view, each.move)].append(each.move)
     shares, teller = {each.move: each.probability for each in advice.moves}, _Teller(view, advice)
     kinds = []
-    for group in by_card.values():
-        least = _WORTH_NAMING * group[0].probability
-        mix = [it.move for it in group if it.probability >= least or it is advice.recommended]
+    for mix in by_card.values():
         for text, moves in teller.tell(mix):
             kinds.append(MoveKind(text, sum(shares[move] for move in moves), tuple(moves)))
     return tuple(sorted(kinds, key=lambda kind: -kind.probability))
@@ -60,11 +57,7 @@ class _Teller:
     def __init__(self, view: View, advice: Advice) -> None:
         self._view, self._advice = view, advice
         self._equals = {each.move for each in advice.equals}
-        self._near = {
-            each.move
-            for each in advice.moves
-            if each.loss_pp <= max(_AS_GOOD_PP, each.loss_error_pp or 0)
-        }
+        self._near = {each.move for each in advice.moves if each.will_do}
 
     def tell(self, mix: list[Move]) -> Iterator[_Told]:
         """Moves with one gist, in as few kinds as is true."""
@@ -111,8 +104,10 @@ class _Teller:
             return
         what = listed((the(it) if isinstance(it, Card) else str(it) for it in names), "or")
         alike = [name for name, count in copies.items() if count == copies[names[0]]]
-        words = _COPIES.get(copies[names[0]]) if len(names) > 2 else None
-        if words and {*names} <= {*alike} and self._will_do(covered(targets, alike)):
+        words = _COPIES.get(copies[names[0]]) if len(alike) > 2 else None
+        if self._will_do(covered(targets, [*copies])):
+            names, what = [*copies], "anything"
+        elif words and {*names} <= {*alike} and self._will_do(covered(targets, alike)):
             names, what = alike, f"a {'card' if mix[0].guess else 'number'} with {words} left"
         whom = self._whom(targets)
         if len(targets) > 1 and self._will_do(covered(every_target, names)):

@@ -21,7 +21,7 @@ from loveletter.engines.analysis import (
     has_card_tokens,
     ranking_in_a_round,
 )
-from loveletter.engines.deductions import is_fatal, sure_knock_outs
+from loveletter.engines.deductions import is_fatal, knock_out_chances, sure_knock_outs
 from loveletter.engines.match_odds import MatchOdds
 from loveletter.engines.sampled.beliefs import (
     Model,
@@ -41,9 +41,10 @@ from loveletter.errors import LoveLetterError
 from loveletter.kernels.rows import Floats
 from loveletter.rules import Card, Game, Move, Play, Seat, View
 from loveletter.rules.moves import cards_named, lacks_look
+from loveletter.rules.steps import Compare
 from loveletter.rules.wording import listed
 
-_COUNTING_SHARE = 0.002  # of each belief, so that a possible card is never lost to sampling
+_COUNTING_SHARE = 0.002  # of its counting odds, the least belief in a possible card
 _LESSONS_KEPT = 512
 _LEAST_CHANCE = 1e-3  # of a type, so that a few rounds can overturn any reputation
 CLEAR_TYPE, _ROUNDS_TO_TELL = 0.75, 2  # before a note names a rival's type
@@ -83,6 +84,8 @@ class Sampler:
         """`table` gives the stored mix, to which a search is anchored, and has this `digest`."""
         seating = Seating.of(view)
         own = seating.view(view)
+        if not (own.turns or own.snapshot):  # Nor can it matter which card came first.
+            own = replace(own, dealt=own.hand[0], drawn=own.hand[1])
         found = self._analyse(own, query, table(own), odds, digest)
         by_move = {each.move: each for each in found.moves}
 
@@ -130,9 +133,10 @@ class Sampler:
             found = value_moves(task, query.seed, left, query.effort, query.progress)
         counting, stakes = counting_odds(view), Stakes(view, odds)
         beliefs = beliefs_of(view, found.beliefs, counting)
-        mix = searched_mix(view, table, found.first, beliefs) if query.search else table
+        first, last = (_within_reason(it, view, beliefs, stakes) for it in found[:2])
+        mix = searched_mix(view, table, first, beliefs) if query.search else table
         return Analysis(
-            moves=tuple(_move_values(view, mix, found.last)),
+            moves=tuple(_move_values(view, mix, last)),
             beliefs=beliefs,
             counting_odds=counting,
             off_path=off_path,
@@ -167,6 +171,21 @@ def _worked_out_ahead(task: ValuationTask, query: Query, digest: str) -> Valuati
         found = stored_valuation(task.view, digest)
         return found if found and found.effort >= query.effort else None
     return None
+
+
+def _within_reason(found: Estimate, view: View, beliefs: Odds, stakes: "Stakes") -> Estimate:
+    """The beliefs settle how a comparison ends, so the sample's luck must not say otherwise."""
+    means, (lost, won) = found.means.copy(), stakes.match_range or (0, 0)
+    for move, error, own in zip(view.legal_moves, found.errors, means.T, strict=True):
+        if error and isinstance(move, Play) and move.target in beliefs:
+            if not view.game.action[move.card].has(Compare):
+                continue
+            hit, risk = knock_out_chances(view, move, beliefs[move.targets[0]])
+            sure = hit if len(beliefs) == 1 else 0
+            shift = min(max(own[WIN], sure), 1 - risk) - own[WIN]
+            own[[VALUE, WIN, MATCH]] += shift, shift, shift * (won - lost)
+            own[OUT_SOON] = min(max(own[OUT_SOON], risk), 1 - sure)
+    return found._replace(means=means)
 
 
 def _move_values(view: View, mix: Mapping[Move, float], found: Estimate) -> Iterator[MoveValue]:
@@ -341,7 +360,7 @@ def beliefs_of(view: View, sampled: Numbers | None, counting: Odds) -> Odds:
     beliefs = {}
     for seat, odds in counting.items():
         found = sampled[seat].tolist()
-        weights = {c: found[view.game.index[c]] + _COUNTING_SHARE * p for c, p in odds.items()}
+        weights = {c: max(found[view.game.index[c]], _COUNTING_SHARE * p) for c, p in odds.items()}
         beliefs[seat] = {card: weight / sum(weights.values()) for card, weight in weights.items()}
     return beliefs
 
