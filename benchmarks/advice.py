@@ -22,7 +22,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from benchmarks.manual import against_target, label, report
 from loveletter.bots.protocols import Policy, ask
+from loveletter.coach.advice.verdicts import verdict_from
 from loveletter.engines.analysis import Analysis, Odds
 from loveletter.engines.sampled.analysing import beliefs_of, counting_odds
 from loveletter.engines.sampled.beliefs import Model, Reader, RivalType, read_enough
@@ -41,7 +43,8 @@ ROOT = Path(__file__).parent.parent
 RELEASED = [Game("classic", 3), Game("classic", 4), *(Game("2019", n) for n in (2, 3, 6))]
 GAMES = [*RELEASED, Game("premium", 5), Game("premium", 8), Game("hobbit", 3)]
 BOTS = {"counting": Bot.COUNTING, "novice": Bot.NOVICE, "attacker": Bot.ATTACKER}
-_ROUNDS = 300
+STEADY = {Game("2019", 2): 300, Game("2019", 4): 200, Game("premium", 6): 80}  # decisions
+_ROUNDS, _LONGER = 300, 16
 
 
 class Run(NamedTuple):
@@ -74,7 +77,7 @@ class Tally:
 
     def beliefs_text(self) -> str:
         loss, error = mean_and_error(self.log_losses, len(self.log_losses) / self.beliefs)
-        return f"{loss:+.3f} ± {error:.3f} | {self.bold_and_right} of {self.bold}"
+        return f"{loss:+.3f} ± {error:.3f}; {self.bold_and_right} of {self.bold}"
 
     def note(self, round: Round, view: View, analysis: Analysis) -> None:
         self.note_beliefs(round, analysis.beliefs, analysis.counting_odds)
@@ -171,31 +174,59 @@ def mean_and_error(numbers: Sequence[float], scale: float = 1) -> tuple[float, f
     ) ** 0.5
 
 
-def name_of(game: Game) -> str:
-    return f"{game.edition.name.capitalize()}, {game.players}"
+def with_error(numbers: Sequence[float], scale: float = 1, form: str = ".1f") -> str:
+    mean, error = mean_and_error(numbers, scale)
+    return f"{mean:{form}} ± {error:{form.lstrip('+')}}"
+
+
+def steady(run: Run) -> None:
+    """The usual advice, judged by a longer look at other deals."""
+    for game, count in STEADY.items():
+        solution, rng = SampledSolution.load(game), random.Random(run.seed)
+        count = math.ceil(count * run.effort)
+        choices = (view for view in positions(game, run.seed) if len(view.legal_moves) > 1)
+        losses, lags, errors, apart = [], [], [], 0
+        for view in rng.sample([*islice(choices, 10 * count)], count):
+            mix = {move: share for move, share in mix_of(solution.analyse(view)).items() if share}
+            longer = solution.analyse(view, seed=1, effort=_LONGER, also=mix)
+            judged = [(share, verdict_from(longer, view, move)) for move, share in mix.items()]
+            best = max(each.value_pp for each in judged[0][1].advice.moves)
+            losses.append(sum(share * verdict.loss_pp for share, verdict in judged))
+            lags.append(best - sum(share * verdict.played.value_pp for share, verdict in judged))
+            errors.append(sum(share * verdict.grade.is_error for share, verdict in judged))
+            apart += not any(verdict.played.probability for _, verdict in judged)
+        cells = {
+            "Decisions": f"{count}",
+            "Loss, pp": with_error(losses, form=".2f"),
+            "Behind the best move, pp": with_error(lags, form=".2f"),
+            "No move shared": f"{apart} ({apart / count:.1%})",
+            "Graded an error, %": with_error(errors, 100),
+        }
+        report("advice", "steady", label(game), cells)
 
 
 def play(run: Run) -> None:
     games, effort, seed, workers = run
     print("Targets: log-loss not above counting's; bold beliefs 85% right; under 1% trailing;")
     print("no certain loss; +1.5 pp among counting and tables, and not behind among the others")
-    print("| Game | Among | Gain, pp | Log-loss less counting's | Bold beliefs right | Trailing |")
     cells, tallies = list(product(games, ["table", *BOTS])), []
     with ProcessPoolExecutor(workers) as pool:
         jobs = [pool.submit(measure, *cell, math.ceil(_ROUNDS * effort), seed) for cell in cells]
         for (game, against), job in zip(cells, jobs, strict=True):
             tallies.append(tally := job.result())
-            gain = "{:+.1f} ± {:.1f}".format(*mean_and_error(tally.gains))
-            cells_text = f"{gain} | {tally.beliefs_text()} | {tally.trailing} of {tally.decisions}"
-            print(f"| {name_of(game)} | {against} | {cells_text} |", flush=True)
+            among = f"`{against}`"
+            report("advice", "gain", label(game), {among: with_error(tally.gains, form="+.1f")})
+            report("advice", "beliefs", label(game), {among: tally.beliefs_text()})
     losses, decisions = sum(t.certain_losses for t in tallies), sum(t.decisions for t in tallies)
-    print(f"A needless certain loss was advised in {losses} of {decisions:,} decisions")
+    trailing = sum(tally.trailing for tally in tallies)
+    print(
+        f"Of {decisions:,} decisions, {trailing} trailed and {losses} had a needless certain loss"
+    )
 
 
 def beliefs(run: Run) -> None:
     games, effort, seed, _ = run
     print("Beliefs alone, in more rounds, of a table among the bots that no model contains")
-    print("| Game | Among | Log-loss less counting's | Bold beliefs right |")
     for game, against in product(games, ["novice", "attacker"]):
         table, rng, tally = SampledSolution.load(game), random.Random(seed), Tally()
         model, rival = table.sampler.models["people"], CompiledPolicy(BOTS[against])
@@ -213,7 +244,7 @@ def beliefs(run: Run) -> None:
                     tally.note_beliefs(round, beliefs_of(view, found, counted), counted)
                 mix = (rival if seat else table).choose(view)
                 round = round.apply(*rng.choices(list(mix), list(mix.values())))
-        print(f"| {name_of(game)} | {against} | {tally.beliefs_text()} |", flush=True)
+        report("advice", "beliefs", label(game), {f"`{against}`": tally.beliefs_text()})
 
 
 def certified(run: Run) -> None:
@@ -233,9 +264,7 @@ def certified(run: Run) -> None:
         table, table_error = share(default_solutions().for_game(game), bot, 40_000)
         gain = sum(mean for mean, _ in parts) - table
         error = math.hypot(table_error, *(error for _, error in parts))
-        print(
-            f"  {name}: {gain:+.1f} ± {error:.1f} pp, where the table wins {table:.1f}%", flush=True
-        )
+        report("advice", "certified", label(game), {f"`{name}`": f"{gain:+.1f} ± {error:.1f}"})
 
 
 def taken_up(round: Round) -> View:
@@ -253,7 +282,6 @@ def taken_up(round: Round) -> View:
 def snapshots(run: Run) -> None:
     """Each round has its own kind of rival, and each move is valued against them afresh."""
     print("What is lost by asking from a snapshot at every turn, and not with the whole history")
-    print("| Game | Rounds | pp a round | pp a decision | Log-loss of beliefs |")
     for game in run.games:
         solution, rng = SampledSolution.load(game), random.Random(run.seed)
         rivals = [CompiledPolicy(each) for each in (solution.table.weights, *BOTS.values())]
@@ -273,12 +301,13 @@ def snapshots(run: Run) -> None:
                         log_losses[number] += math.log(belief[true] / part.beliefs[other][true])
                     decisions, beliefs = decisions + 1, beliefs + len(whole.beliefs)
                 round = round.apply(*rng.choices(list(mix), list(mix.values())))
-        cells = (
-            "{:.1f} ± {:.1f}".format(*mean_and_error(losses)),
-            "{:.1f} ± {:.1f}".format(*mean_and_error(losses, len(losses) / decisions)),
-            "{:+.2f} ± {:.2f}".format(*mean_and_error(log_losses, len(losses) / beliefs)),
-        )
-        print(f"| {name_of(game)} | {len(losses)} | {' | '.join(cells)} |", flush=True)
+        cells = {
+            "Rounds": f"{len(losses)}",
+            "Lost, pp a round": with_error(losses),
+            "Lost, pp a decision": with_error(losses, len(losses) / decisions),
+            "Log-loss of the beliefs": with_error(log_losses, len(losses) / beliefs, "+.2f"),
+        }
+        report("advice", "snapshots", label(game), cells)
 
 
 def eight(run: Run) -> None:
@@ -294,7 +323,7 @@ def eight(run: Run) -> None:
             times[-1].append(time.process_time() - started)
     for name, summary in ("median", np.median), ("mean", np.mean), ("slowest", np.max):
         ours, *others = summary(times[1:], 0)
-        ratios = (f"{ours / t:.2f} × {name_of(g)}" for g, t in zip(games[1:], others, strict=True))
+        ratios = (f"{ours / t:.2f} × {label(g)}" for g, t in zip(games[1:], others, strict=True))
         print(f"  {name}: {ours:.2f} s; {'; '.join(ratios)}")
 
 
@@ -334,7 +363,7 @@ def speed(run: Run) -> None:
                 times = [(seconds_for(view, ours), seconds_for(view, theirs)) for view in views]
                 found = (("median", np.median(times, 0)), ("slowest", np.max(times, 0)))
                 ratios = (f"{name} {new:.2f} s, {new / old:.2f} ×" for name, (new, old) in found)
-                print(f"  {name_of(game)}: {'; '.join(ratios)}", flush=True)
+                against_target("advice", label(game), "; ".join(ratios), "1 ×")
 
 
 def timer(checkout: Path) -> "subprocess.Popen[str]":
@@ -353,7 +382,8 @@ def seconds_for(view: View, timer: "subprocess.Popen[str]") -> float:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (play, beliefs, certified, snapshots, speed, eight)}
+    every = steady, play, beliefs, certified, snapshots, speed, eight
+    parts = {part.__name__: part for part in every}
     games = {f"{game.edition.name}-{game.players}": game for game in GAMES}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)

@@ -146,11 +146,11 @@ def _separation(
     in_favour, against = cases[best.move], cases[other.move]
     gained, spared = _gained_at_once(view, (best, other), (in_favour, against))
     enough = _ENOUGH * min(gap_pp / 100, best.win - other.win)
-    safe, exposed = best.out_soon, other.out_soon
-    if safe is not None and exposed is not None and exposed - safe >= _TELLING_SHIFT:
-        if _win_if_spared(best) * (exposed - safe) >= max(gained, enough):
-            odds = _after(view, best, other, f"{percent(safe)} of the time", percent(exposed))
-            return Claim("danger", f"Safety decides it: you are knocked out{_soon(view)} {odds}")
+    safe, exposed = best.out_soon or 0, other.out_soon or 0
+    danger = _win_if_spared(best) * (exposed - safe)
+    if exposed - safe >= _TELLING_SHIFT and danger >= max(gained, enough):
+        odds = _after(view, best, other, f"{percent(safe)} of the time", percent(exposed))
+        return Claim("danger", f"Safety decides it: you are knocked out{_soon(view)} {odds}")
     if is_valued and extra_pp >= gap_pp / 2:
         return _beyond_the_round(view, advice, other, extra_pp)
     if gained + spared >= enough:
@@ -158,7 +158,7 @@ def _separation(
         return Claim("at once", f"{cause} decides it")
     if view.deck_size + view.is_returning == 0:
         return Claim("at once", "The showdown decides it")
-    if safe is None and _is_safer(view, best, in_favour, against):
+    if best.out_soon is None and _is_safer(view, best, in_favour, against):
         return None
     return _later(view, (best, other), (in_favour, against))
 
