@@ -219,9 +219,7 @@ def play(run: Run) -> None:
             report("advice", "beliefs", label(game), {among: tally.beliefs_text()})
     losses, decisions = sum(t.certain_losses for t in tallies), sum(t.decisions for t in tallies)
     trailing = sum(tally.trailing for tally in tallies)
-    print(
-        f"Of {decisions:,} decisions, {trailing} trailed and {losses} had a needless certain loss"
-    )
+    print(f"Of {decisions:,} decisions, {trailing} trailed and {losses} lost needlessly")
 
 
 def beliefs(run: Run) -> None:

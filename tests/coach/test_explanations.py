@@ -78,9 +78,9 @@ def comes_true(claim, before, me):
     ("game", "count"),
     [
         (CLASSIC, 12),
-        (THREE, 2),
+        (THREE, 4),
         (Game("premium", 3), 2),
-        *((Game(name, 3), 2) for name in ("hobbit", "batman", "kanai")),
+        *((Game(name, 3), 5) for name in ("hobbit", "batman", "kanai")),
     ],
     ids=str,
 )
@@ -102,7 +102,7 @@ def test_every_chance_that_is_claimed_is_what_the_rules_give_under_the_beliefs(g
                     topics.add(claim.topic)
                 elif claim.topic == "knocked out":
                     assert view.seat in round.apply(move).out
-    assert topics >= {"knock out", "showdown"}
+    assert topics >= {"knock out", "knocked out", "showdown", "gives away", "effect"}
 
 
 @pytest.mark.parametrize("game", EDITION_GAMES, ids=label)

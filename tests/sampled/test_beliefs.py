@@ -198,7 +198,7 @@ def test_a_run_of_unlikely_ties_still_gets_advice():
         Ann draws Princess
     """)
     assert analysis.beliefs[1] == pytest.approx(analysis.beliefs[3])
-    assert max(each.standard_error_pp for each in analysis.moves if each.probability) < 2
+    assert max(each.standard_error_pp for each in analysis.moves if each.probability) < 1.5
 
 
 def test_a_table_refuses_a_view_of_another_game():

@@ -35,6 +35,29 @@ def test_a_four_player_position_gets_the_searched_advice(bundled_client):
     assert not any([advice.certified, advice.cut_short, advice.score_matters])
 
 
+def test_effort_narrows_the_errors_and_is_capped_with_a_note(bundled_client, monkeypatch):
+    monkeypatch.setattr("loveletter_server.wire.requests.MAX_EFFORT", 2)
+    usual, capped = (bundled_client.recommend_move(FOUR, effort=each) for each in (0.1, 50))
+    assert (usual.effort, capped.effort) == (0.1, 2)
+    assert capped.recommended.standard_error_pp < usual.recommended.standard_error_pp
+    assert "this server caps the effort at 2" in capped.notes
+    assert not usual.notes
+
+
+@pytest.mark.parametrize("effort", [0, -1, float("nan")])
+def test_an_effort_that_is_not_positive_is_refused(bundled_client, effort):
+    error = refusal(bundled_client.recommend_move, FOUR, effort=effort)
+    assert error.code == StatusCode.INVALID_ARGUMENT
+    assert "effort" in error.message
+
+
+def test_a_stream_gives_the_advice_so_far_and_ends_with_that_of_a_call(bundled_client):
+    early, last = bundled_client.stream_advice(FOUR, 4, seed=0)
+    assert [(it.progress, it.advice.effort) for it in (early, last)] == [(0.2, 1), (1, 4)]
+    assert last.advice == bundled_client.recommend_move(FOUR, seed=0, effort=4)
+    assert [it.progress for it in bundled_client.stream_advice(OPENING, 16)] == [1]
+
+
 def test_the_match_is_not_handed_to_a_rival(bundled_client):
     advice = bundled_client.recommend_move((CASES / "do-not-hand-over-the-match.txt").read_text())
     (gift,) = (move for move in advice.moves if move.text == "Guard on Bo naming Princess")

@@ -57,7 +57,8 @@ class _Teller:
     def __init__(self, view: View, advice: Advice) -> None:
         self._view, self._advice = view, advice
         self._equals = {each.move for each in advice.equals}
-        self._near = {each.move for each in advice.moves if each.will_do}
+        # A certificate covers only the moves of the mix.
+        self._near = {each.move for each in advice.moves if each.will_do and not advice.certified}
 
     def tell(self, mix: list[Move]) -> Iterator[_Told]:
         """Moves with one gist, in as few kinds as is true."""
