@@ -17,10 +17,7 @@ from loveletter.engines.solutions import Solutions
 from loveletter.engines.store import BUNDLED
 from loveletter.rules import Card, Game
 
-
-def effort_for(game: Game) -> float:
-    """Premium has three times the hands, and each takes longer."""
-    return 4 if game.edition.name == "premium" else 8
+EFFORT = 4
 
 
 def has_first_moves(game: Game, face_up: Sequence[Card], solutions: Solutions) -> bool:
@@ -29,14 +26,13 @@ def has_first_moves(game: Game, face_up: Sequence[Card], solutions: Solutions) -
 
 
 def work_out(game: Game, face_up: Sequence[Card], solutions: Solutions, again: bool) -> None:
-    solution, effort = solutions.for_game(game), effort_for(game)
-    started, is_stale = time.process_time(), again
+    solution, started, is_stale = solutions.for_game(game), time.process_time(), again
     if isinstance(solution, SampledSolution) and has_first_moves(game, face_up, solutions):
         views = opening_views(game, face_up)
         if is_stale := again or not first_moves.stored_valuation(views[0], solution.table.digest):
-            solution.store_first_moves(views, effort)
-    if is_stale or not shelf.stored_book(game, face_up, solutions, effort=effort):
-        book = opening_book(game, face_up, solutions=solutions, effort=effort)
+            solution.store_first_moves(views, EFFORT)
+    if is_stale or not shelf.stored_book(game, face_up, solutions, effort=EFFORT):
+        book = opening_book(game, face_up, solutions=solutions, effort=EFFORT)
         path = shelf.store(book, solutions)
         print(f"Wrote {path.name} in {time.process_time() - started:.0f} s of CPU", flush=True)
 

@@ -132,7 +132,7 @@ def check_the_table(view, advice):
             assert share == pytest.approx(move.match_win, abs=0.004)
         elif view.game.ties == "discards" and move.card_tokens is not None:
             extra = move.card_tokens - (move.card_tokens + move.rivals_card_tokens) / players
-            assert move.value_pp == pytest.approx(100 * (move.win + extra), abs=2)
+            assert move.value_pp == pytest.approx(100 * (move.win + extra), abs=1)
 
 
 def check_the_words(view, advice, explanation):
@@ -142,7 +142,7 @@ def check_the_words(view, advice, explanation):
     for move in explanation.moves:
         name = re.escape(spoken(view, move.move))
         chance, worth = re.search(
-            rf"(?i){name} \(wins (?:the match )?(\S+%)(?:, worth (\S+) pp)?\)", text
+            rf"(?i)(?:^|[.;] ){name} \(wins (?:the match )?(\S+%)(?:, worth (\S+) pp)?\)", text
         ).groups()
         assert chance == percent(move.match_win if advice.ranked_by == "match" else move.win)
         assert worth == (None if advice.ranked_by == "round" else str(whole(move.value_pp)))

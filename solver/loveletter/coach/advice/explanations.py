@@ -62,6 +62,8 @@ def explain(view: View, advice: Advice, move: Move | None = None) -> Explanation
     else:
         reason = _separation(view, advice, other, cases)
         before, after = [reason] if reason else [], toss_up * is_hint
+        if after and other.will_do and reason and reason.topic == "close":
+            before, after = after, []
     told = _told(view, moves, [*cases.values()])
     after += [*_readings(view, advice, [best.move, *cases])][:1]
 

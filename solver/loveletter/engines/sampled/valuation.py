@@ -333,8 +333,8 @@ class _Race:
 
     def _means(self, worth: Numbers) -> Numbers:
         """By move. One that has left the race is corrected for the luck of its draws, by
-        regression on the leader's results in them."""
-        means, led = np.zeros(len(self._moves)), self._led(worth)
+        regression on the leader's values in them. That is linear, so the measures still add up."""
+        means, led = np.zeros(len(self._moves)), self._led
         for options, results, slopes in self._by_length(worth):
             luck = led[: results.shape[1]].mean() - led.mean()
             means[options] = np.clip(
@@ -344,7 +344,7 @@ class _Race:
 
     def _errors(self) -> Numbers:
         """By move: those of its value, and then those of its gap from the leader."""
-        errors, led = np.zeros((2, len(self._moves))), self._led(self._worth[0])
+        errors, led = np.zeros((2, len(self._moves))), self._led
         (lead_error,) = self._errors_of(led[None])
         for options, results, slopes in self._by_length(self._worth[0]):
             own = self._errors_of(results - slopes[:, None] * led[: results.shape[1]])
@@ -363,17 +363,21 @@ class _Race:
         task = self._task
         return task.worth(Endings.of(np.array(endings, np.int64), task.view.game.players))
 
-    def _led(self, worth: Numbers) -> Numbers:
-        return np.asarray(worth[self._outcomes[self._leader, : self._lengths[self._leader]]])
+    @property
+    def _led(self) -> Numbers:
+        """The leader's value in each draw."""
+        return self._worth[0].take(self._outcomes[self._leader, : self._lengths[self._leader]])
 
     def _by_length(self, worth: Numbers) -> Iterator[tuple[NDArray[np.bool_], Numbers, Numbers]]:
         """The moves that have met the same draws, their results, and their slopes on the leader."""
-        led = self._led(worth)
+        led = self._led
         for length in set(self._lengths.tolist()):
             options, swings = self._lengths == length, led[:length] - led[:length].mean()
-            results = worth.take(self._outcomes[options, :length])
-            slopes = np.einsum("md,d->m", results, swings) / max((swings**2).sum(), 1e-9)
-            yield options, results, np.clip(slopes, -1, 1)
+            swings /= max((swings**2).sum(), 1e-9)
+            outcomes = self._outcomes[options, :length]
+            results, values = worth.take(outcomes), self._worth[0].take(outcomes)
+            slopes, steepness = (np.einsum("md,d->m", it, swings) for it in (results, values))
+            yield options, results, slopes / np.maximum(1, np.abs(steepness))
 
     def _errors_of(self, results: Numbers) -> Numbers:
         """Of each row's mean. Draws of one sampled deal are not independent, so they are summed."""
