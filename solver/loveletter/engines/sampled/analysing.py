@@ -263,10 +263,11 @@ class Stakes:
 # The values rest on a model of the rivals, and the table does not. So a move starts from its share
 # in the table and this much more, and its lead or lag in value multiplies that.
 _UNHEARD_OF = 0.02
+_LEAST_FOR_A_CARD = 0.25  # the start of all its moves together, however little the table plays it
 _RACING_ANCHOR = 0.005  # times the logarithm of that start: a head start of up to 2 pp
 _SURE_ANCHOR = 0.00125  # the same where nothing is sampled
 _SOFTNESS, _LEAST_SOFTNESS = 0.5, 0.004  # the lag that divides a share by e: of its error; at least
-_RAREST = 0.1  # of the likeliest move's share, for a move to be in the mix
+_RAREST = 0.05  # of the likeliest move's share, for a move to be in the mix
 _PRICE_OF_GIVING_UP = 0.02  # what it must gain, in tokens or in the match, to throw a round away
 _ROUNDING = 1e-7
 
@@ -281,6 +282,9 @@ def searched_mix(
     trusted = _trusted(view, table)
     if found.errors.any():
         starts = trusted + _UNHEARD_OF * _aptness(view, beliefs)
+        cards = np.array([move.card if isinstance(move, Play) else "" for move in view.legal_moves])
+        for is_own in cards == np.unique(cards)[:, None]:
+            starts[is_own] *= max(1, _LEAST_FOR_A_CARD / starts[is_own].sum())
         lags = values - values[(values + _RACING_ANCHOR * np.log(trusted + _UNHEARD_OF)).argmax()]
         scores = np.log(starts) + lags / np.maximum(_LEAST_SOFTNESS, _SOFTNESS * found.gap_errors)
         shares = np.exp(scores - scores.max())
