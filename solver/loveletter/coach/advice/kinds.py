@@ -69,8 +69,10 @@ class _Teller:
             yield f"keeping {the(without(view.hand, *first.cards)[0])}", legal
         elif len(mix) == 1 or not plays:
             yield from ((spoken(view, move), [move]) for move in mix)
-        elif all(play.named is not None for play in plays):
-            yield from self._guesses(plays, [move for move in legal if isinstance(move, Play)])
+        elif guesses := [play for play in plays if play.named is not None]:
+            every = [move for move in legal if isinstance(move, Play) and move.named is not None]
+            yield from self._guesses(guesses, every)
+            yield from ((spoken(view, play), [play]) for play in plays if play not in guesses)
         else:
             yield from self._aims(plays, [move for move in legal if isinstance(move, Play)])
 
@@ -90,7 +92,7 @@ class _Teller:
         yield from ((spoken(view, play), [play]) for play in rest)
 
     def _guesses(self, mix: list[Play], legal: list[Play]) -> Iterator[_Told]:
-        plays = {(play.targets[0], play.named): play for play in legal if play.target is not None}
+        plays = {(play.targets[0], play.named): play for play in legal}
         every_target = [*dict.fromkeys(target for target, _ in plays)]
         targets = [*dict.fromkeys(play.targets[0] for play in mix)]
         copies = {play.named: self._copies(play) for play in plays.values()}
@@ -100,16 +102,19 @@ class _Teller:
             return [plays[pair] for pair in product(seats, names)]
 
         if not self._will_do(covered(targets, names)):
-            for target in targets:
-                yield from self.tell([play for play in mix if play.target == target])
+            alike: defaultdict[frozenset[Card | int | None], list[Play]] = defaultdict(list)
+            for play in mix:  # Targets with the same guesses are told together.
+                alike[frozenset(it.named for it in mix if it.target == play.target)].append(play)
+            for some in alike.values():
+                yield from self.tell([*some])
             return
         what = listed((the(it) if isinstance(it, Card) else str(it) for it in names), "or")
-        alike = [name for name, count in copies.items() if count == copies[names[0]]]
-        words = _COPIES.get(copies[names[0]]) if len(alike) > 2 else None
+        same = [name for name, count in copies.items() if count == copies[names[0]]]
+        words = _COPIES.get(copies[names[0]]) if len(same) > 2 else None
         if self._will_do(covered(targets, [*copies])):
             names, what = [*copies], "anything"
-        elif words and {*names} <= {*alike} and self._will_do(covered(targets, alike)):
-            names, what = alike, f"a {'card' if mix[0].guess else 'number'} with {words} left"
+        elif words and {*names} <= {*same} and self._will_do(covered(targets, same)):
+            names, what = same, f"a {'card' if mix[0].guess else 'number'} with {words} left"
         whom = self._whom(targets)
         if len(targets) > 1 and self._will_do(covered(every_target, names)):
             targets, whom = every_target, "anyone"
