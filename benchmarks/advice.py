@@ -43,7 +43,7 @@ ROOT = Path(__file__).parent.parent
 RELEASED = [Game("classic", 3), Game("classic", 4), *(Game("2019", n) for n in (2, 3, 6))]
 GAMES = [*RELEASED, Game("premium", 5), Game("premium", 8), Game("hobbit", 3)]
 BOTS = {"counting": Bot.COUNTING, "novice": Bot.NOVICE, "attacker": Bot.ATTACKER}
-STEADY = {Game("2019", 2): 300, Game("2019", 4): 200, Game("premium", 6): 80}  # decisions
+STEADY = {Game("2019", 2): 120, Game("2019", 4): 100, Game("premium", 6): 50}  # decisions
 _ROUNDS, _LONGER = 300, 16
 
 

@@ -8,12 +8,13 @@ from itertools import islice, product
 import numpy as np
 import pytest
 
+from loveletter.engines.analysis import ranking_in_a_round
 from loveletter.engines.sampled.core import inference
 from loveletter.engines.sampled.core.lineup import Bot
 from loveletter.engines.sampled.solution import CompiledPolicy
 from loveletter.rules import Card, Game, Play, Return, Round
 from loveletter.rules.facts import Chose, Reason, Related, Swapped, has_reason
-from loveletter.rules.moves import without
+from loveletter.rules.moves import cards_named, without
 from tests.sampled.games import erratic, name_of, random_rounds, snapshot_of
 
 SMALL_GAMES = [
@@ -128,17 +129,19 @@ def true_beliefs(view, rivals):
     return {s: {c: p / row.total() for c, p in row.items()} for s, row in chances.items()}
 
 
-def true_values(view, rivals):
-    """By legal move, the share of the round and the tokens less the mean."""
+def true_values(view, rivals, as_played=lambda round, move: move):
+    """By legal move, the share of the round, and that or the tokens less the mean."""
     own = functools.cache(CompiledPolicy(erratic(view.game).table.weights).choose)
+
+    is_by_round = ranking_in_a_round(view.game) == "round"
 
     def win(round, players):
         if round.awaits_card:
             cards = round.chances.items()
             return sum(n * win(round.deal(c), players) for c, n in cards) / sum(n for _, n in cards)
         if round.is_over:
-            tokens = round.tokens_won
-            return np.array([round.win_shares[view.seat], tokens[view.seat] - np.mean(tokens)])
+            paid = round.win_shares if is_by_round else round.tokens_won
+            return np.array([round.win_shares[view.seat], paid[view.seat] - np.mean(paid)])
         mix = players[round.to_move](round.view(round.to_move))
         return sum(share * win(round.apply(move), players) for move, share in mix.items())
 
@@ -150,7 +153,7 @@ def true_values(view, rivals):
             players = {seat: rivals.mixes[kind] for seat, kind in kinds.items()} | {view.seat: own}
             weight = chance * math.prod(types[seat][kind] for seat, kind in kinds.items())
             for move in view.legal_moves:
-                wins[move] += weight * win(round.apply(move), players)
+                wins[move] += weight * win(round.apply(as_played(round, move)), players)
     return np.array([wins[move] / total for move in view.legal_moves])
 
 
@@ -166,9 +169,27 @@ def check_beliefs(view, rivals, model):
 
 
 def check_listed_values(view, rivals, model):
-    moves = erratic(view.game).analyse(view, rivals=model).moves
+    analysis = erratic(view.game).analyse(view, rivals=model)
+    guesses = [move for move in view.legal_moves if getattr(move, "named", None) is not None]
+    named = {guess: cards_named(view.game, guess) for guess in guesses}
+
+    def chance(guess):
+        return sum(analysis.beliefs[guess.target].get(c, 0) for c in named[guess])
+
+    def as_played(round, move):
+        """Every miss counts as the likeliest guess that misses, but for a lone `solver`."""
+        misses = [
+            it for it in guesses if round.hands[it.target][0] not in cards_named(view.game, it)
+        ]
+        if move not in misses or (model == "solver" and len(analysis.beliefs) == 1):
+            return move
+        return max(
+            (m for m in misses if (m.card, m.target) == (move.card, move.target)), key=chance
+        )
+
+    moves = analysis.moves
     found = np.array([(each.win, each.value_pp / 100) for each in moves])
-    assert found == pytest.approx(true_values(view, rivals), abs=1e-4)
+    assert found == pytest.approx(true_values(view, rivals, as_played), abs=1e-4)
     assert not any(each.standard_error_pp for each in moves)
 
 

@@ -199,9 +199,9 @@ class _Claims:
 
     def _exposed(self, seen: Exposure) -> str:
         if seen.was_named:
-            return f"{the(seen.card)} whose number everyone knows"
+            return f"the {seen.card} whose number everyone knows"
         names = (self.view.names[seat] for seat in self._in_turn(seen.rivals))
-        return f"{the(seen.card)} that {listed(names)} saw"
+        return f"the {seen.card} that {listed(names)} saw"
 
     def _left_exposed(self, seen: Exposure) -> Claim:
         guard = self._guard_against(seen.card)
@@ -342,6 +342,9 @@ class _Claims:
         else:
             new = "the face-down card" if self.is_last_turn else "a new card"
             yield Claim("effect", f"swaps your {self.kept} for {new}", card=self.kept)
+            if seen and isinstance(self.move, Play) and not self.is_last_turn:
+                text = f"spends {self._exposed(seen)}"
+                yield Claim("hides", text, seat=seen.rivals[0], card=seen.card)
         yield from self._among_the_discards(self.kept)
 
     def _trading(self, target: Seat) -> Iterator[Claim]:

@@ -65,7 +65,9 @@ def explain(view: View, advice: Advice, move: Move | None = None) -> Explanation
         if after and other.will_do and reason and reason.topic == "close":
             before, after = after, []
     told = _told(view, moves, [*cases.values()])
-    after += [*_readings(view, advice, [best.move, *cases])][:1]
+    readings = _readings(view, advice, [best.move, *cases])
+    is_sure = best.move in sure_knock_outs(view)  # Then what is only likely is beside the point.
+    after += [claim for claim in readings if claim.chance == 1 or not is_sure][:1]
 
     side_by_side = "; ".join(
         f"{_headed(view, advice, each)} {listed(claim.text for claim in claims)}"
@@ -173,7 +175,8 @@ def _beyond_the_round(view: View, advice: Advice, worse: AdvisedMove, extra_pp: 
     # What the differences in tokens are worth, where only tokens count.
     earned_pp = 100 * (own[0] - own[1]) * (players - 1) / players
     denied_pp = 100 * (theirs[1] - theirs[0]) / players
-    is_by_cards = earned_pp + denied_pp >= extra_pp / 2
+    # Near the goal, a token can count for far more.
+    is_by_cards = earned_pp + denied_pp >= extra_pp / (4 if advice.ranked_by == "match" else 2)
     earners = [view.seat] if earned_pp >= denied_pp else view.board.rivals
     is_match_point = any(view.tokens[seat] + 1 >= view.game.goal for seat in earners)
     is_given_up = whole(100 * better.win) < whole(100 * worse.win)
@@ -215,10 +218,14 @@ def _later(view: View, moves: Sequence[AdvisedMove], cases: Sequence[Sequence[Cl
     good, bad = _left_with(view, better), _left_with(view, worse)
     is_crowd = len(view.board.survivors) > 2
     if good != bad:
-        return Claim("later", f"What you go on with decides it: {good} is worth more than {bad}")
+        here = f"here you do better with {good} than with {bad}"
+        return Claim("later", f"What you go on with decides it: {here}")
     match better.move, worse.move:
         case Play(), Play(target=int(seat)) if hits[1] - hits[0] >= _SPARING and is_crowd:
             return Claim("later", f"{view.names[seat]} is better left in for now")
+        case Play(target=int(seat)), Play(target=int(other)) if _is_threat(view, seat, other):
+            score = f"on {view.tokens[seat]} of {view.game.goal} tokens"
+            return Claim("later", f"{view.names[seat]} is the rival to stop, {score}")
         case Play(target=int(seat)), Play(target=other) if seat != other and min(hits) >= _SPARING:
             return Claim("later", f"{view.names[seat]} is the better rival to be rid of")
         case Play() as one, Play() as two if one.named is None or one.targets != two.targets:
@@ -226,6 +233,12 @@ def _later(view: View, moves: Sequence[AdvisedMove], cases: Sequence[Sequence[Cl
         case Play(), Play():
             return Claim("later", "What the guess tells, and which card it may hit, decides it")
     return Claim("later", "The order of the cards under the deck decides it")
+
+
+def _is_threat(view: View, seat: Seat, other: Seat) -> bool:
+    """Whether one rival needs only a token for the match, and the other more."""
+    tokens = view.tokens
+    return view.seat not in (seat, other) and tokens[other] < tokens[seat] == view.game.goal - 1
 
 
 def _after(view: View, better: AdvisedMove, worse: AdvisedMove, more: str, less: str) -> str:

@@ -109,7 +109,7 @@ def value_moves(
     with pace.pool:
         reading = reading or _read(task, seed, pace)
         beliefs, count = reading.beliefs(view), int(_MOST_DRAWS * max(1.0, effort))
-        draws = _draws(task, reading, lineup, _stand_ins(task, moves, beliefs), seed, count)
+        draws = _draws(task, reading, lineup, moves[_stand_ins(task, beliefs)], seed, count)
         size = min(_length_of(view.game), _MOST_SEAT_EFFORTS / view.game.players)
         race = _Race(task, lineup, draws, moves, pace, effort * size * _RACING_MOVES)
         race.run()
@@ -149,12 +149,32 @@ def _listed(task: ValuationTask, reading: Reading, lineup: Lineup, moves: Ints) 
     types = np.pad(reading.types, ((0, 0), (0, 0), (0, 1)))
     types[:, task.view.seat] = np.arange(types.shape[2]) == types.shape[2] - 1
     endings, chances = np.full(LISTED_ENDINGS, -1), np.zeros((len(moves), LISTED_ENDINGS))
-    states, weights = reading.states, reading.weights
-    if not list_endings(lineup, states, weights, types, moves, Stack.new(), endings, chances):
-        return None
+    stack = Stack.new()
+    for deals, played in _as_played(task, reading, moves):
+        some = reading.states[deals], reading.weights[deals], types[deals]
+        if not list_endings(lineup, *some, played, stack, endings, chances):
+            return None
     worth = task.worth(Endings.of(endings[endings >= 0], task.view.game.players))
     means = np.einsum("wo,mo->wm", worth, chances[:, endings >= 0] / chances.sum(1, keepdims=True))
     return Estimate(means, *np.zeros((2, len(moves))))
+
+
+def _as_played(task: ValuationTask, reading: Reading, moves: Ints) -> Iterator[tuple[Ints, Ints]]:
+    """Deals, each lot with the moves to play in it: as in a rollout, a miss has a stand-in."""
+    hands = reading.states["hand"]
+    guesses = [*_guesses(task)] if task.shares_misses else []
+    if not guesses:
+        yield np.arange(len(hands)), moves
+        return
+    hits = np.ones((len(hands), len(moves)), bool)
+    for option, _, target, named in guesses:
+        hits[:, option] = np.isin(hands[:, target], named)
+    first, second = _stand_ins(task, reading.beliefs(task.view)).T
+    lots, which = np.unique(np.packbits(hits, 1), axis=0, return_inverse=True)
+    for lot in range(len(lots)):
+        deals = np.flatnonzero(which == lot)
+        hit = hits[deals[0]]
+        yield deals, np.where(hit, moves, moves[np.where(hit[first], second, first)])
 
 
 def _draws(
@@ -172,17 +192,23 @@ def _draws(
     return Draws(reading.states, deal, lineup.players[types], luck, misses)
 
 
-def _stand_ins(task: ValuationTask, moves: Ints, beliefs: Numbers) -> Ints:
-    """For each guess, the two likeliest with its card at its target."""
-    game, stand_ins = task.view.game, np.stack([moves, moves], 1)
+def _stand_ins(task: ValuationTask, beliefs: Numbers) -> Ints:
+    """For each guess, the places of the two likeliest with its card at its target."""
+    stand_ins = np.arange(len(task.moves))[:, None].repeat(2, 1)
     alike: defaultdict[tuple[Card, Seat], dict[int, float]] = defaultdict(dict)
+    for option, card, target, named in _guesses(task):
+        alike[card, target][option] = beliefs[target, named].sum()
+    for chances in alike.values():
+        stand_ins[list(chances)] = sorted(chances, key=chances.__getitem__, reverse=True)[:2]
+    return stand_ins
+
+
+def _guesses(task: ValuationTask) -> Iterator[tuple[int, Card, Seat, list[int]]]:
+    """Each one's place among the moves, its card and target, and the cards that it names."""
+    game = task.view.game
     for option, move in enumerate(task.moves):
         if isinstance(move, Play) and move.target is not None and move.named is not None:
-            named = [game.index[card] for card in cards_named(game, move)]
-            alike[move.card, move.target][option] = beliefs[move.target, named].sum()
-    for chances in alike.values():
-        stand_ins[list(chances)] = moves[sorted(chances, key=chances.__getitem__, reverse=True)[:2]]
-    return stand_ins
+            yield option, move.card, move.target, [game.index[c] for c in cards_named(game, move)]
 
 
 # --- How the work is paced, and shared among cores.
