@@ -80,7 +80,8 @@ def comes_true(claim, before, me):
         (CLASSIC, 12),
         (THREE, 4),
         (Game("premium", 3), 2),
-        *((Game(name, 3), 5) for name in ("hobbit", "batman", "kanai")),
+        (Game("hobbit", 3), 8),
+        *((Game(name, 3), 5) for name in ("batman", "kanai")),
     ],
     ids=str,
 )

@@ -12,7 +12,9 @@ from loveletter.coach.advice.advising import CLOSE_PP, advise
 from loveletter.coach.advice.explanations import explain
 from loveletter.coach.advice.verdicts import judge
 from loveletter.coach.wording import percent, spoken, whole
+from loveletter.engines.exact import SetUp
 from loveletter.engines.sampled.seating import Seating
+from loveletter.engines.store import BUNDLED
 from loveletter.errors import LoveLetterError
 from loveletter.evaluation.rounds import self_play
 from loveletter.rules import EDITIONS, Game, Round
@@ -70,6 +72,9 @@ def test_beliefs_before_anyone_has_moved_are_exact():
         assert belief == pytest.approx(unseen, abs=1e-9)
 
 
+@pytest.mark.skipif(
+    not (BUNDLED / SetUp(Game(ties="all"), SET_UP).file_name).exists(), reason="no bundled table"
+)
 def test_a_house_rule_for_ties_does_not_flatter_a_bad_move():
     advice = advise(view_of((SAMPLES / "ties-against-the-solver.txt").read_text()), rivals="solver")
     (king,) = (each for each in advice.moves if each.text == "King on Bo")
@@ -84,7 +89,9 @@ def test_a_toss_up_is_called_one_and_told_by_kinds_of_move():
     assert advice.toss_up
     assert advice.moves[0].probability < 0.7
     assert "toss-up" in explanation.text.split(". ")[0]
-    assert explanation.kinds[0].text.startswith("a Guard on ")
+    (kind,) = (kind for kind in explanation.kinds if len(kind.moves) > 1)
+    assert kind.text.startswith("a Guard on Cy, naming ")
+    assert kind.text in explanation.text
 
 
 def test_effort_narrows_the_errors_and_gives_one_answer_on_any_number_of_cores(monkeypatch):

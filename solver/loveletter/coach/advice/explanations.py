@@ -148,6 +148,8 @@ def _separation(
     if is_valued and extra_pp >= _MOST * gap_pp:
         return _beyond_the_round(view, advice, other, extra_pp)
     in_favour, against = cases[best.move], cases[other.move]
+    if _chance(against, "knocked out") == 1 and not other.win:
+        return None
     gained, spared = _gained_at_once(view, (best, other), (in_favour, against))
     enough = _ENOUGH * min(gap_pp / 100, best.win - other.win)
     safe, exposed = best.out_soon or 0, other.out_soon or 0
