@@ -17,7 +17,10 @@ from loveletter.engines.solutions import Solutions
 from loveletter.engines.store import BUNDLED
 from loveletter.rules import Card, Game
 
-EFFORT = 4
+
+def effort_for(game: Game) -> float:
+    """Premium has three times the hands of any other game, and twice the work in each."""
+    return 2 if game.edition.name == "premium" else 4
 
 
 def has_first_moves(game: Game, face_up: Sequence[Card], solutions: Solutions) -> bool:
@@ -27,12 +30,14 @@ def has_first_moves(game: Game, face_up: Sequence[Card], solutions: Solutions) -
 
 def work_out(game: Game, face_up: Sequence[Card], solutions: Solutions, again: bool) -> None:
     solution, started, is_stale = solutions.for_game(game), time.process_time(), again
+    effort = effort_for(game)
     if isinstance(solution, SampledSolution) and has_first_moves(game, face_up, solutions):
         views = opening_views(game, face_up)
-        if is_stale := again or not first_moves.stored_valuation(views[0], solution.table.digest):
-            solution.store_first_moves(views, EFFORT)
-    if is_stale or not shelf.stored_book(game, face_up, solutions, effort=EFFORT):
-        book = opening_book(game, face_up, solutions=solutions, effort=EFFORT)
+        stored = first_moves.stored_valuation(views[0], solution.table.digest)
+        if is_stale := again or not stored or stored.effort < effort:
+            solution.store_first_moves(views, effort)
+    if is_stale or not shelf.stored_book(game, face_up, solutions, effort=effort):
+        book = opening_book(game, face_up, solutions=solutions, effort=effort)
         path = shelf.store(book, solutions)
         print(f"Wrote {path.name} in {time.process_time() - started:.0f} s of CPU", flush=True)
 

@@ -59,7 +59,7 @@ def test_the_book_is_the_advice_whichever_card_was_drawn(game):
     book = shelf.stored_book(game, (), default_solutions())
     for opening in (each for each in book.openings if each.moves):
         advice = advise(opening_view(game, (), opening.hand[::-1]))
-        assert advice.effort == book.effort >= 4
+        assert advice.effort == book.effort > 1
         mix = {each.move: each.probability for each in advice.moves if each.probability}
         assert mix == pytest.approx({m.move: m.probability for m in opening.moves}, abs=1e-4)
 
