@@ -41,6 +41,7 @@ bench: install
 	$(BIN)/python -m benchmarks.service
 	$(BIN)/python -m benchmarks.first_start
 	$(BIN)/python -m benchmarks.bots
+	$(BIN)/python -m benchmarks.export
 
 solve: install
 	$(BIN)/loveletter solve $(ARGS)

@@ -1,50 +1,71 @@
 """What a bot in another language costs, and what the arena gains from more cores.
 
-Run from the repository's root, with Node.js: python -m benchmarks.bots
+It needs Node.js. The arena's figure goes by the clock, so it needs an idle machine too.
 """
 
+import argparse
 import json
+import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from benchmarks.manual import report
 from loveletter.engines.runner import usable_cores
 
 PYTHON_BOT = "examples.my_bot:bot"
 PROGRAM = "position:node examples/my_bot.js"
 
 
-def timed(*arguments: str) -> tuple[float, Any]:
+def loveletter(*arguments: str) -> Any:
     command = [Path(sys.executable).with_name("loveletter"), *arguments, "--json"]
-    start = time.perf_counter()
-    output = subprocess.check_output(command, stderr=subprocess.DEVNULL)
-    return time.perf_counter() - start, json.loads(output)
+    return json.loads(subprocess.check_output(command, stderr=subprocess.DEVNULL))
 
 
-def compare(title: str, shared: str, first: list[str], second: list[str]) -> None:
+def processor_time() -> float:
+    """Of the processes that this one has started, and theirs."""
+    return os.times().children_user + os.times().children_system
+
+
+def compare(
+    title: str, clock: Callable[[], float], shared: str, first: list[str], second: list[str]
+) -> None:
     """Each is run twice in turn, and the quicker run counts. Their results must be the same."""
-    runs = [timed(*shared.split(), *each) for each in (first, second) * 2]
-    if any(result != runs[0][1] for _, result in runs):
+    seconds, results = [], []
+    for each in (first, second) * 2:
+        started = clock()
+        results.append(loveletter(*shared.split(), *each))
+        seconds.append(clock() - started)
+    if any(result != results[0] for result in results):
         sys.exit(f"{title}: the results differ")
-    one, other = (min(seconds for seconds, _ in runs[place::2]) for place in (0, 1))
-    print(f"{title}: {other:.1f} s over {one:.1f} s, a ratio of {other / one:.2f}")
+    one, other = min(seconds[::2]), min(seconds[1::2])
+    cells = {"Seconds": f"{other:.1f} against {one:.1f}", "Ratio": f"{other / one:.2f}"}
+    report("bots", "speed", title, cells)
 
 
 def main() -> None:
-    compare(
-        "One full set-up, JavaScript over Python",
-        "exploitability --face-up Guard,Priest,Handmaid",
-        ["--policy", PYTHON_BOT],
-        ["--policy", PROGRAM],
-    )
-    compare(
-        f"The arena, {usable_cores()} workers over one",
-        f"arena {PYTHON_BOT} uniform --rounds 10000 --seed 1",
-        ["--workers", "1"],
-        [],
-    )
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=["program", "arena"])
+    only = parser.parse_args().only
+    if only != "arena":
+        compare(
+            "Processor time for one set-up's exact figure: JavaScript against Python",
+            processor_time,
+            "exploitability --face-up Guard,Priest,Handmaid",
+            ["--policy", PYTHON_BOT],
+            ["--policy", PROGRAM],
+        )
+    if only != "program":
+        compare(
+            f"10,000 rounds in the arena: {usable_cores()} workers against one",
+            time.perf_counter,
+            f"arena {PYTHON_BOT} uniform --rounds 10000 --seed 1",
+            ["--workers", "1"],
+            [],
+        )
 
 
 if __name__ == "__main__":
