@@ -23,7 +23,7 @@ from loveletter.rules import (
     Wins,
 )
 from loveletter.rules.events import events_of
-from loveletter.rules.facts import Among, Chose, Reason, Saw, Swapped
+from loveletter.rules.facts import Among, Chose, Discarded, Out, Reason, Saw, Swapped
 from loveletter.rules.steps import Bet, Exchange, Mark, Naming, Step
 
 # --- A view as OpenSpiel's strings and tensors. They read the view alone, so they cannot leak.
@@ -31,7 +31,7 @@ from loveletter.rules.steps import Bet, Exchange, Mark, Naming, Step
 Tensor = NDArray[np.float32]
 Shapes: TypeAlias = dict[str, tuple[int, ...]]
 
-_TURN_CARDS = ("drew", "kept", "seen", "discarded", "revealed")
+_TURN_CARDS = ("played", "guess", "extra", "drew", "kept", "seen", "discarded", "revealed")
 
 
 def most_turns(game: Game) -> int:
@@ -43,7 +43,7 @@ def turn_shapes(game: Game) -> Shapes:
     cards, seats, turns = len(game.cards), game.players, most_turns(game)
     aims = [action.aim for action in game.action.values() if action.aim]
     shapes: Shapes = dict.fromkeys(("mover", "target", "out"), (turns, seats))
-    shapes |= dict.fromkeys(("played", "guess", "extra", *_TURN_CARDS), (turns, cards))
+    shapes |= dict.fromkeys(_TURN_CARDS, (turns, cards))
     if _has(game, Exchange):
         shapes["returned"] = turns, 2, cards
     if any(aim.names is Naming.NUMBER for aim in aims):
@@ -119,11 +119,10 @@ class Observer:
             for name, place in places.items():
                 if place is not None:
                     pieces[name][row, place] = 1
-            self._count(pieces["played"][row], [play.card])
-            self._count(pieces["guess"][row], [play.guess])
+            cards = {"played": play.card, "guess": play.guess, "drew": turn.drew, "kept": turn.kept}
+            for name, card in cards.items():
+                self._count(pieces[name][row], [card])
             self._count(pieces["extra"][row], turn.extra)
-            for name in _TURN_CARDS:
-                self._count(pieces[name][row], [getattr(turn, name)])
             for order, card in enumerate(turn.returned):
                 self._count(pieces["returned"][row, order], [card])
             self._fill_facts(row, turn)
@@ -131,7 +130,6 @@ class Observer:
             self._count(pieces["showdown"][seat], [card])
 
     def _fill_facts(self, row: int, turn: Turn) -> None:
-        """What a turn's summary has no room for: a pair of targets, and a decision out of turn."""
         pieces, targets = self.dict, turn.play.targets
         for fact in turn.facts:
             match fact:
@@ -140,6 +138,14 @@ class Observer:
                 case Swapped() if len(targets) == 2:
                     self._count(pieces["pair_traded"][row, 0], [fact.gave])
                     self._count(pieces["pair_traded"][row, 1], [fact.got])
+                case Saw() if fact.seat != turn.seat:
+                    self._count(pieces["seen"][row], [fact.card])
+                case Swapped():
+                    self._count(pieces["seen"][row], [fact.got])
+                case Discarded():
+                    self._count(pieces["discarded"][row], [fact.card])
+                case Out():
+                    self._count(pieces["revealed"][row], [fact.card])
                 case Among(reason=Reason.HIT) if "hit" in pieces:
                     pieces["hit"][row] = 1
                 case Chose(discards=bool() as discards):
