@@ -5,7 +5,7 @@ import pytest
 from loveletter.coach.advice.advising import advise
 from loveletter.coach.advice.themes import Theme, themes_of
 from loveletter.coach.advice.verdicts import Grade, judge
-from loveletter.coach.drills import GAPS, Progress, pose
+from loveletter.coach.drills import GAPS, DrillProgress, pose
 from loveletter.coach.profiles.folders import find_profile
 from loveletter.engines.analysis import REASONABLE
 from loveletter.errors import LoveLetterError
@@ -41,7 +41,7 @@ def test_a_theme_that_the_game_lacks_is_refused():
 
 def test_a_missed_drill_returns_at_growing_gaps_until_it_is_learnt():
     filler = judge(view_of(HEADER + "Ann holds King\nAnn draws Countess"), Play(Card.COUNTESS))
-    progress = Progress().after(answered("Baron"))
+    progress = DrillProgress().after(answered("Baron"))
     for gap in GAPS:
         for _ in range(gap):
             assert not progress.due

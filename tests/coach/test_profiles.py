@@ -12,7 +12,7 @@ import pytest
 
 from loveletter import _files, judge
 from loveletter._cancelling import cancelled_by
-from loveletter.coach.drills import Progress
+from loveletter.coach.drills import DrillProgress
 from loveletter.coach.play import bot_match
 from loveletter.coach.play.bot_match import BotMatch
 from loveletter.coach.profiles import archive, folders, games
@@ -62,7 +62,7 @@ def test_what_was_stored_before_profiles_is_the_first_and_stays_where_it_was(ear
     before = contents(early)
     assert (before[0].keys(), before[1].total.answered) == ({"duel", "monday"}, 1)
     assert folders.create_profile("", may_be_first=True).folder == home
-    assert contents(folders.create_profile("", may_be_first=True)) == ({}, Progress())
+    assert contents(folders.create_profile("", may_be_first=True)) == ({}, DrillProgress())
     assert contents(folders.rename_profile(early, "Zoë")) == before
     assert folders.find_profile("ZOE\u0308").folder == home
 
@@ -127,7 +127,7 @@ def test_deleting_a_profile_removes_all_that_it_owns_and_nothing_else(early, hom
         with pytest.raises(folders.NoProfileError, match="has been deleted"):
             SavedGames(profile).save_record("late", THROWN_AWAY)
     assert names() == ["Player 1", "Kept"]
-    assert (contents(folders.find_profile()), contents(kept)) == (({}, Progress()), before)
+    assert (contents(folders.find_profile()), contents(kept)) == (({}, DrillProgress()), before)
     folders.delete_profile(kept)
     assert {path.name for path in home.rglob("*") if path.is_file()} <= {".lock", "profile.json"}
 

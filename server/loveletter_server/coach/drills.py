@@ -7,7 +7,7 @@ from grpc import StatusCode
 
 from loveletter.coach.advice.themes import Theme, themes_of
 from loveletter.coach.advice.verdicts import Verdict
-from loveletter.coach.drills import Progress, Tally, pose
+from loveletter.coach.drills import DrillProgress, Tally, pose
 from loveletter.coach.profiles.findings import Gathered
 from loveletter.coach.profiles.folders import Profile
 from loveletter.coach.profiles.progress import (
@@ -96,7 +96,7 @@ def _own_drill(
     request: coach_pb2.PoseDrillRequest,
     profile: Profile,
     reviews: Gathered[list[Judged]],
-    progress: Progress,
+    progress: DrillProgress,
     solutions: Solutions,
 ) -> OwnDrill:
     if reviews.pending and not any(own_drills(reviews, request.theme, progress)):
@@ -112,7 +112,7 @@ def _themes(game: Game) -> list[Theme]:
     return [theme for theme in Theme if theme.card in (None, *game.all_cards)]
 
 
-def _write_progress(progress: Progress, game: Game) -> coach_pb2.DrillProgress:
+def _write_progress(progress: DrillProgress, game: Game) -> coach_pb2.DrillProgress:
     return coach_pb2.DrillProgress(
         total=_write_tally("", "in all", progress.total),
         themes=[_write_tally(t, t.text, progress.tallies.get(t, Tally())) for t in _themes(game)],

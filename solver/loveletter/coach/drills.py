@@ -156,7 +156,7 @@ class Missed(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Progress:
+class DrillProgress:
     total: Tally = field(default_factory=Tally)
     tallies: Mapping[Theme, Tally] = field(default_factory=dict)
     missed: tuple[Missed, ...] = ()
@@ -170,7 +170,7 @@ class Progress:
     def due(self) -> tuple[View, ...]:
         return tuple(each.view for each in self.missed if each.due_at <= self.total.answered)
 
-    def after(self, verdict: Verdict, receipt: str = "") -> "Progress":
+    def after(self, verdict: Verdict, receipt: str = "") -> "DrillProgress":
         """The progress with one more answer, unless one with this `receipt` has been counted."""
         if receipt and _digest(receipt) in self.receipts:
             return self
@@ -183,7 +183,7 @@ class Progress:
             missed.append(Missed(view, total.answered + GAPS[streak], streak, rivals))
         missed.sort(key=lambda each: each.due_at)
         position = _digest(write_record(view))
-        return Progress(
+        return DrillProgress(
             total,
             {**self.tallies, **tallies},
             tuple(missed[-MAX_MISSED:]),
@@ -191,13 +191,13 @@ class Progress:
             (*self.receipts, _digest(receipt))[-_MOST_RECEIPTS:] if receipt else self.receipts,
         )
 
-    def with_drill(self, view: View, rivals: str | None = None) -> "Progress":
+    def with_drill(self, view: View, rivals: str | None = None) -> "DrillProgress":
         """The progress with a decision that is to be asked next, as if it had been missed."""
         require_decision(view)
         others = [each for each in self.missed if each.view != view]
         return replace(self, missed=(Missed(view, 0, 0, rivals), *others[: MAX_MISSED - 1]))
 
-    def without(self, views: Collection[View]) -> "Progress":
+    def without(self, views: Collection[View]) -> "DrillProgress":
         """With no trace of these decisions. The scores stay."""
         digests = {_digest(write_record(view)) for view in views}
         missed = (each for each in self.missed if _digest(write_record(each.view)) not in digests)
@@ -221,9 +221,9 @@ class Progress:
         return {digest: place for place, digest in enumerate(self.answered, 1)}
 
     @staticmethod
-    def from_fields(fields: dict[str, Any]) -> "Progress":
+    def from_fields(fields: dict[str, Any]) -> "DrillProgress":
         kept = msgspec.convert(fields, _Kept)
-        return Progress(
+        return DrillProgress(
             kept.total.read(),
             {theme: tally.read() for theme, tally in kept.themes.items()},
             tuple(each.read() for each in kept.missed[-MAX_MISSED:]),

@@ -62,7 +62,7 @@ def command(
     """Play a match against the solver, with hints and a tutor."""
     game, set_up = options.read_game(edition, players, deck, face_up, ties, goal)
 
-    from loveletter.cli.sessions.playing import Sitting
+    from loveletter.cli.sessions.playing import MatchPlayer
     from loveletter.coach.advice.verdicts import Grade
     from loveletter.coach.play.bot_match import BotMatch
     from loveletter.coach.play.ladder import ladder
@@ -94,7 +94,7 @@ def command(
     if tutor or stop_at:
         playing = playing.with_tutor(Grade(stop_at or Grade.MISTAKE))
     games.save(name, playing, after=playing if is_begun else None)
-    Sitting(playing.assuming(rivals, search), games, name).run()
+    MatchPlayer(playing.assuming(rivals, search), games, name).run()
 
 
 def _last_unfinished(games: "SavedGames") -> str:

@@ -13,7 +13,7 @@ from loveletter.cli.show.advice import moves_text
 from loveletter.cli.show.board import board, rules_text, story
 from loveletter.cli.show.layout import grade_text, grid
 from loveletter.coach.advice.verdicts import Verdict
-from loveletter.coach.drills import Progress, Tally
+from loveletter.coach.drills import DrillProgress, Tally
 from loveletter.coach.profiles.folders import Profile
 from loveletter.coach.wording import assuming, counted
 from loveletter.rules import Move, View
@@ -51,7 +51,7 @@ def run_drills(
                 skipped.append(view)
                 continue
             verdict = judge(view, move, rivals)
-            profile.change_drills(functools.partial(Progress.after, verdict=verdict))
+            profile.change_drills(functools.partial(DrillProgress.after, verdict=verdict))
             tally = tally.after(verdict)
             say(Text.assemble(grade_text(verdict), ". ", verdict.explanation.text), "")
             say(
@@ -68,7 +68,7 @@ def run_drills(
         )
 
 
-def progress_text(progress: Progress) -> Iterator[RenderableType]:
+def progress_text(progress: DrillProgress) -> Iterator[RenderableType]:
     """The weakest theme comes first."""
     themes = sorted(progress.tallies.items(), key=lambda item: -item[1].mean_loss_pp)
     rows = (
@@ -78,12 +78,12 @@ def progress_text(progress: Progress) -> Iterator[RenderableType]:
     yield from (grid(("Theme", "Answered", "Errors", "Mean loss, pp"), rows), _waiting(progress))
 
 
-def progress_json(progress: Progress) -> dict[str, Any]:
+def progress_json(progress: DrillProgress) -> dict[str, Any]:
     themes = {theme: tally._asdict() for theme, tally in progress.tallies.items()}
     return {"total": progress.total._asdict(), "themes": themes, "missed": len(progress.missed)}
 
 
-def _waiting(progress: Progress) -> str:
+def _waiting(progress: DrillProgress) -> str:
     if not progress.missed:
         return "No missed drill is waiting."
     return f"{counted(len(progress.missed), 'missed drill')} will come back."

@@ -31,7 +31,7 @@ takes two targets, give both, and then any one that you look at.
 _TUTORS = {"on": Grade.MISTAKE, "off": None} | {str(grade): grade for grade in THRESHOLDS_PP}
 
 
-class Sitting:
+class MatchPlayer:
     """A match that is already saved."""
 
     def __init__(self, match: BotMatch, games: SavedGames, name: str) -> None:

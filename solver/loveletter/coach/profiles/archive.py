@@ -16,7 +16,7 @@ import msgspec
 
 from loveletter._cancelling import check_cancelled
 from loveletter._files import FileError, read_at_most
-from loveletter.coach.drills import Progress
+from loveletter.coach.drills import DrillProgress
 from loveletter.coach.play.bot_match import MAX_ROUNDS, SavedMatch
 from loveletter.coach.profiles.folders import Profile, filling_profile
 from loveletter.coach.profiles.games import (
@@ -64,7 +64,7 @@ class _Archive(msgspec.Struct):
 
 def exported(profile: Profile) -> tuple[bytes, list[str]]:
     """The file, and what had to be left out: a game's name, or that of one damaged file."""
-    games, left_out, drills = [], list[str](), Progress()
+    games, left_out, drills = [], list[str](), DrillProgress()
     for game in SavedGames(profile).all():
         check_cancelled()
         if fields := _sound_parts(game, left_out):
@@ -101,7 +101,7 @@ def imported(
     archive = _opened(content)
     check_size(len(archive.games), 0)
     try:
-        drills = Progress.from_fields(_decoded(archive.drills, dict))
+        drills = DrillProgress.from_fields(_decoded(archive.drills, dict))
     except MISREADINGS:
         raise LoveLetterError("the file's drill progress is damaged") from None
     matches = [_match_in(game, number) for number, game in enumerate(archive.games, 1)]
@@ -115,7 +115,7 @@ def imported(
             saved_at = min(game.saved_at, now)
             size += games.write(change, game.name, game.record, match, game.steps, saved_at)
         check_size(0, size)
-        if drills != Progress():
+        if drills != DrillProgress():
             profile.write_drills(change, drills)
     return profile
 

@@ -17,7 +17,7 @@ from pathlib import Path
 import msgspec
 
 from loveletter._files import FileError
-from loveletter.coach.drills import Progress
+from loveletter.coach.drills import DrillProgress
 from loveletter.coach.storage import (
     Change,
     NewerError,
@@ -90,18 +90,18 @@ class Profile:
             self._as_it_is()
             yield change
 
-    def drills(self) -> Progress:
+    def drills(self) -> DrillProgress:
         if not self.drills_path.exists():
-            return Progress()
+            return DrillProgress()
         with reading_document(self.drills_path, _DRILLS) as fields:
-            return Progress.from_fields(fields)
+            return DrillProgress.from_fields(fields)
 
-    def change_drills(self, step: Callable[[Progress], Progress]) -> Progress:
+    def change_drills(self, step: Callable[[DrillProgress], DrillProgress]) -> DrillProgress:
         with self.changing() as change:
             self.write_drills(change, progress := step(self.drills()))
         return progress
 
-    def write_drills(self, change: Change, progress: Progress) -> None:
+    def write_drills(self, change: Change, progress: DrillProgress) -> None:
         change.write(self.drills_path, document_of(_DRILLS, progress.fields()))
 
     def _as_it_is(self) -> "Profile":

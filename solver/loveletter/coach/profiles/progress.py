@@ -10,7 +10,7 @@ from loveletter.bots import built_in
 from loveletter.bots.protocols import Policy, ask
 from loveletter.coach.advice.themes import Theme
 from loveletter.coach.advice.verdicts import Verdict, judge
-from loveletter.coach.drills import Progress, is_error_against_all
+from loveletter.coach.drills import DrillProgress, is_error_against_all
 from loveletter.coach.profiles.findings import Findings, Gathered
 from loveletter.coach.profiles.folders import Profile
 from loveletter.coach.profiles.games import SavedGame, SavedGames
@@ -186,14 +186,16 @@ def is_own_theme(theme: str) -> bool:
     return theme.partition(":")[0] == MINE
 
 
-def own_due(reviews: Gathered[list[Judged]], progress: Progress, due: Iterable[View]) -> list[View]:
+def own_due(
+    reviews: Gathered[list[Judged]], progress: DrillProgress, due: Iterable[View]
+) -> list[View]:
     """Those that the person chose, or got wrong in a game. A stock drill is neither."""
     own = {each.position for _, judged in reviews.rounds for each in judged}
     return [view for view in due if progress.is_added(view) or write_record(view) in own]
 
 
 def own_drills(
-    reviews: Gathered[list[Judged]], theme: str, progress: Progress
+    reviews: Gathered[list[Judged]], theme: str, progress: DrillProgress
 ) -> Iterator[OwnDrill]:
     """Those never answered come first, the costliest leading. Then those answered longest ago.
 
