@@ -7,6 +7,8 @@ from .coach.advice.advising import advise as advise
 from .coach.advice.verdicts import Grade as Grade
 from .coach.advice.verdicts import Verdict as Verdict
 from .coach.advice.verdicts import judge as judge
+from .coach.ranges import Ranges as Ranges
+from .coach.ranges import ranges as ranges
 from .coach.review.reviewing import Review as Review
 from .coach.review.reviewing import review as review
 from .engines.solutions import Solutions as Solutions

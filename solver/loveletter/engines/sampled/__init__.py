@@ -23,6 +23,7 @@ from loveletter.engines.sampled.files import (
     read_sampled_table,
     training_of,
 )
+from loveletter.engines.sampled.onlooker import Holding, in_public, sampled_holdings
 from loveletter.engines.sampled.solution import (
     CompiledPolicy,
     SampledSolution,
@@ -39,6 +40,7 @@ __all__ = [
     "CompiledPolicy",
     "Deals",
     "Examples",
+    "Holding",
     "Ints",
     "Learner",
     "Player",
@@ -52,11 +54,13 @@ __all__ = [
     "counting_odds",
     "find_sampled_table",
     "house_rule_notes",
+    "in_public",
     "known_in_deck",
     "network_file",
     "play_rounds",
     "practise",
     "read_sampled_table",
+    "sampled_holdings",
     "stand_in",
     "train",
     "training_of",
