@@ -7,6 +7,8 @@ from .coach.advice.advising import advise as advise
 from .coach.advice.verdicts import Grade as Grade
 from .coach.advice.verdicts import Verdict as Verdict
 from .coach.advice.verdicts import judge as judge
+from .coach.crib.sheets import CribSheet as CribSheet
+from .coach.crib.sheets import crib_sheet as crib_sheet
 from .coach.ranges import Ranges as Ranges
 from .coach.ranges import ranges as ranges
 from .coach.review.reviewing import Review as Review

@@ -1,4 +1,4 @@
-"""Help for people: advice, review, explanations, play, drills and the opening book.
+"""Help for people: advice, review, explanations, play, drills, ranges and the opening book.
 
 Nothing here prints. Whatever asks an engine takes `solutions=`, and every result is immutable.
 Import each name from the module given beside it.
@@ -20,16 +20,18 @@ taking it back is choosing another, and nothing has been given away:
 
 A real game is followed by taps, each among those that are possible:
 
-    following = Following.start(game, names, SetUp(face_up))  # play/following: .then, .record
+    following = Following.start(game, names, SetUp(face_up))  # following/history: .then, .record
     step_question(following.log, following.seat)  # play/questions: a tree of choices
     following.undone()                      # and .redone, .repaired, .skipped, .scored
 
 A drill is a view with a move to make, and `judge` marks the answer:
 
-    progress = find_profile().drills()      # drills/progress: .due, .tallies
-    view = progress.due[0] if progress.due else pose(game, Theme.BARON)  # drills/posing
+    progress = find_profile().drills()      # drills: .due, .tallies
+    view = progress.due[0] if progress.due else pose(game, Theme.BARON)  # drills
     find_profile().change_drills(lambda old: old.after(judge(view, move)))
 
     book = opening_book(game)               # book/openings: .openings, .cards, .seats, .match_odds
-    measure_tells(game, rounds)             # book/tells: what a Countess or King gives away
+    measure_tells(game, rounds)             # book/openings: what a Countess or King gives away
+    ranges(view)                            # ranges: how every hand is played at one decision
+    crib_sheet(game)                        # crib/sheets: .rules, and a bot that follows them
 """

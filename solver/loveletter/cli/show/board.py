@@ -6,18 +6,21 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from loveletter.cli.show.layout import grid
-from loveletter.coach.play.rulebook import fine_print, rule_of
-from loveletter.coach.play.story import known_hand, states_of
+from loveletter.coach.play.rulebook import caveat, fine_print, rule_of, title_of
+from loveletter.coach.play.story import asides, known_hand, states_of
 from loveletter.coach.wording import counted, listed, the
 from loveletter.records import event_text
-from loveletter.rules import Card, Game, Seat, View, Wins
+from loveletter.rules import Card, Game, RoundLog, Seat, View
 
 
 def story(view: View) -> list[str]:
     """The lines of the round so far. Those of a later view begin with the same."""
     face_up = [f"Face up: {', '.join(view.face_up)}"] if view.face_up else []
-    events = (event for event in view.events() if not isinstance(event, Wins))
-    return [f"  {line}" for line in (*face_up, *(event_text(e, view.names) for e in events))]
+    lines = (
+        event_text(event, view.names) + (aside and f" ({aside})")
+        for event, aside in asides(RoundLog.of(view))
+    )
+    return [f"  {line}" for line in (*face_up, *lines)]
 
 
 def board(view: View) -> Iterator[RenderableType]:
@@ -53,7 +56,8 @@ def rules_text(game: Game) -> RenderableType:
         for card, name in zip(cards, _numbered(game, cards), strict=True)
     )
     table = grid(("Card", "Copies", "Rule"), rows, words="Rule")
-    return Group(table, *map(Text, ("", *fine_print(game))))
+    heading = Text(f"{title_of(game)}. {caveat(game)}".strip())
+    return Group(heading, table, *map(Text, ("", *fine_print(game))))
 
 
 def _numbered(game: Game, cards: Iterable[Card]) -> list[str]:

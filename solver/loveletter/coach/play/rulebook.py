@@ -9,13 +9,29 @@ from typing import assert_never
 from loveletter.coach.wording import counted, one, the
 from loveletter.rules import Card, Game, Ties, steps
 from loveletter.rules.moves import UNNAMEABLE
-from loveletter.rules.wording import listed
+from loveletter.rules.wording import a, listed
 
+_TITLES = {"hobbit": "The Hobbit", "kanai": "Kanai Factory", "2019": "The 2019 edition"}
 _TIES = {
     Ties.DISCARDS: "Between equal cards, the higher sum of discards wins.",
     Ties.ALL: "Equal cards all win.",
     Ties.NOBODY: "Between equal cards, the higher sum of discards wins, or else nobody does.",
 }
+
+
+def title_of(game: Game) -> str:
+    name = game.edition.name
+    return f"{_TITLES.get(name, name.capitalize())} for {game.players} players"
+
+
+def caveat(game: Game) -> str:
+    """What to tell someone who takes the game for the one in their box."""
+    if game.players >= game.edition.usual_players:
+        return ""
+    return (
+        f"With fewer than {game.edition.usual_players} players, this box plays Classic, with 16 "
+        f"cards: choose that game. Using all {len(game.all_cards)} is a house rule."
+    )
 
 
 def summary(game: Game) -> str:
@@ -51,14 +67,73 @@ def fine_print(game: Game) -> list[str]:
         f"A round ends after the turn that empties the deck. {_TIES[game.ties]}{tie}": True,
         "A round's winner starts the next. If there is not just one, draw lots.": True,
     }
-    return [line for line, applies in lines.items() if applies]
+    cards = dict.fromkeys(game.all_cards)
+    return [
+        *(line for line, applies in lines.items() if applies),
+        *dict.fromkeys(_capital(line) for card in cards for line in _fine_points(game, card)),
+    ]
+
+
+def _fine_points(game: Game, card: Card) -> Iterator[str]:
+    """What players ask about a card that Classic lacks, or that has new neighbours."""
+    action, it = game.action[card], the(card)
+    aim = action.aim or steps.Aim()
+    twins = [c for c in game.cards if game.value[c] == game.value[card]]
+    if aim.names is steps.Naming.NUMBER:
+        yield "A guess names a number, and hits any card of that value."
+    elif len(twins) > 1 and not any(_names_numbers(each) for each in game.action.values()):
+        yield f"A guess names a card, so {listed(map(the, twins), 'and')} are different guesses."
+    if action.has(steps.Exchange):
+        yield (
+            f"{it}'s cards go under the deck in the order you choose, unseen, and can be drawn "
+            "later. With one card left, draw and return one. With none, it does nothing."
+        )
+    if action.has(steps.Mark):
+        yield (
+            f"{it}'s mark limits whom the next card chooses, not which card is played. A card that "
+            "cannot choose the marked player does nothing. Any card uses the mark up."
+        )
+    if action.has(steps.Bet):
+        yield f"{it}'s bet stands even if you are out, and pays if your player shares the win."
+    if action.asks_for_an_answer:
+        yield f"After {it} hits, the target decides at once, even on the last turn."
+    if action.has(steps.Earn):
+        yield f"{it}'s token is paid at once. If it wins the match, the round stops there."
+    if aim.looks:
+        yield f"{it}'s trade is not a discard, so it puts nobody out."
+    match game.trait[card]:
+        case steps.SoleBonus():
+            yield (
+                f"{it}'s token is paid at the round's end, besides the winner's. Two of your own "
+                "earn just one, and if two survivors each have one, nobody gets it."
+            )
+        case steps.Ambush(against):
+            yield f"{it} strikes whatever {the(against)} names. To any other card it is a plain 0."
+        case steps.Consolation():
+            yield f"{it} pays nothing from your hand, nor for losing a showdown."
+        case steps.ShowdownBonus():
+            yield f"{it} adds nothing in a guess or a comparison, nor from your hand."
+        case steps.Worth():
+            yield f"In a comparison, and among your discards, {it} is {a(game.value[card])}."
+        case steps.LosesTo(other):
+            yield f"If anyone shows {the(other)} at the showdown, {it} cannot win at all."
+        case steps.Busts():
+            yield f"If {it} puts you out, show both cards and play neither."
+
+
+def _names_numbers(action: steps.Action) -> bool:
+    return bool(action.aim and action.aim.names is steps.Naming.NUMBER)
 
 
 def rule_of(game: Game, card: Card) -> str:
     """What the card does, without the last full stop."""
     trait = game.trait[card]
     parts = [_action(game, game.action[card]), trait and _trait(trait)]
-    return ". ".join(part[0].upper() + part[1:] for part in parts if part) or "No effect"
+    return ". ".join(_capital(part) for part in parts if part) or "No effect"
+
+
+def _capital(text: str) -> str:
+    return text[0].upper() + text[1:]
 
 
 def _action(game: Game, action: steps.Action) -> str:

@@ -8,14 +8,25 @@ from typing import NamedTuple, assert_never
 
 from loveletter.coach.wording import counted, listed, the
 from loveletter.records.writing import score_text
-from loveletter.rules import Card, IncompleteError, Play, RoundLog, Seat, View
+from loveletter.rules import (
+    Card,
+    Event,
+    IncompleteError,
+    Play,
+    Plays,
+    Returns,
+    RoundLog,
+    Seat,
+    View,
+    Wins,
+)
 from loveletter.rules import facts as f
 from loveletter.rules.board import Board
 from loveletter.rules.facts import Out, Token
 from loveletter.rules.moves import ChoiceKind
 from loveletter.rules.steps import Consolation, Exchange, ShowdownBonus, SoleBonus
 from loveletter.rules.turn import Turn, known
-from loveletter.rules.wording import YOU
+from loveletter.rules.wording import YOU, whom
 
 # --- What to say of each seat and of a result, on the terminal and on the web alike.
 
@@ -63,6 +74,33 @@ def match_result(
 def _as_subject(names: Sequence[str], seats: Sequence[Seat], viewer: Seat) -> str:
     others = [names[seat] for seat in seats if seat != viewer]
     return listed(["You"] * (viewer in seats) + others or ["Nobody"])
+
+
+def asides(log: RoundLog) -> Iterator[tuple[Event, str]]:
+    """Each event but the wins, with anything that its line leaves a beginner to work out."""
+    turns = (turn for turn in log.turns if not turn.is_bust)
+    for event in log.events:
+        if isinstance(event, Plays) and (turn := next(turns, None)):
+            count = len(turn.returned)
+            under = f"{counted(count, 'card')} drawn, and {count} put under the deck" * bool(count)
+            yield event, _why_nothing(log, turn) or under
+        elif isinstance(event, Returns):
+            yield event, f"under the deck, with {the(event.cards[-1])} at the very bottom"
+        elif not isinstance(event, Wins):
+            yield event, ""
+
+
+def _why_nothing(log: RoundLog, turn: Turn, me: Seat | None = None) -> str:
+    """It is empty unless a card that does something did nothing."""
+    play, action = turn.play, log.game.action[turn.play.card]
+    if not all(isinstance(it, f.Among) and it.reason is f.Reason.ALLOWED for it in turn.facts):
+        return ""
+    if play.target is not None:
+        name = YOU if play.target == me else log.names[play.target]
+        return f"it did nothing, as nobody could affect {whom(name)}"
+    if action.aim:
+        return "it did nothing, as it had no target"
+    return "it did nothing, as no card was left to draw" * action.has(Exchange)
 
 
 # --- Why a round ended, and who got each token for what.
@@ -252,14 +290,7 @@ class _Voice(NamedTuple):
         for fact in turn.facts:
             if not (compares and isinstance(fact, f.Saw) and fact.viewer != self.me):
                 yield from self._fact(fact)
-        if all(isinstance(it, f.Among) and it.reason is f.Reason.ALLOWED for it in turn.facts):
-            action = self.log.game.action[play.card]
-            if play.target is not None:
-                yield f"it did nothing, as nobody could affect {self._name(play.target)}"
-            elif action.aim:
-                yield "it did nothing, as it had no target"
-            elif action.has(Exchange):
-                yield "it did nothing, as no card was left to draw"
+        yield from filter(None, [_why_nothing(self.log, turn, self.me)])
 
     def _aim(self, mover: Seat, play: Play) -> str:
         oneself = "yourself" if mover == self.me else "themselves"

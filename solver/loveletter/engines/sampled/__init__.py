@@ -32,6 +32,7 @@ from loveletter.engines.sampled.solution import (
     warm_up_sampling,
 )
 from loveletter.engines.sampled.training import TrainingProgress, train
+from loveletter.engines.sampled.tryouts import Tryouts
 
 __all__ = [
     "CLEAR_TYPE",
@@ -50,6 +51,7 @@ __all__ = [
     "Search",
     "Shadow",
     "TrainingProgress",
+    "Tryouts",
     "count_cards_at",
     "counting_odds",
     "find_sampled_table",
