@@ -8,6 +8,7 @@ import platform
 import signal
 import sys
 import time
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any
@@ -15,6 +16,7 @@ from typing import Annotated, Any
 import typer
 
 from loveletter.errors import LoveLetterError
+from loveletter_server.phone import fresh_token, invite, local_host
 from loveletter_server.runtime.logs import LogFormat, LogLevel, log, start_logging
 from loveletter_server.runtime.settings import (
     DEFAULT_GRPC,
@@ -28,20 +30,7 @@ from loveletter_server.runtime.settings import (
     read_token,
 )
 
-# --- Keeping the process's size close to what it really holds.
-
-_M_MMAP_THRESHOLD = -3
-_LARGE_BYTES = 1 << 19
-
-
-def release_large_blocks_when_freed() -> None:
-    """Otherwise glibc keeps the scratch space of a table's loading, for each thread that loads."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, _LARGE_BYTES)
-
-
-# --- The `loveletter-server` command: its options, and its signals.
-
+_M_MMAP_THRESHOLD, _LARGE_BYTES = -3, 1 << 19
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _DAY = 86_400
 _SECURITY, _LIMITS, _OPERATION = "Security", "Limits", "Operation"
@@ -63,6 +52,13 @@ def _command(
         str | None,
         _option("HOST:PORT", "Where to serve the web app, or `off`.", show_default=DEFAULT_HTTP),
     ] = None,
+    phone: Annotated[
+        bool,
+        typer.Option(
+            "--phone",
+            help="Serve the web app on the local network, with a QR code that signs a phone in.",
+        ),
+    ] = False,
     tables: Annotated[
         Path | None, _option("DIR", "Serve only these tables, not your own and the bundled ones.")
     ] = None,
@@ -151,6 +147,13 @@ def _command(
         read_token(token_file) if token_file else os.environ.get("LOVELETTER_TOKEN"),
         allow_insecure,
     )
+    if phone:
+        if http == "off":
+            raise LoveLetterError("--phone serves the web app, so it cannot go with --http off")
+        security = replace(security, token=security.token or fresh_token())
+        for address in filter(None, (grpc, metrics)):  # The risk is accepted for the web app alone.
+            security.check(Address.parse(address))
+        security = replace(security, allow_insecure=True)
     settings = Settings(
         grpc=Address.parse(grpc),
         metrics=Address.parse(metrics) if metrics else None,
@@ -168,19 +171,27 @@ def _command(
         ),
         drain_seconds=drain_seconds,
         grace_seconds=grace_seconds,
-        http=_web_address(http),
+        http=_web_address(http, phone),
         http_hosts=tuple(http_host or ()),
         http_origins=tuple(map(read_origin, http_origin or ())),
     )
-    release_large_blocks_when_freed()
-    _serve_until_signalled(settings)
+    _release_large_blocks_when_freed()
+    _serve_until_signalled(settings, phone)
 
 
-def _web_address(option: str | None) -> Address | None:
+def _release_large_blocks_when_freed() -> None:
+    """Otherwise glibc keeps the scratch space of a table's loading, for each thread that loads."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, _LARGE_BYTES)
+
+
+def _web_address(option: str | None, for_phone: bool) -> Address | None:
     """A default that is taken must not stop someone who came for gRPC."""
     if option is not None:
         return None if option == "off" else Address.parse(option)
     address = Address.parse(DEFAULT_HTTP)
+    if for_phone:
+        address = address._replace(host=local_host())
     try:
         address.listen("--http").close()
     except LoveLetterError as error:
@@ -189,7 +200,7 @@ def _web_address(option: str | None) -> Address | None:
     return address
 
 
-def _serve_until_signalled(settings: Settings) -> None:
+def _serve_until_signalled(settings: Settings, for_phone: bool) -> None:
     """The first signal drains the server, and a second ends it at once."""
     is_signalled = False
 
@@ -207,7 +218,9 @@ def _serve_until_signalled(settings: Settings) -> None:
 
         with Server(settings) as server:
             server.warm_up()
-            if server.url:
+            if server.url and for_phone:
+                invite(server.url, settings.security.token or "")
+            elif server.url:
                 typer.echo(f"The coach is at {server.url}")
             gc.freeze()  # Numba's many objects would make each full collection a long pause.
             # The flag is for an interrupt that one of the compiler's callbacks swallowed.
