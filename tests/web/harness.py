@@ -14,6 +14,13 @@ PRESS = "(control) => { control.focus(); control.click(); }"
 _LOOKS_ALONE = {"runOnly": ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]}
 _VIOLATIONS = """async (options) => (await axe.run({ ...options, resultTypes: ["violations"] }))
     .violations.map(({ help, nodes }) => [help, nodes.map(({ html }) => html)])"""
+_FITS = """(size) => {
+    const root = document.documentElement;
+    root.style.fontSize = size;
+    const fits = root.scrollWidth <= innerWidth;
+    root.style.fontSize = "";
+    return fits;
+}"""
 
 
 def web_server(tables=None, http=ANY_PORT, **settings):
@@ -103,7 +110,7 @@ class App:
         return " ".join(self.settled().page.locator(selector).first.inner_text().split())
 
     def check_access(self):
-        """Nothing that axe can find, and nothing off the side, on a light phone or a dark desk."""
+        """Nothing for axe on a light phone or a dark desk. Nor is large text off the side."""
         from axe_playwright_python.sync_playwright import Axe
 
         axe, size = Axe(), self.settled().page.viewport_size
@@ -112,7 +119,8 @@ class App:
             self.page.set_viewport_size(size | {"width": width})
             self.page.emulate_media(color_scheme=scheme)
             assert not self.page.evaluate(_VIOLATIONS, options)
-            assert self.page.evaluate("() => document.documentElement.scrollWidth <= innerWidth")
+            assert self.page.evaluate(_FITS, "")
+        assert self.page.evaluate(_FITS, "150%")
 
     def _on_console(self, message):
         if "Content Security Policy" in message.text:

@@ -34,7 +34,7 @@ def test_a_game_is_joined_in_mid_match_and_mid_round_under_any_names(visit):
     app = visit()
     app.unfold("Players' names")
     app.type("Your name", "Ann")
-    app.page.get_by_label("Game").first.select_option(label="Classic (16 cards), 3 players")
+    app.page.get_by_label("Game").first.select_option(label="Classic, 3 players (16 cards)")
     app.settled()
     app.type("Player 3", "Mum & Dad")
     app.unfold("The score so far")

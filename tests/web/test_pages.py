@@ -13,7 +13,7 @@ from loveletter.coach.profiles.games import SavedGames
 from loveletter.rules import Card, Game, Play
 from loveletter_server.runtime.settings import Security
 from tests.server.harness import TOKEN, later_round
-from tests.web.harness import web_server
+from tests.web.harness import fetch, web_server
 
 SET_UP = (Card.GUARD, Card.PRIEST, Card.HANDMAID)
 BLUNDER = """face up: Guard, Priest, Handmaid
@@ -87,8 +87,11 @@ def test_a_record_travels_by_link_clipboard_and_file(visit):
     app.tap("Copy record")
     copied = app.page.evaluate("() => navigator.clipboard.readText()")
     assert read_record(copied).view() == read_record(record).view()
-    app.tap("Copy link")
-    other = visit(app.page.evaluate("() => navigator.clipboard.readText()").removeprefix(app.url))
+    # Over plain HTTP a phone's browser offers no clipboard.
+    app.page.evaluate("() => { self.board = navigator.clipboard; }")
+    app.page.evaluate("() => { delete Navigator.prototype.clipboard; }")
+    app.page.get_by_role("button", name="Copy link").press("Enter")
+    other = visit(app.page.evaluate("() => board.readText()").removeprefix(app.url))
     other.tap("New game")
     assert exported(other) == copied
 
@@ -149,7 +152,7 @@ def test_a_hint_the_tutor_and_one_rounds_review_agree(visit):
     app = visit("#play/later")
     app.tap("Hint")
     assert "card-counting bots" in app.text(".recommendation")
-    assert "Wins round Wins match" in app.text("table")
+    assert "Match Value Loss" in app.text("table")
     app.unfold("Advice settings")
     app.choose("Take my rivals to be", "Ordinary people")
     app.tap("Hint")
@@ -170,21 +173,18 @@ def test_only_an_error_has_a_better_move_and_a_hurried_verdict_says_so(visit):
     draw = """async (decision) => document.querySelector("main")
         .replaceChildren((await import("./parts/advice.js")).verdict(decision))"""
     decision = {
-        "recommended": {"text": "Guard", "lossPp": 0, "win": 0.5},
+        "recommended": {"text": "Guard", "lossPp": 0},
         "rivals": "RIVALS_PEOPLE",
+        "rankedBy": "RANKED_BY_ROUND",
         "explanation": "",
     }
     app = visit()
-    for grade, loss, win, told in [
-        ("GOOD", 0, 0.6, "Good: Baron The advice: Guard"),
-        ("UNCLEAR", 3, 0.47, "is 100. The advice: Guard"),
-        ("MISTAKE", 5, 0.45, "is 100. Better: Guard"),
-        ("MISTAKE", 5, 0.6, "is 100. Better for the match: Guard"),
+    for grade, loss, told in [
+        ("GOOD", 0, "Good: Baron The advice: Guard"),
+        ("UNCLEAR", 3, "3.0 points of win chance. The advice: Guard"),
+        ("MISTAKE", 5, "5.0 points of win chance. Better: Guard"),
     ]:
-        played = {
-            "grade": f"GRADE_{grade}",
-            "played": {"text": "Baron", "lossPp": loss, "win": win},
-        }
+        played = {"grade": f"GRADE_{grade}", "played": {"text": "Baron", "lossPp": loss}}
         app.page.evaluate(draw, decision | played | {"cutShort": grade == "UNCLEAR"})
         assert told in app.text()
         assert ("Cut short" in app.text()) == (grade == "UNCLEAR")
@@ -194,7 +194,7 @@ def test_a_match_outlasts_a_reload_and_a_restart_and_is_played_to_its_end(visit)
     with web_server() as server:
         app = visit("#play", server)
         app.check_access()
-        app.choose("Game", "2019 (21 cards), 6 players")
+        app.choose("Game", "2019, 6 players (21 cards)")
         app.unfold("House rules")
         app.choose("Tokens to win", "2")
         app.choose("Against", "Level 3: A card counter")
@@ -215,7 +215,7 @@ def test_a_match_outlasts_a_reload_and_a_restart_and_is_played_to_its_end(visit)
         assert app.page.url != over
         app.tap("All matches")
         assert app.text(".saved li").startswith("In round 1: You 0, Ann 0")
-        assert "Against a card counter · 2019 (21 cards), 6 players" in app.text(".saved li")
+        assert "Against a card counter · 2019, 6 players (21 cards)" in app.text(".saved li")
         app.page.once("dialog", lambda dialog: dialog.accept())
         app.press(app.page.get_by_role("button", name="Remove").first)
         assert len(SavedGames().all()) == 1
@@ -295,14 +295,33 @@ def test_the_book_shows_each_hand_and_follows_it(visit):
     app.press(app.page.get_by_role("button", name="Baron and Princess: play Baron 100%"))
     app.tap("Play it", "King")
     assert "You won the round" in app.text()
+    app.unfold("House rules")
+    app.choose("Tokens to win", "3")
+    app.press(app.page.get_by_role("button", name="Baron and Princess"))
+    assert app.page.get_by_label("0 of 3 tokens").count() == 2
 
 
 def test_the_book_of_a_sampled_game_says_so(visit):
     app = visit("#book")
-    app.choose("Game", "2019 (21 cards), 2 players")
+    app.choose("Game", "2019, 2 players (21 cards)")
     assert "no guarantee" in app.text()
     assert "Sampled, with standard errors" in app.text()
     app.check_access()
+
+
+def test_large_text_keeps_the_tabs_apart_and_the_profiles_name_whole(visit):
+    app = visit(linked(BLUNDER.partition("Ann plays")[0]))
+    app.page.evaluate("() => { document.documentElement.style.fontSize = '150%'; }")
+    room = """(link) => {
+        const words = new Range();
+        words.selectNodeContents(link);
+        return link.clientWidth - words.getBoundingClientRect().width;
+    }"""
+    assert all(link.evaluate(room) >= 8 for link in app.page.locator("header a").all())
+
+
+def test_the_styles_do_without_what_safari_16_lacks(web):
+    assert not any("light-dark(" in fetch(web, "GET", f"/{it}.css")[1] for it in ("base", "game"))
 
 
 def test_the_page_asks_for_the_servers_token(visit, small_tables):
@@ -328,7 +347,7 @@ def test_what_version_1_stored_still_opens(visit, home):
     assert app.reload().text(".question h2") == "What did Ann play?"
     assert app.open("#review").text(".verdict h2") == "Blunder: Princess"
     app.open("#play")
-    assert app.text("option:checked") == "Classic (16 cards), 3 players"
+    assert app.text("option:checked") == "Classic, 3 players (16 cards)"
     assert app.page.get_by_label("Tutor").input_value() == "GRADE_BLUNDER"
     app.open("#advisor?new=1")
     saved = SavedGames()

@@ -77,8 +77,8 @@ def test_a_browser_from_the_release_keeps_its_profile_its_review_and_its_redo(vi
     }"""
     kept = json.loads((Path(__file__).parent / "samples/browser-1.json").read_text())
     app.page.evaluate(restore, kept)
-    app.page.route("**/ReviewGame", lambda route: route.abort())
     assert app.reload().text(".verdict h2") == "Blunder: Baron on Ann"
+    assert "It costs 100.0 points of win chance" in app.text(".verdict")
     assert (app.text("#who"), bool(find_profile("Player 2").key)) == ("Player 2", True)
     app.open("#advisor").tap("Redo")
     assert "Ann won the round" in app.text()
@@ -87,7 +87,7 @@ def test_a_browser_from_the_release_keeps_its_profile_its_review_and_its_redo(vi
 def test_a_drill_from_another_game_names_its_own(visit):
     position = "players: me, Bo, Cy\nI hold King\nI draw Guard"
     app = visit(f"#train?drill={quote(position)}")
-    assert app.text(".pair option:checked") == "Classic (16 cards), 3 players"
+    assert app.text(".pair option:checked") == "Classic, 3 players (16 cards)"
 
 
 def test_progress_leads_to_a_leak_and_a_review_to_a_drill_and_a_side_line(visit):

@@ -184,6 +184,8 @@ def test_mangled_requests_are_answered_or_refused_and_never_fail(web):
         "StartMatch": [{"game": {"players": 3}, "name": "Ann", "rivals": 2}],
         "AdvanceMatch": [first_action(match) | {"tutor": 7}],
         "PoseDrill": [{"game": {"deck": [1] * 8}, "theme": "baron"}],
+        "GetRanges": [{"recordText": OPENING, "player": "me"}],
+        "GetCribSheet": [{"game": {"edition": 2, "players": 3, "goal": 2}}],
         "GetBook": [{"game": {"faceUpCount": 3}, "faceUp": set_up}],
     }
     rng, statuses = random.Random(0), set()

@@ -30,7 +30,7 @@ from loveletter.rules.wording import YOU
 from loveletter_server.errors import ServiceError
 from loveletter_server.v1 import coach_pb2
 from loveletter_server.wire.messages import blaming, read_game, read_set_up, write_cards, write_move
-from loveletter_server.wire.requests import RIVALS_NUMBERS, read_options
+from loveletter_server.wire.requests import RIVALS_NUMBERS, read_effort, read_options
 
 _AT_ONCE = 2
 _CACHE_BYTES = 8_000_000
@@ -51,15 +51,17 @@ class Books:
             return _with_odds(coach_pb2.GetBookResponse(), self._match_odds(game), score)
         if request.moves_only:
             return coach_pb2.GetBookResponse(openings=self._stored_openings(game, face_up))
-        options = read_options(request)
+        options, (effort, capped) = read_options(request), read_effort(request)
         rivals = options["rivals"] or self._solutions.coverage(game).default_rivals
-        key = game, face_up, rivals, options["search"] is not False
+        key = game, face_up, rivals, options["search"] is not False, effort
 
         def work_out() -> tuple[coach_pb2.GetBookResponse, int]:
             book = self._book(*key)
             return book, book.ByteSize()
 
-        return self._cache.get(key, work_out)
+        response = coach_pb2.GetBookResponse(notes=capped)
+        response.MergeFrom(self._cache.get(key, work_out))
+        return response
 
     def _stored_openings(
         self, game: Game, face_up: tuple[Card, ...]
@@ -73,13 +75,13 @@ class Books:
                 yield _write_opening(Opening(hand, 0, moves, Share(0)), view)
 
     def _book(
-        self, game: Game, face_up: tuple[Card, ...], rivals: Rivals, search: bool
+        self, game: Game, face_up: tuple[Card, ...], rivals: Rivals, search: bool, effort: float
     ) -> coach_pb2.GetBookResponse:
         solutions, names = self._solutions, names_with(YOU, game)
-        if not (book := stored_book(game, face_up, solutions, rivals, search)):
+        if not (book := stored_book(game, face_up, solutions, rivals, search, effort)):
             with self._turn():
                 book = opening_book(
-                    game, face_up, solutions=solutions, rivals=rivals, search=search
+                    game, face_up, solutions=solutions, rivals=rivals, search=search, effort=effort
                 )
         response = coach_pb2.GetBookResponse(
             openings=[
@@ -89,6 +91,7 @@ class Books:
             seats=[share.win for share in book.seats],
             rivals=RIVALS_NUMBERS[book.rivals],
             searched=book.searched,
+            effort=book.effort,
             certified=solutions.coverage(game).has_certificate and not book.searched,
         )
         return _with_odds(response, self._match_odds(game, book.match_odds))

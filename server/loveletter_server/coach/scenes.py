@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from itertools import chain
 
 from loveletter.coach.play.questions import Question, move_question
-from loveletter.coach.play.story import ending_in, known_hand, result_of, states_of
+from loveletter.coach.play.story import asides, ending_in, known_hand, result_of, states_of
 from loveletter.engines.sampled import known_in_deck
 from loveletter.records import event_text
-from loveletter.rules import Plays, RoundLog, Seat, View, Wins
+from loveletter.rules import Plays, RoundLog, Seat, View
 from loveletter_server.v1 import coach_pb2
 from loveletter_server.v1.solver_pb2 import CARD_UNSPECIFIED
 from loveletter_server.wire.messages import (
@@ -30,7 +30,8 @@ def write_scene(
 ) -> coach_pb2.Scene:
     """`log` has only what `seat` saw."""
     game, view = log.game, log.view(seat) if seat in log.followed else None
-    events = [event for event in log.events if not isinstance(event, Wins)]
+    told = [*asides(log)]
+    events = [event for event, _ in told]
     plays = [n for n, event in enumerate(events) if isinstance(event, Plays) and event.seat == seat]
     unseen = Counter(game.all_cards) - Counter(chain(log.face_up, *log.discards))
     if view:
@@ -46,6 +47,7 @@ def write_scene(
             coach_pb2.Scene.Count(card=CARD_NUMBERS[c], copies=n) for c, n in unseen.items() if n
         ],
         story=[event_text(event, log.names) for event in events],
+        asides=[aside for _, aside in told],
         news_from=max(plays, default=0),
         question=question and _write_question(question, log.names),
         is_decision=bool(view and view.legal_moves),

@@ -7,7 +7,7 @@ from loveletter.engines.solutions import Solutions
 from loveletter.records.lines import decoded
 from loveletter.rules import View
 from loveletter.rules.steps import Bet, Mark, Protect
-from loveletter_server.coach import games
+from loveletter_server.coach import games, strategy
 from loveletter_server.coach.books import Books
 from loveletter_server.coach.drills import add_drill, count_answer, next_drill
 from loveletter_server.coach.following import follow
@@ -18,7 +18,13 @@ from loveletter_server.runtime.gate import Caller
 from loveletter_server.solver.review import write_verdict
 from loveletter_server.v1 import coach_pb2
 from loveletter_server.wire.messages import CARD_NUMBERS, read_game, read_move
-from loveletter_server.wire.requests import NO_HISTORY, from_record, from_view, read_options
+from loveletter_server.wire.requests import (
+    NO_HISTORY,
+    from_record,
+    from_view,
+    read_effort,
+    read_options,
+)
 
 
 class Coach:
@@ -40,6 +46,8 @@ class Coach:
     ) -> coach_pb2.GetRulesResponse:
         game = read_game(request.game, "game")
         response = coach_pb2.GetRulesResponse(
+            title=rulebook.title_of(game),
+            caveat=rulebook.caveat(game),
             summary=rulebook.summary(game),
             fine_print=rulebook.fine_print(game),
             tokens_to_win=game.goal,
@@ -65,9 +73,9 @@ class Coach:
             raise invalid("record_text", NO_HISTORY)
         text = request.record_text
         view, notes, _field = from_record(text) if text else from_view(request.view)
-        return coach_pb2.JudgeMoveResponse(
-            decision=write_verdict(self._verdict(view, request), notes)
-        )
+        effort, capped = read_effort(request)
+        verdict = self._verdict(view, request, effort)
+        return coach_pb2.JudgeMoveResponse(decision=write_verdict(verdict, notes + capped))
 
     def start_match(
         self, request: coach_pb2.StartMatchRequest, _: Caller
@@ -104,6 +112,16 @@ class Coach:
 
     def get_book(self, request: coach_pb2.GetBookRequest, _: Caller) -> coach_pb2.GetBookResponse:
         return self._books.get(request)
+
+    def get_ranges(
+        self, request: coach_pb2.GetRangesRequest, _: Caller
+    ) -> coach_pb2.GetRangesResponse:
+        return strategy.get_ranges(request, self._solutions)
+
+    def get_crib_sheet(
+        self, request: coach_pb2.GetCribSheetRequest, _: Caller
+    ) -> coach_pb2.GetCribSheetResponse:
+        return strategy.get_crib_sheet(request)
 
     def list_bots(
         self, request: coach_pb2.ListBotsRequest, _: Caller
@@ -189,8 +207,11 @@ class Coach:
         return SavedGames(self._profiles.of(profile))
 
     def _verdict(
-        self, view: View, request: coach_pb2.JudgeMoveRequest | coach_pb2.AnswerDrillRequest
+        self,
+        view: View,
+        request: coach_pb2.JudgeMoveRequest | coach_pb2.AnswerDrillRequest,
+        effort: float = 1,
     ) -> Verdict:
         if (move := read_move(request.move, "move", view)) not in view.legal_moves:
             raise invalid("move", f"that is not one of {view.name}'s legal moves")
-        return judge(view, move, solutions=self._solutions, **read_options(request))
+        return judge(view, move, solutions=self._solutions, effort=effort, **read_options(request))

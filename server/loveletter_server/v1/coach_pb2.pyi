@@ -98,9 +98,15 @@ class GetRulesResponse(_message.Message):
     CARDS_FIELD_NUMBER: _builtins.int
     TOKENS_TO_WIN_FIELD_NUMBER: _builtins.int
     FINE_PRINT_FIELD_NUMBER: _builtins.int
+    TITLE_FIELD_NUMBER: _builtins.int
+    CAVEAT_FIELD_NUMBER: _builtins.int
     summary: _builtins.str
     """How a round and a match go."""
     tokens_to_win: _builtins.int
+    title: _builtins.str
+    """The edition and the number of players."""
+    caveat: _builtins.str
+    """What to tell someone who takes the game for the one in their box. It is usually empty."""
     @_builtins.property
     def cards(self) -> _containers.RepeatedCompositeFieldContainer[Global___GetRulesResponse.CardRule]:
         """The edition's cards, lowest first."""
@@ -116,10 +122,12 @@ class GetRulesResponse(_message.Message):
         cards: _abc.Iterable[Global___GetRulesResponse.CardRule] | None = ...,
         tokens_to_win: _builtins.int = ...,
         fine_print: _abc.Iterable[_builtins.str] | None = ...,
+        title: _builtins.str = ...,
+        caveat: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "fine_print", b"fine_print", "summary", b"summary", "tokens_to_win", b"tokens_to_win"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "caveat", b"caveat", "fine_print", b"fine_print", "summary", b"summary", "title", b"title", "tokens_to_win", b"tokens_to_win"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -302,6 +310,7 @@ class Scene(_message.Message):
     ENDING_FIELD_NUMBER: _builtins.int
     UNDER_DECK_FIELD_NUMBER: _builtins.int
     IS_PLAY_OFF_FIELD_NUMBER: _builtins.int
+    ASIDES_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """The viewer's."""
     round: _builtins.int
@@ -342,6 +351,10 @@ class Scene(_message.Message):
     def under_deck(self) -> _containers.RepeatedScalarFieldContainer[_solver_pb2.Card.ValueType]:
         """Those of `unseen` that the viewer has put under the deck, the very bottom first."""
 
+    @_builtins.property
+    def asides(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """One for each line of `story`, and mostly empty: that a card did nothing, or where cards went."""
+
     def __init__(
         self,
         *,
@@ -360,10 +373,11 @@ class Scene(_message.Message):
         ending: _builtins.str = ...,
         under_deck: _abc.Iterable[_solver_pb2.Card.ValueType] | None = ...,
         is_play_off: _builtins.bool = ...,
+        asides: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "question", b"question"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deck_size", b"deck_size", "ending", b"ending", "face_up", b"face_up", "game", b"game", "is_decision", b"is_decision", "is_play_off", b"is_play_off", "news_from", b"news_from", "players", b"players", "question", b"question", "result", b"result", "round", b"round", "seat", b"seat", "story", b"story", "under_deck", b"under_deck", "unseen", b"unseen"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["asides", b"asides", "deck_size", b"deck_size", "ending", b"ending", "face_up", b"face_up", "game", b"game", "is_decision", b"is_decision", "is_play_off", b"is_play_off", "news_from", b"news_from", "players", b"players", "question", b"question", "result", b"result", "round", b"round", "seat", b"seat", "story", b"story", "under_deck", b"under_deck", "unseen", b"unseen"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -900,11 +914,14 @@ class JudgeMoveRequest(_message.Message):
     VIEW_FIELD_NUMBER: _builtins.int
     RIVALS_FIELD_NUMBER: _builtins.int
     SEARCH_FIELD_NUMBER: _builtins.int
+    EFFORT_FIELD_NUMBER: _builtins.int
     record_text: _builtins.str
     """It stops at the decision. Give either this or `view`."""
     rivals: _solver_pb2.Rivals.ValueType
     search: _builtins.bool
     """As in `ReviewGameRequest`."""
+    effort: _builtins.float
+    """As in `RecommendMoveRequest`."""
     @_builtins.property
     def move(self) -> _solver_pb2.Move: ...
     @_builtins.property
@@ -917,13 +934,19 @@ class JudgeMoveRequest(_message.Message):
         view: _solver_pb2.View | None = ...,
         rivals: _solver_pb2.Rivals.ValueType = ...,
         search: _builtins.bool | None = ...,
+        effort: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_search", b"_search", "move", b"move", "search", b"search", "view", b"view"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "_search", b"_search", "effort", b"effort", "move", b"move", "search", b"search", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_search", b"_search", "move", b"move", "record_text", b"record_text", "rivals", b"rivals", "search", b"search", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "_search", b"_search", "effort", b"effort", "move", b"move", "record_text", b"record_text", "rivals", b"rivals", "search", b"search", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__effort: _TypeAlias = _typing.Literal["effort"]  # noqa: Y015
+    _WhichOneofArgType__effort: _TypeAlias = _typing.Literal["_effort", b"_effort"]  # noqa: Y015
     _WhichOneofReturnType__search: _TypeAlias = _typing.Literal["search"]  # noqa: Y015
     _WhichOneofArgType__search: _TypeAlias = _typing.Literal["_search", b"_search"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__effort) -> _WhichOneofReturnType__effort | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__search) -> _WhichOneofReturnType__search | None: ...
 
 Global___JudgeMoveRequest: _TypeAlias = JudgeMoveRequest  # noqa: Y015
@@ -1445,11 +1468,14 @@ class GetBookRequest(_message.Message):
     SEARCH_FIELD_NUMBER: _builtins.int
     MOVES_ONLY_FIELD_NUMBER: _builtins.int
     TOKENS_FIELD_NUMBER: _builtins.int
+    EFFORT_FIELD_NUMBER: _builtins.int
     rivals: _solver_pb2.Rivals.ValueType
     search: _builtins.bool
     """Whether the moves may depart from the stored table. Left out, they may."""
     moves_only: _builtins.bool
     """Whether to give at once only the stored table's moves, with no values and no odds."""
+    effort: _builtins.float
+    """As in `RecommendMoveRequest`. A book that was worked out ahead with no less is given at once."""
     @_builtins.property
     def game(self) -> _solver_pb2.Game: ...
     @_builtins.property
@@ -1469,13 +1495,19 @@ class GetBookRequest(_message.Message):
         search: _builtins.bool | None = ...,
         moves_only: _builtins.bool = ...,
         tokens: _abc.Iterable[_builtins.int] | None = ...,
+        effort: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_search", b"_search", "game", b"game", "search", b"search"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "_search", b"_search", "effort", b"effort", "game", b"game", "search", b"search"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_search", b"_search", "face_up", b"face_up", "game", b"game", "moves_only", b"moves_only", "rivals", b"rivals", "search", b"search", "tokens", b"tokens"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "_search", b"_search", "effort", b"effort", "face_up", b"face_up", "game", b"game", "moves_only", b"moves_only", "rivals", b"rivals", "search", b"search", "tokens", b"tokens"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__effort: _TypeAlias = _typing.Literal["effort"]  # noqa: Y015
+    _WhichOneofArgType__effort: _TypeAlias = _typing.Literal["_effort", b"_effort"]  # noqa: Y015
     _WhichOneofReturnType__search: _TypeAlias = _typing.Literal["search"]  # noqa: Y015
     _WhichOneofArgType__search: _TypeAlias = _typing.Literal["_search", b"_search"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__effort) -> _WhichOneofReturnType__effort | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__search) -> _WhichOneofReturnType__search | None: ...
 
 Global___GetBookRequest: _TypeAlias = GetBookRequest  # noqa: Y015
@@ -1591,12 +1623,16 @@ class GetBookResponse(_message.Message):
     RIVALS_FIELD_NUMBER: _builtins.int
     SEARCHED_FIELD_NUMBER: _builtins.int
     CERTIFIED_FIELD_NUMBER: _builtins.int
+    EFFORT_FIELD_NUMBER: _builtins.int
+    NOTES_FIELD_NUMBER: _builtins.int
     match_standard_error: _builtins.float
     """The greatest standard error in `match_odds`. Present where they are sampled."""
     rivals: _solver_pb2.Rivals.ValueType
     """This and the next two are as in `RecommendMoveResponse`, and are about `openings`."""
     searched: _builtins.bool
     certified: _builtins.bool
+    effort: _builtins.float
+    """That of the figures, where they are sampled."""
     @_builtins.property
     def openings(self) -> _containers.RepeatedCompositeFieldContainer[Global___GetBookResponse.Opening]: ...
     @_builtins.property
@@ -1612,6 +1648,10 @@ class GetBookResponse(_message.Message):
         has only those at which all but the starter are level.
         """
 
+    @_builtins.property
+    def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What else to know, such as that the effort was capped."""
+
     def __init__(
         self,
         *,
@@ -1622,16 +1662,309 @@ class GetBookResponse(_message.Message):
         rivals: _solver_pb2.Rivals.ValueType = ...,
         searched: _builtins.bool = ...,
         certified: _builtins.bool = ...,
+        effort: _builtins.float = ...,
+        notes: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_match_standard_error", b"_match_standard_error", "match_standard_error", b"match_standard_error"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_match_standard_error", b"_match_standard_error", "certified", b"certified", "match_odds", b"match_odds", "match_standard_error", b"match_standard_error", "openings", b"openings", "rivals", b"rivals", "searched", b"searched", "seats", b"seats"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_match_standard_error", b"_match_standard_error", "certified", b"certified", "effort", b"effort", "match_odds", b"match_odds", "match_standard_error", b"match_standard_error", "notes", b"notes", "openings", b"openings", "rivals", b"rivals", "searched", b"searched", "seats", b"seats"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__match_standard_error: _TypeAlias = _typing.Literal["match_standard_error"]  # noqa: Y015
     _WhichOneofArgType__match_standard_error: _TypeAlias = _typing.Literal["_match_standard_error", b"_match_standard_error"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType__match_standard_error) -> _WhichOneofReturnType__match_standard_error | None: ...
 
 Global___GetBookResponse: _TypeAlias = GetBookResponse  # noqa: Y015
+
+@_typing.final
+class GetRangesRequest(_message.Message):
+    """A decision."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RECORD_TEXT_FIELD_NUMBER: _builtins.int
+    VIEW_FIELD_NUMBER: _builtins.int
+    PLAYER_FIELD_NUMBER: _builtins.int
+    record_text: _builtins.str
+    """It stops at the decision."""
+    player: _builtins.str
+    """As in `RecommendMoveRequest`."""
+    @_builtins.property
+    def view(self) -> _solver_pb2.View: ...
+    def __init__(
+        self,
+        *,
+        record_text: _builtins.str = ...,
+        view: _solver_pb2.View | None = ...,
+        player: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["history", b"history", "record_text", b"record_text", "view", b"view"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["history", b"history", "player", b"player", "record_text", b"record_text", "view", b"view"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_history: _TypeAlias = _typing.Literal["record_text", "view"]  # noqa: Y015
+    _WhichOneofArgType_history: _TypeAlias = _typing.Literal["history", b"history"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_history) -> _WhichOneofReturnType_history | None: ...
+
+Global___GetRangesRequest: _TypeAlias = GetRangesRequest  # noqa: Y015
+
+@_typing.final
+class GetRangesResponse(_message.Message):
+    """A decision, to rivals who know the stored table and take everyone to follow it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class MixedMove(_message.Message):
+        """A move in a hand's mix."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        MOVE_FIELD_NUMBER: _builtins.int
+        TEXT_FIELD_NUMBER: _builtins.int
+        PROBABILITY_FIELD_NUMBER: _builtins.int
+        text: _builtins.str
+        probability: _builtins.float
+        @_builtins.property
+        def move(self) -> _solver_pb2.Move: ...
+        def __init__(
+            self,
+            *,
+            move: _solver_pb2.Move | None = ...,
+            text: _builtins.str = ...,
+            probability: _builtins.float = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["move", b"move"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["move", b"move", "probability", b"probability", "text", b"text"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Hand(_message.Message):
+        """One hand that the player might hold."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        HAND_FIELD_NUMBER: _builtins.int
+        CHANCE_FIELD_NUMBER: _builtins.int
+        MOVES_FIELD_NUMBER: _builtins.int
+        chance: _builtins.float
+        @_builtins.property
+        def hand(self) -> _containers.RepeatedScalarFieldContainer[_solver_pb2.Card.ValueType]:
+            """Lowest first. There are three after a Chancellor, and one in answer to a Bishop."""
+
+        @_builtins.property
+        def moves(self) -> _containers.RepeatedCompositeFieldContainer[Global___GetRangesResponse.MixedMove]:
+            """The stored table's mix, the likeliest first."""
+
+        def __init__(
+            self,
+            *,
+            hand: _abc.Iterable[_solver_pb2.Card.ValueType] | None = ...,
+            chance: _builtins.float = ...,
+            moves: _abc.Iterable[Global___GetRangesResponse.MixedMove] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["chance", b"chance", "hand", b"hand", "moves", b"moves"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Belief(_message.Message):
+        """The chance of one card."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        CARD_FIELD_NUMBER: _builtins.int
+        PROBABILITY_FIELD_NUMBER: _builtins.int
+        card: _solver_pb2.Card.ValueType
+        probability: _builtins.float
+        def __init__(
+            self,
+            *,
+            card: _solver_pb2.Card.ValueType = ...,
+            probability: _builtins.float = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card", "probability", b"probability"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class SeenMove(_message.Message):
+        """A move as the others see it."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        MOVE_FIELD_NUMBER: _builtins.int
+        TEXT_FIELD_NUMBER: _builtins.int
+        PROBABILITY_FIELD_NUMBER: _builtins.int
+        BELIEF_FIELD_NUMBER: _builtins.int
+        IS_LEGAL_FIELD_NUMBER: _builtins.int
+        text: _builtins.str
+        probability: _builtins.float
+        """Over all the hands. At 0, `belief` is of the hands that could make the move."""
+        is_legal: _builtins.bool
+        """With the hand that the player really holds."""
+        @_builtins.property
+        def move(self) -> _solver_pb2.Move:
+            """Absent for returning cards, since the others do not see which."""
+
+        @_builtins.property
+        def belief(self) -> _containers.RepeatedCompositeFieldContainer[Global___GetRangesResponse.Belief]:
+            """The card that the player has left, before the move takes effect. Lowest first."""
+
+        def __init__(
+            self,
+            *,
+            move: _solver_pb2.Move | None = ...,
+            text: _builtins.str = ...,
+            probability: _builtins.float = ...,
+            belief: _abc.Iterable[Global___GetRangesResponse.Belief] | None = ...,
+            is_legal: _builtins.bool = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["move", b"move"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["belief", b"belief", "is_legal", b"is_legal", "move", b"move", "probability", b"probability", "text", b"text"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    HAND_FIELD_NUMBER: _builtins.int
+    HANDS_FIELD_NUMBER: _builtins.int
+    MOVES_FIELD_NUMBER: _builtins.int
+    ENGINE_FIELD_NUMBER: _builtins.int
+    STANDARD_ERROR_FIELD_NUMBER: _builtins.int
+    NOTES_FIELD_NUMBER: _builtins.int
+    engine: _solver_pb2.Engine.ValueType
+    """With `ENGINE_EXACT`, nothing is sampled and the mixes are those of a certified table."""
+    standard_error: _builtins.float
+    """The greatest among the hands' chances. Present where they are sampled."""
+    @_builtins.property
+    def hand(self) -> _containers.RepeatedScalarFieldContainer[_solver_pb2.Card.ValueType]:
+        """The one that the player really holds. It is among `hands` even if its chance is 0."""
+
+    @_builtins.property
+    def hands(self) -> _containers.RepeatedCompositeFieldContainer[Global___GetRangesResponse.Hand]:
+        """Lowest first."""
+
+    @_builtins.property
+    def moves(self) -> _containers.RepeatedCompositeFieldContainer[Global___GetRangesResponse.SeenMove]:
+        """The player's legal moves, and those that other hands make. The likeliest come first."""
+
+    @_builtins.property
+    def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What the figures assume, as sentences."""
+
+    def __init__(
+        self,
+        *,
+        hand: _abc.Iterable[_solver_pb2.Card.ValueType] | None = ...,
+        hands: _abc.Iterable[Global___GetRangesResponse.Hand] | None = ...,
+        moves: _abc.Iterable[Global___GetRangesResponse.SeenMove] | None = ...,
+        engine: _solver_pb2.Engine.ValueType = ...,
+        standard_error: _builtins.float | None = ...,
+        notes: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_standard_error", b"_standard_error", "standard_error", b"standard_error"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_standard_error", b"_standard_error", "engine", b"engine", "hand", b"hand", "hands", b"hands", "moves", b"moves", "notes", b"notes", "standard_error", b"standard_error"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__standard_error: _TypeAlias = _typing.Literal["standard_error"]  # noqa: Y015
+    _WhichOneofArgType__standard_error: _TypeAlias = _typing.Literal["_standard_error", b"_standard_error"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__standard_error) -> _WhichOneofReturnType__standard_error | None: ...
+
+Global___GetRangesResponse: _TypeAlias = GetRangesResponse  # noqa: Y015
+
+@_typing.final
+class GetCribSheetRequest(_message.Message):
+    """Asks for one game's crib sheet."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def game(self) -> _solver_pb2.Game: ...
+    def __init__(
+        self,
+        *,
+        game: _solver_pb2.Game | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetCribSheetRequest: _TypeAlias = GetCribSheetRequest  # noqa: Y015
+
+@_typing.final
+class GetCribSheetResponse(_message.Message):
+    """One game's crib sheet."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Rule(_message.Message):
+        """A rule of thumb."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        TEXT_FIELD_NUMBER: _builtins.int
+        COST_PP_FIELD_NUMBER: _builtins.int
+        STANDARD_ERROR_PP_FIELD_NUMBER: _builtins.int
+        PER_ROUND_FIELD_NUMBER: _builtins.int
+        COST_FIELD_NUMBER: _builtins.int
+        text: _builtins.str
+        cost_pp: _builtins.float
+        """Of breaking it once and following the others, where that changes the move."""
+        standard_error_pp: _builtins.float
+        per_round: _builtins.float
+        """How often that is, for each player."""
+        cost: _builtins.str
+        """Those three figures in words."""
+        def __init__(
+            self,
+            *,
+            text: _builtins.str = ...,
+            cost_pp: _builtins.float = ...,
+            standard_error_pp: _builtins.float = ...,
+            per_round: _builtins.float = ...,
+            cost: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["cost", b"cost", "cost_pp", b"cost_pp", "per_round", b"per_round", "standard_error_pp", b"standard_error_pp", "text", b"text"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    TITLE_FIELD_NUMBER: _builtins.int
+    RULES_FIELD_NUMBER: _builtins.int
+    NOTES_FIELD_NUMBER: _builtins.int
+    title: _builtins.str
+    @_builtins.property
+    def rules(self) -> _containers.RepeatedCompositeFieldContainer[Global___GetCribSheetResponse.Rule]:
+        """Where two disagree, the earlier one decides."""
+
+    @_builtins.property
+    def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """How to read it, as sentences."""
+
+    def __init__(
+        self,
+        *,
+        title: _builtins.str = ...,
+        rules: _abc.Iterable[Global___GetCribSheetResponse.Rule] | None = ...,
+        notes: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["notes", b"notes", "rules", b"rules", "title", b"title"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetCribSheetResponse: _TypeAlias = GetCribSheetResponse  # noqa: Y015
 
 @_typing.final
 class ListBotsRequest(_message.Message):

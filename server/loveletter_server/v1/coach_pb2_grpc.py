@@ -88,6 +88,16 @@ class CoachServiceStub:
                 request_serializer=loveletter__server_dot_v1_dot_coach__pb2.GetBookRequest.SerializeToString,
                 response_deserializer=loveletter__server_dot_v1_dot_coach__pb2.GetBookResponse.FromString,
                 _registered_method=True)
+        self.GetRanges = channel.unary_unary(
+                '/loveletter.v1.CoachService/GetRanges',
+                request_serializer=loveletter__server_dot_v1_dot_coach__pb2.GetRangesRequest.SerializeToString,
+                response_deserializer=loveletter__server_dot_v1_dot_coach__pb2.GetRangesResponse.FromString,
+                _registered_method=True)
+        self.GetCribSheet = channel.unary_unary(
+                '/loveletter.v1.CoachService/GetCribSheet',
+                request_serializer=loveletter__server_dot_v1_dot_coach__pb2.GetCribSheetRequest.SerializeToString,
+                response_deserializer=loveletter__server_dot_v1_dot_coach__pb2.GetCribSheetResponse.FromString,
+                _registered_method=True)
         self.ListBots = channel.unary_unary(
                 '/loveletter.v1.CoachService/ListBots',
                 request_serializer=loveletter__server_dot_v1_dot_coach__pb2.ListBotsRequest.SerializeToString,
@@ -250,6 +260,23 @@ class CoachServiceServicer:
         """The first move with each hand in one set-up, and the odds of a match.
 
         RESOURCE_EXHAUSTED: other books are being worked out.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetRanges(self, request, context):
+        """Every hand that the others can think a player holds at a decision, how each is played, and
+        what each move gives away.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetCribSheet(self, request, context):
+        """The few rules of thumb that matter most in a game. House rules have their edition's.
+
+        NOT_FOUND: the game has another deck, or another number of cards face up.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -418,6 +445,16 @@ def add_CoachServiceServicer_to_server(servicer, server):
                     servicer.GetBook,
                     request_deserializer=loveletter__server_dot_v1_dot_coach__pb2.GetBookRequest.FromString,
                     response_serializer=loveletter__server_dot_v1_dot_coach__pb2.GetBookResponse.SerializeToString,
+            ),
+            'GetRanges': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetRanges,
+                    request_deserializer=loveletter__server_dot_v1_dot_coach__pb2.GetRangesRequest.FromString,
+                    response_serializer=loveletter__server_dot_v1_dot_coach__pb2.GetRangesResponse.SerializeToString,
+            ),
+            'GetCribSheet': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetCribSheet,
+                    request_deserializer=loveletter__server_dot_v1_dot_coach__pb2.GetCribSheetRequest.FromString,
+                    response_serializer=loveletter__server_dot_v1_dot_coach__pb2.GetCribSheetResponse.SerializeToString,
             ),
             'ListBots': grpc.unary_unary_rpc_method_handler(
                     servicer.ListBots,
@@ -752,6 +789,60 @@ class CoachService:
             '/loveletter.v1.CoachService/GetBook',
             loveletter__server_dot_v1_dot_coach__pb2.GetBookRequest.SerializeToString,
             loveletter__server_dot_v1_dot_coach__pb2.GetBookResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetRanges(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/loveletter.v1.CoachService/GetRanges',
+            loveletter__server_dot_v1_dot_coach__pb2.GetRangesRequest.SerializeToString,
+            loveletter__server_dot_v1_dot_coach__pb2.GetRangesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetCribSheet(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/loveletter.v1.CoachService/GetCribSheet',
+            loveletter__server_dot_v1_dot_coach__pb2.GetCribSheetRequest.SerializeToString,
+            loveletter__server_dot_v1_dot_coach__pb2.GetCribSheetResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -79,6 +79,15 @@ class CoachServiceStub:
 
     RESOURCE_EXHAUSTED: other books are being worked out.
     """
+    GetRanges: _grpc.UnaryUnaryMultiCallable[_coach_pb2.GetRangesRequest, _coach_pb2.GetRangesResponse]
+    """Every hand that the others can think a player holds at a decision, how each is played, and
+    what each move gives away.
+    """
+    GetCribSheet: _grpc.UnaryUnaryMultiCallable[_coach_pb2.GetCribSheetRequest, _coach_pb2.GetCribSheetResponse]
+    """The few rules of thumb that matter most in a game. House rules have their edition's.
+
+    NOT_FOUND: the game has another deck, or another number of cards face up.
+    """
     ListBots: _grpc.UnaryUnaryMultiCallable[_coach_pb2.ListBotsRequest, _coach_pb2.ListBotsResponse]
     """The bots that a match can be played against, weakest first. The last is the default."""
     PlaySideLine: _grpc.UnaryUnaryMultiCallable[_coach_pb2.PlaySideLineRequest, _coach_pb2.PlaySideLineResponse]
@@ -164,6 +173,15 @@ class CoachServiceAsyncStub(CoachServiceStub):
     """The first move with each hand in one set-up, and the odds of a match.
 
     RESOURCE_EXHAUSTED: other books are being worked out.
+    """
+    GetRanges: _aio.UnaryUnaryMultiCallable[_coach_pb2.GetRangesRequest, _coach_pb2.GetRangesResponse]  # type: ignore[assignment]
+    """Every hand that the others can think a player holds at a decision, how each is played, and
+    what each move gives away.
+    """
+    GetCribSheet: _aio.UnaryUnaryMultiCallable[_coach_pb2.GetCribSheetRequest, _coach_pb2.GetCribSheetResponse]  # type: ignore[assignment]
+    """The few rules of thumb that matter most in a game. House rules have their edition's.
+
+    NOT_FOUND: the game has another deck, or another number of cards face up.
     """
     ListBots: _aio.UnaryUnaryMultiCallable[_coach_pb2.ListBotsRequest, _coach_pb2.ListBotsResponse]  # type: ignore[assignment]
     """The bots that a match can be played against, weakest first. The last is the default."""
@@ -301,6 +319,27 @@ class CoachServiceServicer(metaclass=_abc_1.ABCMeta):
         """The first move with each hand in one set-up, and the odds of a match.
 
         RESOURCE_EXHAUSTED: other books are being worked out.
+        """
+
+    @_abc_1.abstractmethod
+    def GetRanges(
+        self,
+        request: _coach_pb2.GetRangesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_coach_pb2.GetRangesResponse, _abc.Awaitable[_coach_pb2.GetRangesResponse]]:
+        """Every hand that the others can think a player holds at a decision, how each is played, and
+        what each move gives away.
+        """
+
+    @_abc_1.abstractmethod
+    def GetCribSheet(
+        self,
+        request: _coach_pb2.GetCribSheetRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_coach_pb2.GetCribSheetResponse, _abc.Awaitable[_coach_pb2.GetCribSheetResponse]]:
+        """The few rules of thumb that matter most in a game. House rules have their edition's.
+
+        NOT_FOUND: the game has another deck, or another number of cards face up.
         """
 
     @_abc_1.abstractmethod

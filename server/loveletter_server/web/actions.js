@@ -60,7 +60,7 @@ export async function attempt(control, action) {
 /**
  * A part of the page that fills itself in, while the rest can be used. Other actions leave it
  * running, and it stops once it is off the page.
- * @param {string} words such as "Working out the advice…"
+ * @param {import("./dom.js").Child} words such as "Working out the advice…"
  * @param {(signal: AbortSignal) => Promise<import("./dom.js").Child>} work gives `signal` to its calls
  */
 export function later(words, work) {
@@ -103,7 +103,7 @@ export function notify(text) {
   notice.scrollIntoView({ block: "nearest" });
 }
 
-/** @param {AbortController} stop */
+/** @param {AbortController} stop @param {import("./dom.js").Child} words */
 const waiting = (stop, words = "Still working on it…") =>
   row(
     note(words),
@@ -137,6 +137,9 @@ function failure(error, retry) {
 function signIn(retry) {
   const input = h("input", { type: "password", autocomplete: "current-password" });
   const submit = () => {
+    // On the home screen there is no address bar to open a link in.
+    const [link] = input.value.trim().match(/#.*\btoken=.*/) ?? [];
+    if (link) return (location.hash = link);
     useToken(input.value);
     hasTypedToken = true;
     return retry();
@@ -146,7 +149,9 @@ function signIn(retry) {
   hasTypedToken = false;
   return [
     h("h2", {}, "This server needs its token"),
-    note("The token is a password. Whoever started the server has it."),
+    note(
+      "The token is a password. Whoever started the server has it. If it showed a QR code, scan that again, or paste its link here.",
+    ),
     wasWrong && errorText("That is not this server's token."),
     field("Token", input),
     row(plainButton("Open", submit, { class: "primary" })),

@@ -70,11 +70,11 @@ declare namespace pb {
   interface GetSolutionRequest { game?: Game; }
   interface GetSolutionResponse { solution?: Solution; tables: Table[]; }
   interface GetRulesRequest { game?: Game; }
-  interface GetRulesResponse { summary: string; cards: GetRulesResponse_CardRule[]; tokensToWin: number; finePrint: string[]; }
+  interface GetRulesResponse { summary: string; cards: GetRulesResponse_CardRule[]; tokensToWin: number; finePrint: string[]; title: string; caveat: string; }
   interface GetRulesResponse_CardRule { card: Card; name: string; value: number; copies: number; rule: string; protects: boolean; marks: boolean; bets: boolean; }
   interface Question { text: string; choices: Question_Choice[]; }
   interface Question_Choice { label: string; card: Card; group: string; move?: Move; moveText: string; next?: Question; events: Event[]; }
-  interface Scene { game?: Game; players: Scene_Player[]; seat: number; round: number; faceUp: Card[]; deckSize: number; unseen: Scene_Count[]; story: string[]; newsFrom: number; question?: Question; isDecision: boolean; result: string; ending: string; underDeck: Card[]; isPlayOff: boolean; }
+  interface Scene { game?: Game; players: Scene_Player[]; seat: number; round: number; faceUp: Card[]; deckSize: number; unseen: Scene_Count[]; story: string[]; newsFrom: number; question?: Question; isDecision: boolean; result: string; ending: string; underDeck: Card[]; isPlayOff: boolean; asides: string[]; }
   interface Scene_Player { name: string; tokens: number; discards: Card[]; hand: Card[]; isOut: boolean; isProtected: boolean; isToMove: boolean; wonRound: boolean; wonMatch: boolean; states: string[]; backs: number[]; }
   interface Scene_Count { card: Card; copies: number; }
   interface FollowGameRequest { recordText?: string; view?: View; newRound?: FollowGameRequest_NewRound; tell?: FollowGameRequest_Events; undo?: FollowGameRequest_Undo; redo?: FollowGameRequest_Redo; score?: FollowGameRequest_Score; skip?: FollowGameRequest_Ending; forget?: FollowGameRequest_Forget; ahead?: FollowGameRequest_Ahead; repair?: number; playing?: Card; }
@@ -91,7 +91,7 @@ declare namespace pb {
   interface History_Ending { winners: number[]; score: number[]; }
   interface History_Repair { place: number; steps: History_Action[]; later: History_Action[]; }
   interface History_Action { setUp?: FollowGameRequest_NewRound; tell?: FollowGameRequest_Events; score?: FollowGameRequest_Score; ending?: History_Ending; line?: string; repair?: History_Repair; }
-  interface JudgeMoveRequest { recordText: string; move?: Move; view?: View; rivals: Rivals; search?: boolean; }
+  interface JudgeMoveRequest { recordText: string; move?: Move; view?: View; rivals: Rivals; search?: boolean; effort?: number; }
   interface JudgeMoveResponse { decision?: ReviewedDecision; }
   interface Match { id: string; step: number; scene?: Scene; recordText: string; roundRecordText: string; bot: Policy; assumed: Rivals; }
   interface StartMatchRequest { game?: Game; name: string; rivals: Policy; profile: string; }
@@ -107,11 +107,20 @@ declare namespace pb {
   interface PoseDrillResponse { recordText: string; scene?: Scene; missedBefore: boolean; progress?: DrillProgress; assumed: Rivals; ownThemes: DrillProgress_Tally[]; }
   interface AnswerDrillRequest { recordText: string; move?: Move; rivals: Rivals; search?: boolean; profile: string; receipt: string; }
   interface AnswerDrillResponse { decision?: ReviewedDecision; progress?: DrillProgress; }
-  interface GetBookRequest { game?: Game; faceUp: Card[]; rivals: Rivals; search?: boolean; movesOnly: boolean; tokens: number[]; }
-  interface GetBookResponse { openings: GetBookResponse_Opening[]; seats: number[]; matchOdds: GetBookResponse_Standing[]; matchStandardError?: number; rivals: Rivals; searched: boolean; certified: boolean; }
+  interface GetBookRequest { game?: Game; faceUp: Card[]; rivals: Rivals; search?: boolean; movesOnly: boolean; tokens: number[]; effort?: number; }
+  interface GetBookResponse { openings: GetBookResponse_Opening[]; seats: number[]; matchOdds: GetBookResponse_Standing[]; matchStandardError?: number; rivals: Rivals; searched: boolean; certified: boolean; effort: number; notes: string[]; }
   interface GetBookResponse_BookMove { move?: Move; text: string; probability: number; }
   interface GetBookResponse_Opening { hand: Card[]; probability: number; win: number; standardError?: number; moves: GetBookResponse_BookMove[]; recordText: string; }
   interface GetBookResponse_Standing { tokens: number[]; win: number[]; }
+  interface GetRangesRequest { recordText?: string; view?: View; player: string; }
+  interface GetRangesResponse { hand: Card[]; hands: GetRangesResponse_Hand[]; moves: GetRangesResponse_SeenMove[]; engine: Engine; standardError?: number; notes: string[]; }
+  interface GetRangesResponse_MixedMove { move?: Move; text: string; probability: number; }
+  interface GetRangesResponse_Hand { hand: Card[]; chance: number; moves: GetRangesResponse_MixedMove[]; }
+  interface GetRangesResponse_Belief { card: Card; probability: number; }
+  interface GetRangesResponse_SeenMove { move?: Move; text: string; probability: number; belief: GetRangesResponse_Belief[]; isLegal: boolean; }
+  interface GetCribSheetRequest { game?: Game; }
+  interface GetCribSheetResponse { title: string; rules: GetCribSheetResponse_Rule[]; notes: string[]; }
+  interface GetCribSheetResponse_Rule { text: string; costPp: number; standardErrorPp: number; perRound: number; cost: string; }
   interface ListBotsRequest { game?: Game; }
   interface ListBotsResponse { bots: ListBotsResponse_Bot[]; }
   interface ListBotsResponse_Bot { policy: Policy; label: string; description: string; win?: number; standardError: number; }
@@ -170,6 +179,8 @@ declare namespace pb {
     "CoachService/PoseDrill": [PoseDrillRequest, PoseDrillResponse];
     "CoachService/AnswerDrill": [AnswerDrillRequest, AnswerDrillResponse];
     "CoachService/GetBook": [GetBookRequest, GetBookResponse];
+    "CoachService/GetRanges": [GetRangesRequest, GetRangesResponse];
+    "CoachService/GetCribSheet": [GetCribSheetRequest, GetCribSheetResponse];
     "CoachService/ListBots": [ListBotsRequest, ListBotsResponse];
     "CoachService/PlaySideLine": [PlaySideLineRequest, PlaySideLineResponse];
     "CoachService/AddDrill": [AddDrillRequest, AddDrillResponse];

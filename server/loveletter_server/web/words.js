@@ -6,6 +6,9 @@ export function percent(chance) {
   return chance >= 0.995 && chance < 1 - 1e-6 ? ">99%" : `${Math.round(100 * chance)}%`;
 }
 
+/** With no minus before a zero. @param {number} figure */
+export const fixed = (figure, digits = 1) => (+figure.toFixed(digits)).toFixed(digits);
+
 /** @param {number | undefined} error */
 export const plusMinus = (error) => (error === undefined ? "" : `\u00a0±\u00a0${error.toFixed(1)}`);
 

@@ -16,24 +16,23 @@ import {
   table,
   titleRow,
 } from "../dom.js";
-import { chip, faceUpPicker } from "../parts/cards.js";
+import { chip, faceUpPicker, shortName } from "../parts/cards.js";
 import { followGame, follower } from "../parts/following/follower.js";
 import {
   cardsInPlay,
+  caveat,
   chosenGame,
   gameSelect,
   houseRules,
-  ruleOf,
   rules,
   useRules,
 } from "../parts/games.js";
+import { coloured, fitsAGrid, handGrid, splitOf } from "../parts/hands.js";
 import { basis, options, optionsControl } from "../parts/options.js";
+import { rangesPanel } from "../parts/ranges.js";
 import { here, remember } from "../place.js";
 import { idOf } from "../shelf.js";
 import { listed, nameOf, percent, plusMinus } from "../words.js";
-
-const NARROW_COLUMNS = 7;
-const MOST_IN_A_GRID = 10;
 
 /** @param {HTMLElement} page */
 export async function book(page) {
@@ -58,7 +57,7 @@ export async function book(page) {
       remember({ up, line: "" }, { isStep: true });
       await attempt(contents, () => show(contents, game, cards));
     }
-    fill(picker, count > 0 && faceUpPicker(count, turnTo, first));
+    fill(picker, caveat(), count > 0 && faceUpPicker(count, turnTo, first));
     remember({ table: menu.value });
     await show(contents, game, first);
   }
@@ -74,7 +73,7 @@ export async function book(page) {
   });
   fill(
     page,
-    h("h1", {}, "Opening book"),
+    titleRow(h("h1", {}, "Opening book"), h("a", { href: "#crib", class: "button" }, "Crib sheet")),
     panel(columns([field("Game", menu), houseRules(redraw)], picker)),
     contents,
   );
@@ -104,7 +103,7 @@ async function show(element, game, faceUp) {
   const { solution } = await call("SolverService/GetSolution", { game });
   /** @param {pb.GetBookResponse_Opening} opening */
   const follow = ({ recordText }) => turnTo(recordText);
-  const layout = cardsInPlay().length > MOST_IN_A_GRID ? handList : grid;
+  const layout = fitsAGrid() ? grid : handList;
   const squares = h("div", {}, layout(stored.openings, follow)),
     odds = h("div");
   const figures = later(
@@ -123,7 +122,13 @@ async function show(element, game, faceUp) {
     figures,
     optionsControl(() => turnTo("")),
   );
-  fill(element, columns(moves, [odds, certificate(given(solution), game)]));
+  fill(
+    element,
+    columns(
+      [moves, rangesPanel({ recordText: stored.openings[0].recordText })],
+      [odds, certificate(given(solution), game)],
+    ),
+  );
 }
 
 /** @param {pb.GetBookResponse} found */
@@ -135,46 +140,21 @@ function footnotes(found) {
       `From the starter on, the seats win ${shares} of these rounds if all play like the solver.`,
     ),
     errors.some(Boolean) &&
-      note(`Sampled, with standard errors of up to ${Math.max(...errors).toFixed(1)} points.`),
+      note(
+        `Sampled, with standard errors of up to ${Math.max(...errors).toFixed(1)} points.`,
+        found.effort > 1 && ` The solver thought ${found.effort} times as long as usual.`,
+      ),
     basis(found),
   ];
 }
 
 /** @param {pb.GetBookResponse_Opening[]} openings @param {(opening: pb.GetBookResponse_Opening) => unknown} follow */
 function grid(openings, follow) {
-  /** @param {number} place in the hand */
-  const axis = (place) =>
-    rules().cards.filter(({ card }) => openings.some(({ hand }) => hand[place] === card));
-  /** @param {pb.GetRulesResponse_CardRule} rule @param {string} scope */
-  const heading = ({ card, name, value }, scope) =>
-    h("th", { scope, "data-card": card, "aria-label": name }, String(value));
-  const rows = axis(1).map((high) => {
-    const cells = axis(0).map((low) => {
-      const opening = openings.find(({ hand }) => hand[0] === low.card && hand[1] === high.card);
-      return opening ? square(opening, follow) : h("td");
-    });
-    return h("tr", {}, heading(high, "row"), cells);
-  });
-  const foot = h(
-    "tr",
-    {},
-    h("td"),
-    axis(0).map((rule) => heading(rule, "col")),
-  );
-  const squares = h("table", { class: "grid" }, h("tbody", {}, rows), h("tfoot", {}, foot));
-  squares.style.setProperty("--columns", String(axis(0).length));
   return [
     note(
       "Find your higher card at the side and your lower card below. Their square has the colour and number of the card to play, and your chance of the round. Two colours mean: play either, as often as its colour shows. Tap a square to follow the hand move by move.",
     ),
-    h("div", { class: "sideways" }, squares),
-    axis(0).length > NARROW_COLUMNS &&
-      h("p", { class: "note narrow" }, "Slide the grid sideways for the higher cards."),
-    h(
-      "p",
-      {},
-      cardsInPlay().map(({ card }) => chip(card)),
-    ),
+    handGrid(openings, (opening) => square(opening, follow)),
   ];
 }
 
@@ -213,33 +193,22 @@ function handList(openings, follow) {
   ];
 }
 
-/** The card played more often, and the other. @param {pb.GetBookResponse_Opening} opening */
+/** @param {pb.GetBookResponse_Opening} opening */
 function summaryOf(opening) {
-  /** @param {pb.Card} card */
-  const shareOf = (card) =>
-    opening.moves.reduce(
-      (sum, { move, probability }) => sum + (move?.plays?.card === card ? probability : 0),
-      0,
-    );
-  const [most, least] = opening.hand.toSorted((a, b) => shareOf(b) - shareOf(a));
+  const { most, share } = splitOf(opening);
   const error = opening.standardError === undefined ? "" : plusMinus(100 * opening.standardError);
   const chance = opening.probability ? percent(opening.win) : "";
-  const label = `${opening.hand.map(nameOf).join(" and ")}: play ${nameOf(most)} ${percent(shareOf(most))} of the time${chance && `, to win ${chance}${error}`}`;
-  return { most, least, share: shareOf(most), chance, label };
+  const label = `${opening.hand.map(nameOf).join(" and ")}: play ${nameOf(most)} ${percent(share)} of the time${chance && `, to win ${chance}${error}`}`;
+  return { most, chance, label };
 }
 
 /** @param {pb.GetBookResponse_Opening} opening @param {(opening: pb.GetBookResponse_Opening) => unknown} follow */
 function square(opening, follow) {
-  if (!opening.moves.length) return h("td", { class: "note" }, "out");
-  const { most, least, share, chance, label } = summaryOf(opening);
-  const content = [h("b", {}, String(ruleOf(most).value)), chance];
-  const control = button(content, () => follow(opening), {
-    "aria-label": label,
-    title: label,
-    "data-card": most,
-  });
-  control.style.setProperty("--share", `${100 * share}%`);
-  return h("td", { "data-card": least }, control);
+  if (!opening.moves.length) return h("span", { class: "note" }, "out");
+  const { most, chance, label } = summaryOf(opening);
+  const content = [h("b", {}, shortName(most)), chance];
+  const control = button(content, () => follow(opening), { "aria-label": label, title: label });
+  return coloured(control, opening);
 }
 
 /** @param {pb.GetBookResponse} found @param {pb.Game} game @param {pb.Card[]} faceUp */

@@ -15,14 +15,14 @@ import {
   select,
   titleRow,
 } from "../dom.js";
-import { verdict, withHint } from "../parts/advice.js";
-import { chosenGame, gameSelect, houseRules, useRules } from "../parts/games.js";
+import { numbers, verdict, withHint } from "../parts/advice.js";
+import { caveat, chosenGame, gameSelect, houseRules, useRules } from "../parts/games.js";
 import { basis, options, optionsControl } from "../parts/options.js";
 import { drillThis } from "../parts/practice.js";
 import { question } from "../parts/question.js";
 import { openReview, recordPanel } from "../parts/records.js";
 import { savedGames } from "../parts/saved.js";
-import { story, tablePanel } from "../parts/scene.js";
+import { newsOf, story, tablePanel } from "../parts/scene.js";
 import { go } from "../place.js";
 import { profile } from "../profile.js";
 import { load, save } from "../storage.js";
@@ -58,7 +58,7 @@ async function lobby(page) {
       (await call("CoachService/ListBots", { game })).bots,
     );
     const start = button("Deal", () => deal(game, chosen()), { class: "primary" });
-    fill(details, element, tutorField(), row(start));
+    fill(details, caveat(), element, tutorField(), row(start));
   }
   const menu = gameSelect(() => attempt(menu, chooseGame));
   fill(
@@ -147,6 +147,7 @@ async function show(element, match) {
     const { move, text } = given(objection.played);
     const why = button("Why?", () => {
       why.replaceWith(drillThis(recordText, objection.rivals));
+      fill(figures, numbers(given(objection.advice)));
       lead(fill(warning, verdict(objection)));
     });
     const grade = `a${objection.grade === "GRADE_INACCURACY" ? "n" : ""} ${nameOf(objection.grade).toLowerCase()}`;
@@ -186,9 +187,6 @@ async function show(element, match) {
     columns([first, figures], [tablePanel(scene), settings, recordPanel(recordText, id)]),
   );
 }
-
-/** @param {pb.Scene} scene */
-const newsOf = (scene) => scene.story.slice(scene.newsFrom);
 
 /** @param {pb.Match} match @param {() => unknown} nextRound */
 function ending({ id, scene, recordText, roundRecordText, assumed, bot }, nextRound) {

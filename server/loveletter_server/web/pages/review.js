@@ -3,13 +3,14 @@
 import { attempt, button, plainButton } from "../actions.js";
 import { Failure, INVALID, call, given, isRefused } from "../api.js";
 import { columns, field, fill, h, lead, note, panel, row, select, titleRow } from "../dom.js";
-import { markOf, numbers, verdict } from "../parts/advice.js";
+import { markOf, numbers, thinkLonger, verdict } from "../parts/advice.js";
 import { chart } from "../parts/chart.js";
 import { useRules } from "../parts/games.js";
 import { intake } from "../parts/intake.js";
 import { options, optionsControl } from "../parts/options.js";
 import { drillThis, playOn } from "../parts/practice.js";
 import { question } from "../parts/question.js";
+import { rangesPanel } from "../parts/ranges.js";
 import { tablePanel } from "../parts/scene.js";
 import { summary } from "../parts/summary.js";
 import { address, here, remember } from "../place.js";
@@ -80,7 +81,9 @@ export async function review(page, matchId) {
  */
 async function graded(kept, notes) {
   const chosen = options(kept.scope.assumed);
-  if (kept.found?.options === JSON.stringify(chosen)) return kept.found;
+  // Grades from version 1 lack the figure by which moves are ranked, so they are made again.
+  const isWhole = kept.found?.review.decisions.every(({ rankedBy }) => rankedBy);
+  if (isWhole && kept.found?.options === JSON.stringify(chosen)) return kept.found;
   for (let records = kept.records; records.length; ) {
     try {
       const request = { records, detailed: true, fromRound: kept.scope.fromRound, ...chosen };
@@ -131,14 +134,40 @@ async function showDecision(element, found, faults, decision, go) {
       element.querySelector("select")?.focus();
     });
 
-  const trial = h("div");
+  const [trial, grade, figures] = [h("div"), h("div"), h("div")];
+  let effort = 1;
+  /** @param {pb.Move | undefined} move @param {number} effort @param {AbortSignal} [signal] */
+  async function judged(move, effort, signal) {
+    const request = { view: decision.view, move, effort, ...options(decision.rivals) };
+    return given((await call("CoachService/JudgeMove", request, signal)).decision);
+  }
+  /** @param {pb.ReviewedDecision} latest */
+  function showGrade(latest) {
+    const advice = given(latest.advice);
+    const longer = thinkLonger(
+      advice,
+      (more, signal) => judged(decision.played?.move, more, signal),
+      (better) => {
+        effort = better.effort;
+        fill(trial, offer);
+        lead(showGrade(better));
+      },
+    );
+    fill(figures, numbers(advice));
+    return fill(
+      grade,
+      verdict(latest),
+      latest !== decision && note("The chart and the totals keep the first, quicker grade."),
+      longer,
+    );
+  }
   const tryAnother = () => {
     const asking = question(
       given(scene?.question),
       async ({ move }) => {
-        const request = { view: decision.view, move, ...options(decision.rivals) };
-        const judged = await call("CoachService/JudgeMove", request);
-        lead(fill(trial, verdict(given(judged.decision)), offer));
+        const tried = await judged(move, effort);
+        fill(figures, numbers(given(tried.advice)));
+        lead(fill(trial, verdict(tried), offer));
       },
       true,
     );
@@ -164,13 +193,16 @@ async function showDecision(element, found, faults, decision, go) {
       note(`Move ${place + 1} of ${decisions.length}`),
     ),
     note(h("bdi", {}, decision.player), ` held ${listed(decision.hand.map(nameOf))}.`),
-    verdict(decision),
+    showGrade(decision),
     fill(trial, offer),
   );
   const table = tablePanel({ ...given(scene), round: decision.round });
   fill(
     element,
     faults.map((text) => h("p", { class: "warning" }, text)),
-    columns([steps, numbers(given(decision.advice))], [summary(found, go), table]),
+    columns(
+      [steps, figures, rangesPanel({ recordText }, decision.played)],
+      [summary(found, go), table],
+    ),
   );
 }

@@ -7,7 +7,8 @@ import { numbers, verdict } from "../parts/advice.js";
 import { chosenGame, gameSelect, houseRules, keyOf, useRules } from "../parts/games.js";
 import { options, optionsControl } from "../parts/options.js";
 import { question } from "../parts/question.js";
-import { story, tablePanel } from "../parts/scene.js";
+import { rangesPanel } from "../parts/ranges.js";
+import { linesOf, story, tablePanel } from "../parts/scene.js";
 import { here, newId, remember } from "../place.js";
 import { profile } from "../profile.js";
 import { counted } from "../words.js";
@@ -103,7 +104,7 @@ function asked({ recordText, assumed, missedBefore, ...posed }, theme, receipt, 
     const request = { recordText, move, receipt, profile: profile(), ...options(assumed) };
     const answer = await call("CoachService/AnswerDrill", request);
     const decision = given(answer.decision);
-    fill(figures, numbers(given(decision.advice)));
+    fill(figures, numbers(given(decision.advice)), rangesPanel({ recordText }, decision.played));
     fill(scores, tallies(given(answer.progress)));
     const onward = button("Next drill", () => next(false), { class: "primary" });
     lead(fill(turn, verdict(decision), row(onward)));
@@ -112,7 +113,8 @@ function asked({ recordText, assumed, missedBefore, ...posed }, theme, receipt, 
   const fresh = theme.startsWith("mine")
     ? "You went wrong here in a game."
     : "One natural move here is a mistake.";
-  const earlier = scene.story.length > LINES_SHOWN + 2 ? scene.story.slice(0, -LINES_SHOWN) : [];
+  const lines = linesOf(scene);
+  const earlier = lines.length > LINES_SHOWN + 2 ? lines.slice(0, -LINES_SHOWN) : [];
   const { name } = scene.players[scene.seat];
   const intro = note(
     missedBefore ? "You missed this one before." : fresh,
@@ -123,7 +125,7 @@ function asked({ recordText, assumed, missedBefore, ...posed }, theme, receipt, 
       panel(
         intro,
         earlier.length > 0 && folded("Earlier in the round", story(earlier)),
-        story(scene.story.slice(earlier.length)),
+        story(lines.slice(earlier.length)),
         turn,
       ),
       figures,

@@ -6,7 +6,7 @@ import { announce, columns, fill, h, lead, note, panel, row, titleRow } from "..
 import { withHint } from "../parts/advice.js";
 import { useRules } from "../parts/games.js";
 import { question } from "../parts/question.js";
-import { story, tablePanel } from "../parts/scene.js";
+import { newsOf, story, tablePanel } from "../parts/scene.js";
 import { here, newId, remember } from "../place.js";
 
 /** @param {HTMLElement} page */
@@ -21,7 +21,7 @@ export async function whatif(page) {
     const scene = { ...given(answer.scene), round: Number(round) || 1 };
     await useRules(given(scene.game));
     remember({ deal, steps: answer.steps.join(".") });
-    const [turn, figures, news] = [h("div"), h("div"), scene.story.slice(scene.newsFrom)];
+    const [turn, figures, news] = [h("div"), h("div"), newsOf(scene)];
     const again = row(
       button("Start again", () => show(deal, [])),
       button("Deal other cards", () => show(newId(), [])),

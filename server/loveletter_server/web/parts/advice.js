@@ -1,14 +1,17 @@
 // The advice at a decision: the move, the mix, the win chances and the beliefs.
 
-import { button } from "../actions.js";
+import { button, later, plainButton } from "../actions.js";
 import { call, given } from "../api.js";
 import { fill, folded, h, lead, note, panel, row, table } from "../dom.js";
-import { inPoints, nameOf, percent, plusMinus } from "../words.js";
-import { chip } from "./cards.js";
+import { fixed, inPoints, nameOf, percent, plusMinus } from "../words.js";
+import { bar, chip } from "./cards.js";
 import { basis, options } from "./options.js";
+import { rangesPanel } from "./ranges.js";
 import { handOf } from "./scene.js";
 
 const MOVES_SHOWN = 6;
+const MIXED_IN = 0.05;
+const LONGER = 4;
 const RIVALS_UNFOLDED = 3;
 const MARKS = new Map([
   ["GRADE_INACCURACY", "?!"],
@@ -16,31 +19,77 @@ const MARKS = new Map([
   ["GRADE_BLUNDER", "??"],
 ]);
 
+/** What a loss is counted in. @type {Partial<Record<pb.RankedBy, string>>} */
+const UNITS = {
+  RANKED_BY_ROUND: "of win chance",
+  RANKED_BY_TOKENS: "of value, which counts every token",
+  RANKED_BY_MATCH: "of value, which counts the match",
+};
+
+/** How long the usual effort takes, as far as is known. */
+let usualMs = 250;
+
 /** Only an error has one. @param {pb.Grade} grade */
 export const markOf = (grade) => MARKS.get(grade);
 
 /**
  * Within one game a position always gets the same move.
  * @param {string} recordText @param {string} gameId @param {pb.Rivals} [assumed] in a match
- * @param {AbortSignal} [signal] @param {pb.Reputation[]} [reputations]
+ * @param {AbortSignal} [signal] @param {pb.Request<pb.RecommendMoveRequest>} [more]
  */
-export function adviceOn(recordText, gameId, assumed, signal, reputations) {
+export function adviceOn(recordText, gameId, assumed, signal, more) {
   const seed = String(parseInt(gameId.slice(-12), 16) || 0);
-  const request = { recordText, seed, explain: true, reputations, ...options(assumed) };
+  const request = { recordText, seed, explain: true, ...options(assumed), ...more };
   return call("SolverService/RecommendMove", request, signal);
 }
 
-/** @param {pb.RecommendMoveResponse} advice @param {(text: string) => unknown} makeMove */
-export function recommendation(advice, makeMove) {
+/**
+ * Offers to settle sampled figures by more work. What is on the page stays until that is done.
+ * @template Answer @param {pb.RecommendMoveResponse} advice so far
+ * @param {(effort: number, signal: AbortSignal) => Promise<Answer>} ask
+ * @param {(answer: Answer) => unknown} show
+ */
+export function thinkLonger({ moves, effort, maxEffort }, ask, show) {
+  if (effort >= maxEffort || !moves.some(({ standardErrorPp }) => standardErrorPp)) return false;
+  const next = Math.min(LONGER * effort, maxEffort);
+  const meter = h("progress", {
+    max: next * usualMs,
+    "aria-label": "Time taken, of that expected",
+  });
+  /** @param {AbortSignal} signal */
+  async function think(signal) {
+    const start = performance.now();
+    const taken = () => performance.now() - start;
+    const clock = setInterval(() => (meter.value = Math.min(taken(), 0.95 * meter.max)), 100);
+    const answer = await ask(next, signal).finally(() => clearInterval(clock));
+    usualMs = taken() / next;
+    if (element.isConnected) show(answer);
+    return null;
+  }
+  const words = [`Thinking ${next} times as long as usual…`, meter];
+  const begin = () => fill(element, later(words, think)).querySelector("button")?.focus();
+  /** @type {HTMLElement} */
+  const element = h("div", { class: "longer" }, plainButton("Think longer", begin));
+  return element;
+}
+
+/**
+ * @param {pb.RecommendMoveResponse} advice @param {(text: string) => unknown} makeMove
+ * @param {import("../dom.js").Child} longer from `thinkLonger`
+ */
+export function recommendation(advice, makeMove, longer) {
   const { text, probability } = given(advice.recommended);
   const drawn = `The advice is to play this ${percent(probability)} of the time here, and it was drawn for you.`;
   return h(
     "div",
     { class: "recommendation" },
-    h("h2", {}, h("small", {}, "The advice "), text),
+    h("h2", {}, h("small", {}, advice.tossUp ? "A toss-up. One good move " : "The advice "), text),
+    row(
+      button("Play it", () => makeMove(text), { class: "primary" }),
+      longer,
+    ),
     h("p", {}, inPoints(advice.explanation)),
     probability < 0.995 && note(drawn),
-    row(button("Play it", () => makeMove(text), { class: "primary" })),
     basis(advice),
   );
 }
@@ -54,12 +103,16 @@ export function recommendation(advice, makeMove) {
  */
 export function withHint(turn, figures, asking, scene, { recordText, id, assumed }) {
   let hinted = "";
-  const hint = button("Hint", async () => {
-    const advice = await adviceOn(recordText, id, assumed);
+  /** @param {number} [effort] @param {AbortSignal} [signal] */
+  const ask = (effort, signal) => adviceOn(recordText, id, assumed, signal, { effort });
+  /** @param {pb.RecommendMoveResponse} advice */
+  function show(advice) {
     hinted = given(advice.recommended).text;
-    fill(figures, numbers(advice));
-    lead(fill(turn, recommendation(advice, asking.makeMove), asking.element));
-  });
+    fill(figures, numbers(advice), rangesPanel({ recordText }, advice.recommended));
+    const longer = thinkLonger(advice, ask, show);
+    lead(fill(turn, recommendation(advice, asking.makeMove, longer), asking.element));
+  }
+  const hint = button("Hint", async () => show(await ask()));
   fill(turn, asking.element, handOf(scene), row(hint));
   return () => hinted;
 }
@@ -70,11 +123,10 @@ export function verdict(decision) {
   const played = given(decision.played),
     advised = given(decision.recommended);
   const loss = `${played.lossPp.toFixed(1)}${plusMinus(decision.lossErrorPp)}`;
-  const cost = played.lossPp >= 0.05 && `It costs ${loss} points, where a round is 100. `;
+  const cost = played.lossPp >= 0.05 && `It costs ${loss} points ${UNITS[decision.rankedBy]}. `;
   // Short of an error, the advised move may be worth no more than the one made.
   const isBetter = markOf(grade) && advised.lossPp < played.lossPp;
-  const gain = advised.win < played.win ? "Better for the match: " : "Better: ";
-  const label = isBetter ? gain : "The advice: ";
+  const label = isBetter ? "Better: " : "The advice: ";
   return h(
     "div",
     { class: "verdict", "data-grade": grade },
@@ -87,7 +139,6 @@ export function verdict(decision) {
 
 /** @param {pb.RecommendMoveResponse} advice */
 export function numbers(advice) {
-  const rest = advice.moves.slice(MOVES_SHOWN);
   const rivals = advice.beliefs.map((belief, place) => {
     const odds = beliefs(belief, advice.countingOdds[place]);
     if (advice.beliefs.length <= RIVALS_UNFOLDED) return odds;
@@ -95,12 +146,7 @@ export function numbers(advice) {
     return folded(`${belief.name}: likeliest ${nameOf(card)}, ${percent(probability)}`, odds);
   });
   return [
-    panel(
-      h("h2", {}, "Every move"),
-      moves(advice.moves.slice(0, MOVES_SHOWN), advice.scoreMatters),
-      rest.length > 0 && folded(`${rest.length} more`, moves(rest, advice.scoreMatters)),
-      advice.warnings.map((text) => note(inPoints(text))),
-    ),
+    movesPanel(advice),
     rivals.length > 0 &&
       panel(
         h("h2", {}, "What they hold"),
@@ -110,20 +156,97 @@ export function numbers(advice) {
   ];
 }
 
-/** @param {number} chance */
-const share = (chance) => `${(100 * chance).toFixed(1)}%`;
-
-/** @param {pb.MoveAdvice[]} list @param {boolean} withMatch */
-const moves = (list, withMatch) =>
-  table(
-    ["Move", "Advised", ...(withMatch ? ["Wins round", "Wins match"] : ["Wins"])],
-    list.map(({ text, probability, win, standardErrorPp, matchWin = 0 }) => [
-      text,
-      probability ? bar(probability) : "never",
-      // Where the match decides, the error is of neither chance, but of the move's worth.
-      ...(withMatch ? [share(win), share(matchWin)] : [share(win) + plusMinus(standardErrorPp)]),
-    ]),
+/** Best first. No move that is advised or spoken of is folded away. @param {pb.RecommendMoveResponse} advice */
+function movesPanel(advice) {
+  const ranked = advice.moves.toSorted((a, b) => b.valuePp - a.valuePp);
+  const shown = ranked.filter(
+    (move, place) =>
+      place < MOVES_SHOWN ||
+      move.probability >= MIXED_IN ||
+      move.text === advice.recommended?.text ||
+      advice.explained.includes(advice.moves.indexOf(move)),
   );
+  const rest = ranked.filter((move) => !shown.includes(move));
+  const figures = columnsOf(advice);
+  /** @param {pb.MoveAdvice[]} moves */
+  function listing(moves) {
+    const rows = moves.map((move) => [move.text, ...figures.map(({ of }) => of(move))]);
+    const element = h(
+      "div",
+      { class: "moves" },
+      table(["Move", ...figures.map(({ name }) => name)], rows),
+    );
+    element.style.setProperty("--columns", String(figures.length));
+    return element;
+  }
+  return panel(
+    h("h2", {}, "Every move, best first"),
+    listing(shown),
+    rest.length > 0 && folded(`${rest.length} more`, listing(rest)),
+    note(advice.ranking),
+    folded(
+      "What the columns mean",
+      figures.map(({ name, means }) => note(h("strong", {}, name), ` is ${means}.`)),
+    ),
+    advice.warnings.map((text) => note(inPoints(text))),
+  );
+}
+
+/** @typedef {{ name: string, means: string, of: (move: pb.MoveAdvice) => import("../dom.js").Child }} Column */
+
+/** Those that tell something. @param {pb.RecommendMoveResponse} advice @returns {Column[]} */
+function columnsOf({ moves, rankedBy }) {
+  const isRound = rankedBy === "RANKED_BY_ROUND";
+  const mix = moves.reduce((sum, { probability, valuePp }) => sum + probability * valuePp, 0);
+  /** @type {(Column | false)[]} */
+  const all = [
+    {
+      name: "Play",
+      means: "how often the advice makes the move here",
+      of: ({ probability }) => (probability ? bar(probability) : "never"),
+    },
+    moves.some(({ outSoon }) => outSoon) && {
+      name: "Out",
+      means: "the chance of being knocked out before your next turn",
+      of: ({ outSoon = 0 }) => percent(outSoon),
+    },
+    !isRound && {
+      name: "Win",
+      means: "your chance of the round",
+      of: ({ win }) => `${fixed(100 * win)}%`,
+    },
+    !isRound &&
+      moves.some((move) => move.cardTokens || move.rivalsCardTokens) && {
+        name: "Extra",
+        means: "the tokens that cards will earn you, and under that your rivals",
+        of: ({ cardTokens = 0, rivalsCardTokens = 0 }) => [
+          fixed(cardTokens, 2),
+          h("small", {}, ` ${fixed(rivalsCardTokens, 2)}`),
+        ],
+      },
+    rankedBy === "RANKED_BY_MATCH" && {
+      name: "Match",
+      means: "your chance of the match",
+      of: ({ matchWin = 0 }) => `${fixed(100 * matchWin)}%`,
+    },
+    {
+      name: isRound ? "Win" : "Value",
+      means: isRound
+        ? "your chance of the round"
+        : "the figure by which moves are ranked, in points",
+      of: ({ valuePp, standardErrorPp }) => [
+        h("b", {}, fixed(valuePp), isRound && "%"),
+        Boolean(standardErrorPp) && h("small", {}, plusMinus(standardErrorPp)),
+      ],
+    },
+    {
+      name: "Loss",
+      means: `the points by which it falls short of the advice as a whole, which has ${fixed(mix)}`,
+      of: ({ lossPp }) => fixed(lossPp),
+    },
+  ];
+  return all.filter((column) => column !== false);
+}
 
 /** @param {pb.RivalOdds} belief @param {pb.RivalOdds} counting */
 const beliefs = (belief, counting) =>
@@ -135,10 +258,3 @@ const beliefs = (belief, counting) =>
       percent(counting.cards.find((each) => each.card === card)?.probability ?? 0),
     ]),
   );
-
-/** @param {number} chance */
-function bar(chance) {
-  const element = h("span", { class: "bar" }, percent(chance));
-  element.style.setProperty("--share", `${100 * chance}%`);
-  return element;
-}

@@ -3,7 +3,8 @@
 import { button } from "../actions.js";
 import { fill, h, note, svg } from "../dom.js";
 import { showDialog } from "../place.js";
-import { cardsInPlay, ruleOf, rules } from "./games.js";
+import { percent } from "../words.js";
+import { cardsInPlay, caveat, ruleOf, rules } from "./games.js";
 
 /** @param {pb.Card} card */
 const emblem = (card) =>
@@ -30,6 +31,21 @@ export function chip(card, copies = 1) {
   );
 }
 
+/** A chance, underlined by its share. @param {number} chance */
+export function bar(chance) {
+  const element = h("span", { class: "bar" }, percent(chance));
+  element.style.setProperty("--share", `${100 * chance}%`);
+  return element;
+}
+
+/** Its number, and its initial if another card has that number. @param {pb.Card} card */
+export function shortName(card) {
+  const { name, value } = ruleOf(card);
+  return cardsInPlay().filter((each) => each.value === value).length > 1
+    ? value + name[0]
+    : `${value}`;
+}
+
 /** @param {pb.Card} card @param {() => unknown} action @param {import("../dom.js").Attributes} more */
 export const cardButton = (card, action, more = {}) =>
   button(face(card), action, { class: "card", ...more });
@@ -40,6 +56,8 @@ export function showRules() {
   );
   showDialog(
     "The rules",
+    h("h3", { class: "edition" }, rules().title),
+    caveat(),
     note(rules().summary),
     h("ul", {}, items),
     h("h3", {}, "The fine print"),

@@ -1,7 +1,7 @@
 // The games that the server has tables for, and the rules of the one on screen.
 
 import { call, given } from "../api.js";
-import { field, folded, note, select } from "../dom.js";
+import { field, folded, h, note, select } from "../dom.js";
 import { load, save } from "../storage.js";
 
 /** In the order of the menu. */
@@ -62,7 +62,8 @@ export function gameName(game) {
   );
   const isVariant = first && first.faceUpCount !== game.faceUpCount;
   const faceUp = isVariant ? `, ${game.faceUpCount || "none"} face up` : "";
-  return `${edition} (${size(game)} cards), ${game.players} players${faceUp}`;
+  const house = game.edition === "EDITION_PREMIUM" && game.players < 5 ? ", a house rule" : "";
+  return `${edition}, ${game.players} players (${size(game)} cards${faceUp}${house})`;
 }
 
 /** @param {string} key as a menu of games has it */
@@ -122,6 +123,9 @@ export async function useRules(game) {
 }
 
 export const rules = () => given(shown);
+
+/** If the game is not the one that its box plays. */
+export const caveat = () => rules().caveat && h("p", { class: "warning" }, rules().caveat);
 
 /** The edition's cards that this game has. */
 export const cardsInPlay = () => rules().cards.filter(({ copies }) => copies);

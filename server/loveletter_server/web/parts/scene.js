@@ -45,7 +45,7 @@ export function tablePanel(scene) {
     ],
     h("h3", {}, "Not seen yet"),
     h("p", {}, unseen),
-    scene.story.length > 0 && folded("The round so far", story(scene.story)),
+    scene.story.length > 0 && folded("The round so far", story(linesOf(scene))),
   );
 }
 
@@ -81,6 +81,13 @@ function seatItem(player, isViewer, withTokens) {
       ),
   );
 }
+
+/** The round's lines, with what they leave a beginner to work out. @param {pb.Scene} scene */
+export const linesOf = ({ story, asides }) =>
+  story.map((line, place) => (asides[place] ? `${line} (${asides[place]})` : line));
+
+/** Those from the viewer's last play on. @param {pb.Scene} scene */
+export const newsOf = (scene) => linesOf(scene).slice(scene.newsFrom);
 
 /** @param {string[]} lines */
 export const story = (lines) =>

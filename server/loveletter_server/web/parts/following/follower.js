@@ -3,11 +3,12 @@
 import { button, later, notify } from "../../actions.js";
 import { call, given } from "../../api.js";
 import { announce, columns, fill, h, lead, note, panel, row } from "../../dom.js";
-import { adviceOn, numbers, recommendation } from "../advice.js";
+import { adviceOn, numbers, recommendation, thinkLonger } from "../advice.js";
 import { faceUpPicker } from "../cards.js";
 import { useRules } from "../games.js";
 import { optionsControl } from "../options.js";
 import { question } from "../question.js";
+import { rangesPanel } from "../ranges.js";
 import { openReview, recordPanel } from "../records.js";
 import { tablePanel } from "../scene.js";
 import { forms, inOneLine, mending } from "./mending.js";
@@ -124,15 +125,28 @@ function draw(element, game, host, asking) {
 const advice = ({ state, scene }, host, asking, figures) =>
   later("Working out the advice…", async (signal) => {
     const reputations = (await rivalsAt(host, scene)).map(({ reputation }) => given(reputation));
-    const advice = await adviceOn(state.recordText, host.id, undefined, signal, reputations);
-    const isAssumed = (/** @type {string} */ text) =>
-      (Boolean(state.setUp?.snapshot) || reputations.length > 0) &&
-      advice.notes.some((each) => text.includes(each));
-    fill(figures, numbers({ ...advice, warnings: advice.warnings.filter((w) => !isAssumed(w)) }));
-    announce(`The advice: ${advice.recommended?.text}`);
-    const element = recommendation(advice, asking.makeMove);
-    element.append(...advice.warnings.filter(isAssumed).map((text) => note(text)));
-    return element;
+    const { recordText } = state,
+      element = h("div");
+    /** @param {number} effort @param {AbortSignal} signal */
+    const ask = (effort, signal) =>
+      adviceOn(recordText, host.id, undefined, signal, { reputations, effort });
+    /** @param {pb.RecommendMoveResponse} advice */
+    function show(advice) {
+      const isAssumed = (/** @type {string} */ text) =>
+        (Boolean(state.setUp?.snapshot) || reputations.length > 0) &&
+        advice.notes.some((each) => text.includes(each));
+      fill(
+        figures,
+        numbers({ ...advice, warnings: advice.warnings.filter((w) => !isAssumed(w)) }),
+        rangesPanel({ recordText }, advice.recommended),
+      );
+      announce(`The advice: ${advice.recommended?.text}`);
+      const longer = thinkLonger(advice, ask, (better) => lead(show(better)));
+      const box = recommendation(advice, asking.makeMove, longer);
+      box.append(...advice.warnings.filter(isAssumed).map((text) => note(text)));
+      return fill(element, box);
+    }
+    return show(await ask(1, signal));
   });
 
 /** @param {Game} game */

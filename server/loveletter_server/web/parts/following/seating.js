@@ -5,7 +5,7 @@ import { given } from "../../api.js";
 import { field, folded, h, note, row, select } from "../../dom.js";
 import { load, save } from "../../storage.js";
 import { faceUpPicker } from "../cards.js";
-import { chosenGame, keyOf, rules, useRules } from "../games.js";
+import { caveat, chosenGame, keyOf, rules, useRules } from "../games.js";
 import { tokenFields } from "./score.js";
 
 /** The names stay unfolded while another game is chosen. */
@@ -66,6 +66,7 @@ export async function seating(chosen, start, join) {
   naming.open = areNamesOpen;
   naming.ontoggle = () => void (areNamesOpen = naming.open);
   return [
+    caveat(),
     naming,
     scoring,
     count > 0 && faceUpPicker(count, (cards) => (chosen.faceUp = cards), chosen.faceUp),
