@@ -15,7 +15,7 @@ MAX_EFFORT = 34
 ERROR_PER_RUNG = 0.81
 COST_PER_RUNG = 1.35
 
-_FIRST_THRESHOLD, _THRESHOLD_PER_RUNG = 4e-5, 0.65
+_FIRST_THRESHOLD, _THRESHOLD_PER_RUNG = 1.2e-4, 0.65
 _RUNGS_A_STEP = 3
 _NO_SPLIT = 2.0  # no flow is above 1
 
@@ -36,20 +36,21 @@ class Schedule(NamedTuple):
 def schedule(effort: int, start_effort: int | None) -> Schedule:
     """From a table of `start_effort`, or from nothing.
 
-    A finer rival pays better than more iterations, until the graph holds most of the game.
+    A finer rival pays better than more iterations, until the graph holds most of the game. It also
+    pays better than a finer graph, and unlike that it adds nothing to the table's size.
     """
     threshold = _FIRST_THRESHOLD * _THRESHOLD_PER_RUNG**effort
     iterations = round(min(8 + effort, 10) * 1.03**effort * 1.13 ** max(0, effort - 14))
     stages = [Stage(_NO_SPLIT, min(6 + effort, 8))] if start_effort is None else []
     # Each graph is placed by the policy before it, so a long climb takes several steps.
-    steps = (effort - (start_effort or 0)) // _RUNGS_A_STEP
+    steps = (effort - (2 if start_effort is None else start_effort)) // _RUNGS_A_STEP
     coarser = _THRESHOLD_PER_RUNG**-_RUNGS_A_STEP
     stages += [Stage(threshold * coarser**step, 8) for step in range(steps, 0, -1)]
     stages.append(Stage(threshold, iterations))
     warmth = 2.5 * 1.12 ** max(0, effort - 6)  # The better the policy, the less it should move.
-    stages.append(Stage(threshold / min(2 + effort, 16), iterations, warmth))
+    stages.append(Stage(threshold / min(6 + 3 * effort, 48), round(1.55 * iterations), warmth))
     tremble = 0.002 * 0.7 ** min(effort, 2) * 0.7 ** max(0, effort - 10)
-    return Schedule(stages, tremble, grain=threshold / 150)
+    return Schedule(stages, tremble, grain=threshold / 450)
 
 
 @functools.lru_cache(maxsize=1024)
