@@ -16,13 +16,6 @@ UNNAMEABLE = 1
 """The value that no guess may name."""
 
 GUESSERS = {row.card for e in EDITIONS.values() for row in e.table if row.action.has(Guess)}
-_OF_VALUE = {
-    (guesser.card, row.value): row.card
-    for edition in EDITIONS.values()
-    for guesser in edition.table
-    if guesser.action.aim and guesser.action.aim.names is Naming.NUMBER
-    for row in reversed(edition.table)
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,11 +45,6 @@ class Play:
     def named(self) -> Card | int | None:
         """The card or the number that a guess names."""
         return self.guess or self.number
-
-    @property
-    def guess_as_card(self) -> Card | None:
-        """For readers that know no guess by number: `guess`, or the first card of that value."""
-        return self.guess if self.number is None else _OF_VALUE.get((self.card, self.number))
 
     def text(self, names: Sequence[str]) -> str:
         if self.target is None:
