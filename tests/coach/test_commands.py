@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from loveletter.cli import folders
 from loveletter.cli.sessions import choosing, following, playing
 from loveletter.coach.play.bot_match import BotMatch
 from loveletter.coach.profiles.games import SavedGames
@@ -127,7 +126,7 @@ def test_review_refuses_what_it_cannot_do(cli, file, tmp_path, monkeypatch):
     first, second = file(THROWN_AWAY, "a.txt"), file(THROWN_AWAY, "b.txt")
     assert "ends in .html" in cli("review", "--html", first, second).err
     assert first.read_text() == THROWN_AWAY
-    monkeypatch.setattr(folders, "MAX_RECORDS", 1)
+    monkeypatch.setattr("loveletter.cli.records.MAX_RECORDS", 1)
     assert "at most 1 files" in cli("review", tmp_path).err
 
 

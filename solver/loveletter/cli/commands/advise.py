@@ -7,7 +7,7 @@ import typer
 
 from loveletter.cli import options
 from loveletter.cli.output import console, print_json, progress_bar, say_compiling
-from loveletter.cli.reading import load_record
+from loveletter.cli.records import load_record
 from loveletter.cli.sessions.dialogue import is_interactive, say
 
 

@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from loveletter.cli import options
-from loveletter.cli.folders import kept_reviews, review_of, saved_records
 from loveletter.cli.output import print_json
+from loveletter.cli.records import kept_reviews, review_of, saved_records
 from loveletter.cli.sessions.dialogue import say
 from loveletter.coach.advice.themes import Theme, themes_of
 from loveletter.errors import LoveLetterError

@@ -1,8 +1,8 @@
 """`loveletter progress`."""
 
 from loveletter.cli import options
-from loveletter.cli.folders import kept_reviews
 from loveletter.cli.output import print_json
+from loveletter.cli.records import kept_reviews
 from loveletter.cli.sessions.dialogue import say
 from loveletter.cli.show.insights import standing_json, standing_text
 

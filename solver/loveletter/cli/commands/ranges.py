@@ -6,7 +6,7 @@ import typer
 
 from loveletter.cli import options
 from loveletter.cli.output import print_json, say_compiling, tell
-from loveletter.cli.reading import RecordArgument, load_record
+from loveletter.cli.records import RecordArgument, load_record
 from loveletter.cli.sessions.dialogue import say
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from loveletter.cli import options
 from loveletter.cli.output import console, print_json, tell
-from loveletter.cli.reading import RecordArgument, load_record
+from loveletter.cli.records import RecordArgument, load_record
 from loveletter.records import Record
 
 

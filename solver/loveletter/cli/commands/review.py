@@ -7,8 +7,8 @@ import typer
 
 from loveletter._files import write_atomically
 from loveletter.cli import options
-from loveletter.cli.folders import review_of, saved_records
 from loveletter.cli.output import print_json, tell
+from loveletter.cli.records import review_of, saved_records
 from loveletter.cli.sessions.dialogue import say
 from loveletter.cli.show.review import review_json, review_text
 from loveletter.errors import LoveLetterError

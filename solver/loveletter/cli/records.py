@@ -1,17 +1,19 @@
-"""Several records, from files, folders and standard input."""
+"""The records that commands are given: files, folders, standard input and a profile's games."""
 
 import contextlib
 import os
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
+
+import typer
 
 from loveletter.cli.output import printable, progress_bar, tell
-from loveletter.cli.reading import load_record
 from loveletter.errors import LoveLetterError
-from loveletter.records import Record, RecordError
+from loveletter.records import MAX_RECORD_BYTES, Record, RecordError, read_record
 
 if TYPE_CHECKING:
     from loveletter.coach.profiles.findings import Gathered
@@ -21,6 +23,25 @@ if TYPE_CHECKING:
     from loveletter.engines.solutions import Solutions
 
 MAX_RECORDS = 2000
+
+RecordArgument = Annotated[
+    str, typer.Argument(metavar="RECORD", help="A record's path, or - for standard input.")
+]
+
+
+def load_record(argument: str | Path) -> Record:
+    return read_record(_bytes_of(argument))
+
+
+def _bytes_of(argument: str | Path) -> bytes:
+    """At most one byte past the limit, so that an endless input is refused and not read."""
+    try:
+        if argument == "-":
+            return sys.stdin.buffer.read(MAX_RECORD_BYTES + 1)
+        with Path(argument).open("rb") as file:
+            return file.read(MAX_RECORD_BYTES + 1)
+    except OSError as error:
+        raise LoveLetterError(f"cannot read {argument}: {error.strerror}") from error
 
 
 def review_of(
