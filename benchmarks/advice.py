@@ -40,8 +40,8 @@ from loveletter.rules.facts import Saw
 
 RELEASE = "00ffae5"
 ROOT = Path(__file__).parent.parent
-RELEASED = [Game("classic", 3), Game("classic", 4), *(Game("2019", n) for n in (2, 3, 6))]
-GAMES = [*RELEASED, Game("premium", 5), Game("premium", 8), Game("hobbit", 3)]
+_PLAYERS = {"classic": (3, 4), "2019": (2, 3, 6), "premium": (5, 8), "hobbit": (3,)}
+GAMES = [Game(edition, count) for edition, counts in _PLAYERS.items() for count in counts]
 BOTS = {"counting": Bot.COUNTING, "novice": Bot.NOVICE, "attacker": Bot.ATTACKER}
 STEADY = {Game("2019", 2): 120, Game("2019", 4): 100, Game("premium", 6): 50}  # decisions
 _ROUNDS, _LONGER = 300, 16
@@ -354,7 +354,7 @@ def speed(run: Run) -> None:
         archive = subprocess.check_output(["git", "archive", RELEASE, "solver"], cwd=ROOT)
         subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
         with timer(ROOT) as ours, timer(Path(folder)) as theirs:
-            for game in (game for game in games if game in RELEASED):
+            for game in games:
                 views = list(islice(positions(game, seed), math.ceil(100 * effort)))
                 for view in (views[0], *(view for view in views if view.deck_size == 0)):
                     seconds_for(view, ours), seconds_for(view, theirs)  # loads code and tables
