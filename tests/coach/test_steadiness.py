@@ -3,8 +3,10 @@
 import json
 import random
 import re
+from dataclasses import replace
 from itertools import islice
 
+import numpy as np
 import pytest
 
 from loveletter.bots import built_in
@@ -13,7 +15,9 @@ from loveletter.coach.advice.explanations import explain
 from loveletter.coach.advice.verdicts import judge
 from loveletter.coach.wording import percent, spoken, whole
 from loveletter.engines.exact import SetUp
+from loveletter.engines.sampled.analysing import counting_odds, searched_mix
 from loveletter.engines.sampled.seating import Seating
+from loveletter.engines.sampled.valuation import Estimate
 from loveletter.engines.store import BUNDLED
 from loveletter.errors import LoveLetterError
 from loveletter.evaluation.rounds import self_play
@@ -94,6 +98,32 @@ def test_a_toss_up_is_called_one_and_told_by_kinds_of_move():
     assert kind.text in explanation.text
 
 
+@pytest.mark.parametrize(("error", "is_mixed_in"), [(0.03, False), (0.05, True)])
+def test_the_tables_move_stays_in_the_mix_only_while_it_is_within_the_noise(error, is_mixed_in):
+    view = view_of("players: Ann, Bo, Cy\nAnn holds Handmaid\nAnn draws Countess\n")
+    favourite, other = view.legal_moves
+    errors = np.array([error, error])
+    found = Estimate(np.tile([0.3, 0.365], (6, 1)), errors, errors * [1, 0])
+    mix = searched_mix(view, {favourite: 1.0}, found, counting_odds(view))
+    assert mix.keys() == ({favourite, other} if is_mixed_in else {other})
+
+
+def test_a_rare_move_of_the_mix_is_not_said_to_be_preferred():
+    view = view_of("players: Ann, Bo, Cy\nAnn holds Handmaid\nAnn draws Countess\n")
+    advice = advise(view)
+    usual = replace(advice.moves[0], probability=0.9, value_pp=40, loss_pp=0)
+    rare = replace(advice.moves[1], probability=0.1, value_pp=37, loss_pp=2.7, loss_error_pp=2)
+    text = explain(view, replace(advice, recommended=rare, moves=(usual, rare))).text
+    assert text.startswith(
+        f"These figures favour {usual.text}, but the advice mixes in {rare.text} 10% of the time."
+    )
+
+
+def test_a_poor_move_that_is_the_only_way_to_stay_in_is_said_to_be():
+    view = view_of("players: Ann, Bo, Cy\nAnn holds Princess\nAnn draws Countess\n")
+    assert explain(view, advise(view)).text.startswith("Any other move puts you out. Countess")
+
+
 def test_effort_narrows_the_errors_and_gives_one_answer_on_any_number_of_cores(monkeypatch):
     view, steps = view_of(LATER), []
     longer = advise(view, seed=0, effort=2, progress=lambda done, total: steps.append(done / total))
@@ -151,7 +181,10 @@ def check_the_words(view, advice, explanation):
         chance, worth = re.search(
             rf"(?i)(?:^|[.;] ){name} \(wins (?:the match )?(\S+%)(?:, worth (\S+) pp)?\)", text
         ).groups()
-        assert chance == percent(move.match_win if advice.ranked_by == "match" else move.win)
+        if advice.ranked_by == "match" and 0.001 < move.match_win < 0.1:
+            assert chance == f"{move.match_win:.1%}"
+        else:
+            assert chance == percent(move.match_win if advice.ranked_by == "match" else move.win)
         assert worth == (None if advice.ranked_by == "round" else str(whole(move.value_pp)))
     for kind in explanation.kinds:
         assert all(rows[move].will_do for move in kind.moves)
@@ -191,6 +224,8 @@ def check_the_claim(view, advice, claim, move, other):
             assert move.out_soon is None or move.out_soon >= claim.chance - 0.005
         case "knock out" if len(advice.beliefs) == 1:
             assert move.win >= claim.chance - 0.005
+        case "showdown" if claim.seat is not None and getattr(move.move, "card", "") == "Prince":
+            assert claim.seat != move.move.target  # whose card is gone by then
         case "reading" if numbers:
             odds = (each[view.names[claim.seat]] for each in (advice.beliefs, advice.counting_odds))
             assert numbers == pytest.approx([100 * each[claim.card] for each in odds], abs=1)

@@ -111,6 +111,8 @@ class _Claims:
             yield from () if is_safe else self._secrecy(play, action)
         is_late = self.view.deck_size <= ENDGAME_CARDS
         gone = [claim.seat for claim in risks if claim.topic == "knock out" and claim.chance == 1]
+        if action.has(steps.Redraw) and not action.has(steps.Guess):
+            gone += play.targets
         showdown = [] if risks and action.has(steps.Compare) else [*self._showdown(gone)]
         if is_late:
             yield from showdown
@@ -136,7 +138,9 @@ class _Claims:
             fatal = next(iter(self.game.traits(steps.Fatal)))
             text = f"makes {name} discard {the(fatal)} {_how_often(won)}"
             if not won:
-                text = f"makes {name} change a card that cannot be {the(fatal)}"
+                held, *others = self.beliefs[target]
+                what = f"a card that cannot be {the(fatal)}" if others else the(held)
+                text = f"makes {name} change {what}"
             yield Claim("knock out", text, seat=target, card=fatal, chance=won)
         elif won:
             prize = (
@@ -291,7 +295,7 @@ class _Claims:
         return Claim("effect", text, seat=holder, card=card, chance=belief[card])
 
     def _showdown(self, gone: Collection[Seat | None] = ()) -> Iterator[Claim]:
-        """Against the rival who is hardest to beat, of those whom the move may leave in."""
+        """Against the rival who is hardest to beat, of those whose card the move may leave."""
         view, mine, left, board = self.view, self.kept, self.view.deck_size, self.view.board
         if view.is_returning:
             left += len(view.hand) - 1
@@ -308,11 +312,14 @@ class _Claims:
         def beats(seat: Seat, card: Card) -> bool:
             return lead(seat, card) > 0
 
-        rivals = self._in_turn(seat for seat in self.beliefs if seat not in gone)
+        when = f"with {counted(left, 'card')} left to draw" if left else "for the showdown"
+        keeps = f"keeps {the(mine)}" + (f" {when}" if left <= ENDGAME_CARDS else "")
+        if not (rivals := self._in_turn(seat for seat in self.beliefs if seat not in gone)):
+            yield Claim("showdown", keeps, card=mine)
+            return
         chances = {seat: self._chance(seat, functools.partial(beats, seat)) for seat in rivals}
         seat = min(rivals, key=chances.__getitem__)
         chance, tie = chances[seat], self._chance(seat, lambda card: lead(seat, card) == 0)
-        when = f"with {counted(left, 'card')} left to draw" if left else "for the showdown"
         held = f"the card that {view.names[seat]} holds now"
         if self.is_last_turn:
             held = f"{view.names[seat]}'s card"
@@ -320,7 +327,6 @@ class _Claims:
         if self.is_last_turn and tie:
             ends = "a round that nobody wins" if self.game.ties is Ties.NOBODY else "a shared round"
             odds += f", {'and' if chance else 'but'} ties for {ends} {_how_often(tie)}"
-        keeps = f"keeps {the(mine)}" + (f" {when}" if left <= ENDGAME_CARDS else "")
         yield Claim("showdown", f"{keeps}, which {odds}", seat=seat, card=mine, chance=chance)
 
     def _standing(self) -> Iterator[Claim]:

@@ -52,9 +52,9 @@ def explain(view: View, advice: Advice, move: Move | None = None) -> Explanation
     cases = {each.move: claims_about(view, advice.beliefs, each.move) for each in moves}
     kinds = kinds_of(view, advice) if advice.toss_up and best in advice.equals else ()
 
-    toss_up = [_toss_up(advice, kinds)] if kinds else []
+    toss_up = [_toss_up(view, advice, kinds)] if kinds else []
     if other is None:
-        before, after = toss_up, []
+        before, after = toss_up or [*_no_other_way(view, best.move)], []
     elif all((each.match_win or 0) >= CERTAIN for each in moves):
         before, after = [Claim("close", "Either of these wins you the match")], []
     elif any(other.move in kind.moves for kind in kinds):
@@ -62,6 +62,8 @@ def explain(view: View, advice: Advice, move: Move | None = None) -> Explanation
     else:
         reason = _separation(view, advice, other, cases)
         before, after = [reason] if reason else [], toss_up * is_hint
+        if reason and reason.topic == "match":
+            before += _tokens_behind(view, best, other)
         if after and other.will_do and reason and reason.topic == "close":
             before, after = after, []
     told = _told(view, moves, [*cases.values()])
@@ -113,18 +115,26 @@ def _opening(sentence: str, view: View) -> str:
 # --- What separates two moves, found by asking which of their differences can account for the gap.
 
 
-def _toss_up(advice: Advice, kinds: Sequence[MoveKind]) -> Claim:
+def _no_other_way(view: View, move: Move) -> Iterator[Claim]:
+    others = [each for each in view.legal_moves if each != move]
+    if others and not is_fatal(view, move) and all(is_fatal(view, each) for each in others):
+        yield Claim("at once", "Any other move puts you out")
+
+
+def _toss_up(view: View, advice: Advice, kinds: Sequence[MoveKind]) -> Claim:
+    is_one_card = len({gist_of(view, kind.moves[0]) for kind in kinds}) == 1
+    opening = "The details are a toss-up" if is_one_card else "It is a toss-up"
     if len(kinds) == 1:
-        return Claim("toss-up", f"The details are a toss-up, and any will do: {kinds[0].text}")
+        return Claim("toss-up", f"{opening}, and any will do: {kinds[0].text}")
     named = [*kinds[:_KINDS_NAMED]]
     if own := [kind for kind in kinds[_KINDS_NAMED:] if advice.recommended.move in kind.moves]:
         named[-1:] = own
     if len(kinds) == 2 and not any("," in kind.text or " or " in kind.text for kind in kinds):
-        return Claim("toss-up", f"It is a toss-up: {kinds[0].text} or {kinds[1].text} will do")
+        return Claim("toss-up", f"{opening}: {kinds[0].text} or {kinds[1].text} will do")
     *most, last = [kind.text for kind in named] + ["others of the mix"] * (len(kinds) > len(named))
     comma = ";" if any(", " in text or " or " in text for text in (*most, last)) else ","
     some = f"{f'{comma} '.join(most)}{comma} or {last}"
-    return Claim("toss-up", f"It is a toss-up, and any of these will do: {some}")
+    return Claim("toss-up", f"{opening}, and any of these will do: {some}")
 
 
 def _separation(
@@ -139,6 +149,8 @@ def _separation(
         return Claim("close", "There is little between these two, and either will do")
     if gap_pp < 0:
         why = "keeps to the table" if not advice.searched else "does not trust so small a lead"
+        if other.probability > best.probability:
+            why = f"mixes in {spoken(view, best.move)} {percent(best.probability)} of the time"
         return Claim("close", f"These figures favour {name}, but the advice {why}")
     if other.is_within_noise:
         return Claim("close", f"{name} looks worse, but that may be the luck of the sample")
@@ -189,10 +201,24 @@ def _beyond_the_round(view: View, advice: Advice, worse: AdvisedMove, extra_pp: 
         return Claim("match", f"The match {decides}: {_score(view)}, you win it {odds}")
     if not is_by_cards:
         return Claim("tokens", "Who is paid for a tied showdown decides it")
-    rivals = view.names[1 - view.seat] if players == 2 else "your rivals"
-    who, means = ("you", own) if earned_pp >= denied_pp else (rivals, theirs)
+    who, means = ("you", own) if earned_pp >= denied_pp else (_the_rivals(view), theirs)
     odds = _after(view, better, worse, f"{means[0]:.2f} extra tokens", f"{means[1]:.2f}")
     return Claim("tokens", f"{_card_token(view)} {decides}: {who} can expect {odds}")
+
+
+def _tokens_behind(view: View, better: AdvisedMove, worse: AdvisedMove) -> Iterator[Claim]:
+    """Why the match should differ from the round, where the tokens from cards show that."""
+    own = better.card_tokens or 0, worse.card_tokens or 0
+    theirs = better.rivals_card_tokens or 0, worse.rivals_card_tokens or 0
+    earned, denied = own[0] - own[1], theirs[1] - theirs[0]
+    if max(earned, denied) >= _TELLING_SHIFT:
+        who, means = ("you", own) if earned >= denied else (_the_rivals(view), theirs)
+        odds = f"{means[0]:.2f} extra tokens after the first, and {means[1]:.2f} after the second"
+        yield Claim("tokens", f"{who} can expect {odds}")
+
+
+def _the_rivals(view: View) -> str:
+    return view.names[1 - view.seat] if view.game.players == 2 else "your rivals"
 
 
 def _score(view: View) -> str:
@@ -324,7 +350,8 @@ def _headed(view: View, advice: Advice, move: AdvisedMove) -> str:
     """With the figure by which it is ranked."""
     figures = f"wins {percent(move.win)}"
     if advice.ranked_by == "match":
-        figures = f"wins the match {percent(move.match_win or 0)}"
+        chance = move.match_win or 0  # In a match that is nearly lost, a whole point is a lot.
+        figures = "wins the match " + (f"{chance:.1%}" if 0.001 < chance < 0.1 else percent(chance))
     if advice.ranked_by != "round":
         figures += f", worth {whole(move.value_pp)} pp"
     return f"{spoken(view, move.move)} ({figures})"
@@ -377,10 +404,7 @@ def _readings(view: View, advice: Advice, moves: list[Move]) -> Iterator[Claim]:
     rivals.sort(key=lambda seat: (seat - view.seat) % view.game.players)
     plays = [move for move in moves if isinstance(move, Play)]
     aims = [
-        (seat, cards_named(view.game, play))
-        for play in plays
-        for seat in rivals
-        if seat in play.targets
+        (seat, _hoped_for(view, play)) for play in plays for seat in rivals if seat in play.targets
     ]
     aims = [(seat, named) for seat, named in aims if seat in view.board.rivals]
     for seat, named in aims or [(seat, frozenset()) for seat in rivals]:
@@ -390,6 +414,13 @@ def _readings(view: View, advice: Advice, moves: list[Move]) -> Iterator[Claim]:
         )
         if claim := _reading(view, seat, advice.beliefs[name], advice.counting_odds[name], guess):
             yield claim
+
+
+def _hoped_for(view: View, play: Play) -> frozenset[Card]:
+    """The cards that a play names, or else those that a forced discard would be the end of."""
+    if play.named is None and view.game.action[play.card].has(steps.Redraw):
+        return frozenset(view.game.traits(steps.Fatal))
+    return cards_named(view.game, play)
 
 
 def _reading(

@@ -267,6 +267,7 @@ _LEAST_FOR_A_CARD = 0.25  # the start of all its moves together, however little 
 _RACING_ANCHOR = 0.005  # times the logarithm of that start: a head start of up to 2 pp
 _SURE_ANCHOR = 0.00125  # the same where nothing is sampled
 _SOFTNESS, _LEAST_SOFTNESS = 0.5, 0.004  # the lag that divides a share by e: of its error; at least
+_CLEAR_LAG, _CLEAR_ERRORS = 0.02, 2  # a move that lags by both is out, whatever its start
 _RAREST = 0.05  # of the likeliest move's share, for a move to be in the mix
 _PRICE_OF_GIVING_UP = 0.02  # what it must gain, in tokens or in the match, to throw a round away
 _ROUNDING = 1e-7
@@ -287,6 +288,7 @@ def searched_mix(
             starts[is_own] *= max(1, _LEAST_FOR_A_CARD / starts[is_own].sum())
         lags = values - values[(values + _RACING_ANCHOR * np.log(trusted + _UNHEARD_OF)).argmax()]
         scores = np.log(starts) + lags / np.maximum(_LEAST_SOFTNESS, _SOFTNESS * found.gap_errors)
+        scores[-lags > np.maximum(_CLEAR_LAG, _CLEAR_ERRORS * found.gap_errors)] = -np.inf
         shares = np.exp(scores - scores.max())
         shares[shares < _RAREST] = 0
     else:
