@@ -3,6 +3,7 @@
 import json
 import pickle
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -10,7 +11,7 @@ from loveletter import Card, Game, Round, Solutions, advise, exploitability, rea
 from loveletter.cli.options import read_game
 from loveletter.engines.sampled import files
 from loveletter.engines.solutions import coverage
-from loveletter.engines.store import BUNDLED
+from loveletter.engines.store import BUNDLED, Store
 from loveletter.rules import EDITIONS
 
 DECK = (2, 1, 1, 0, 1, 0, 0, 1)
@@ -34,8 +35,11 @@ def opening(**house_rules):
         (Game(players=3, goal=3), Game(players=3), False),
     ],
 )
-def test_a_house_rule_has_exact_tables_or_else_its_editions_network(game, solved, has_certificate):
-    found = coverage(game)
+def test_a_house_rule_has_exact_tables_or_else_its_editions_network(
+    tmp_path, game, solved, has_certificate
+):
+    # A network stands in for exact tables that are missing, so those games get an empty folder.
+    found = coverage(game, Store.at(tmp_path if has_certificate else None))
     assert (found.solved, found.has_certificate) == (solved, has_certificate)
     assert bool(found.notes) != has_certificate
 
@@ -51,7 +55,8 @@ def test_a_folder_that_has_only_a_network_for_an_exact_game_is_served_by_it(tmp_
 def test_another_goal_changes_only_the_chances_of_the_match(small_tables):
     solutions = Solutions(small_tables)
     usual, short = (advise(opening(goal=goal), solutions=solutions) for goal in (None, 1))
-    assert short.moves == usual.moves
+    for ours, theirs in zip(short.moves, usual.moves, strict=True):
+        assert replace(ours, match_win=theirs.match_win) == theirs
     assert (short.certified, short.notes) == (True, ())
     assert [move.match_win for move in short.moves] == pytest.approx([m.win for m in short.moves])
     assert solutions.cache_stats().misses == 1
@@ -71,7 +76,8 @@ def test_a_certain_tie_is_worth_what_the_house_rule_says(tmp_path, ties, win, ri
 
 def test_a_review_says_whose_network_it_used():
     text = "goal: 2\nplayers: Ann, Bo, Cy\nAnn holds Baron\nAnn draws Handmaid\n"
-    assert "'goal: 2'" in review(read_record(text + "Ann plays Handmaid")).notes[0]
+    (note,) = review(read_record(text + "Ann plays Handmaid")).notes
+    assert "the match goes to 2, but the table was trained without it" in note
 
 
 def test_a_sampled_table_serves_a_house_rule_and_keeps_it_in_a_pickle():

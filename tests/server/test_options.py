@@ -130,7 +130,7 @@ def test_a_busy_server_gives_the_same_answer(bundled_client, match):
 
 
 def test_answers_that_ran_out_of_time_say_so(monkeypatch):
-    opening = "players: me, Bo, Cy\nI hold Baron\nI draw Guard\n"
+    opening = "players: me, Bo, Cy\ntokens: Bo 1\nI hold Baron\nI draw Guard\n"
     request = solver_pb2.RecommendMoveRequest(record_text=opening)
     assert recommend(request, default_solutions(), seconds=0).cut_short
     monkeypatch.setattr("loveletter_server.solver.review._SAMPLING_SECONDS", 0)
