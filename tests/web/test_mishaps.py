@@ -60,6 +60,12 @@ def control_of(app, name):
     return app.page.get_by_role("button", name=PAGES[name].control).first
 
 
+def middle_of(control):
+    control.scroll_into_view_if_needed()
+    box = control.bounding_box()
+    return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+
+
 def tap_at(app, point, seconds):
     """With the mouse, at a time that is given, so that a busy machine changes nothing."""
     devtools = app.page.context.new_cdp_session(app.page)
@@ -105,16 +111,13 @@ def test_a_page_comes_through_every_kind_of_mishap(visit, name):
         app.page.go_back()
         assert app.text() == start
 
-    (control := control_of(app, name)).scroll_into_view_if_needed()
-    box, now = control.bounding_box(), time.time()
-    point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+    point, now = middle_of(control_of(app, name)), time.time()
     app.page.evaluate("() => { self.taps = 0; addEventListener('click', () => self.taps++); }")
     tap_at(app, point, now)
     after = app.text()
     assert after != start
     tap_at(app, point, now + 0.25)
-    # Stepping through a review as fast as one likes is no mishap.
-    assert (app.text(), app.page.evaluate("self.taps")) == (after, 1) or name == "review"
+    assert (app.text(), app.page.evaluate("self.taps")) == (after, 1)
 
     reload_with_a_cut_link(app)
 
@@ -125,6 +128,16 @@ def test_a_page_comes_through_every_kind_of_mishap(visit, name):
     else:
         older.press(control_of(older, name))
     assert app.reload().text() == after
+
+
+def test_two_quick_taps_pick_two_of_a_card(visit):
+    app = visit("#advisor?new=1")
+    app.page.get_by_label("Game").first.select_option(label="Classic, 3 players (16 cards)")
+    app.settled().tap("Join in mid-round")
+    point, now = middle_of(app.page.get_by_role("button", name="Guard", exact=True)), time.time()
+    tap_at(app, point, now)
+    tap_at(app, point, now + 0.25)
+    assert app.page.get_by_role("button", name="Remove Guard").count() == 2
 
 
 @pytest.mark.parametrize("address", ["#progress", "#profile", "#play", "#advisor?new=1"])

@@ -139,6 +139,7 @@ def test_the_advice_settings_change_the_answer_and_are_kept(visit):
     app.unfold("Advice settings")
     app.choose("Take my rivals to be", "Ordinary people")
     assert "ordinary people. Not certified" in app.text(".recommendation")
+    assert app.page.evaluate("scrollY") > app.page.viewport_size["height"]
     app.choose("Think ahead", "No: play as the solver learnt")
     assert "ordinary people. Certified" in app.reload().text(".recommendation")
     app.open("#review").tap("Use an example")
