@@ -74,7 +74,9 @@ def test_a_range_is_a_grid_in_the_advisor_and_in_a_review(visit):
     app.page.wait_for_selector(".ranges")
     assert app.page.locator(".ranges .grid button").count() == 28 + 3
     assert app.text(".chosen-hand").startswith("Baron and Princess (yours), held 3% of the time")
-    assert app.page.locator(".sideways").evaluate("(it) => it.scrollWidth <= it.clientWidth")
+    app.page.evaluate("() => { document.documentElement.style.fontSize = '150%'; }")
+    is_whole = "(all) => all.every((it) => it.scrollWidth <= it.clientWidth)"
+    assert app.page.locator(".grid-frame, .grid button").evaluate_all(is_whole)
     app.press(app.page.get_by_role("button", name="King and Countess"))
     assert app.text(".chosen-hand").endswith("mix: Countess 100%.")
     app.choose("After", "Princess")

@@ -14,7 +14,9 @@ export async function crib(page) {
     const game = chosenGame();
     await useRules(game);
     const { title, rules, notes } = await call("CoachService/GetCribSheet", { game });
-    const items = rules.map(({ text, cost }) => h("li", {}, text, h("small", {}, cost)));
+    const items = rules.map(({ text, cost }) =>
+      h("li", {}, text, h("small", {}, cost.replace(" ± ", "\u00a0±\u00a0"))),
+    );
     fill(
       sheet,
       panel(

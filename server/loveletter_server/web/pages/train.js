@@ -8,7 +8,7 @@ import { chosenGame, gameSelect, houseRules, keyOf, useRules } from "../parts/ga
 import { options, optionsControl } from "../parts/options.js";
 import { question } from "../parts/question.js";
 import { rangesPanel } from "../parts/ranges.js";
-import { linesOf, story, tablePanel } from "../parts/scene.js";
+import { handOf, linesOf, story, tablePanel } from "../parts/scene.js";
 import { here, newId, remember } from "../place.js";
 import { profile } from "../profile.js";
 import { counted } from "../words.js";
@@ -109,7 +109,7 @@ function asked({ recordText, assumed, missedBefore, ...posed }, theme, receipt, 
     const onward = button("Next drill", () => next(false), { class: "primary" });
     lead(fill(turn, verdict(decision), row(onward)));
   });
-  fill(turn, asking.element, row(button("Skip", () => next(true))));
+  fill(turn, asking.element, handOf(scene), row(button("Skip", () => next(true))));
   const fresh = theme.startsWith("mine")
     ? "You went wrong here in a game."
     : "One natural move here is a mistake.";

@@ -177,6 +177,8 @@ function movesPanel(advice) {
       table(["Move", ...figures.map(({ name }) => name)], rows),
     );
     element.style.setProperty("--columns", String(figures.length));
+    for (const cell of element.querySelectorAll("td"))
+      cell.dataset.name = figures[cell.cellIndex - 1].name;
     return element;
   }
   return panel(
@@ -187,6 +189,8 @@ function movesPanel(advice) {
     folded(
       "What the columns mean",
       figures.map(({ name, means }) => note(h("strong", {}, name), ` is ${means}.`)),
+      ranked.some(({ standardErrorPp }) => standardErrorPp) &&
+        note("A gap of less than twice the ± figure may be luck."),
     ),
     advice.warnings.map((text) => note(inPoints(text))),
   );

@@ -38,7 +38,7 @@ export function handGrid(hands, square) {
   );
   grid.style.setProperty("--columns", String(foot.length));
   const key = cardsInPlay().map(({ card }) => chip(card));
-  return [h("div", { class: "sideways" }, grid), h("p", {}, key)];
+  return [h("div", { class: "grid-frame" }, grid), h("p", {}, key)];
 }
 
 /** The card that is played most, or kept most where none is played, and the next. @param {Played} played */
