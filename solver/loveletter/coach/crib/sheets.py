@@ -250,12 +250,16 @@ class _Chooser:
             others = [each for each in chosen if each.topic != topic]
             variants = [each for each in self._bearings if each.topic == topic]
             chosen = self._with_one_of(variants, others, variants[0].is_essential) or others
-        for maxim in chosen[:-1]:
-            line = self._priced(chosen, maxim)
-            if not (line and (line.is_clear or maxim.is_essential)):
-                chosen.remove(maxim)
-        chosen = self._costliest_first(chosen)
-        return tuple(line for maxim in chosen if (line := self._priced(chosen, maxim)))
+        # A line's price depends on the others and on their order, so it is looked at last.
+        while True:
+            chosen = self._costliest_first(chosen)
+            if not (idle := [each for each in chosen[:-1] if self._is_idle(chosen, each)]):
+                return tuple(line for maxim in chosen if (line := self._priced(chosen, maxim)))
+            chosen.remove(idle[-1])
+
+    def _is_idle(self, chosen: list[Maxim], maxim: Maxim) -> bool:
+        line = self._priced(chosen, maxim)
+        return not (line and (line.is_clear or maxim.is_essential))
 
     def _with_one_of(
         self, offered: Iterable[Maxim], chosen: list[Maxim], is_needed: bool = False
