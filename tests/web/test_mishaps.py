@@ -130,6 +130,18 @@ def test_a_page_comes_through_every_kind_of_mishap(visit, name):
     assert app.reload().text() == after
 
 
+def test_two_quick_taps_step_twice_through_a_review(visit):
+    app = visit("#review")
+    both_hands = THROWN_AWAY.replace("Ann draws Guard", "Bo holds King\nAnn draws Guard")
+    app.type("Paste a record", both_hands.replace("Bo plays", "Bo draws Guard\nBo plays"))
+    app.press(app.page.get_by_role("button", name="Review"))
+    assert "Move 3 of 3" in app.text()
+    point, now = middle_of(control_of(app, "review")), time.time()
+    tap_at(app, point, now)
+    tap_at(app, point, now + 0.25)
+    assert "Move 1 of 3" in app.text()
+
+
 def test_two_quick_taps_pick_two_of_a_card(visit):
     app = visit("#advisor?new=1")
     app.page.get_by_label("Game").first.select_option(label="Classic, 3 players (16 cards)")

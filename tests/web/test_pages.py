@@ -235,7 +235,7 @@ def test_a_review_steps_through_a_record_and_tries_other_moves(visit):
     assert app.page.locator(".dot text").all_text_contents() == ["", "??"]
     app.check_access()
     app.tap("Try another move", "Guard", "King")
-    assert app.text(".verdict + div .verdict h2") == "Best: Guard on Bo naming King"
+    assert app.text("div:has(> .verdict) + div .verdict h2") == "Best: Guard on Bo naming King"
     app.tap("Previous")
     assert app.text(".verdict h2").endswith("Priest on Bo")
     assert app.reload().text(".verdict h2").endswith("Priest on Bo")
