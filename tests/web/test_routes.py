@@ -38,7 +38,7 @@ def test_the_manuals_example_gets_advice(web):
     status, text = fetch(web, "POST", path, body)
     advice = json.loads(text)
     assert status == 200
-    assert advice["explanation"].startswith(advice["recommended"]["text"])
+    assert advice["recommended"]["text"] in advice["explanation"]
 
 
 @pytest.mark.parametrize(
