@@ -216,8 +216,8 @@ def _mean_mix(solution: Solution, views: list[View]) -> tuple[MixedMove, ...]:
 
 
 def _seen_moves(view: View, hands: tuple[HeldHand, ...]) -> tuple[SeenMove, ...]:
-    made: defaultdict[Move | None, defaultdict[Card, float]]
-    made, possible = (defaultdict(lambda: defaultdict(float)) for _ in range(2))
+    made = defaultdict[Move | None, defaultdict[Card, float]](lambda: defaultdict(float))
+    possible = made.copy()
     for hand, chance, mix in hands:
         for move in view.board.moves(view.seat, hand, view.choice):
             possible[_as_seen(move)][_left(hand, move)] += chance or _SLIP

@@ -39,8 +39,8 @@ def ranges_text(found: Ranges, *, whole: bool = False) -> Iterator[RenderableTyp
     yield Text("\nWhat a careful rival believes after each move", "bold")
     made = [each for each in found.moves if each.is_legal and each.probability]
     shown = found.moves if whole else made[:_MOVES_SHOWN]
-    rows = [_seen_row(each, whole) for each in shown]
-    yield grid(("Move", "Of all hands", "The card you keep"), rows, words="The card you keep")
+    seen = [_seen_row(each, whole) for each in shown]
+    yield grid(("Move", "Of all hands", "The card you keep"), seen, words="The card you keep")
     if left := sum(each.is_legal and each not in shown for each in found.moves):
         yield f"--all has {counted(left, 'more move')} of yours, made seldom or never."
     if not all(each.probability for each in shown):

@@ -53,6 +53,7 @@ def explain(view: View, advice: Advice, move: Move | None = None) -> Explanation
     kinds = kinds_of(view, advice) if advice.toss_up and best in advice.equals else ()
 
     toss_up = [_toss_up(view, advice, kinds)] if kinds else []
+    after: list[Claim]
     if other is None:
         before, after = toss_up or [*_no_other_way(view, best.move)], []
     elif all((each.match_win or 0) >= CERTAIN for each in moves):

@@ -105,7 +105,8 @@ class CribSheet:
     def html(self) -> str:
         """One page to print, which loads nothing."""
         template = Path(__file__).with_name("sheet.html").read_text(encoding="utf-8")
-        return jinja2.Template(template, autoescape=True).render(sheet=self)
+        page: str = jinja2.Template(template, autoescape=True).render(sheet=self)
+        return page
 
     def choose(self, view: View) -> dict[Move, float]:
         require_decision(view)

@@ -71,12 +71,12 @@ def sampled_holdings(view: View, network: Floats) -> dict[tuple[Card, ...], Hold
         return replace(found, drawn=hand[hand[0] == held])
 
     holdings = {}
-    for hand, share in shares.items():
-        if chance := float(weights @ share):
-            odds = weights * share / lots
+    for hand, by_deal in shares.items():
+        if chance := float(weights @ by_deal):
+            odds = weights * by_deal / lots
             count = min(_FEWEST_VIEWS + int(_VIEWS * chance), np.count_nonzero(odds))
             views = [view_with(hand, place) for place in np.argsort(-odds)[:count].tolist()]
-            error = float(np.linalg.norm(weights * (share - chance)))
+            error = float(np.linalg.norm(weights * (by_deal - chance)))
             holdings[hand] = Holding(chance, error, views)
     return holdings
 

@@ -392,7 +392,8 @@ class _Race:
     @property
     def _led(self) -> Numbers:
         """The leader's value in each draw."""
-        return self._worth[0].take(self._outcomes[self._leader, : self._lengths[self._leader]])
+        values: Numbers = self._worth[0]
+        return np.take(values, self._outcomes[self._leader, : self._lengths[self._leader]])
 
     def _by_length(self, worth: Numbers) -> Iterator[tuple[NDArray[np.bool_], Numbers, Numbers]]:
         """The moves that have met the same draws, their results, and their slopes on the leader."""
