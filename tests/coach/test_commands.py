@@ -46,7 +46,8 @@ def test_help_does_not_wait_for_numba():
 def test_advice_as_json_has_the_documented_fields(cli, file):
     advice = json.loads(cli("advise", file(SEEN_KING), "--json").out)
     assert advice["recommended"] in advice["moves"]
-    assert advice["recommended"].keys() == {"text", "probability", "win", "loss_pp", "match_win"}
+    fields = {"text", "probability", "win", "value_pp", "loss_pp", "match_win"}
+    assert advice["recommended"].keys() == fields
     assert advice["beliefs"] == advice["counting_odds"] == {"Bo": {"King": 1}}
     assert (advice["engine"], advice["coarse"]) == ("exact", False)
     assert {"off_path", "table_digest", "explanation"} < advice.keys()
@@ -102,7 +103,7 @@ def test_an_endless_line_is_refused(cli, typing):
 def test_review_puts_the_biggest_mistake_first_and_writes_a_report(cli, file, tmp_path):
     told = cli("review", file(THROWN_AWAY), "--html", tmp_path / "report.html", "--all").out
     assert told.startswith("Blunder, 100.0 pp lost (round 1, line 9)\n")
-    assert "<polyline" in (tmp_path / "report.html").read_text()
+    assert '<td class="blunder">blunder</td>' in (tmp_path / "report.html").read_text()
     last = json.loads(cli("review", file(THROWN_AWAY), "--json").out)["decisions"][-1]
     expected = {"line": 9, "player": "Ann", "played": "Baron on Bo", "grade": "blunder"}
     assert expected.items() < last.items()
