@@ -9,6 +9,7 @@ import pytest
 from loveletter.bots.built_in import counting
 from loveletter.engines import container
 from loveletter.engines.container import TableError
+from loveletter.engines.deductions import mended
 from loveletter.engines.sampled import files
 from loveletter.engines.sampled.core.layout import NETWORK
 from loveletter.engines.sampled.core.network import initial_weights, sharpened
@@ -171,7 +172,9 @@ def test_a_table_of_each_format_still_plays_as_it_did(version):
     solution = SampledSolution(files.read(SAMPLES / f"table-{version}.safetensors"))
     for case in json.loads((SAMPLES / f"table-{version}.json").read_text()):
         view = read_record("\n".join(case["record"])).view(case["player"])
-        mix = {move.text(view.names): share for move, share in solution.choose(view).items()}
+        # With the seats as listed: the solution would first count them from the player.
+        chosen = mended(view, CompiledPolicy.choose(solution, view))
+        mix = {move.text(view.names): share for move, share in chosen.items()}
         assert mix == pytest.approx(case["policy"], abs=1e-3)
 
 
