@@ -93,6 +93,8 @@ class Maxim(NamedTuple):
     """Players ask about its topic, so a sheet covers that even if little hangs on it."""
     kinds: tuple[type[Move], ...] = (Play,)
     """Of the moves that it scores."""
+    is_first: bool = False
+    """Nothing may overrule it, even in a case too rare for the rounds to have shown."""
 
     def verdicts(self, glance: Glance) -> list[bool | None]:
         """Whether it rules out each legal move. It is empty if it rules out none."""
@@ -193,7 +195,7 @@ def _staying_in(card: Card) -> Maxim:
         return move.card != card and not redraws
 
     text = f"Never play {the(card)}, or make yourself discard that card."
-    return Maxim(f"{card}", "", text, (card,), is_safe, True, (Play, Answer))
+    return Maxim(f"{card}", "", text, (card,), is_safe, True, (Play, Answer), is_first=True)
 
 
 def _timing(game: Game, card: Card) -> Iterator[Maxim]:

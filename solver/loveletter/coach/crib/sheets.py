@@ -253,7 +253,7 @@ class _Chooser:
             chosen = self._with_one_of(variants, others, variants[0].is_essential) or others
         # A line's price depends on the others and on their order, so it is looked at last.
         while True:
-            chosen = self._costliest_first(chosen)
+            chosen = sorted(self._costliest_first(chosen), key=lambda each: not each.is_first)
             if not (idle := [each for each in chosen[:-1] if self._is_idle(chosen, each)]):
                 return tuple(line for maxim in chosen if (line := self._priced(chosen, maxim)))
             chosen.remove(idle[-1])
