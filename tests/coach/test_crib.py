@@ -6,6 +6,7 @@ import pytest
 
 from loveletter import Game, Solutions, arena, crib_sheet, read_record
 from loveletter.coach.crib.sheets import CribSheet, Line, Measured, work_out_sheet
+from loveletter.rules import EDITIONS
 
 SMALL = Game(deck=(2, 1, 1, 0, 1, 0, 0, 1), face_up=0)
 TABLE = "edition: 2019\nplayers: me, Bo, Cy\n"
@@ -40,6 +41,15 @@ def test_the_bot_does_what_the_rules_say_and_the_earlier_rule_decides(lines, max
     assert played(lines, *maxims) == moves
 
 
+@pytest.mark.parametrize("edition", EDITIONS)
+def test_every_table_size_has_a_short_sheet(edition):
+    for players in EDITIONS[edition].tokens_to_win:
+        rules = crib_sheet(Game(edition, players)).rules
+        assert 4 <= len(rules) <= 15
+        assert rules[-1].text.startswith("Otherwise")
+        assert all(rule.cost_pp > -2 * rule.standard_error_pp for rule in rules)
+
+
 @pytest.mark.parametrize("players", [2, 4])
 def test_2019s_sheet_covers_its_new_cards_and_beats_the_casual_player(players):
     sheet = crib_sheet(game := Game("2019", players))
@@ -53,7 +63,7 @@ def test_2019s_sheet_covers_its_new_cards_and_beats_the_casual_player(players):
 def test_a_sheet_that_is_worked_out_finds_that_the_princess_must_stay(game, small_tables):
     solutions = Solutions(small_tables) if game == SMALL else None
     sheet = work_out_sheet(game, 200, solutions=solutions)
-    (rule,) = (each for each in sheet.rules if each.text.startswith("Never play the Princess"))
+    assert (rule := sheet.rules[0]).text.startswith("Never play the Princess")
     assert rule.cost_pp > 5 * rule.standard_error_pp > 0
     assert sheet.measured.is_against_the_solver == (game == SMALL)
 
