@@ -134,7 +134,7 @@ class _Asker(NamedTuple):
             case Play():
                 ways = [*self._play(seat, move)]
             case Return(cards):
-                first = f"Which card do you put under the deck{' first' * (len(cards) > 1)}?"
+                first = f"Which card do you return under the deck{' first' * (len(cards) > 1)}?"
                 ways = [[*map(_card, (first, "And which under it, at the very bottom?"), cards)]]
             case Answer(discards) if seat == self.viewer:
                 asked = f"Your {self.hand[0]} was named. Do you keep it?"
