@@ -1,11 +1,14 @@
 """Threads and processors change how fast the engine runs, and nothing else."""
 
 import itertools
+import signal
+import threading
+import time
 
 import numpy as np
 import pytest
 
-from loveletter.engines.exact.core import cfr
+from loveletter.engines.exact.core import cfr, response
 from loveletter.engines.exact.core.response import bracket_of
 from loveletter.engines.exact.core.training import Trainer, at_rest, untrained
 from tests.exact.cases import small_positions
@@ -24,6 +27,30 @@ def test_any_number_of_threads_gives_the_same_policy_and_certificate(monkeypatch
     alone, together = trained(threads=1), trained(threads=3)
     assert np.array_equal(alone.policy, together.policy)
     assert bracket_of(*alone, is_table=True) == bracket_of(*together, is_table=True, threads=2)
+
+
+def test_ctrl_c_ends_a_best_response_that_is_under_way(monkeypatch):
+    stopped = []
+
+    def endless(*_, stop, **__):
+        if not stopped:
+            time.sleep(0.1)
+            signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+        deadline = time.monotonic() + 60
+        while not stop.flag[0] and time.monotonic() < deadline:
+            time.sleep(0.01)
+        stopped.append(stop.flag[0])
+        return np.zeros(8)
+
+    monkeypatch.setattr(response, "best_worth", endless)
+    played = untrained(small_positions(DECK))
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            bracket_of(*played, is_table=True)
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert set(stopped) == {True}
 
 
 def test_no_two_tasks_of_a_wave_add_to_the_same_node():

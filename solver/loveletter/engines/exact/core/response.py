@@ -141,12 +141,13 @@ def bracket_of(
         deals = int(root["total"]) * (int(root["total"]) - 1)
         return 0.5 + 0.5 * float(worth @ in_play.astype(np.float64)) / deals
 
-    if threads > 1:
-        with ThreadPoolExecutor(1) as meanwhile:
-            other = meanwhile.submit(best_share, 1)
-            first, second = best_share(0), other.result()
-    else:
-        first, second = best_share(0), best_share(1)
+    # A response may take minutes, and Ctrl-C is not heard inside it.
+    with ThreadPoolExecutor(min(threads, 2)) as pool:
+        try:
+            first, second = pool.map(best_share, (0, 1))
+        except KeyboardInterrupt:
+            stop.set()
+            raise
     stop.check()
     return Bracket(1 - second, first)
 
