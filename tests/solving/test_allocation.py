@@ -22,6 +22,8 @@ def test_effort_goes_where_probability_times_error_is_greatest():
 
 def test_no_set_up_is_left_at_over_three_times_the_target():
     assert list(plan(standing_at(0.5) | {RARE: Attained(2, 3.1)}, 1.0, hurried=False)) == [RARE]
+    first, *others = plan(standing_at(1.1) | {RARE: Attained(2, 3.1)}, 1.0, hurried=False)
+    assert (first, COMMON in others) == (RARE, True)
 
 
 def test_against_the_clock_every_set_up_gets_a_quick_table_first():

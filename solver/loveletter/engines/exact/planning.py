@@ -132,7 +132,9 @@ def plan(
         efforts[set_up], errors[set_up] = effort, error(set_up, effort)
 
     needed = [set_up for set_up in starts if efforts[set_up] > starts[set_up].effort]
-    needed.sort(key=lambda s: (standings[s] is not None, -s.probability * starts[s].error_pp))
+    needed.sort(key=lambda s: -s.probability * starts[s].error_pp)
+    # What must be done in any case comes first, since it may make the rest needless.
+    needed.sort(key=lambda s: (True, starts[s].error_pp <= limit) if standings[s] else (False,))
     if hurried:
         return {s: min(efforts[s], starts[s].effort + 3) if standings[s] else 0 for s in needed}
     return {s: min(efforts[s], starts[s].effort + _MAX_CLIMB) for s in needed}
