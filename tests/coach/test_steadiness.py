@@ -14,11 +14,9 @@ from loveletter.coach.advice.advising import CLOSE_PP, advise
 from loveletter.coach.advice.explanations import explain
 from loveletter.coach.advice.verdicts import judge
 from loveletter.coach.wording import percent, spoken, whole
-from loveletter.engines.exact import SetUp
 from loveletter.engines.sampled.analysing import counting_odds, searched_mix
 from loveletter.engines.sampled.seating import Seating
 from loveletter.engines.sampled.valuation import Estimate
-from loveletter.engines.store import BUNDLED
 from loveletter.errors import LoveLetterError
 from loveletter.evaluation.rounds import self_play
 from loveletter.rules import EDITIONS, Game, Round
@@ -76,9 +74,6 @@ def test_beliefs_before_anyone_has_moved_are_exact():
         assert belief == pytest.approx(unseen, abs=1e-9)
 
 
-@pytest.mark.skipif(
-    not (BUNDLED / SetUp(Game(ties="all"), SET_UP).file_name).exists(), reason="no bundled table"
-)
 def test_a_house_rule_for_ties_does_not_flatter_a_bad_move():
     advice = advise(view_of((SAMPLES / "ties-against-the-solver.txt").read_text()), rivals="solver")
     (king,) = (each for each in advice.moves if each.text == "King on Bo")
