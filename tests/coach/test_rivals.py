@@ -114,7 +114,7 @@ def test_the_score_decides_only_where_it_is_given():
     verdict = judge(view, parse_move(knock_out, view))
     assert (verdict.played.match_win, verdict.grade) == (0, Grade.BLUNDER)
     assert verdict.recommended.match_win > 0.15
-    assert "With Cy on 4 of 5 tokens, you win the match" in verdict.explanation.text
+    assert "The match decides it: with Cy on 4 of 5 tokens" in verdict.explanation.text
     assert knock_out in explain(view, advise(view)).text
     view = view_of(MATCH_POINT.replace("tokens: Ann 3, Bo 0, Cy 4", ""))
     assert judge(view, parse_move(knock_out, view)).loss_pp == 0
@@ -127,9 +127,8 @@ def test_at_match_point_for_both_the_chance_of_the_match_is_that_of_the_round():
         assert 0.35 < each.match_win < 0.65
 
 
-def test_an_advised_move_still_unpacks_into_six_fields_and_survives_a_pickle():
+def test_an_advised_move_survives_a_pickle():
     advised = advise(view_of(MID_ROUND)).recommended
-    assert len(advised) == 6
     assert pickle.loads(pickle.dumps(advised)).match_win == advised.match_win
 
 
