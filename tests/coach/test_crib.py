@@ -5,7 +5,7 @@ import json
 import pytest
 
 from loveletter import Game, Solutions, arena, crib_sheet, read_record
-from loveletter.coach.crib.sheets import CribSheet, Line, Measured, work_out_sheet
+from loveletter.coach.crib.sheets import CribSheet, Measured, Priced, work_out_sheet
 from loveletter.rules import EDITIONS
 
 SMALL = Game(deck=(2, 1, 1, 0, 1, 0, 0, 1), face_up=0)
@@ -16,7 +16,7 @@ SEEN = "I hold Priest; I draw Baron; I play Priest on Bo; Bo shows King; Bo play
 
 def played(lines, *maxims):
     view = read_record(TABLE + lines.replace("; ", "\n")).view()
-    sheet = CribSheet(view.game, Measured(1, False, tuple(Line(*it, 0, 0, 1) for it in maxims)))
+    sheet = CribSheet(view.game, Measured(1, False, tuple(Priced(*it, 0, 0, 1) for it in maxims)))
     return {move.text(view.names) for move in sheet.choose(view)}
 
 

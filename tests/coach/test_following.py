@@ -9,7 +9,7 @@ import pytest
 from loveletter import read_record
 from loveletter.cli.sessions import following as terminal
 from loveletter.coach.following.history import Following
-from loveletter.coach.following.steps import Line, SetUp, steps_of
+from loveletter.coach.following.steps import SetUp, Typed, steps_of
 from loveletter.coach.play.questions import card_question, move_question, step_question
 from loveletter.coach.profiles.games import SavedGames
 from loveletter.records import RecordError
@@ -48,7 +48,7 @@ def following(text):
 
 def with_step(told, old, new):
     place = next(n for n, text in enumerate(texts(told, told.steps)) if text.startswith(old))
-    return told.repaired(place, Line(new))
+    return told.repaired(place, Typed(new))
 
 
 def texts(told, steps):
@@ -79,7 +79,7 @@ def test_each_step_of_a_match_can_be_undone_redone_and_told_again(game):
 
 
 def test_a_new_step_ends_redo():
-    told = following(THREE).undone().undone().do(Line("You play Priest on Bo\nBo shows King"))
+    told = following(THREE).undone().undone().do(Typed("You play Priest on Bo\nBo shows King"))
     with pytest.raises(RuleError, match="nothing to redo"):
         told.redone()
 
@@ -94,7 +94,7 @@ def test_turns_that_do_not_fit_wait_until_the_first_of_them_is_told_anew():
     told = with_step(following(THREE), "You draw Countess", "You draw Baron")
     assert texts(told, told.waiting) == ("You play Countess", "Bo plays Handmaid")
     assert "“You play Countess” does not fit here" in next(told.warnings)
-    told = told.do(Line("You play Priest on Bo\nBo shows King"))
+    told = told.do(Typed("You play Priest on Bo\nBo shows King"))
     assert (told.stage.words, told.waiting) == ("Bo plays Handmaid", ())
 
 
@@ -107,12 +107,12 @@ def test_a_repair_leaves_out_the_turns_of_a_player_who_is_now_out_and_asks_for_m
     )
     told = with_step(told, "Bo plays Guard", "Bo plays Guard on Cy naming Baron: miss")
     assert told.log.to_move == 2
-    assert told.do(Line("Cy plays Handmaid")).record == following(THREE).record
+    assert told.do(Typed("Cy plays Handmaid")).record == following(THREE).record
 
 
 def test_a_repair_that_ends_the_round_by_a_slip_loses_nothing():
     whole = following("face up: none\n" + THREE.partition("\n")[2].partition("Bo plays")[0])
-    whole = whole.do(Line("Bo plays Handmaid"))
+    whole = whole.do(Typed("Bo plays Handmaid"))
     slip = with_step(whole, "You play", "You play Guard on Bo naming King\nBo is out with King")
     assert slip.log.winners == (0,)
     assert slip.undone().record == whole.record
@@ -128,7 +128,7 @@ def test_face_up_cards_can_be_changed_under_a_round():
 
 def test_a_skipped_ending_pays_only_the_tokens_that_are_told():
     told = following(SPY)
-    assert told.do(Line("Cy wins")).log.match_winners == (1,)
+    assert told.do(Typed("Cy wins")).log.match_winners == (1,)
     for winners, gains in [((2,), (0, 0, 1)), ((), (0, 0, 0))]:
         log = following(told.skipped(winners, gains).record).log
         assert (log.winners, log.tokens_after) == (winners, (0, 4, gains[2]))
@@ -143,9 +143,9 @@ def test_a_skipped_ending_pays_only_the_tokens_that_are_told():
 def test_the_score_is_corrected_in_a_round_after_it_and_in_the_next():
     told = following(following(SPY).scored((1, 2, 3)).record)
     assert told.log.tokens == (1, 2, 3)
-    told = following(told.do(Line("Cy wins")).scored((1, 2, 4)).do(SetUp()).record)
+    told = following(told.do(Typed("Cy wins")).scored((1, 2, 4)).do(SetUp()).record)
     assert (told.log.tokens, told.log.starters) == ((1, 2, 4), (2,))
-    told = following(told.do(Line("You hold King")).scored((0, 0, 0)).record)
+    told = following(told.do(Typed("You hold King")).scored((0, 0, 0)).record)
     assert [log.tokens for log in told.stage.rounds] == [(1, 2, 3), (0, 0, 0)]
     assert told.scored((5, 0, 0)).log.match_winners == (0,)
 

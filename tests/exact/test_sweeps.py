@@ -19,7 +19,7 @@ DECK = 2, 1, 1, 1, 2, 1, 0, 1
 def trained(threads):
     trainer = Trainer(10**6, threads=threads)
     played = trainer.refined(untrained(small_positions(DECK)), 1e-4, 3)
-    return trainer.hardened(played, 1e-4, 3, warmth=2)
+    return trainer.hardened(played, 1e-4, 3, inertia=2)
 
 
 def test_any_number_of_threads_gives_the_same_policy_and_certificate(monkeypatch):

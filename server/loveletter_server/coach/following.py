@@ -12,12 +12,12 @@ from loveletter._cancelling import check_cancelled
 from loveletter.coach.following.history import Action, Following, Repair
 from loveletter.coach.following.steps import (
     Ending,
-    Line,
     Score,
     Seating,
     SetUp,
     Step,
     Told,
+    Typed,
     steps_of,
 )
 from loveletter.coach.play.questions import Question, card_question, step_question
@@ -178,7 +178,7 @@ def _with_ahead(following: Following, ahead: coach_pb2.FollowGameRequest.Ahead) 
     """Steps that have come as text alone, as release 0.1 gave them."""
     if len(ahead.steps) > MAX_AHEAD:
         raise invalid("ahead.steps", f"it has at most {MAX_AHEAD} steps")
-    if not (lines := () if ahead.history else tuple(map(Line, ahead.steps))):
+    if not (lines := () if ahead.history else tuple(map(Typed, ahead.steps))):
         return following
     if ahead.is_waiting:
         return following.do(Repair(len(following.steps), (), lines))
@@ -220,7 +220,7 @@ def _read_actions(
             case "ending":
                 return Ending(tuple(step.ending.winners), tuple(step.ending.score) or None)
             case "line" if next(lines) <= 2 * MAX_AHEAD:
-                return Line(step.line)
+                return Typed(step.line)
         raise LoveLetterError("that is no step")
 
     for action in actions:
@@ -259,7 +259,7 @@ def _write_action(action: Action) -> coach_pb2.History.Action:
             return coach_pb2.History.Action(
                 ending=coach_pb2.History.Ending(winners=winners, score=score)
             )
-        case Line(words):
+        case Typed(words):
             return coach_pb2.History.Action(line=words)
     steps, later = map(_write_action, action.steps), map(_write_action, action.later)
     return coach_pb2.History.Action(

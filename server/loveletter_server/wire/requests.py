@@ -20,7 +20,7 @@ from loveletter_server.wire.messages import blaming, event_path, read_log
 NO_HISTORY = "give either `record_text` or `view`"
 
 
-class History(NamedTuple):
+class GivenView(NamedTuple):
     view: View
     notes: tuple[str, ...]
     """What was assumed in reading it."""
@@ -30,7 +30,7 @@ class History(NamedTuple):
 
 def read_history(
     request: solver_pb2.RecommendMoveRequest | solver_pb2.ChooseMoveRequest,
-) -> History:
+) -> GivenView:
     match request.WhichOneof("history"):
         case "record_text":
             return from_record(request.record_text, request.player)
@@ -39,20 +39,20 @@ def read_history(
     raise invalid("record_text", NO_HISTORY)
 
 
-def from_record(text: str, player: str = "") -> History:
+def from_record(text: str, player: str = "") -> GivenView:
     with blaming("record_text"):
         record = read_record(text)
         view = record.view(seat_of(player, record.names) if player else None)
-    return History(view, tuple(map(str, record.notes)), "record_text")
+    return GivenView(view, tuple(map(str, record.notes)), "record_text")
 
 
-def from_view(message: solver_pb2.View, player: str = "") -> History:
+def from_view(message: solver_pb2.View, player: str = "") -> GivenView:
     logs = _read_logs(message, "view")
     log = logs["view"]
     with blaming("view.seat"):
         seat = seat_of(player, log.names) if player else checked_seat(log.game, message.seat)
     *earlier, view = [_view_in(each, seat, path) for path, each in logs.items()]
-    return History(view.after(earlier), notes_on(log), "view")
+    return GivenView(view.after(earlier), notes_on(log), "view")
 
 
 def as_record(message: solver_pb2.View, path: str) -> Record:

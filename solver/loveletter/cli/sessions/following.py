@@ -18,7 +18,7 @@ from loveletter.cli.show.advice import advice_json, advice_text, odds_text
 from loveletter.cli.show.board import board, result_text, rules_text
 from loveletter.coach.advice.advising import Advice
 from loveletter.coach.following.history import Following, Repair, Stage
-from loveletter.coach.following.steps import Line, SetUp
+from loveletter.coach.following.steps import SetUp, Typed
 from loveletter.coach.profiles.folders import Profile
 from loveletter.coach.profiles.games import SavedGames
 from loveletter.coach.profiles.rivals import Rival, rivals_in, sightings_of
@@ -297,9 +297,9 @@ def _with_line(
     for place, stage in enumerate(following.stage.path[1:]):
         if 0 <= at < len(lines := stage.words.split("\n")):
             if len(lines) == 1 and keeps:  # The old line has to fit after the new, as any other.
-                return following.repaired(place, *map(Line, new), replacing=0)
+                return following.repaired(place, *map(Typed, new), replacing=0)
             lines[at : at + (not keeps)] = new
-            return following.repaired(place, *[Line("\n".join(lines))] * bool(lines))
+            return following.repaired(place, *[Typed("\n".join(lines))] * bool(lines))
         at -= len(lines)
     raise LoveLetterError(f"there is no line {number}: type fix to see their numbers")
 
@@ -393,7 +393,7 @@ class Follower:
         refusal = RecordError("that cannot be read")
         for reading in candidates:
             try:
-                game = self._game.do(Line(reading))
+                game = self._game.do(Typed(reading))
             except RecordError as error:
                 refusal = error
                 continue
@@ -418,7 +418,7 @@ class Follower:
         try:
             if before == game.stage.text and kept.text.startswith(before):
                 lines = kept.text.removeprefix(before).splitlines()
-                game = game.do(Repair(len(game.steps), (*map(Line, lines),)))
+                game = game.do(Repair(len(game.steps), (*map(Typed, lines),)))
             else:
                 game = game.do(Repair(0, Following.of(read_record(kept.text)).steps))
         except LoveLetterError as error:

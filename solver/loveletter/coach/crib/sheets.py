@@ -41,7 +41,7 @@ class NoSheetError(LoveLetterError):
     """The game has no bundled sheet. The message gives the command that works one out."""
 
 
-class Line(NamedTuple):
+class Priced(NamedTuple):
     topic: str
     variant: str
     cost_pp: float
@@ -58,11 +58,11 @@ class Line(NamedTuple):
 class Measured(NamedTuple):
     rounds: int
     is_against_the_solver: bool
-    lines: tuple[Line, ...]
+    lines: tuple[Priced, ...]
 
 
 class Rule(NamedTuple):
-    """A `Line` as it is read."""
+    """A `Priced` maxim as it is read."""
 
     text: str
     cost_pp: float
@@ -121,7 +121,7 @@ class CribSheet:
         return [known[line.topic, line.variant] for line in self.measured.lines]
 
 
-def _in_words(line: Line) -> str:
+def _in_words(line: Priced) -> str:
     figure = f"{line.cost_pp:.1f} ± {line.standard_error_pp:.1f} points"
     cost = f"costs {figure}" if line.is_clear else f"costs too little to be sure of: {figure}"
     rounds = round(1 / line.per_round)
@@ -239,7 +239,7 @@ class _Chooser:
         self._values, self._rounds, self._players = np.array(sample.values), rounds, players
         self._bearings = {it: _Bearing.of(heard) for it, heard in sample.heard.items() if heard}
 
-    def lines(self) -> tuple[Line, ...]:
+    def lines(self) -> tuple[Priced, ...]:
         if OTHERWISE not in self._bearings:
             raise LoveLetterError("those rounds had no choice between two cards: play more")
         chosen = [OTHERWISE]
@@ -292,7 +292,7 @@ class _Chooser:
                 chosen = swapped if (_left(bearing, old) == _left(bearing, new)).all() else chosen
         return chosen
 
-    def _priced(self, chosen: list[Maxim], maxim: Maxim) -> Line | None:
+    def _priced(self, chosen: list[Maxim], maxim: Maxim) -> Priced | None:
         """`None` if the others always overrule it."""
         bearing, bit = self._bearings[maxim], len(chosen) - 1 - chosen.index(maxim)
         kept = self._marks(chosen)[bearing.moves]
@@ -306,7 +306,7 @@ class _Chooser:
         # The decisions of one round hang together, so the error is from the rounds.
         error = np.linalg.norm(np.bincount(bearing.rounds[differs], costs - costs.mean())) / count
         figures = costs.mean(), error, count / self._rounds / self._players
-        return Line(maxim.topic, maxim.variant, *(float(f"{figure:.3g}") for figure in figures))
+        return Priced(maxim.topic, maxim.variant, *(float(f"{figure:.3g}") for figure in figures))
 
     def _marks(self, chosen: list[Maxim]) -> NDArray[Any]:
         marks = np.zeros(len(self._values), np.int64)

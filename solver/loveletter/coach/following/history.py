@@ -7,13 +7,13 @@ from typing import Self, TypeAlias
 
 from loveletter.coach.following.steps import (
     Ending,
-    Line,
     Rounds,
     Score,
     Seating,
     SetUp,
     Step,
     Told,
+    Typed,
     as_seen,
     record_of,
     steps_of,
@@ -61,7 +61,7 @@ Action: TypeAlias = Step | Repair
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Stage:
-    """The game after a step. Only a `Line` is ever read as text."""
+    """The game after a step. Only a `Typed` step is ever read as text."""
 
     viewer: str | None
     """Left out, as in `Record.view`."""
@@ -103,11 +103,11 @@ class Stage:
         return Seating(self.record.game, self.record.names, seat)
 
     def written(self, step: Step) -> str:
-        return step.words if isinstance(step, Line) else step.text(self.seating)
+        return step.words if isinstance(step, Typed) else step.text(self.seating)
 
     def then(self, step: Step) -> "Stage":
         """It refuses a step that passes over something that the viewer saw."""
-        if isinstance(step, Line):
+        if isinstance(step, Typed):
             return Stage(self.viewer, self, step)._read()
         first = step.seating if isinstance(step, SetUp) and not self.before else None
         seating = first or self.seating
@@ -131,7 +131,7 @@ class Stage:
                 return event.seat, type(event)
             case Ending((seat, *_), _):
                 return seat, Wins
-            case Line(words):
+            case Typed(words):
                 try:
                     cast, edition = (
                         Cast(self.record.names, self.record.me),
@@ -216,7 +216,7 @@ class History:
     @property
     def can_undo(self) -> bool:
         """A set-up that came with the players can only be repaired."""
-        return bool(self.last and (self.last[0].last or isinstance(self.last[1], Line)))
+        return bool(self.last and (self.last[0].last or isinstance(self.last[1], Typed)))
 
     def undone(self) -> Self:
         if not (self.last and self.can_undo):
@@ -278,14 +278,14 @@ class History:
 
 
 def opens_a_round(step: Step) -> bool:
-    if isinstance(step, Line):
+    if isinstance(step, Typed):
         return starts_a_round(bare_line(step.words.partition("\n")[0]))
     return isinstance(step, SetUp)
 
 
 def _is_a_score(action: Action) -> bool:
     return isinstance(action, Score) or (
-        isinstance(action, Line) and bool(correction_line(action.words))
+        isinstance(action, Typed) and bool(correction_line(action.words))
     )
 
 

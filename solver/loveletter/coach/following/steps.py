@@ -136,13 +136,13 @@ class Ending:
 
 
 @dataclass(frozen=True)
-class Line:
+class Typed:
     """A line of a record as it was typed, or a few. It may be in a header that is yet to end."""
 
     words: str
 
 
-Step: TypeAlias = SetUp | Told | Score | Ending | Line
+Step: TypeAlias = SetUp | Told | Score | Ending | Typed
 
 
 def viewer_of(record: Record) -> Seat:

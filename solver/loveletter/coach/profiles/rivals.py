@@ -60,7 +60,7 @@ class Trial(NamedTuple):
     chance: float
 
 
-class Tell(NamedTuple):
+class Habit(NamedTuple):
     habit: str
     times: int
     chances: int
@@ -88,7 +88,7 @@ def trials_in(view: View, decisions: Iterable[View]) -> Iterator[tuple[Seat, Tri
             yield from _cards_kept(before, view.turns[len(before.turns)])
 
 
-def tells_among(trials: Iterable[Trial]) -> list[Tell]:
+def tells_among(trials: Iterable[Trial]) -> list[Habit]:
     """The habits that are beyond the noise, allowing for how many were tried. Surest first."""
     groups: defaultdict[str, list[Trial]] = defaultdict(list)
     for trial in trials:
@@ -96,7 +96,7 @@ def tells_among(trials: Iterable[Trial]) -> list[Tell]:
             groups[trial.habit].append(trial)
     tails = {habit: _chance_of_as_many(group) for habit, group in groups.items()}
     return [
-        Tell(habit, sum(t.happened for t in group), len(group), sum(t.chance for t in group))
+        Habit(habit, sum(t.happened for t in group), len(group), sum(t.chance for t in group))
         for habit, group in sorted(groups.items(), key=lambda item: tails[item[0]])
         if tails[habit] * len(groups) < FALSE_ALARMS
     ]
@@ -209,7 +209,7 @@ class Rival(NamedTuple):
     rounds: int
     types: dict[str, float]
     """The chance of each of the types of `people`."""
-    tells: list[Tell]
+    tells: list[Habit]
 
     @property
     def summary(self) -> str:

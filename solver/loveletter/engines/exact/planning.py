@@ -23,7 +23,7 @@ _NO_SPLIT = 2.0  # no flow is above 1
 class Stage(NamedTuple):
     threshold: float
     iterations: int
-    warmth: float = 0.0
+    inertia: float = 0.0
     """A stage hardens if it has any: the more, the more slowly it moves the stored policy."""
 
 
@@ -47,8 +47,8 @@ def schedule(effort: int, start_effort: int | None) -> Schedule:
     coarser = _THRESHOLD_PER_RUNG**-_RUNGS_A_STEP
     stages += [Stage(threshold * coarser**step, 8) for step in range(steps, 0, -1)]
     stages.append(Stage(threshold, iterations))
-    warmth = 2.5 * 1.12 ** max(0, effort - 6)  # The better the policy, the less it should move.
-    stages.append(Stage(threshold / min(6 + 3 * effort, 48), round(1.55 * iterations), warmth))
+    inertia = 2.5 * 1.12 ** max(0, effort - 6)  # The better the policy, the less it should move.
+    stages.append(Stage(threshold / min(6 + 3 * effort, 48), round(1.55 * iterations), inertia))
     tremble = 0.002 * 0.7 ** min(effort, 2) * 0.7 ** max(0, effort - 10)
     return Schedule(stages, tremble, grain=threshold / 450)
 

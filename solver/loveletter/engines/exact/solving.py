@@ -94,8 +94,8 @@ def _run_stage(trainer: Trainer, played: Played, stage: Stage) -> tuple[Played, 
     threshold = stage.threshold
     while True:
         try:
-            if stage.warmth:
-                played = trainer.hardened(played, threshold, stage.iterations, stage.warmth)
+            if stage.inertia:
+                played = trainer.hardened(played, threshold, stage.iterations, stage.inertia)
             else:
                 played = trainer.refined(played, threshold, stage.iterations)
             return played, threshold > stage.threshold

@@ -95,7 +95,7 @@ def settled(graph: Graph, training: Training, tremble: float) -> Played:
 # The rival plays on a finer graph that is nested in the stored one, and tells the tied seat's
 # ranges apart. The tied seat's nodes there share the rows of the nodes that they came from.
 
-RIVAL_WARMTH = 0.6
+RIVAL_INERTIA = 0.6
 # A rival who exploits a policy goes wherever it is weak, so the fine graph must be broad.
 _RIVAL_SLIP, _LEVELS = 0.12, 6.0
 _KEEP_LOSS = 0.9  # a move that has been bad must prove itself, or it would feed on the rival's lag
@@ -124,7 +124,7 @@ def tied_training(source: Played, fine: Graph, origins: Array, tied: int) -> Tra
 
 
 def tied_iteration(tied: int, iteration: int, iterations: int, tremble: float) -> Array:
-    """The rival learns and then the tied seat does, in steps that its warmth keeps small.
+    """The rival learns and then the tied seat does, in steps that its inertia keeps small.
 
     Iteration 0 is the rival's head start, and the last only adds to the average.
     """
@@ -168,27 +168,27 @@ class Trainer:
             self.on_iteration()
         return settled(graph, sweeper.training, self.tremble)
 
-    def hardened(self, source: Played, threshold: float, iterations: int, warmth: float) -> Played:
+    def hardened(self, source: Played, threshold: float, iterations: int, inertia: float) -> Played:
         """The same graph, with each seat retrained against a rival on a much finer one.
 
-        With much `warmth` the retrained seat moves slowly, and its rival keeps up.
+        With much `inertia` the retrained seat moves slowly, and its rival keeps up.
         """
         policy = zero_rows(source.graph.rows)
         row_seats = np.repeat(seats(source.graph), move_counts(source.graph))
         for tied in (0, 1):
             own = row_seats == tied
-            policy[own] = self._harden(source, tied, threshold, iterations, warmth)[own]
+            policy[own] = self._harden(source, tied, threshold, iterations, inertia)[own]
         return Played(source.graph, policy)
 
     def _harden(
-        self, source: Played, tied: int, threshold: float, iterations: int, warmth: float
+        self, source: Played, tied: int, threshold: float, iterations: int, inertia: float
     ) -> Floats:
         fine, origins = refine(*source, fine_split(tied, threshold), self.max_nodes)
         training = tied_training(source, fine, origins, tied)
         sweeper = Sweeper(fine, training, self.threads)
         warm(sweeper)
-        training.regret[: source.graph.rows] *= warmth
-        training.regret[source.graph.rows :] *= RIVAL_WARMTH
+        training.regret[: source.graph.rows] *= inertia
+        training.regret[source.graph.rows :] *= RIVAL_INERTIA
         for iteration in range(iterations + 1):
             sweeper.run(tied_iteration(tied, iteration, iterations, self.tremble))
             self.on_iteration()
