@@ -51,7 +51,9 @@ def test_each_stored_book_is_from_the_bundled_tables():
         book = shelf.stored_book(game, face_up, solutions)
         assert book, shelf.path_of(game, face_up, solutions).name
         assert sum(opening.chance for opening in book.openings) == pytest.approx(1)
-        assert sum(seat.win for seat in book.seats) == pytest.approx(1, abs=1e-5)
+        rounds = [(end.winners, counts.sum()) for end, counts in book._endings.items()] or [(1, 1)]
+        won = sum(count for winners, count in rounds if winners) / sum(c for _, c in rounds)
+        assert sum(seat.win for seat in book.seats) == pytest.approx(won, abs=1e-5)
 
 
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: game.edition.name)

@@ -74,14 +74,14 @@ def test_beliefs_and_values_are_those_of_the_whole_tree(solved):
         assert belief == pytest.approx({card: held[card] for card in belief}, abs=0.03)
         if len(held) < len(belief) and view.turns:
             continue
-        for value, prospect in zip(analysis.moves, analysis.prospects, strict=True):
+        for value in analysis.moves:
             win, pp, match = sum(
                 chance / total * expected(round.apply(value.move), view.seat, solution)
                 for round, chance in views[view]
             )
             assert value.win == pytest.approx(win, abs=0.003)
             assert value.value_pp == pytest.approx(pp, abs=0.4)
-            assert prospect.match_win == pytest.approx(match, abs=0.003)
+            assert value.match_win == pytest.approx(match, abs=0.003)
 
 
 def test_the_book_and_the_match_odds_follow_from_how_rounds_end(solved):

@@ -38,7 +38,8 @@ def test_the_advisor_plays_the_advice(client):
 
 
 def test_only_the_advisors_call_is_slow():
-    view, solutions = Round.shuffled(Game(players=4), 1).view(0), loveletter.Solutions()
+    """A house rule keeps its first move from being read from the book."""
+    view, solutions = Round.shuffled(Game(players=4, ties="all"), 1).view(0), loveletter.Solutions()
     for name in [*QUICK, "advisor"]:
         request = solver_pb2.ChooseMoveRequest(
             view=write_view(view), policy=f"POLICY_{name.upper()}"

@@ -182,7 +182,7 @@ class Cancelled(BaseException):
 @pytest.mark.parametrize(
     "work",
     [
-        lambda: advise(Round.shuffled(THREE, 0).view(0)),
+        lambda: advise(Round.shuffled(THREE, 0).view(0), effort=8),  # more than the book's
         lambda: review(records(round[-1] for round in steps(CLASSIC, 5))),
         lambda: opening_book(THREE),
         lambda: opening_book(CLASSIC),

@@ -46,7 +46,9 @@ export async function loadGames() {
       a.players - b.players ||
       given(b.faceUpCount) - given(a.faceUpCount),
   );
-  games.forEach((game) => served.set(keyOf(game), game));
+  // A house rule may have tables of its own, but the menu has the booklet's game.
+  for (const game of games)
+    if (!served.has(keyOf(game)) || !TIES.has(game.ties)) served.set(keyOf(game), game);
   if (!served.size)
     throw new Error("This server has no tables. Make some with `loveletter solve`.");
 }
