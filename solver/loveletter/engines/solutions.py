@@ -97,7 +97,7 @@ def warm_up_the_rest() -> None:
 # --- The solution of each game that has tables.
 
 DEFAULT_CACHE_BYTES = 700_000_000
-"""More than enough for all the bundled tables of any one game."""
+"""Enough for all the bundled tables of any one game but Batman."""
 
 
 class Solutions:
