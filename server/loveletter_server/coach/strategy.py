@@ -4,33 +4,23 @@ from grpc import StatusCode
 
 from loveletter.coach.crib.sheets import NoSheetError, crib_sheet
 from loveletter.coach.ranges import ranges
-from loveletter.engines.analysis import NoDecisionError, require_decision
 from loveletter.engines.solutions import Solutions
-from loveletter_server.errors import ServiceError, invalid
-from loveletter_server.v1 import coach_pb2, solver_pb2
+from loveletter_server.errors import ServiceError
+from loveletter_server.v1 import coach_pb2
 from loveletter_server.wire.messages import CARD_NUMBERS, read_game, write_cards, write_move
-from loveletter_server.wire.requests import NO_HISTORY, from_record, from_view
+from loveletter_server.wire.requests import ENGINE_NUMBERS, read_decision
 
 
 def get_ranges(
     request: coach_pb2.GetRangesRequest, solutions: Solutions
 ) -> coach_pb2.GetRangesResponse:
-    if request.HasField("view"):
-        history = from_view(request.view, request.player)
-    elif request.HasField("record_text"):
-        history = from_record(request.record_text, request.player)
-    else:
-        raise invalid("record_text", NO_HISTORY)
-    try:
-        require_decision(history.view)
-    except NoDecisionError as error:
-        raise invalid(history.field, str(error)) from None
-    found = ranges(history.view, solutions=solutions)
+    view, notes, _ = read_decision(request)
+    found = ranges(view, solutions=solutions)
     response = coach_pb2.GetRangesResponse(
         hand=write_cards(found.hand),
-        engine=solver_pb2.Engine.Value(f"ENGINE_{found.engine.upper()}"),
+        engine=ENGINE_NUMBERS[found.engine],
         standard_error=found.standard_error,
-        notes=[*found.notes, *(f"Note: {note}." for note in history.notes)],
+        notes=[*found.notes, *(f"Note: {note}." for note in notes)],
     )
     for hand, chance, mix in found.hands:
         moves = response.hands.add(hand=write_cards(hand), chance=chance).moves

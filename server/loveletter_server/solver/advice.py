@@ -11,7 +11,7 @@ from typing import cast
 from loveletter.bots import built_in
 from loveletter.coach.advice.advising import Advice, AdvisedMove, advise, warnings_of
 from loveletter.coach.advice.explanations import Explanation, explain
-from loveletter.engines.analysis import NoDecisionError, require_decision
+from loveletter.engines.analysis import NoDecisionError
 from loveletter.engines.solutions import Solutions
 from loveletter.evaluation.policies import FromTables
 from loveletter.records import event_text
@@ -21,9 +21,11 @@ from loveletter_server.runtime.gate import Caller
 from loveletter_server.v1 import solver_pb2
 from loveletter_server.wire.messages import CARD_NUMBERS, write_move
 from loveletter_server.wire.requests import (
+    ENGINE_NUMBERS,
     MAX_EFFORT,
     RANKED_BY_NUMBERS,
     RIVALS_NUMBERS,
+    read_decision,
     read_effort,
     read_history,
     read_options,
@@ -33,7 +35,6 @@ from loveletter_server.wire.requests import (
 
 # --- `RecommendMove`, from its request to its response.
 
-_ENGINES = {"exact": solver_pb2.ENGINE_EXACT, "sampled": solver_pb2.ENGINE_SAMPLED}
 # Sampling leaves the rest of the caller's time for the answer to reach them.
 SAMPLING_SHARE = 0.7
 
@@ -87,7 +88,7 @@ def write_advice(
     response = solver_pb2.RecommendMoveResponse(
         off_path=advice.off_path,
         coarse=advice.coarse,
-        engine=_ENGINES[advice.engine],
+        engine=ENGINE_NUMBERS[advice.engine],
         table_digest=advice.table_digest,
         notes=notes + advice.notes,
         rivals=RIVALS_NUMBERS[advice.rivals],
@@ -163,11 +164,7 @@ def choose(
     rivals = read_rivals(request.rivals)
     if name != "advisor" and request.HasField("view"):
         request.view.ClearField("earlier")  # Reading them would be most of the work.
-    view, notes, field = read_history(request)
-    try:
-        require_decision(view)
-    except NoDecisionError as error:
-        raise invalid(field, str(error)) from None
+    view, notes, _ = read_decision(request)
     bot = built_in.BY_NAME.get(name) or FromTables(name, solutions, rivals).in_game(view.game)
     mix = sorted(cast(dict[Move, float], bot.choose(view)).items(), key=lambda each: -each[1])
     response = solver_pb2.ChooseMoveResponse(notes=notes)

@@ -1,10 +1,18 @@
 """What many requests give: a history, as text or as messages, and the options of advice."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, Protocol, TypedDict, get_args
+from typing import Literal, NamedTuple, Protocol, TypeAlias, TypedDict, get_args
 
 from loveletter._text import quoted
-from loveletter.engines.analysis import MODELS, RankedBy, Reputations, Rivals
+from loveletter.engines.analysis import (
+    MODELS,
+    Engine,
+    NoDecisionError,
+    RankedBy,
+    Reputations,
+    Rivals,
+    require_decision,
+)
 from loveletter.records import Record, read_record
 from loveletter.records.record import WrittenRound
 from loveletter.records.words import Cast
@@ -12,7 +20,7 @@ from loveletter.rules import IncompleteError, RoundLog, Seat, View
 from loveletter.rules.game import checked_seat
 from loveletter.rules.view import REMEMBERED
 from loveletter_server.errors import invalid
-from loveletter_server.v1 import solver_pb2
+from loveletter_server.v1 import coach_pb2, solver_pb2
 from loveletter_server.wire.messages import blaming, event_path, read_log
 
 # --- The history that a request gives, as a record or as typed messages.
@@ -28,15 +36,28 @@ class GivenView(NamedTuple):
     """The field that it came in."""
 
 
-def read_history(
-    request: solver_pb2.RecommendMoveRequest | solver_pb2.ChooseMoveRequest,
-) -> GivenView:
+_WithHistory: TypeAlias = (
+    solver_pb2.RecommendMoveRequest | solver_pb2.ChooseMoveRequest | coach_pb2.GetRangesRequest
+)
+
+
+def read_history(request: _WithHistory) -> GivenView:
     match request.WhichOneof("history"):
         case "record_text":
             return from_record(request.record_text, request.player)
         case "view":
             return from_view(request.view, request.player)
     raise invalid("record_text", NO_HISTORY)
+
+
+def read_decision(request: _WithHistory) -> GivenView:
+    """A history that stops where its player has a move to make."""
+    given = read_history(request)
+    try:
+        require_decision(given.view)
+    except NoDecisionError as error:
+        raise invalid(given.field, str(error)) from None
+    return given
 
 
 def from_record(text: str, player: str = "") -> GivenView:
@@ -127,6 +148,9 @@ def _view_in(log: RoundLog, seat: Seat, path: str) -> View:
 MAX_REPUTATIONS = 200
 MAX_EFFORT = 16
 RIVALS_NUMBERS = {model: solver_pb2.Rivals.Value(f"RIVALS_{model.upper()}") for model in MODELS}
+ENGINE_NUMBERS = {
+    name: solver_pb2.Engine.Value(f"ENGINE_{name.upper()}") for name in get_args(Engine)
+}
 RANKED_BY_NUMBERS = {
     name: solver_pb2.RankedBy.Value(f"RANKED_BY_{name.upper()}") for name in get_args(RankedBy)
 }
