@@ -133,7 +133,9 @@ class Sampler:
             found = value_moves(task, query.seed, left, query.effort, query.progress)
         counting, stakes = counting_odds(view), Stakes(view, odds)
         beliefs = beliefs_of(view, found.beliefs, counting)
-        first, last = (_within_reason(it, view, beliefs, stakes) for it in found[:2])
+        first = last = _within_reason(found.first, view, beliefs, stakes)
+        if found.last is not found.first:
+            last = _within_reason(found.last, view, beliefs, stakes)
         mix = searched_mix(view, table, first, beliefs) if query.search else table
         return Analysis(
             moves=tuple(_move_values(view, mix, last)),
