@@ -115,7 +115,8 @@ def true_values(
     view: View, moves: Sequence[Move], network: SampledSolution, rival: CompiledPolicy
 ) -> np.ndarray:
     """In fresh rounds against the real rivals, with the network playing on."""
-    model = Model(RivalType("", rival.player_in(view.game), slip=1e-4, whim=1e-4))
+    real = RivalType("", rival.player_in(view.game), slip=1e-4, whim=1e-4)
+    model = Model(network.table.weights, real)
     players, seat = view.game.players, view.seat
 
     def worth(endings: Endings) -> np.ndarray:

@@ -22,6 +22,7 @@ from loveletter.engines.sampled import files
 from loveletter.engines.sampled.core.deviations import Rollouts, Search
 from loveletter.engines.sampled.core.learning import Learner, practise
 from loveletter.engines.sampled.core.lineup import Bot
+from loveletter.engines.sampled.families import head_of, syllabus
 from loveletter.engines.sampled.files import SampledTable
 from loveletter.engines.sampled.solution import CompiledPolicy, SampledSolution
 from loveletter.engines.store import BUNDLED, Store
@@ -51,41 +52,51 @@ class Course(NamedTuple):
 
     @property
     def games(self) -> list[Game]:
-        face_up = 0 if self.edition == "classic" else None
-        return [Game(self.edition, players, face_up=face_up) for players in self.sizes]
+        return [head_of(Game(self.edition, players)) for players in self.sizes]
 
 
 COURSES = {
-    "classic": Course("classic", (3, 4), 14_000, 1.2),
-    "classic for two": Course("classic", (2,), 20_000, follows="classic"),
-    "2019": Course("2019", (3, 4, 5, 6), 16_000, 1.5),
-    "2019 for three or four": Course("2019", (3, 4), 22_000, 1.9, "2019"),
-    "2019 for two": Course("2019", (2,), 20_000, follows="2019 for three or four"),
-    "premium": Course("premium", (5, 6, 7, 8, 3, 5, 6, 7, 8, 4), 10_000),
-    "premium for two": Course("premium", (2,), 10_000, 0.6, "premium"),
-    "hobbit": Course("hobbit", (3, 4), 10_000, 0.7),
-    "hobbit for two": Course("hobbit", (2,), 12_000, 0.4, "hobbit"),
-    "batman": Course("batman", (3, 4), 10_000, 0.7, "classic"),
-    "batman for two": Course("batman", (2,), 16_000, 0.25, "batman"),
-    "kanai": Course("kanai", (3, 4), 10_000, 0.6, "classic"),
-    "kanai for two": Course("kanai", (2,), 20_000, 0.2, "kanai"),
+    "classic": Course("classic", (3, 4), 20_000, 1.1),
+    "classic for two": Course("classic", (2,), 20_000, 0.8, "classic"),
+    "batman": Course("batman", (3, 4), 22_000, 0.8, "classic"),
+    "batman for two": Course("batman", (2,), 26_000, 0.25, "batman"),
+    "kanai": Course("kanai", (3, 4), 16_000, 0.7, "classic"),
+    "kanai for two": Course("kanai", (2,), 20_000, 0.25, "kanai"),
+    "premium": Course("premium", (5, 6, 7, 8, 3, 4), 24_000),
+    "premium for two": Course("premium", (2,), 14_000, 0.6, "premium"),
+    "2019": Course("2019", (3, 4), 40_000, 1.6),
+    "2019 for two": Course("2019", (2,), 56_000, 1.2, "2019"),
+    "2019 for five or six": Course("2019", (5, 6), 20_000, 1.5, "2019"),
+    "hobbit": Course("hobbit", (3, 4), 20_000, 0.8),
+    "hobbit for two": Course("hobbit", (2,), 28_000, 0.45, "hobbit"),
 }
-"""A table is that of the last course that has its game."""
 _FOLLOWERS_START = 1000
+_STAGE = 2000  # steps between checkpoints
 
 
-def train(folder: Path, effort: float) -> None:
-    learners: dict[str, Learner] = {}
+def train(folder: Path, effort: float, only: str) -> None:
+    """It goes on from the checkpoints in the folder."""
     for name, course in COURSES.items():
-        learner, start = Learner.new(), _FOLLOWERS_START
-        if course.follows:
-            learner = replace(learners[course.follows], steps=start, critics_steps=start)
-        steps = math.ceil(effort * (course.steps - learner.steps))
-        learner = learners[name] = practise(learner, course.games, steps, [0], warmth=course.warmth)
-        for game in set(course.games):
-            path = folder / files.network_file(game)
-            files.write(path, game, learner.table, learner.rounds, learner.steps)
-        print(f"{name}: {learner.rounds:,} rounds", flush=True)
+        if only in name:
+            learner = learnt(folder, name, effort)
+            for game in course.games:
+                path = folder / files.network_file(game)
+                files.write(path, game, learner.table, learner.rounds, learner.steps)
+            print(f"{name}: {learner.rounds:,} rounds", flush=True)
+
+
+def learnt(folder: Path, name: str, effort: float) -> Learner:
+    course, path = COURSES[name], folder / "courses" / f"{name}.checkpoint"
+    games, learner = [each for game in course.games for each in syllabus(game)], Learner.new()
+    if path.exists():
+        learner = files.read_checkpoint(path, course.games[0])
+    elif course.follows:
+        learner, start = learnt(folder, course.follows, effort), _FOLLOWERS_START
+        learner = replace(learner, steps=start, critics_steps=start)
+    while (left := math.ceil(effort * course.steps) - learner.steps) > 0:
+        learner = practise(learner, games, min(left, _STAGE), [0], warmth=course.warmth)
+        files.write_checkpoint(path, course.games[0], learner)
+    return learner
 
 
 def tables_in(folder: Path, only: str) -> Iterator[SampledTable]:
@@ -191,7 +202,9 @@ def main() -> None:
     parser.add_argument("parts", nargs="+", choices=[*MEASURES, "calibrate", "imitation", "train"])
     parser.add_argument("--effort", type=float, default=1, help="scales the work")
     parser.add_argument("--tables", type=Path, metavar="DIR", help="to measure, or to train into")
-    parser.add_argument("--only", default="", metavar="TEXT", help="in a table's name: 2019-3p")
+    parser.add_argument(
+        "--only", default="", metavar="TEXT", help="in the name of a table or a course"
+    )
     arguments = parser.parse_args()
     if not 0 < arguments.effort < math.inf:
         parser.error("--effort must be a positive number")
@@ -199,7 +212,7 @@ def main() -> None:
         parser.error("train needs --tables")
     for part in arguments.parts:
         if part == "train":
-            train(arguments.tables, arguments.effort)
+            train(arguments.tables, arguments.effort, arguments.only)
         elif part == "calibrate":
             calibrate(arguments.effort)
         elif part == "imitation":

@@ -41,7 +41,7 @@ def test_a_house_rule_has_exact_tables_or_else_its_editions_network(
     # A network stands in for exact tables that are missing, so those games get an empty folder.
     found = coverage(game, Store.at(tmp_path if has_certificate else None))
     assert (found.solved, found.has_certificate) == (solved, has_certificate)
-    assert bool(found.notes) != has_certificate
+    assert bool(found.notes) == (not has_certificate and "goal" in game.house_rules)
 
 
 def test_a_folder_that_has_only_a_network_for_an_exact_game_is_served_by_it(tmp_path):

@@ -70,12 +70,10 @@ def test_a_shadow_and_a_redealt_round_fit_the_movers_view(edition):
     weights = SampledSolution.load(game).table.weights
     rollouts, network = Rollouts(game, weights, 0), CompiledPolicy(weights)
     for starter in (0, 1, 2):
-        shadow = Shadow(Round.shuffled(game, rng, starter=starter))
+        shadow = Shadow(Round.shuffled(game, rng, starter=starter), line_up([weights]))
         while (seat := shadow.round.to_move) is not None:
             view = shadow.round.view(seat)
-            assert shadow.mix_of(line_up([weights])) == pytest.approx(
-                network.choose(view), abs=1e-4
-            )
+            assert shadow.mix_of() == pytest.approx(network.choose(view), abs=1e-4)
             state = Search(view, rollouts, is_imitated=True).deal().states[0]
             retold, moves = shadow.redealt(state)
             for move in moves:
@@ -128,7 +126,9 @@ def test_what_a_bot_throws_away_unlike_its_imitation_goes_to_the_searcher():
     round = Round.stacked(game, [Card.HANDMAID, Card.COUNTESS, Card.PRINCESS, Card.COUNTESS])
     bot, weights = PlaysTheHigher(), SampledSolution.load(Game("classic", 3)).table.weights
     rival, mix = _Searcher(Subject(game, (), bot, weights, True), 0), {bot.choose(round.view(0)): 1}
-    gains = [rival._departure(Shadow(round), mix, searcher) for searcher in (0, 1)]
+    gains = [
+        rival._departure(Shadow(round, line_up([weights])), mix, searcher) for searcher in (0, 1)
+    ]
     assert gains == pytest.approx([-1, 1])
 
 

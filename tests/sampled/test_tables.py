@@ -6,19 +6,20 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from loveletter import advise
 from loveletter.bots.built_in import counting
 from loveletter.engines import container
 from loveletter.engines.container import TableError
 from loveletter.engines.deductions import mended
 from loveletter.engines.sampled import files
-from loveletter.engines.sampled.core.layout import NETWORK
+from loveletter.engines.sampled.core.layout import NETWORK, READER
 from loveletter.engines.sampled.core.network import initial_weights, sharpened
 from loveletter.engines.sampled.solution import CompiledPolicy, SampledSolution
 from loveletter.engines.sampled.training import train
-from loveletter.engines.store import BUNDLED, Store
+from loveletter.engines.store import BUNDLED, NoTableError, Store
 from loveletter.evaluation import arena
 from loveletter.records import read_record
-from loveletter.rules import Game
+from loveletter.rules import Game, Round
 from loveletter.rules.editions import EDITIONS
 from tests.sampled.games import erratic, name_of, random_rounds
 
@@ -33,9 +34,16 @@ EVERY_SAMPLED_GAME = [
     for name, edition in EDITIONS.items()
     for players in edition.tokens_to_win
 ]
+SIXTEEN = (0, 5, 2, 2, 2, 2, 0, 1, 1, 1)
+VARIANTS = [
+    *(Game(name, face_up=0) for name in ("2019", "hobbit", "batman", "kanai")),
+    *(Game("2019", players, SIXTEEN) for players in (3, 4)),
+    Game("2019", 3, ties="discards"),
+    Game("classic", 4, ties="all"),
+]
 
 
-def forge(path, header, weights=WEIGHTS, version=2):
+def forge(path, header, weights=WEIGHTS, version=3):
     path.parent.mkdir(parents=True, exist_ok=True)
     arrays = {"weights": weights}
     header = {key: it for key, it in (HEADER | header).items() if it is not ...}
@@ -71,6 +79,22 @@ def test_the_best_trained_is_served_and_an_old_table_counts_for_1000_steps_at_mo
     assert files.find_sampled_table(Store(tuple(folders)), GAME).steps == 1000
     forge(folders[1] / files.network_file(GAME), {"steps": 1001})
     assert files.find_sampled_table(Store(tuple(folders)), GAME).steps == 1001
+
+
+def test_a_table_with_no_reader_counts_for_5000_steps_at_most(tmp_path):
+    assert files.read(forge(tmp_path / "old", {"steps": 10**6}, version=2)).steps == 5000
+    assert files.read(forge(tmp_path / "new", {"steps": 10**6})).steps == 10**6
+
+
+def test_a_variant_has_its_own_table_or_its_editions_whichever_is_better_trained(tmp_path):
+    variant, store = Game("2019", 3, SIXTEEN, ties="nobody"), Store((tmp_path,))
+    forge(tmp_path / files.network_file(GAME), {"steps": 9})
+    for own, served in ((5, 9), (12, 12)):
+        forge(tmp_path / files.network_file(variant), {"steps": own, "deck": SIXTEEN})
+        table = files.find_sampled_table(store, variant)
+        assert (table.game, table.steps) == (variant, served)
+    with pytest.raises(NoTableError, match="--deck 1,5,2"):
+        files.find_sampled_table(store, Game("2019", 3, (1, *SIXTEEN[1:])))
 
 
 def test_training_on_from_an_old_table_gains_no_rank_from_its_rounds(tmp_path):
@@ -147,9 +171,16 @@ def has_its_edge(game, policy):
     return score.win - 2 * score.standard_error > 1.04 / game.players
 
 
-@pytest.mark.parametrize("game", EVERY_SAMPLED_GAME, ids=name_of)
+@pytest.mark.parametrize("game", EVERY_SAMPLED_GAME + VARIANTS, ids=name_of)
 def test_every_game_has_a_bundled_table_with_its_edge_over_the_counting_bot(game):
     assert has_its_edge(game, SampledSolution.load(game, Store((BUNDLED,))))
+
+
+@pytest.mark.parametrize("game", VARIANTS, ids=name_of)
+def test_a_variant_is_advised_with_no_training_and_no_caveat(game):
+    advice = advise(Round.shuffled(game, 0).view(0), seconds=0)
+    assert not [note for note in advice.notes if "trained" in note]
+    assert sum(move.probability for move in advice.moves) == pytest.approx(1)
 
 
 def test_that_check_fails_a_table_that_still_beats_the_counting_bot_but_by_much_less():
@@ -166,7 +197,7 @@ def test_the_bundled_tables_stay_under_12_mb():
     assert sum(path.stat().st_size for path in (BUNDLED / "sampled").iterdir()) < 12e6
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_table_of_each_format_still_plays_as_it_did(version):
     """Its weights repeat a short pattern, so the file is tiny and every feature matters."""
     solution = SampledSolution(files.read(SAMPLES / f"table-{version}.safetensors"))
@@ -178,7 +209,7 @@ def test_a_table_of_each_format_still_plays_as_it_did(version):
         assert mix == pytest.approx(case["policy"], abs=1e-3)
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_training_goes_on_from_a_checkpoint_of_each_format(tmp_path, version):
     (tmp_path / "sampled").mkdir()
     checkpoint = tmp_path / files.checkpoint_name(GAME)
@@ -187,4 +218,6 @@ def test_training_goes_on_from_a_checkpoint_of_each_format(tmp_path, version):
     table = train(GAME, tmp_path, rounds=1001)
     assert 1000 < table.rounds < 2000
     assert before.average.any()
-    assert table.weights == pytest.approx(before.table, abs=0.01)
+    assert table.weights[READER].all()
+    stored = [files.pack_network(each, NETWORK, GAME) for each in (table.weights, before.table)]
+    assert stored[0] == pytest.approx(stored[1], abs=0.01)

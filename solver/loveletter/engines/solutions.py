@@ -21,8 +21,8 @@ from loveletter.engines.exact import (
 )
 from loveletter.engines.sampled import (
     SampledSolution,
+    has_sampled_table,
     house_rule_notes,
-    network_file,
     warm_up_sampling,
 )
 from loveletter.engines.store import Store
@@ -54,7 +54,7 @@ def coverage(game: Game, store: Store | None = None) -> Coverage:
     # With a goal of one, a second token is never worth the risk that exact tables take for it.
     if not (obstacle(game) or (game.pays_in_mid_round and game.goal == 1)):
         store = store or Store.at(None)
-        has_network = store.find(network_file(game))
+        has_network = has_sampled_table(store, game)
         if not has_network or all(store.find(each.file_name) for each in set_ups_of(game)):
             return Coverage("exact", solved_game(game))
     return Coverage("sampled", game.without_house_rules, house_rule_notes(game))

@@ -90,23 +90,22 @@ def subject_of(
     check_set_up(game, face_up)
     if isinstance(policy, CompiledPolicy) and is_compiled(policy):
         return Subject(game, face_up, policy, policy.player_in(game), False)
-    examples, rng, wanted, asked = Examples(game), random.Random(seed), _EXAMPLES * effort, 0
+    table, rng, wanted, asked = bundled_table(game), random.Random(seed), _EXAMPLES * effort, 0
+    examples = Examples(game, table.weights if table else None)
     while asked < wanted:
-        shadow, asked = Shadow(Round.shuffled(game, rng, face_up=face_up)), asked + 1
+        shadow, asked = examples.shadow(Round.shuffled(game, rng, face_up=face_up)), asked + 1
         while (seat := shadow.round.to_move) is not None:
             mix, asked = ask(policy, shadow.round.view(seat)), asked + 1
             examples.add(shadow, mix)
             shadow.apply(drawn_from(mix, rng))
         progress(min(1, asked / wanted))
-    table = bundled_table(game)
-    imitation = examples.imitation(rng.getrandbits(63), table.weights if table else None)
-    return Subject(game, face_up, policy, imitation, True)
+    return Subject(game, face_up, policy, examples.imitation(rng.getrandbits(63)), True)
 
 
 def bundled_table(game: Game) -> SampledTable | None:
     """Good play, for a network to start from."""
     try:
-        return find_sampled_table(Store((BUNDLED,)), game.without_house_rules)
+        return find_sampled_table(Store((BUNDLED,)), game)
     except NoTableError:
         return None
 
@@ -172,7 +171,8 @@ class _Searcher:
     def play(self, searchers: Sequence[Seat], *, deviates: bool) -> float:
         """One round. Gives the sum of the gains that `searchers` found."""
         game, face_up, *_ = self._subject
-        shadow, gain = Shadow(Round.shuffled(game, self._random, face_up=face_up)), 0.0
+        round, gain = Round.shuffled(game, self._random, face_up=face_up), 0.0
+        shadow = Shadow(round, self._rollouts.lineup)
         self._mix_at.cache_clear()
         while (seat := shadow.round.to_move) is not None:
             view, best = shadow.round.view(seat), None
@@ -208,7 +208,7 @@ class _Searcher:
 
     def _departure(self, shadow: Shadow, mix: Mapping[Move, float], searcher: Seat) -> float:
         """What the searcher gains because the policy plays `mix` here, unlike its imitation."""
-        imitated = shadow.mix_of(self._rollouts.lineup)
+        imitated = shadow.mix_of()
         self._likenesses.append(sum(min(share, mix.get(m, 0)) for m, share in imitated.items()))
         deal = Deals(shadow.state(), np.ones(1))
         return sum(self._rollouts.gains(deal, searcher, shadow.code_of, mix, imitated).values())
@@ -229,7 +229,7 @@ class _Searcher:
         (retold, moves), weight = shadow.redealt(state), 1.0
         for move in moves:
             if (seat := retold.round.to_move) not in (None, shadow.round.to_move):
-                believed = retold.mix_of(self._rollouts.lineup).get(move, 0) + SLIP
+                believed = retold.mix_of().get(move, 0) + SLIP
                 weight *= self._mix_at(retold.round.view(seat)).get(move, 0) / believed
                 if not weight:
                     break

@@ -19,6 +19,7 @@ from loveletter.engines.sampled.core.playout import Shadow, count_cards_at, play
 from loveletter.engines.sampled.files import (
     SampledTable,
     find_sampled_table,
+    has_sampled_table,
     network_file,
     read_sampled_table,
     training_of,
@@ -55,6 +56,7 @@ __all__ = [
     "count_cards_at",
     "counting_odds",
     "find_sampled_table",
+    "has_sampled_table",
     "house_rule_notes",
     "in_public",
     "known_in_deck",

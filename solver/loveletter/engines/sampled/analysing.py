@@ -65,8 +65,8 @@ class Sampler:
         return {
             "people": people(self._network, self._game),
             "solver": known(self._network),
-            "counting": known(Bot.COUNTING),
-            "uniform": known(Bot.UNIFORM),
+            "counting": known(self._network, Bot.COUNTING),
+            "uniform": known(self._network, Bot.UNIFORM),
         }
 
     def lesson(self, earlier: View) -> Numbers:

@@ -33,14 +33,15 @@ class RivalType(NamedTuple):
 
 
 class Model:
-    """A rival is of one type for a whole round."""
+    """A rival is of one type for a whole round. The `reader` keeps the ranges for later play."""
 
-    def __init__(self, *types: RivalType) -> None:
+    def __init__(self, reader: Floats, *types: RivalType) -> None:
         self.types = types
         self.prior = np.array([each.prior for each in types]) / sum(each.prior for each in types)
         players = [each.player for each in types]
         # The careless player comes last, and is asked only once if it is also a type.
-        self.lineup: Lineup = line_up(players + [Bot.CARELESS] * (players[-1] is not Bot.CARELESS))
+        players += [Bot.CARELESS] * (players[-1] is not Bot.CARELESS)
+        self.lineup: Lineup = line_up(players, reader)
         self._slip = np.array([each.slip for each in types], np.float32)
         self._whim = np.array([each.whim for each in types], np.float32)
 
@@ -60,6 +61,7 @@ def people(network: Floats, game: Game) -> Model:
     roles = {role_of(game.action[card], game.trait[card]) for card in game.cards}
     more = 0.0 if roles <= FAMILIAR else _UNFAMILIAR_SLIP
     return Model(
+        network,
         RivalType("a strong player", sharpened(network, _LOOSER), 0.37, slip=0.15 + more, whim=0.6),
         RivalType("a card counter", Bot.COUNTING, 0.2, slip=0.15 + more, whim=0.55),
         RivalType("a casual player", Bot.CASUAL, 0.38, slip=0.1 + more, whim=0.4),
@@ -67,8 +69,9 @@ def people(network: Floats, game: Game) -> Model:
     )
 
 
-def known(player: Player) -> Model:
-    return Model(RivalType("the bot", player))
+def known(network: Floats, bot: Bot | None = None) -> Model:
+    """Every rival is this bot, or else the network."""
+    return Model(network, RivalType("the bot", network if bot is None else bot))
 
 
 # --- Deals that fit a view, weighed by a model.

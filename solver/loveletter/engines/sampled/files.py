@@ -1,5 +1,6 @@
 """The sampled engine's files: a table, and the checkpoint from which its training goes on."""
 
+import functools
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -12,11 +13,13 @@ from loveletter.engines.container import Contents, TableError
 from loveletter.engines.sampled.core.critic import CRITIC
 from loveletter.engines.sampled.core.layout import NETWORK, PURE_BLUFF, Layout
 from loveletter.engines.sampled.core.learning import Learner, moments_in
+from loveletter.engines.sampled.core.network import trainable
+from loveletter.engines.sampled.families import head_of
 from loveletter.engines.store import SUFFIX, Notes, Store
 from loveletter.kernels.rows import WIDTH, Floats
 from loveletter.rules import Game, RuleError
 
-VERSION = 2
+VERSION = 3
 MAX_TABLE_BYTES, MAX_CHECKPOINT_BYTES = 4 << 20, 64 << 20
 _TABLE, _CHECKPOINT = "sampled table", "sampled checkpoint"
 _COUNTS = ("rounds", "steps", "critics_steps", "moves")
@@ -55,11 +58,18 @@ def checkpoint_name(game: Game) -> str:
 
 
 def find_sampled_table(store: Store, game: Game) -> SampledTable:
-    """The best trained of the store's tables for a game."""
-    tables, notes = store.sound(network_file(game), lambda path: read(path, game))
+    """The best trained of the store's tables for a game, and for the head of its family."""
+    tables, notes = list[SampledTable](), Notes()
+    for named in dict.fromkeys((game.without_house_rules, head_of(game))):
+        found, said = store.sound(network_file(named), functools.partial(read, game=named))
+        tables, notes = tables + found, notes + said
     if not tables:
-        raise store.missing(game)
-    return replace(max(tables, key=training_of), notes=notes)
+        raise store.missing(game.without_house_rules)
+    return replace(max(tables, key=training_of), game=game, notes=notes)
+
+
+def has_sampled_table(store: Store, game: Game) -> bool:
+    return any(store.find(network_file(named)) for named in (game, head_of(game)))
 
 
 def training_of(trained: SampledTable | Learner) -> tuple[int, int]:
@@ -96,8 +106,8 @@ def read_checkpoint(path: Path, game: Game) -> Learner:
     _game(contents, game)
     learner = replace(
         Learner.new(),
-        weights=_read_network(contents, "weights", np.float32, NETWORK, "layout"),
-        average=_read_network(contents, "average", np.float32, NETWORK, "layout"),
+        weights=trainable(_read_network(contents, "weights", np.float32, NETWORK, "layout")),
+        average=trainable(_read_network(contents, "average", np.float32, NETWORK, "layout")),
         steps=_count(contents, "steps"),
         rounds=_count(contents, "rounds"),
         moves=_count(contents, "moves"),
@@ -200,9 +210,9 @@ def _is_group(entry: object) -> bool:
     return False
 
 
-# --- Version 1, read as the present one.
+# --- Earlier versions, read as the present one. They had no reader, whose rows are then zero.
 
-# It had one layout, with room for ten kinds of card and six seats.
+# Version 1 had one layout, with room for ten kinds of card and six seats.
 _LAYOUT_1 = [
     *(["hand", [10, 10]], ["held", [10]], ["held to return", [10]], ["hidden copies", [10, 5]]),
     *(["players and deck", [6, 18]], ["deck", [18]], ["coming", [10, 4]], ["ruled out", [10]]),
@@ -212,14 +222,16 @@ _LAYOUT_1 = [
     *(["pooled", [48]], ["single", [48]], ["bias", []]),
     *(["plain", [10]], ["targeted", [10]], ["guess", [10]], ["return", [10, 10]]),
 ]
-# It was trained by a weaker method, so its rounds count for little, however many they are.
-_ROUNDS_A_STEP_1, _MOST_STEPS_1 = 100, 1000
+_ROUNDS_A_STEP_1 = 100
+_MOST_STEPS = {1: 1000, 2: 5000}  # They were trained by weaker methods, so more count for nothing.
 _NEVER_1 = -100.0  # Its tables were not trained to weigh a pure bluff, and make none.
 
 
 def _opened(path: Path, kind: str, most_bytes: int) -> Contents:
     contents = container.read(path, kind, VERSION, most_bytes)
-    if contents.version > 1:
-        return contents
-    steps = min(_MOST_STEPS_1, _count(contents, "rounds") // _ROUNDS_A_STEP_1)
-    return replace(contents, header=contents.header | {"layout": _LAYOUT_1, "steps": steps})
+    if contents.version == 1:
+        steps = _count(contents, "rounds") // _ROUNDS_A_STEP_1
+        contents = replace(contents, header=contents.header | {"layout": _LAYOUT_1, "steps": steps})
+    steps = _count(contents, "steps")
+    counted = min(steps, _MOST_STEPS.get(contents.version, steps))
+    return replace(contents, header=contents.header | {"steps": counted})

@@ -22,14 +22,9 @@ from loveletter.engines.sampled.seating import Seating
 from loveletter.engines.sampled.valuation import value_moves
 from loveletter.engines.store import BUNDLED, Store
 from loveletter.errors import LoveLetterError
-from loveletter.rules import CLASSIC, Game, Move, Play, Round, Ties, View
+from loveletter.rules import Game, Move, Play, Round, View
 
 _ROUNDS_FOR_MATCH_ODDS = 4000
-_TIES = {
-    Ties.DISCARDS: "the discards settle a tie",
-    Ties.ALL: "all who tie win",
-    Ties.NOBODY: "nobody wins a dead tie",
-}
 
 
 class CompiledPolicy:
@@ -70,8 +65,7 @@ class SampledSolution(CompiledPolicy):
 
     @staticmethod
     def load(game: Game, store: Store | None = None) -> "SampledSolution":
-        table = files.find_sampled_table(store or Store.at(None), game.without_house_rules)
-        return SampledSolution(replace(table, game=game))
+        return SampledSolution(files.find_sampled_table(store or Store.at(None), game))
 
     @property
     def game(self) -> Game:
@@ -118,10 +112,8 @@ class SampledSolution(CompiledPolicy):
 @functools.lru_cache(maxsize=32)
 def stand_in(game: Game) -> SampledSolution:
     """The network that plays out the rounds of an exact game, whose tables are too slow."""
-    trained_on = Game(game.edition, face_up=0 if game.edition == CLASSIC else None)
-    return SampledSolution(
-        replace(files.find_sampled_table(Store((BUNDLED,)), trained_on), game=game)
-    )
+    table = files.find_sampled_table(Store((BUNDLED,)), Game(game.edition))
+    return SampledSolution(replace(table, game=game))
 
 
 def warm_up_sampling() -> None:
@@ -134,8 +126,6 @@ def warm_up_sampling() -> None:
 
 
 def house_rule_notes(game: Game) -> tuple[str, ...]:
-    """For a network, which is trained under its edition's own rules."""
-    words = {"ties": _TIES[game.ties], "goal": f"the match goes to {game.goal}"}
-    rules = " and ".join(words[name] for name in game.house_rules)
-    note = f"the figures follow the house rule that {rules}, but the table was trained without it"
-    return (note,) if rules else ()
+    """For a network, which is trained under every rule for ties, but with no match in mind."""
+    rule = f"the figures follow the house rule that the match goes to {game.goal}"
+    return (f"{rule}, but the table was trained without it",) * ("goal" in game.house_rules)

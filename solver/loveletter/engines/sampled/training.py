@@ -10,6 +10,7 @@ from loveletter.engines.container import TableError
 from loveletter.engines.runner import Runner, run_all
 from loveletter.engines.sampled import files
 from loveletter.engines.sampled.core.learning import Learner, practise, rounds_per_step
+from loveletter.engines.sampled.families import syllabus
 from loveletter.engines.sampled.files import SampledTable
 from loveletter.engines.store import NoTableError, Store, locked_for_solving
 from loveletter.errors import LoveLetterError
@@ -105,6 +106,6 @@ def _run_stage(
         left = math.ceil((rounds - learner.rounds) / rounds_per_step(game))
         workers = min(workers, left)
         steps = min(steps, math.ceil(left / workers))
-    jobs = [(learner, game, steps, (abs(seed), job)) for job in range(workers)]
+    jobs = [(learner, syllabus(game), steps, (abs(seed), job)) for job in range(workers)]
     branches = dict(run_all(runner, practise, jobs, deadline))
     return learner.joined([branches[job] for job in range(workers)])

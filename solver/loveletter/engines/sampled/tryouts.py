@@ -30,7 +30,8 @@ class Tryouts:
 
     def of(self, round: Round) -> Iterator[tuple[View, list[float]]]:
         """Each decision that is not forced, with its legal moves' values in points."""
-        shadow, lineup = _Played(round), self._rollouts.lineup
+        lineup = self._rollouts.lineup
+        shadow = _Played(round, lineup)
         lineup.players[:] = self._rng.choices(_PLAYERS, k=round.game.players)
         while (seat := shadow.round.to_move) is not None:
             moves = shadow.round.legal_moves

@@ -27,9 +27,10 @@ from loveletter.engines.sampled.core.futures import (
     list_endings,
     play_out,
 )
-from loveletter.engines.sampled.core.lineup import Lineup, Player, line_up
+from loveletter.engines.sampled.core.lineup import Lineup, line_up
 from loveletter.engines.sampled.core.playout import workspace
 from loveletter.engines.sampled.core.translation import encode_move
+from loveletter.kernels.rows import Floats
 from loveletter.rules import Card, Game, Move, Play, Seat, View
 from loveletter.rules.moves import cards_named
 from loveletter.rules.steps import Guess, Redraw
@@ -56,7 +57,7 @@ class ValuationTask(NamedTuple):
     model: Model
     priors: Numbers
     """By seat and type."""
-    network: Player
+    network: Floats
     """How the viewer plays on."""
     worth: Worth
     handicap: Numbers
@@ -99,7 +100,7 @@ def value_moves(
     """
     view, pace = task.view, _Pace(effort, seconds, progress)
     moves = np.array([encode_move(view.game, move, view.hand) for move in task.moves])
-    lineup = line_up([*(each.player for each in task.model.types), task.network])
+    lineup = line_up([*(each.player for each in task.model.types), task.network], task.network)
     cards_left = view.deck_size + (len(view.hand) - 1) * view.is_returning
     is_late = cards_left <= 1 - _may_answer(view)
     reading = Reader(view, task.model, task.priors, seed).read_all() if is_late else None

@@ -5,10 +5,10 @@ from numpy.typing import NDArray
 
 from loveletter.engines.sampled.core.roles import ROLES
 from loveletter.kernels.compact import inline
+from loveletter.kernels.rows import KINDS as KINDS
 from loveletter.kernels.structs import Struct, array
 
 SEATS = 8
-KINDS = 17
 MOST_STEPS = 4
 NONE = 31  # in place of a seat or a card. Sets of cards, and of seats, are bit masks.
 

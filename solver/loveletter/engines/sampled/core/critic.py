@@ -12,7 +12,7 @@ import math
 import numpy as np
 
 from loveletter.engines.sampled.core.cards import KINDS, NONE, has, is_single
-from loveletter.engines.sampled.core.features import describe_pile, is_passed_over, public_chance
+from loveletter.engines.sampled.core.features import describe_pile
 from loveletter.engines.sampled.core.layout import (
     CARD,
     RETURNED,
@@ -27,6 +27,8 @@ from loveletter.engines.sampled.core.layout import (
     times,
 )
 from loveletter.engines.sampled.core.moves import Worksheet
+from loveletter.engines.sampled.core.odds import is_passed_over
+from loveletter.engines.sampled.core.ranges import public_chance
 from loveletter.engines.sampled.core.simulator import result
 from loveletter.engines.sampled.core.state import PUBLIC, SHOWN_TO, State, deck_size, next_seat
 from loveletter.kernels.compact import inline

@@ -3,15 +3,12 @@
 None of it may depend on a card hidden from the mover.
 """
 
-import numpy as np
-
 from loveletter.engines.sampled.core import layout, roles
 from loveletter.engines.sampled.core.cards import KINDS, NONE, cards_hit, has, is_single
 from loveletter.engines.sampled.core.casual import (
     chance_of,
     chance_to_hit,
     count_hidden,
-    count_odds,
 )
 from loveletter.engines.sampled.core.layout import (
     COPIES,
@@ -19,17 +16,29 @@ from loveletter.engines.sampled.core.layout import (
     DEPTH,
     LONG_DECK,
     add,
-    back_to_features,
-    sum_features,
 )
 from loveletter.engines.sampled.core.moves import (
     Worksheet,
     card_of,
     is_aimed,
+    is_guess,
+    is_wasted,
     kept_after,
     named_of,
     second_of,
     target_of,
+)
+from loveletter.engines.sampled.core.odds import pointing_to, read_odds
+from loveletter.engines.sampled.core.outlook import (
+    describe_gain,
+    describe_standing,
+    gain_from_effect,
+    gain_from_hit,
+    is_late,
+    look_ahead,
+)
+from loveletter.engines.sampled.core.ranges import (
+    public_chance,
 )
 from loveletter.engines.sampled.core.state import (
     PUBLIC,
@@ -40,113 +49,22 @@ from loveletter.engines.sampled.core.state import (
     next_seat,
 )
 from loveletter.kernels.compact import inline
-from loveletter.kernels.rows import Floats, load, splat, store
-
-# --- How a network reads a rival's card from their plays.
-#     odds(card) ∝ hidden copies × range(card) × exp(Σ over the rival's clues of row[card])
-# The rows learn from the true cards, which takes far fewer rounds than learning from wins.
-
-
-@inline
-def read_odds(weights: Floats, state: State, decision: Worksheet, rival: int) -> None:
-    lean = state.range[rival]
-    if _is_readable(state, rival):
-        start, lean = _list_clues(state, decision, rival), decision.first_layer[rival]
-        store(lean, sum_features(weights, decision, start, decision.features))
-        decision.features = start
-        for card in range(state.rules.kinds):
-            lean[card] = _soft_exp(lean[card]) * state.range[rival, card]
-    count_odds(state, decision, rival, lean)
-
-
-@inline
-def add_reading_gradient(state: State, decision: Worksheet, gradient: Floats) -> None:
-    """Of the log-likelihood of the rivals' true cards, once `odds` are read. Spoils the layers."""
-    for rival in range(state.rules.players):
-        if is_rival(state, rival) and _is_readable(state, rival):
-            start, slope = _list_clues(state, decision, rival), decision.first_layer[rival]
-            store(slope, splat(0))
-            for card in range(state.rules.kinds):
-                slope[card] = (card == state.hand[rival]) - decision.odds[rival, card]
-            back_to_features(decision, start, decision.features, load(slope), gradient)
-            decision.features = start
-
-
-@inline
-def pointing_to(weights: Floats, state: State, named: int, card: int) -> float:
-    """What naming one card adds to the logarithm of the odds that its player holds another."""
-    row = layout.READ_PASSED + 2 * card + (state.unseen[card] > state.unseen[named])
-    passed = weights[row, card] * is_passed_over(state, named, card)
-    return float(weights[layout.READ_NAMED + named, card] + passed)
-
-
-@inline
-def is_passed_over(state: State, named: int, card: int) -> bool:
-    """Whether, to the table, a card looks as good a guess as the one named."""
-    is_likely = state.unseen[card] >= max(1, state.unseen[named])
-    return bool(is_likely & (card != named) & has(state.rules.nameable, card))
-
-
-@inline
-def public_chance(state: State, seat: int, card: int) -> float:
-    """Roughly how likely the table thinks it that a seat holds this card."""
-    everything, cards = np.float32(1e-6), state.can_be[seat, PUBLIC]
-    for other in range(state.rules.kinds):
-        everything += np.float32(state.unseen[other] * has(cards, other)) * state.range[seat, other]
-    return float(state.unseen[card] * has(cards, card) * state.range[seat, card] / everything)
-
-
-@inline
-def _is_readable(state: State, rival: int) -> bool:
-    return bool(state.clues[rival, 0] != NONE and not is_single(state.can_be[rival, state.mover]))
-
-
-@inline
-def _list_clues(state: State, decision: Worksheet, rival: int) -> int:
-    """Adds them to the features, and gives the place of the first."""
-    start, clues = decision.features, state.clues[rival]
-    last, before, named = clues[0], clues[1], clues[2]
-    knows_mine = is_single(state.can_be[state.mover, SHOWN_TO + rival])
-    had = state.had[rival, state.mover]
-    turns_left = deck_size(state) + 1
-    stage = int(turns_left >= state.alive) + int(turns_left > 2 * state.alive) + int(turns_left > 8)
-    add(decision, layout.READ_LAST + last * layout.STAGES + stage, 1.0)
-    add(decision, layout.READ_BOTH + last * KINDS + before, before != NONE)
-    add(decision, layout.READ_KNOWING + last, knows_mine)
-    add(decision, layout.READ_NAMED_BEFORE + clues[3], clues[3] != NONE)
-    add(decision, layout.READ_HAD + had, had != NONE)
-    if named != NONE:
-        add(decision, layout.READ_NAMED + named, 1.0)
-        for card in range(state.rules.kinds):
-            row = layout.READ_PASSED + 2 * card + (state.unseen[card] > state.unseen[named])
-            add(decision, row, is_passed_over(state, named, card))
-    return start
-
-
-@inline
-def _soft_exp(power: np.float32) -> np.float32:
-    """(1 + power / 16)¹⁶, which is quick, and is held between 0 and 2¹⁶."""
-    base = min(max(np.float32(1) + power * np.float32(1 / 16), np.float32(0)), np.float32(2))
-    base *= base
-    base *= base
-    base *= base
-    return base * base
-
-
-# --- The features.
+from loveletter.kernels.rows import Floats
 
 
 @inline
 def describe(weights: Floats, state: State, decision: Worksheet) -> None:
     count_hidden(state, decision)
-    decision.features = 0
+    decision.features = decision.exposed = 0
+    read_odds(weights, state, decision)
+    if is_late(state):
+        look_ahead(state, decision, 0 if state.returning else state.rules.value[_pair(state)[0]])
     for seat in range(state.rules.players):
         decision.feature_span[seat, 0] = decision.features
         if seat == state.mover:
             _describe_hand(state, decision)
             _describe_table(state, decision)
         elif is_rival(state, seat):
-            read_odds(weights, state, decision, seat)
             _describe_card(state, decision, seat)
             _describe_rival(state, decision, seat)
         decision.feature_span[seat, 1] = decision.features
@@ -155,25 +73,49 @@ def describe(weights: Floats, state: State, decision: Worksheet) -> None:
 @inline
 def describe_move(weights: Floats, state: State, decision: Worksheet, move: int) -> None:
     """Adds the features that are weighed with the seat in `focus_of`."""
-    card, named, kept = card_of(move), named_of(move), kept_after(state, move)
+    describe_way(state, decision, move)
+    if is_guess(move):
+        describe_guess(weights, state, decision, move)
+
+
+@inline
+def describe_way(state: State, decision: Worksheet, move: int) -> None:
+    """All of a move but what it names, so that guesses at one target have it in common."""
+    card, kept, focus = card_of(move), kept_after(state, move), focus_of(state, move)
     if state.answering:
         add(decision, layout.ANSWER + card, 1.0)
         return
     add(decision, layout.KEEPS + kept, 1.0)
     if state.returning:
-        _describe_return(state, decision, kept, named)
-    elif named != NONE:
-        hits, is_own = chance_to_hit(state, decision, move), names_own_card(state, move)
-        add(decision, layout.GUESS + named, 1.0)
+        _describe_return(state, decision, kept, named_of(move))
+        return
+    add(decision, layout.EXPOSED + kept, has(decision.exposed, kept))
+    if is_late(state):
+        describe_standing(state, decision, kept, NONE, NONE)
+        if is_aimed(state, move):
+            describe_gain(decision, card, gain_from_effect(state, decision, move, kept, focus))
+    if is_guess(move):
         add(decision, layout.GUESSES_WITH + card, 1.0)
-        add(decision, layout.HITS + card, 8 * hits)
-        add(decision, layout.TELLS, 2 * pointing_to(weights, state, named, kept))
-        add(decision, layout.NAMES_KEPT, is_own)
-        add(decision, layout.PURE_BLUFF, is_own and hits == 0)
     elif not is_aimed(state, move):
         add(decision, layout.PLAIN + card, 1.0)
+        add(decision, layout.WASTED + card, is_wasted(state, move))
     else:
         _describe_aim(state, decision, move, kept)
+
+
+@inline
+def describe_guess(weights: Floats, state: State, decision: Worksheet, move: int) -> None:
+    """Just after its `describe_way`."""
+    card, named, kept = card_of(move), named_of(move), kept_after(state, move)
+    hits, is_own = chance_to_hit(state, decision, move), names_own_card(state, move)
+    add(decision, layout.GUESS + named, 1.0)
+    add(decision, layout.HITS + card, 8 * hits)
+    add(decision, layout.TELLS, 2 * pointing_to(weights, state, named, kept))
+    if is_own:
+        add(decision, layout.NAMES_KEPT, 1.0)
+        add(decision, layout.PURE_BLUFF, hits == 0)
+    if is_late(state):
+        describe_gain(decision, card, gain_from_hit(state, decision, move, kept, hits))
 
 
 @inline
@@ -242,6 +184,14 @@ def _describe_table(state: State, decision: Worksheet) -> None:
         slot = state.top + depth
         known = state.deck_known_to[slot] == state.mover
         add(decision, layout.COMING + state.deck[slot] * DEPTH + depth, known)
+        add(decision, layout.KNOWN_AHEAD + depth, state.deck_known_to[slot] != NONE and not known)
+    _describe_draw(state, decision, layout.WILL_DRAW, state.alive - 1)
+
+
+@inline
+def _describe_draw(state: State, decision: Worksheet, group: int, depth: int) -> None:
+    if depth < deck_size(state) and state.deck_known_to[state.top + depth] == state.mover:
+        add(decision, group + state.deck[state.top + depth], 1.0)
 
 
 @inline
@@ -273,10 +223,18 @@ def _describe_rival(state: State, decision: Worksheet, rival: int) -> None:
     if is_single(state.can_be[seat, SHOWN_TO + rival]):
         add(decision, layout.KNOWS_MINE + state.hand[seat], 1.0)
         add(decision, layout.KNOWS_LOWER + (state.hand[seat] == _pair(state)[0]), 1.0)
+        decision.exposed |= 1 << state.hand[seat]
+    # A view does not say in which order a Chancellor's cards came, so one of two does not count.
+    if state.draws and state.drawn_known_to[0] == state.drawn_known_to[state.draws - 1] == rival:
+        for card in (min(state.drawn[0], state.drawn[1]), max(state.drawn[0], state.drawn[1])):
+            add(decision, layout.KNOWS_DRAWN + card, card != NONE)
+            decision.exposed |= 1 << card
+    add(decision, layout.MAY_KNOW, has(state.seen_by[seat, 1], rival))
     order, other = 0, next_seat(state, state.turn)
     while other != rival:
         order, other = order + 1, next_seat(state, other)
     add(decision, layout.ORDER + 2 * order + (order < deck_size(state)), 1.0)
+    _describe_draw(state, decision, layout.THEY_DRAW, order)
     add(decision, layout.PROTECTED, state.protected[rival])
     add(decision, layout.SPY, state.spied[rival])
     if state.rules.discards_break_ties and deck_size(state) < state.alive:
@@ -299,6 +257,7 @@ def _describe_aim(state: State, decision: Worksheet, move: int, kept: int) -> No
         under = 1 - over - chance_of(decision, target, rules.equal[kept], 0)
         add(decision, layout.AGAINST_KEPT + 2 * card, 4 * under)
         add(decision, layout.AGAINST_KEPT + 2 * card + 1, 4 * over)
+        add(decision, layout.AT_FATAL + card, 4 * chance_of(decision, target, rules.fatal, 0))
 
 
 @inline
@@ -310,3 +269,7 @@ def _describe_return(state: State, decision: Worksheet, kept: int, first: int) -
         is_mine = (deck_size(state) + placed + 1) % state.alive == 0
         card, is_last = last if placed else first, placed == state.draws - 1
         add(decision, layout.RETURNS_TO + 4 * card + 2 * is_last + is_mine, 1.0)
+        add(decision, layout.RETURNS_BESIDE + 2 * (card * KINDS + kept) + is_mine, 1.0)
+    add(decision, layout.KEEPS_HELD, has(decision.exposed, kept))
+    if is_late(state):
+        describe_standing(state, decision, kept, first, last)

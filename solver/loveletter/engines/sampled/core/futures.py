@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from loveletter.engines.sampled.core.cards import NONE, SEATS, Ints, Numbers
-from loveletter.engines.sampled.core.lineup import Lineup, decide, weigh_moves
+from loveletter.engines.sampled.core.lineup import Lineup, advance, decide, weigh_moves
 from loveletter.engines.sampled.core.moves import Worksheet, draw_move, is_hit, list_moves
 from loveletter.engines.sampled.core.playout import Workspace, earlier_alike, forget_misses, miss_of
+from loveletter.engines.sampled.core.reader import read_move
 from loveletter.engines.sampled.core.simulator import play
 from loveletter.engines.sampled.core.state import State, below, reseed
 from loveletter.kernels.compact import inline, kernel
@@ -108,7 +109,7 @@ def _ending_after(lineup: Lineup, work: Workspace, move: int) -> int:
     future, viewer, has_waited, out_soon = work.future, state.mover, False, False
     copy_struct(future, state)
     while True:
-        play(future, move)
+        advance(lineup, future, work.future_decision, move)
         work.moves += 1
         out_soon |= future.out[viewer] != 0 and not has_waited
         if future.over:
@@ -180,6 +181,7 @@ def list_endings(
                 reach = stack.reach[depth, decision.count]
                 if reach > 0:
                     copy_struct(after, stack.states[depth])
+                    read_move(lineup.networks[0], after, decision, decision.moves[decision.count])
                     play(after, decision.moves[decision.count])
                     if after.over:
                         slot = _slot_for(endings, ending_of(after, after.out[viewer] != 0))

@@ -10,18 +10,20 @@ from threadpoolctl import threadpool_limits
 from loveletter.engines.sampled.core.cards import Ints
 from loveletter.engines.sampled.core.layout import NETWORK
 from loveletter.engines.sampled.core.learning import Optimiser, count_moments
+from loveletter.engines.sampled.core.lineup import line_up
 from loveletter.engines.sampled.core.moves import MOST_MOVES, list_moves
 from loveletter.engines.sampled.core.network import (
     NEVER,
     add_gradient,
     follow_network,
     initial_weights,
+    with_reader,
 )
 from loveletter.engines.sampled.core.playout import Shadow, Workspace, workspace
 from loveletter.engines.sampled.core.state import State
 from loveletter.kernels.compact import kernel
 from loveletter.kernels.rows import Floats, aligned
-from loveletter.rules import Game, Move
+from loveletter.rules import Game, Move, Round
 
 _BATCH = 512
 _PASSES = 24
@@ -30,15 +32,19 @@ _HELD_OUT = 0.04  # the share of the examples by which a fit is judged
 
 
 class Examples:
-    """A bot's answers."""
+    """A bot's answers. Their rounds are read by the `trained` network, if there is one."""
 
-    def __init__(self, game: Game) -> None:
-        self._game = game
+    def __init__(self, game: Game, trained: Floats | None = None) -> None:
+        self._game, self._trained = game, trained
+        self._lineup = line_up([initial_weights(0) if trained is None else trained])
         self._states: list[bytes] = []
         self._mixes: list[Floats] = []
 
     def __len__(self) -> int:
         return len(self._states)
+
+    def shadow(self, round: Round) -> Shadow:
+        return Shadow(round, self._lineup)
 
     def add(self, shadow: Shadow, mix: Mapping[Move, float]) -> None:
         row = np.zeros(MOST_MOVES, np.float32)
@@ -46,12 +52,13 @@ class Examples:
         self._states.append(shadow.state().tobytes())
         self._mixes.append(row)
 
-    def imitation(self, seed: int, trained: Floats | None = None) -> Floats:
+    def imitation(self, seed: int) -> Floats:
         """The closer of a network that starts from nothing, and one that starts from `trained`."""
         states = np.frombuffer(bytearray().join(self._states), State.dtype())
         mixes, rng = np.array(self._mixes), np.random.default_rng(seed)
-        starts = [(initial_weights(0), _FIRST_STEP)]
-        starts += [] if trained is None else [(aligned(trained), _FIRST_STEP_IF_TRAINED)]
+        (reader,) = self._lineup.networks
+        starts = [(aligned(with_reader(initial_weights(0), reader)), _FIRST_STEP)]
+        starts += [] if self._trained is None else [(aligned(reader), _FIRST_STEP_IF_TRAINED)]
         with threadpool_limits(1, "blas"):
             fits = [_fit(self._game, states, mixes, rng, *start) for start in starts]
         return starts[np.argmax(fits)][0]

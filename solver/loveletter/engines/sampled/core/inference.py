@@ -40,8 +40,9 @@ from loveletter.engines.sampled.core.past import (
     with_cards_placed,
 )
 from loveletter.engines.sampled.core.playout import Workspace, workspace
+from loveletter.engines.sampled.core.reader import read_move
 from loveletter.engines.sampled.core.simulator import play, take_up
-from loveletter.engines.sampled.core.state import SHOWN_TO, State, reseed
+from loveletter.engines.sampled.core.state import SHOWN_TO, Ranges, State, reseed
 from loveletter.engines.sampled.core.translation import encode_move
 from loveletter.errors import LoveLetterError
 from loveletter.kernels.compact import inline, kernel
@@ -60,13 +61,31 @@ class Memo(NamedTuple):
     keys: Ints
     chances: Floats
     """By slot and player, `OF_CARD` and `OF_MOVE`."""
+    ranges: NDArray[Any]
+    """Before each step, and after the last. They are the same in every deal."""
     unread: int
     """A seat about whose moves nobody is asked."""
 
     @staticmethod
-    def empty(players: int, unread: int) -> "Memo":
-        slots = 1 << 13
-        return Memo(np.zeros(slots, np.int64), np.empty((slots, players, 2), np.float32), unread)
+    def empty(players: int, steps: int, unread: int) -> "Memo":
+        slots, ranges = 1 << 13, np.zeros(steps + 1, Ranges.dtype())
+        chances = np.empty((slots, players, 2), np.float32)
+        return Memo(np.zeros(slots, np.int64), chances, ranges, unread)
+
+
+@inline
+def read_history(
+    lineup: Lineup, work: Workspace, history: History, dealer: Dealer, memo: Memo
+) -> None:
+    """Fills in the memo's ranges, from any deal that fits."""
+    state = work.state
+    _set_out(state, history, dealer)
+    copy_struct(memo.ranges[0], state.ranges)
+    for step in range(len(history.decisions)):
+        move = _move_at(history, dealer, step)
+        read_move(lineup.networks[0], state, work.decision, move)
+        play(state, move)
+        copy_struct(memo.ranges[step + 1], state.ranges)
 
 
 @inline
@@ -83,8 +102,7 @@ def replay(
     state = work.state
     _set_out(state, history, dealer)
     for step in range(len(cards)):
-        decided = history.decisions[step]
-        move = dealer.returns[decided.turn] if decided.kind == RETURN else decided.move
+        decided, move = history.decisions[step], _move_at(history, dealer, step)
         cards[step, 0] = kept_after(state, move)
         if decided.kind == RETURN:
             cards[step, 1], cards[step, 2] = named_of(move), dealer.card[decided.move]
@@ -93,12 +111,20 @@ def replay(
             slot = key >> 40 & len(memo.keys) - 1
             if memo.keys[slot] != key:
                 memo.keys[slot] = key
+                copy_struct(state.ranges, memo.ranges[step])
                 _ask(lineup, work, move, memo.chances[slot])
             for player in range(chances.shape[1]):
                 for part in range(2):
                     chances[step, player, part] = memo.chances[slot, player, part]
         play(state, move)
+    copy_struct(state.ranges, memo.ranges[len(cards)])
     work.moves += 1 + len(cards) // 8  # It is deciding that makes a move costly.
+
+
+@inline
+def _move_at(history: History, dealer: Dealer, step: int) -> int:
+    decided = history.decisions[step]
+    return int(dealer.returns[decided.turn] if decided.kind == RETURN else decided.move)
 
 
 @inline
@@ -127,6 +153,8 @@ def _situation(state: State, step: int, move: int) -> int:
     for other in range(state.rules.players):
         key = _hashed(key, state.can_be[other, seat] << 32 | state.can_be[seat, SHOWN_TO + other])
         key = _hashed(key, state.had[other, seat])
+        for origin in range(2):
+            key = _hashed(key, has(state.knew_played[other, origin], seat))
     for slot in range(state.top, state.bottom):
         if state.deck_known_to[slot] == seat:
             key = _hashed(key, state.deck[slot])
@@ -192,11 +220,11 @@ class Inference:
     def __init__(self, view: View, lineup: Lineup, seed: int, unread: int = NONE) -> None:
         self.work = workspace(view.game, tokens=view.tokens)
         self._view, self._lineup = view, lineup
-        self._memo = Memo.empty(len(lineup.players), unread)
         self._random = random.Random(seed)
         self._history = history_of(view, self.work.state)
         self.steps = self._history.decisions
         """The round's decisions so far."""
+        self._memo = Memo.empty(len(lineup.players), len(self.steps), unread)
         self._dealer = Dealer.zeros()
         self._dealer.hints[:] = 1
         self._is_rare = False
@@ -290,6 +318,8 @@ def _draw_states(
         reseed(state, seed, tried)
         weight, tried = draw_deal(state, history, dealer), tried + 1
         if weight > 0:
+            if not found and len(lineup.networks):
+                read_history(lineup, work, history, dealer, memo)
             replay(lineup, work, history, dealer, memo, room.chances[found], room.cards[found])
             copy_struct(room.states[found], state)
             room.weights[found] = weight

@@ -11,9 +11,20 @@ from typing import NamedTuple
 import numpy as np
 
 from loveletter.engines.sampled.core.cards import KINDS, SEATS, Ints
-from loveletter.engines.sampled.core.moves import Worksheet
+from loveletter.engines.sampled.core.moves import SIGNS, Worksheet
 from loveletter.kernels.compact import inline
-from loveletter.kernels.rows import WIDTH, Floats, Vector, load, splat, store, total, where_positive
+from loveletter.kernels.rows import (
+    WIDTH,
+    Floats,
+    Vector,
+    load,
+    positives,
+    splat,
+    store,
+    total,
+    where_positive,
+)
+from loveletter.kernels.simd import each
 from loveletter.rules import Game, steps
 
 # --- Sums of rows of weights, and their gradients, from which both networks are built.
@@ -58,22 +69,24 @@ def back_to_seat(decision: Worksheet, seat: int, slope: Vector, gradient: Floats
 
 @inline
 def times(weights: Floats, matrix: int, inputs: Floats) -> Vector:
-    """The matrix that starts at this row × inputs, in two sums that the processor overlaps."""
-    even = splat(0)
-    odd = splat(0)
-    for lane in range(0, WIDTH, 2):
-        even += load(weights[matrix + lane]) * inputs[lane]
-        odd += load(weights[matrix + lane + 1]) * inputs[lane + 1]
-    return even + odd
+    """The matrix that starts at this row × inputs. They come from a `relu`, so most are zero."""
+    result = splat(0)
+    for lane in each(positives(load(inputs))):
+        result += load(weights[matrix + lane]) * inputs[lane]
+    return result
 
 
 @inline
 def back_through(
     weights: Floats, matrix: int, decision: Worksheet, seat: int, gradient: Floats
 ) -> None:
-    """Replaces the slope at the matrix's outputs, in `second_layer`, by that at its inputs."""
+    """Replaces the slope at the matrix's outputs, in `second_layer`, by that at its inputs.
+
+    An input of zero gets none, since its `relu` would stop it.
+    """
     slope, inputs = load(decision.second_layer[seat]), decision.first_layer[seat]
-    for lane in range(WIDTH):
+    store(decision.second_layer[seat], splat(0))
+    for lane in each(positives(load(inputs))):
         add_to(gradient[matrix + lane], slope * inputs[lane])
         decision.second_layer[seat, lane] = total(load(weights[matrix + lane]) * slope)
 
@@ -166,7 +179,12 @@ OWN_SPY = _add("first", "own sole bonus")
 OWN_PILE = _add("first", "own pile", 3)  # its points, its consolations, and the mark
 ANSWERING = _add("first", "answering")
 EXPECTED = _add("first", "expected", 2)  # the public chance of the lower card, and of the higher
+WILL_DRAW = _add("first", "will draw", RETURNED)
+KNOWN_AHEAD = _add("first", "known ahead", DEPTH)  # a card near the top, by a rival
 # Features of a rival.
+KNOWS_DRAWN = _add("first", "knows the card drawn", RETURNED)
+THEY_DRAW = _add("first", "they will draw", RETURNED)
+MAY_KNOW = _add("first", "may know mine")  # they saw the hand before the mover's last play
 ODDS = _add("first", "odds", CARD)
 BEST_GUESS = _add("first", "best guess")
 RANK = _add("first", "rank", 4)  # the chances of being under and over each of the mover's cards
@@ -193,6 +211,25 @@ READ_NAMED = _add("reading", "read named", CARD)
 READ_NAMED_BEFORE = _add("reading", "read named before", CARD)
 READ_HAD = _add("reading", "read what they had", RETURNED)
 READ_PASSED = _add("reading", "read passed over", CARD, 2)  # as common as the card named, or more
+READ_KNOWN = _add("reading", "read by what they knew", CARD)
+
+# The reader: what it sees, and what it makes of that.
+READER = _add("reader", "has a reader")  # 1, or else 0 in a table from before there were readers
+SEES_PLAY = _add("reader", "sees the play", CARD, 3)  # at nobody, a rival or the mover
+SEES_RETURN = _add("reader", "sees a return", 2)
+SEES_NAMED = _add("reader", "sees named", CARD)
+SEES_GUESS = _add("reader", "sees the guess", 2)
+SEES_ODDS = _add("reader", "sees odds", 4)
+SEES_DECK = _add("reader", "sees the deck", DECK)
+SEES_TURNS = _add("reader", "sees turns", SEAT, 2)  # players in, and whose turn is the last
+SEES_UNSEEN = _add("reader", "sees unseen", CARD)
+SEES_LOOKS = _add("reader", "sees looks", 4)
+SEES_COMING = _add("reader", "sees who knows the deck", 3, 2)
+SEES_STANDING = _add("reader", "sees standing", 2)
+READS_PLAY = _add("ranges", "reads a play", CARD, CARD)
+READS_RETURN = _add("ranges", "reads a return", 3, RETURNED)
+PLAY_GATES = _add("gates", "gates of a play", CARD, SIGNS)
+RETURN_GATES = _add("gates", "gates of a return", 3, SIGNS)
 
 # Features of a move. They come last.
 PLAIN = _add("moves", "plain", CARD)
@@ -210,5 +247,19 @@ WITH_ME = _add("moves", "with me", CARD)
 AT_TWO = _add("moves", "at two", CARD, 2)
 RETURNS_TO = _add("moves", "returns to", RETURNED, 2, 2)  # first or last; a rival or the mover
 ANSWER = _add("moves", "answer", 2)
+WASTED = _add("moves", "wasted", CARD)
+STANDS = _add("moves", "stands", 2)  # as `outlook` has it: now, and after the known draws
+GAINS = _add("moves", "gains")
+GAINS_WITH = _add("moves", "gains with", CARD)
+EXPOSED = _add("moves", "exposed", CARD)  # a rival will know the card kept
+AT_FATAL = _add("moves", "at a fatal card", CARD)
+KEEPS_HELD = _add("moves", "keeps a known card")  # after a Chancellor
+RETURNS_BESIDE = _add("returns", "returns beside", RETURNED, RETURNED, 2)  # the card kept
 
 ROWS = NETWORK.rows
+
+
+@inline
+def has_reader(weights: Floats) -> bool:
+    """Without one, a network has ranges from a rule of thumb, and takes each hand by itself."""
+    return bool(weights[READER, 0] != 0)

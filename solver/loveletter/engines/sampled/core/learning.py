@@ -19,12 +19,19 @@ from loveletter.engines.sampled.core.critic import (
     expected_payoff,
     initial_critic,
 )
-from loveletter.engines.sampled.core.features import add_reading_gradient
 from loveletter.engines.sampled.core.layout import NETWORK
-from loveletter.engines.sampled.core.lineup import Lineup, Player, decide, line_up
+from loveletter.engines.sampled.core.lineup import Lineup, Player, advance, decide, line_up
 from loveletter.engines.sampled.core.moves import card_of, count_ways, draw_move
-from loveletter.engines.sampled.core.network import add_gradient, initial_weights, sharpened
+from loveletter.engines.sampled.core.network import (
+    add_gradient,
+    initial_weights,
+    sharpened,
+    trainable,
+    with_reader,
+)
+from loveletter.engines.sampled.core.odds import add_reading_gradient
 from loveletter.engines.sampled.core.playout import Workspace, workspace
+from loveletter.engines.sampled.core.reader import add_readers_gradient, read_move
 from loveletter.engines.sampled.core.simulator import deal, play, result
 from loveletter.engines.sampled.core.state import DECK_SLOTS, State, below, deck_size, reseed, roll
 from loveletter.kernels.compact import inline, kernel
@@ -111,7 +118,7 @@ def _inverse_root(moments: Floats) -> Floats:
 # --- Sampled regrets: at each decision of a round, moves are tried against the same hidden cards.
 
 _EXPLORATION = 0.02  # the learner's share of uniform moves, so that it learns to follow mistakes
-_KEENNESS = 2.0  # a move is tried with probability _KEENNESS × √(its probability), up to 1
+_KEENNESS = 1.5  # a move is tried with probability _KEENNESS × √(its probability), up to 1
 _TRACE = 0.6  # the share of the critic's target that is handed back from one turn to the last
 _ENDGAME = 3  # with so few cards to draw, playing the round out tells more than the critic
 _JUDGED_SEATS = 3  # in each round, the most from whose payoffs the critic learns
@@ -150,6 +157,9 @@ def sample_regrets(lineup: Lineup, work: Workspace, seed: int, rounds: int, less
                 add_reading_gradient(state, decision, lesson.gradient)
                 if roll(state) < _EXPLORATION:
                     move = decision.moves[below(state, decision.count)]
+            read_move(lineup.networks[0], state, decision, move)
+            if len(lineup.networks) == 1 and lineup.players[state.mover] == lineup.players[1]:
+                add_readers_gradient(lineup.networks[0], state, decision, move, lesson.gradient)
             play(state, move)
             work.moves += 1
         for seat in range(min(players, _JUDGED_SEATS)):
@@ -192,7 +202,7 @@ def _try(lineup: Lineup, work: Workspace, lesson: Lesson, move: int) -> float:
     copy_struct(state, work.state)
     is_endgame = deck_size(state) <= _ENDGAME
     while True:
-        play(state, move)
+        advance(lineup, state, decision, move)
         work.moves += 1
         is_mid_turn = state.returning or state.answering
         turns += not is_mid_turn
@@ -218,10 +228,10 @@ def _teach_critic(work: Workspace, lesson: Lesson, seat: int, turns: int) -> Non
 
 _TURNS_A_STEP = 1500
 _SETTLING_STEPS = 300
-_FIRST_STEP, _CRITICS_FIRST_STEP = 0.003, 0.003
+_FIRST_STEP, _CRITICS_FIRST_STEP = 0.0014, 0.002  # Longer steps leave noise that stays.
 _FIRST_TEMPERATURE, _LAST_TEMPERATURE = 0.04, 0.016  # for two players
 _SHORT_SIGHTED_STEPS = 600
-_AVERAGED = 0.15  # roughly, the latest share of the steps that the average covers
+_AVERAGED = 0.2  # roughly, the latest share of the steps that the average covers
 _SHARPNESS = 1.15  # a learner keeps trying worse moves, more than is good in play
 
 
@@ -242,7 +252,9 @@ class Learner:
     @staticmethod
     def new(network: Floats | None = None) -> "Learner":
         """From nothing, or from the network that a table plays by."""
-        weights = initial_weights(0) if network is None else sharpened(network, 1 / _SHARPNESS)
+        weights = (
+            initial_weights(0) if network is None else trainable(sharpened(network, 1 / _SHARPNESS))
+        )
         return Learner(weights, weights, initial_critic(), np.zeros(0, np.float32))
 
     @property
@@ -289,6 +301,11 @@ def practise(
     the reward for mixing: more of it hides the hand better, and less wins more from plain rivals.
     """
     games = [games] if isinstance(games, Game) else games
+    if isinstance(rivals, np.ndarray):  # One reader serves the table, so it must be theirs.
+        weights, average = (
+            with_reader(each, rivals) for each in (learner.weights, learner.average)
+        )
+        learner = replace(learner, weights=weights, average=average)
     own, seats = learner.weights, max(game.players for game in games)
     lineup = line_up([own, *[own if rivals is None else rivals] * (seats - 1)])
     weights, average, critic = lineup.networks[0], learner.average.copy(), aligned(learner.critic)

@@ -13,7 +13,9 @@ from loveletter.engines.sampled.core.held_out import play_by_habit
 from loveletter.engines.sampled.core.layout import ROWS
 from loveletter.engines.sampled.core.moves import Worksheet, list_moves
 from loveletter.engines.sampled.core.network import follow_network
-from loveletter.engines.sampled.core.state import State
+from loveletter.engines.sampled.core.reader import read_move
+from loveletter.engines.sampled.core.simulator import play
+from loveletter.engines.sampled.core.state import State, deck_size
 from loveletter.kernels.compact import inline
 from loveletter.kernels.rows import WIDTH, Floats, aligned
 
@@ -34,14 +36,15 @@ Player = Bot | Floats
 
 
 class Lineup(NamedTuple):
-    """`players[seat]` is a `Bot`, or an index into `networks`."""
+    """`players[seat]` is a `Bot`, or an index into `networks`. The first of those reads the moves."""
 
     players: Ints
     networks: Floats
 
 
-def line_up(players: Sequence[Player]) -> Lineup:
-    networks = {id(player): player for player in players if not isinstance(player, Bot)}
+def line_up(players: Sequence[Player], reader: Floats | None = None) -> Lineup:
+    """The `reader` reads the moves, whether or not it plays."""
+    networks = {id(each): each for each in (reader, *players) if isinstance(each, np.ndarray)}
     codes = [p if isinstance(p, Bot) else list(networks).index(id(p)) for p in players]
     weights = np.array(list(networks.values()), np.float32).reshape(-1, ROWS, WIDTH)
     return Lineup(np.array(codes, np.int64), aligned(weights))
@@ -52,6 +55,17 @@ def decide(lineup: Lineup, state: State, decision: Worksheet) -> None:
     """Lists the mover's legal moves, with their policy."""
     list_moves(state, decision)
     weigh_moves(lineup, state.mover, state, decision)
+
+
+@inline
+def advance(lineup: Lineup, state: State, decision: Worksheet, move: int) -> None:
+    """Plays a move, and reads it if any network may yet have to decide."""
+    is_watched, is_last = False, deck_size(state) == 0 and not state.returning
+    for seat in range(0 if is_last and not state.rules.names_number else state.rules.players):
+        is_watched |= lineup.players[seat] >= 0 and not state.out[seat]
+    if is_watched:
+        read_move(lineup.networks[0], state, decision, move)
+    play(state, move)
 
 
 @inline

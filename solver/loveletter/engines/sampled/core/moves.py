@@ -13,6 +13,7 @@ from loveletter.kernels.structs import Struct, array
 
 MOST_MOVES = 2 * (SEATS - 1) * KINDS  # two cards that guess
 MOST_FEATURES = 512
+SIGNS = 10
 
 
 class Worksheet(Struct):
@@ -21,7 +22,7 @@ class Worksheet(Struct):
     policy: Floats = array(np.float32, MOST_MOVES)
 
     hidden: Ints = array(np.int64, KINDS)  # copies whose place the mover does not know
-    odds: Floats = array(np.float32, SEATS, KINDS)  # of each rival's card
+    odds: Floats = array(np.float32, SEATS, KINDS)  # of each rival's card, and of the next draw
 
     # The bots' working.
     beaten: Floats = array(np.float32, SEATS, KINDS)  # by each card, with a tie counting half
@@ -39,6 +40,15 @@ class Worksheet(Struct):
     second_layer: Floats = array(np.float32, SEATS, WIDTH)
     logit: Floats = array(np.float32, MOST_MOVES)
     softmax: Floats = array(np.float32, MOST_MOVES)
+    exposed: int  # the cards in hand that some rival knows
+    lasting: float  # what known draws do to the chances of the move in hand
+    claims: Floats = array(np.float32, SEATS, KINDS)
+
+    # Its reader's working.
+    signs: int
+    sign: Floats = array(np.float32, SIGNS, KINDS)
+    free: Floats = array(np.float32, KINDS)  # copies, less what other places claim
+    lean: Floats = array(np.float32, KINDS)
 
 
 @inline
@@ -98,6 +108,12 @@ def second_of(move: int) -> int:
 @inline
 def is_guess(move: int) -> bool:
     return target_of(move) != NONE and named_of(move) != NONE
+
+
+@inline
+def way_of(move: int) -> int:
+    """The move, without what it guesses."""
+    return move | NONE << 10 if is_guess(move) else move
 
 
 @inline

@@ -17,7 +17,9 @@ from loveletter.engines.sampled.core.cards import NONE, has
 from loveletter.engines.sampled.core.casual import chance_of, chance_to_hit
 from loveletter.engines.sampled.core.features import (
     describe,
+    describe_guess,
     describe_move,
+    describe_way,
     focus_of,
     names_own_card,
     other_focus_of,
@@ -27,12 +29,15 @@ from loveletter.engines.sampled.core.layout import (
     BIAS,
     PLAIN,
     POOLED,
+    READER,
+    READS_PLAY,
     ROWS,
     SINGLE,
     add_to,
     back_through,
     back_to_features,
     back_to_seat,
+    has_reader,
     relu,
     sum_features,
     sum_seat,
@@ -45,6 +50,7 @@ from loveletter.engines.sampled.core.moves import (
     is_wasted,
     kept_after,
     target_of,
+    way_of,
 )
 from loveletter.engines.sampled.core.state import State, deck_size, is_rival
 from loveletter.kernels.compact import inline
@@ -60,8 +66,19 @@ def initial_weights(seed: int) -> Floats:
     weights = np.random.default_rng(seed).standard_normal((ROWS, WIDTH), np.float32)
     weights[:POOLED] *= 0.1
     weights[POOLED:BIAS] *= WIDTH**-0.5
-    weights[BIAS:] = 0
+    weights[BIAS:READER] = weights[READS_PLAY:] = 0
+    weights[READER:READS_PLAY] *= 0.2
+    weights[READER] = 1
     return weights
+
+
+def with_reader(weights: Floats, other: Floats) -> Floats:
+    return np.concatenate([weights[:READER], other[READER:PLAIN], weights[PLAIN:]])
+
+
+def trainable(weights: Floats) -> Floats:
+    """A stored network, with a reader to start from if it has none."""
+    return weights if weights[READER, 0] else with_reader(weights, initial_weights(0))
 
 
 def sharpened(weights: Floats, factor: float) -> Floats:
@@ -75,12 +92,17 @@ def follow_network(weights: Floats, state: State, decision: Worksheet) -> None:
     describe(weights, state, decision)
     _first_layer(weights, state, decision)
     _second_layer(weights, state, decision)
-    best, candidates = NEVER, 0
+    best, candidates, way, of_way = NEVER, 0, -1, 0.0
     for option in range(decision.count):
         move, logit = decision.moves[option], NEVER
         is_last_hope = option == decision.count - 1 and not candidates
-        if is_last_hope or _is_sensible(state, decision, move):
-            logit = _logit(weights, state, decision, move)
+        if is_last_hope or _is_sensible(weights, state, decision, move):
+            if way != way_of(move):
+                way, of_way = way_of(move), _logit_of_way(weights, state, decision, move)
+            logit, start = np.float32(of_way), decision.features
+            if is_guess(move):
+                describe_guess(weights, state, decision, move)
+                logit += np.float32(_weighed(weights, decision, start, target_of(move)))
             candidates += 1
         decision.logit[option] = logit
         best = max(best, logit)
@@ -160,15 +182,20 @@ def _second_layer(weights: Floats, state: State, decision: Worksheet) -> None:
 
 
 @inline
-def _logit(weights: Floats, state: State, decision: Worksheet, move: int) -> np.float32:
+def _logit_of_way(weights: Floats, state: State, decision: Worksheet, move: int) -> float:
     start, other = decision.features, other_focus_of(state, move)
-    describe_move(weights, state, decision, move)
-    terms = sum_features(weights, decision, start, decision.features)
-    terms *= load(decision.second_layer[focus_of(state, move)])
-    decision.features = start
+    describe_way(state, decision, move)
+    logit = _weighed(weights, decision, start, focus_of(state, move))
     if other != NONE:
-        terms += load(weights[_second_row(move)]) * load(decision.second_layer[other])
-    return total(terms)
+        logit += total(load(weights[_second_row(move)]) * load(decision.second_layer[other]))
+    return logit
+
+
+@inline
+def _weighed(weights: Floats, decision: Worksheet, start: int, focus: int) -> float:
+    """The features from this one on, which it then takes off the list."""
+    terms, decision.features = sum_features(weights, decision, start, decision.features), start
+    return total(terms * load(decision.second_layer[focus]))
 
 
 @inline
@@ -194,7 +221,7 @@ def _soften(decision: Worksheet, best: np.float32) -> None:
 
 
 @inline
-def _is_sensible(state: State, decision: Worksheet, move: int) -> bool:
+def _is_sensible(weights: Floats, state: State, decision: Worksheet, move: int) -> bool:
     """Playing the Princess is not, nor is a guess that cannot hit, unless none can.
 
     Naming the card kept is an exception. Without that bluff, to name a card proves its absence.
@@ -206,7 +233,7 @@ def _is_sensible(state: State, decision: Worksheet, move: int) -> bool:
         can_be_hit = rules.nameable & ~rules.ambushed_by[card_of(move)]
         return chance_of(decision, target_of(move), can_be_hit, 0) == 0
     if is_wasted(state, move):
-        return _is_best_wasted(state, decision, move)
+        return has_reader(weights) or _is_best_wasted(state, decision, move)
     if rules.may_choose_protected and target_of(move) == state.mover:
         return not has(rules.fatal, kept_after(state, move))  # It never has to be discarded.
     return state.returning or state.answering or not has(rules.fatal, card_of(move))
@@ -216,8 +243,8 @@ def _is_sensible(state: State, decision: Worksheet, move: int) -> bool:
 def _is_best_wasted(state: State, decision: Worksheet, move: int) -> bool:
     """Whether the card would likely do its player harm, at any rival who is not protected.
 
-    A network weighs a wasted card as one that has no target, so it need not have been trained on
-    the choice. But it must then be kept from wasting a card that it has a use for.
+    A network from before there were readers was not trained on the choice, and weighs a wasted
+    card as one that has no target. So it must be kept from wasting a card that it has a use for.
     """
     rules, kept = state.rules, kept_after(state, move)
     role = rules.role[card_of(move)]

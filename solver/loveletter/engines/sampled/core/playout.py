@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from loveletter.engines.sampled.core.cards import NONE, SEATS, Ints, has
 from loveletter.engines.sampled.core.counting import count_cards
-from loveletter.engines.sampled.core.lineup import Lineup, Player, decide, line_up
+from loveletter.engines.sampled.core.lineup import Lineup, Player, advance, decide, line_up
 from loveletter.engines.sampled.core.moves import (
     MOST_MOVES,
     Worksheet,
@@ -24,6 +24,7 @@ from loveletter.engines.sampled.core.moves import (
     target_of,
 )
 from loveletter.engines.sampled.core.network import follow_network
+from loveletter.engines.sampled.core.reader import read_move
 from loveletter.engines.sampled.core.simulator import deal, play, result, take_up
 from loveletter.engines.sampled.core.state import (
     SHOWN_TO,
@@ -107,7 +108,7 @@ def roll_out(lineup: Lineup, work: Workspace, move: int, seat: int) -> float:
     the few rounds that are played on correct the guess for the rest.
     """
     copy_struct(work.future, work.state)
-    play(work.future, move)
+    advance(lineup, work.future, work.future_decision, move)
     state, rules, follows = work.future, work.future.rules, roll(work.future) < _FOLLOWED
     cut_short, guess = False, 0.0
     work.moves += 1
@@ -118,7 +119,7 @@ def roll_out(lineup: Lineup, work: Workspace, move: int, seat: int) -> float:
             if not follows:
                 return guess
         decide(lineup, state, work.future_decision)
-        play(state, draw_move(state, work.future_decision))
+        advance(lineup, state, work.future_decision, draw_move(state, work.future_decision))
         work.moves += 1
     payoff = result(state, seat)[1]
     return guess + (payoff - guess) / _FOLLOWED if cut_short else payoff
@@ -142,25 +143,40 @@ def play_rounds(
     """
     won = np.zeros((len(seeds), game.players), np.int64)
     tokens = np.zeros_like(won) if scores is None else scores.astype(np.int64)
-    work = workspace(game, face_up)
-    _play_rounds(line_up(players), work, game.goal, seeds, starters, won, tokens)
+    lineup = line_up(players)
+    works = np.array([workspace(game, face_up)] * max(1, len(lineup.networks)))
+    _play_rounds(lineup, works, game.goal, seeds, starters, won, tokens)
     return won, tokens
 
 
 @kernel
 def _play_rounds(
-    lineup: Lineup, work: Workspace, goal: int, seeds: Ints, starters: Ints, won: Ints, tokens: Ints
+    lineup: Lineup,
+    works: NDArray[Any],
+    goal: int,
+    seeds: Ints,
+    starters: Ints,
+    won: Ints,
+    tokens: Ints,
 ) -> None:
-    """`tokens` comes with the scores, and leaves with the gains."""
-    state = work.state
+    """`tokens` comes with the scores, and leaves with the gains.
+
+    Each network follows the round in a state of its own, since each has its own reader.
+    """
+    state, decision = works[0].state, works[0].decision
     for index in range(len(seeds)):
-        for seat in range(state.rules.players):
-            state.rules.needs[seat] = goal - tokens[index, seat]
-        reseed(state, seeds[index], 0)
-        deal(state, starters[index])
+        for work in works:
+            for seat in range(state.rules.players):
+                work.state.rules.needs[seat] = goal - tokens[index, seat]
+            reseed(work.state, seeds[index], 0)
+            deal(work.state, starters[index])
         while not state.over:
-            decide(lineup, state, work.decision)
-            play(state, draw_move(state, work.decision))
+            decide(lineup, works[max(0, lineup.players[state.mover])].state, decision)
+            move = draw_move(state, decision)
+            for network in range(len(works)):
+                if network < len(lineup.networks):
+                    read_move(lineup.networks[network], works[network].state, decision, move)
+                play(works[network].state, move)
         for seat in range(state.rules.players):
             won[index, seat], tokens[index, seat] = has(state.winners, seat), state.tokens[seat]
 
@@ -171,7 +187,8 @@ def _play_rounds(
 class Shadow:
     """It starts from a stacked round in which nobody has moved, and has every card in its place."""
 
-    def __init__(self, round: Round) -> None:
+    def __init__(self, round: Round, lineup: Lineup) -> None:
+        self._lineup = lineup
         game, work = round.game, workspace(round.game)
         cards = [game.index[card] for card in (*round.deal_order, *round.undrawn)]
         *deck, face_down = cards[game.face_up :]
@@ -194,14 +211,16 @@ class Shadow:
         listed = self._decision.moves[: self._decision.count].tolist()
         return [listed.index(self.code_of(move)) for move in self.round.legal_moves]
 
-    def mix_of(self, lineup: Lineup) -> dict[Move, float]:
+    def mix_of(self) -> dict[Move, float]:
         """What the lineup's first network would play."""
         options = self.options()
-        follow_network(lineup.networks[0], self._state, self._decision)
+        follow_network(self._lineup.networks[0], self._state, self._decision)
         shares = zip(self.round.legal_moves, self._decision.policy[options].tolist(), strict=True)
         return {move: share for move, share in shares if share}
 
     def apply(self, move: Move) -> None:
+        for network in self._lineup.networks[:1]:
+            read_move(network, self._state, self._decision, self.code_of(move))
         play(self._state, self.code_of(move))
         self.round = self.round.apply(move)
 
@@ -216,7 +235,7 @@ class Shadow:
             Return(tuple(itertools.islice(slots, len(m.cards)))) if isinstance(m, Return) else m
             for m in round.moves
         ]
-        return Shadow(Round.stacked(game, cards, starter=round.starter)), moves
+        return Shadow(Round.stacked(game, cards, starter=round.starter), self._lineup), moves
 
 
 # --- The counting bot's moves in a game for two, from a public position and no history.

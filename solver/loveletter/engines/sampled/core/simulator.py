@@ -1,7 +1,7 @@
 """A round, played in place on a state. Tests hold it to `loveletter.rules`."""
 
 from loveletter.engines.sampled.core import cards, knowledge
-from loveletter.engines.sampled.core.cards import NONE, cards_hit, has
+from loveletter.engines.sampled.core.cards import NONE, any_card, cards_hit, has
 from loveletter.engines.sampled.core.moves import (
     DISCARD,
     card_of,
@@ -11,9 +11,11 @@ from loveletter.engines.sampled.core.moves import (
     second_of,
     target_of,
 )
+from loveletter.engines.sampled.core.ranges import set_range, slot_range
 from loveletter.engines.sampled.core.state import State, below, deck_size, next_seat
 from loveletter.kernels.compact import inline
 from loveletter.kernels.linking import shared
+from loveletter.kernels.rows import members
 
 # --- Cards and tokens moved about the table: what steps and turns are made of.
 
@@ -54,6 +56,8 @@ def put_out(state: State, seat: int) -> None:
 
 @shared
 def draw_new_hand(state: State, seat: int) -> None:
+    anything = members(any_card(state.rules))
+    set_range(state, seat, slot_range(state, state.top) if deck_size(state) else anything)
     state.hand[seat], known_to = _draw(state)
     knowledge.notice_new_hand(state, seat, known_to)
 

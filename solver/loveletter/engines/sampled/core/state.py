@@ -1,7 +1,6 @@
 """A round as kernels hold it."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from loveletter.engines.sampled.core.cards import KINDS, SEATS, Ints, Rules
 from loveletter.kernels.compact import inline
@@ -15,6 +14,16 @@ CLUES = 4  # the card played last from a hand, the one before, and what each of 
 SHOWN_TO = SEATS  # plus a seat: what the holder knows that seat to know
 PUBLIC = 2 * SEATS
 WITNESSES = 3 * SEATS  # The rest are padding, so that a loop over them is three vector operations.
+
+HELD, DRAWN = range(2)  # The origin of a hand's card, before its holder's last play.
+RETURNED_RANGES = 4  # A deck with more Chancellors shares them, which makes for worse odds.
+
+
+class Ranges(Struct):
+    """As `ranges` explains. They depend on no hidden card."""
+
+    hands: Floats = array(np.float32, SEATS, 2, KINDS)  # a part for each origin
+    returned: Floats = array(np.float32, RETURNED_RANGES, KINDS)  # by slot
 
 
 class State(Struct):
@@ -39,6 +48,7 @@ class State(Struct):
     deck_known_to: Ints = array(np.int8, DECK_SLOTS)  # the seat that returned the card
     can_be: Ints = array(np.int32, SEATS, WITNESSES)
     had: Ints = array(np.int8, SEATS, SEATS)  # the card each seat knew a Chancellor's player had
+    knew_played: Ints = array(np.int16, SEATS, 2)  # by origin, who knew it of the card last played
 
     # Public.
     top: int
@@ -50,7 +60,8 @@ class State(Struct):
     tokens: Ints = array(np.int8, SEATS)  # from this round, so far
     bets: Ints = array(np.int8, SEATS, SEATS)  # by who made them, and on whom
     clues: Ints = array(np.int8, SEATS, CLUES)
-    range: NDArray[np.float32] = array(np.float32, SEATS, KINDS)
+    seen_by: Ints = array(np.int16, SEATS, 2)  # since its holder's last play, and just before it
+    ranges: Ranges
 
     # What each seat's discards come to.
     discard_sum: Ints = array(np.int64, SEATS)
