@@ -5,11 +5,7 @@ makes a table, and `files` stores it. `core` is compiled. Other packages import 
 and nothing here is public.
 """
 
-from loveletter.engines.sampled.analysing import (
-    CLEAR_TYPE,
-    counting_odds,
-    known_in_deck,
-)
+from loveletter.engines.sampled.analysing import CLEAR_TYPE, counting_odds, known_in_deck
 from loveletter.engines.sampled.core.cards import Ints
 from loveletter.engines.sampled.core.deviations import SLIP, Deals, Rollouts, Search
 from loveletter.engines.sampled.core.imitation import Examples

@@ -5,18 +5,8 @@ None of it may depend on a card hidden from the mover.
 
 from loveletter.engines.sampled.core import layout, roles
 from loveletter.engines.sampled.core.cards import KINDS, NONE, cards_hit, has, is_single
-from loveletter.engines.sampled.core.casual import (
-    chance_of,
-    chance_to_hit,
-    count_hidden,
-)
-from loveletter.engines.sampled.core.layout import (
-    COPIES,
-    DECK,
-    DEPTH,
-    LONG_DECK,
-    add,
-)
+from loveletter.engines.sampled.core.casual import chance_of, chance_to_hit, count_hidden
+from loveletter.engines.sampled.core.layout import COPIES, DECK, DEPTH, LONG_DECK, add
 from loveletter.engines.sampled.core.moves import (
     Worksheet,
     card_of,
@@ -37,9 +27,7 @@ from loveletter.engines.sampled.core.outlook import (
     is_late,
     look_ahead,
 )
-from loveletter.engines.sampled.core.ranges import (
-    public_chance,
-)
+from loveletter.engines.sampled.core.ranges import public_chance
 from loveletter.engines.sampled.core.state import (
     PUBLIC,
     SHOWN_TO,

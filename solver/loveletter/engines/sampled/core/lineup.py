@@ -36,7 +36,7 @@ Player = Bot | Floats
 
 
 class Lineup(NamedTuple):
-    """`players[seat]` is a `Bot`, or an index into `networks`. The first of those reads the moves."""
+    """`players[seat]` is a `Bot`, or an index into `networks`, whose first reads the moves."""
 
     players: Ints
     networks: Floats

@@ -12,7 +12,6 @@ import math
 
 import numpy as np
 
-from loveletter.engines.sampled.core import roles
 from loveletter.engines.sampled.core.cards import NONE, has
 from loveletter.engines.sampled.core.casual import chance_of, chance_to_hit
 from loveletter.engines.sampled.core.features import (
@@ -52,7 +51,7 @@ from loveletter.engines.sampled.core.moves import (
     target_of,
     way_of,
 )
-from loveletter.engines.sampled.core.state import State, deck_size, is_rival
+from loveletter.engines.sampled.core.state import State, is_rival
 from loveletter.kernels.compact import inline
 from loveletter.kernels.linking import shared
 from loveletter.kernels.rows import WIDTH, Floats, load, splat, store, total, where_positive
@@ -233,30 +232,7 @@ def _is_sensible(weights: Floats, state: State, decision: Worksheet, move: int) 
         can_be_hit = rules.nameable & ~rules.ambushed_by[card_of(move)]
         return chance_of(decision, target_of(move), can_be_hit, 0) == 0
     if is_wasted(state, move):
-        return has_reader(weights) or _is_best_wasted(state, decision, move)
+        return has_reader(weights)  # One without was not trained on the choice.
     if rules.may_choose_protected and target_of(move) == state.mover:
         return not has(rules.fatal, kept_after(state, move))  # It never has to be discarded.
     return state.returning or state.answering or not has(rules.fatal, card_of(move))
-
-
-@inline
-def _is_best_wasted(state: State, decision: Worksheet, move: int) -> bool:
-    """Whether the card would likely do its player harm, at any rival who is not protected.
-
-    A network from before there were readers was not trained on the choice, and weighs a wasted
-    card as one that has no target. So it must be kept from wasting a card that it has a use for.
-    """
-    rules, kept = state.rules, kept_after(state, move)
-    role = rules.role[card_of(move)]
-    is_late_redraw = role == roles.REDRAW and deck_size(state) < state.alive
-    for rival in range(rules.players):
-        if is_rival(state, rival) and not state.protected[rival]:
-            over = chance_of(decision, rival, rules.above[kept], kept)
-            under = 1 - over - chance_of(decision, rival, rules.equal[kept], 0)
-            if role == roles.COMPARE:
-                does_harm = over > under
-            else:
-                does_harm = under > over and (role == roles.TRADE or is_late_redraw)
-            if not does_harm:
-                return False
-    return True

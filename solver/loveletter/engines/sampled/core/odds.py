@@ -7,18 +7,9 @@ The rows learn from the true cards, which takes far fewer rounds than learning f
 
 from loveletter.engines.sampled.core import layout
 from loveletter.engines.sampled.core.cards import KINDS, NONE, has, is_single
-from loveletter.engines.sampled.core.layout import (
-    add,
-    back_to_features,
-    has_reader,
-    sum_features,
-)
-from loveletter.engines.sampled.core.moves import (
-    Worksheet,
-)
-from loveletter.engines.sampled.core.outlook import (
-    is_late,
-)
+from loveletter.engines.sampled.core.layout import add, back_to_features, has_reader, sum_features
+from loveletter.engines.sampled.core.moves import Worksheet
+from loveletter.engines.sampled.core.outlook import is_late
 from loveletter.engines.sampled.core.ranges import (
     FLOOR,
     claim_of,
@@ -29,12 +20,7 @@ from loveletter.engines.sampled.core.ranges import (
     slot_range,
     soft_exp,
 )
-from loveletter.engines.sampled.core.state import (
-    SHOWN_TO,
-    State,
-    deck_size,
-    is_rival,
-)
+from loveletter.engines.sampled.core.state import SHOWN_TO, State, deck_size, is_rival
 from loveletter.kernels.compact import inline
 from loveletter.kernels.rows import Floats, Vector, by_card, load, members, splat, store
 

@@ -26,12 +26,7 @@ from loveletter.engines.sampled.core.moves import (
 from loveletter.engines.sampled.core.network import follow_network
 from loveletter.engines.sampled.core.reader import read_move
 from loveletter.engines.sampled.core.simulator import deal, play, result, take_up
-from loveletter.engines.sampled.core.state import (
-    SHOWN_TO,
-    State,
-    reseed,
-    roll,
-)
+from loveletter.engines.sampled.core.state import SHOWN_TO, State, reseed, roll
 from loveletter.engines.sampled.core.translation import encode_move, rules_of
 from loveletter.kernels.compact import inline, kernel
 from loveletter.kernels.linking import link
