@@ -126,5 +126,5 @@ def test_house_rules_are_served_by_their_editions_table(bundled_client):
     advice, served = bundled_client.recommend_move(view), bundled_client.get_solution(game)
     assert served.solution.game == write_game(Game("2019", 6))
     assert advice.table_digest == served.tables[0].digest
-    assert "nobody wins a dead tie and the match goes to 20" in advice.notes[0]
+    assert "the house rule that the match goes to 20" in advice.notes[0]
     assert advice.recommended.match_win > 0.9
