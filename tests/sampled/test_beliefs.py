@@ -190,15 +190,16 @@ def test_the_same_view_and_seed_give_the_same_advice():
 
 def test_a_run_of_unlikely_ties_still_gets_advice():
     ties = "Bo plays Baron on Cy: tie\nCy plays Baron on Di: tie\nDi plays Baron on Bo: tie"
-    analysis = analysed(f"""
+    record = f"""
         players: Ann, Bo, Cy, Di
         deck: 1,3,3,3,3,2,2,1
         Ann holds Guard
         {ties}
         Ann draws Princess
-    """)
+    """
+    analysis = analysed(record, effort=4)
     assert analysis.beliefs[1] == pytest.approx(analysis.beliefs[3])
-    assert max(each.standard_error_pp for each in analysis.moves if each.probability) < 1.5
+    assert max(each.standard_error_pp for each in analysis.moves if each.probability) < 1
 
 
 def test_a_table_refuses_a_view_of_another_game():

@@ -186,7 +186,7 @@ def test_a_variant_is_advised_with_no_training_and_no_caveat(game):
 def test_that_check_fails_a_table_that_still_beats_the_counting_bot_but_by_much_less():
     game = Game("hobbit", 2)
     blunt = CompiledPolicy(
-        sharpened(files.find_sampled_table(Store((BUNDLED,)), game).weights, 0.25)
+        sharpened(files.find_sampled_table(Store((BUNDLED,)), game).weights, 0.4)
     )
     score = arena.play(game, [blunt, counting], 16_000, seed=0).scores[0]
     assert score.return_pp > 2 * score.return_error_pp
