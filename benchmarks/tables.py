@@ -45,8 +45,8 @@ class Course(NamedTuple):
     edition: str
     sizes: tuple[int, ...]
     steps: int
-    warmth: float = 1.0
-    """Less where `counting` is so strong that a table which mixes freely would lose its edge."""
+    warmth: float
+    """More lowers regret, and costs strength. Each is about the most that keeps a table's edge."""
     follows: str | None = None
     """The course from whose network it starts, as if that had taken `_FOLLOWERS_START` steps."""
 
@@ -58,12 +58,12 @@ class Course(NamedTuple):
 COURSES = {
     "classic": Course("classic", (3, 4), 20_000, 1.1),
     "classic for two": Course("classic", (2,), 20_000, 0.8, "classic"),
-    "batman": Course("batman", (3, 4), 22_000, 0.8, "classic"),
-    "batman for two": Course("batman", (2,), 26_000, 0.25, "batman"),
+    "batman": Course("batman", (3, 4), 22_000, 1.9, "classic"),
+    "batman for two": Course("batman", (2,), 26_000, 1.0, "batman"),
     "kanai": Course("kanai", (3, 4), 16_000, 0.7, "classic"),
-    "kanai for two": Course("kanai", (2,), 20_000, 0.25, "kanai"),
-    "premium": Course("premium", (5, 6, 7, 8, 3, 4), 24_000),
-    "premium for two": Course("premium", (2,), 14_000, 0.6, "premium"),
+    "kanai for two": Course("kanai", (2,), 20_000, 0.8, "kanai"),
+    "premium": Course("premium", (5, 6, 7, 8, 3, 4), 24_000, 1.6),
+    "premium for two": Course("premium", (2,), 14_000, 0.8, "premium"),
     "2019": Course("2019", (3, 4), 40_000, 1.6),
     "2019 for two": Course("2019", (2,), 56_000, 1.2, "2019"),
     "2019 for five or six": Course("2019", (5, 6), 20_000, 1.5, "2019"),
