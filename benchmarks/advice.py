@@ -44,7 +44,8 @@ _PLAYERS = {"classic": (3, 4), "2019": (2, 3, 6), "premium": (5, 8), "hobbit": (
 GAMES = [Game(edition, count) for edition, counts in _PLAYERS.items() for count in counts]
 BOTS = {"counting": Bot.COUNTING, "novice": Bot.NOVICE, "attacker": Bot.ATTACKER}
 STEADY = {Game("2019", 2): 120, Game("2019", 4): 100, Game("premium", 6): 50}  # decisions
-_ROUNDS, _LONGER = 300, 16
+_HELD_OUT = "novice", "attacker"
+_ROUNDS, _CAREFUL, _LONGER = 300, 4, 16
 
 
 class Run(NamedTuple):
@@ -130,7 +131,7 @@ def true_values(
 
 
 def mix_of(analysis: Analysis) -> dict[Move, float]:
-    return {each.move: each.probability for each in analysis.moves}
+    return {each.move: each.probability for each in analysis.moves if each.probability}
 
 
 def gain_of(
@@ -186,15 +187,19 @@ def steady(run: Run) -> None:
         solution, rng = SampledSolution.load(game), random.Random(run.seed)
         count = math.ceil(count * run.effort)
         choices = (view for view in positions(game, run.seed) if len(view.legal_moves) > 1)
-        losses, lags, errors, apart = [], [], [], 0
+        losses, lags, errors, careful_errors, apart = [], [], [], [], 0
         for view in rng.sample([*islice(choices, 10 * count)], count):
-            mix = {move: share for move, share in mix_of(solution.analyse(view)).items() if share}
-            longer = solution.analyse(view, seed=1, effort=_LONGER, also=mix)
-            judged = [(share, verdict_from(longer, view, move)) for move, share in mix.items()]
+            mixes = [mix_of(solution.analyse(view, effort=each)) for each in (1, _CAREFUL)]
+            longer = solution.analyse(view, seed=1, effort=_LONGER, also=mixes[0] | mixes[1])
+            judged, careful = (
+                [(share, verdict_from(longer, view, move)) for move, share in mix.items()]
+                for mix in mixes
+            )
             best = max(each.value_pp for each in judged[0][1].advice.moves)
             losses.append(sum(share * verdict.loss_pp for share, verdict in judged))
             lags.append(best - sum(share * verdict.played.value_pp for share, verdict in judged))
             errors.append(sum(share * verdict.grade.is_error for share, verdict in judged))
+            careful_errors.append(sum(share * each.grade.is_error for share, each in careful))
             apart += not any(verdict.played.probability for _, verdict in judged)
         cells = {
             "Decisions": f"{count}",
@@ -202,6 +207,7 @@ def steady(run: Run) -> None:
             "Behind the best move, pp": with_error(lags, form=".2f"),
             "No move shared": f"{apart} ({apart / count:.1%})",
             "Graded an error, %": with_error(errors, 100),
+            f"At an effort of {_CAREFUL}, %": with_error(careful_errors, 100),
         }
         report("advice", "steady", label(game), cells)
 
@@ -217,7 +223,8 @@ def play(run: Run) -> None:
             tallies.append(tally := job.result())
             among = f"`{against}`"
             report("advice", "gain", label(game), {among: with_error(tally.gains, form="+.1f")})
-            report("advice", "beliefs", label(game), {among: tally.beliefs_text()})
+            if against not in _HELD_OUT:  # `beliefs` measures those in more rounds.
+                report("advice", "beliefs", label(game), {among: tally.beliefs_text()})
     losses, decisions = sum(t.certain_losses for t in tallies), sum(t.decisions for t in tallies)
     trailing = sum(tally.trailing for tally in tallies)
     print(f"Of {decisions:,} decisions, {trailing} trailed and {losses} lost needlessly")
@@ -226,7 +233,7 @@ def play(run: Run) -> None:
 def beliefs(run: Run) -> None:
     games, effort, seed, _ = run
     print("Beliefs alone, in more rounds, of a table among the bots that no model contains")
-    for game, against in product(games, ["novice", "attacker"]):
+    for game, against in product(games, _HELD_OUT):
         table, rng, tally = SampledSolution.load(game), random.Random(seed), Tally()
         model, rival = table.sampler.models["people"], CompiledPolicy(BOTS[against])
         priors = np.tile(model.prior, (game.players, 1))
