@@ -17,7 +17,7 @@ _FIGURE = re.compile(r"(<!-- figure: (\w+) -->\n)(.*?)(<!-- end -->)", re.DOTALL
 
 def label(game: Game) -> str:
     rules = (f"`ties: {rule}`" for rule in game.house_rules.values())
-    bare = ["none face up"] * (game.players == 2 and not game.face_up)
+    bare = ["none face up"] * (not game.face_up and Game(game.edition, game.players).face_up > 0)
     return ", ".join([f"`{game.edition.name}` for {game.players}", *rules, *bare])
 
 

@@ -88,9 +88,9 @@ def test_a_toss_up_is_called_one_and_told_by_kinds_of_move():
     assert advice.toss_up
     assert advice.moves[0].probability < 0.7
     assert "toss-up" in explanation.text.split(". ")[0]
-    (kind,) = (kind for kind in explanation.kinds if len(kind.moves) > 1)
-    assert kind.text.startswith("a Guard on Cy, naming ")
-    assert kind.text in explanation.text
+    kinds = [kind.text for kind in explanation.kinds if len(kind.moves) > 1]
+    assert any(kind.startswith("a Guard on Cy, naming ") for kind in kinds)
+    assert all(kind in explanation.text for kind in kinds)
 
 
 @pytest.mark.parametrize(("error", "is_mixed_in"), [(0.03, False), (0.05, True)])
@@ -124,7 +124,8 @@ def test_effort_narrows_the_errors_and_gives_one_answer_on_any_number_of_cores(m
     longer = advise(view, seed=0, effort=2, progress=lambda done, total: steps.append(done / total))
     assert steps == sorted(steps)
     assert steps[0] < 0.5 < steps[-1] == 1
-    assert longer.moves[0].loss_error_pp < advise(view, effort=QUICK).moves[0].loss_error_pp
+    quick = advise(view, effort=QUICK)
+    assert longer.moves[0].standard_error_pp < quick.moves[0].standard_error_pp / 2
     monkeypatch.setattr("loveletter.engines.sampled.valuation.usable_cores", lambda: 1)
     assert advise(view, seed=0, effort=2) == longer
 

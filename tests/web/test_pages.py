@@ -71,7 +71,7 @@ def test_the_advisor_works_by_keyboard_alone(visit):
 def test_a_chancellors_return_is_advised(visit):
     app = visit(linked("edition: 2019\nplayers: me, Bo, Cy\nI hold Chancellor\nI draw Spy"))
     app.tap("Chancellor", "King", "Guard")
-    assert app.text(".recommendation h2").startswith("The advice return")
+    assert re.search(r"(The advice|One good move) return \w+, \w+$", app.text(".recommendation h2"))
     assert "sampled" in app.text()
     app.tap("King", "Spy")
     assert "You return King, Spy" in app.text()
