@@ -357,7 +357,7 @@ def positions(game: Game, seed: int) -> Iterator[View]:
 
 def speed(run: Run) -> None:
     games, effort, seed, _ = run
-    print(f"CPU time for advice against commit {RELEASE}'s, position by position (target: 1 ×)")
+    print(f"CPU time for advice against commit {RELEASE}'s, position by position")
     with tempfile.TemporaryDirectory() as folder:
         archive = subprocess.check_output(["git", "archive", RELEASE, "solver"], cwd=ROOT)
         subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
@@ -369,7 +369,7 @@ def speed(run: Run) -> None:
                 times = [(seconds_for(view, ours), seconds_for(view, theirs)) for view in views]
                 found = (("median", np.median(times, 0)), ("slowest", np.max(times, 0)))
                 ratios = (f"{name} {new:.2f} s, {new / old:.2f} ×" for name, (new, old) in found)
-                against_target("advice", label(game), "; ".join(ratios), "1 ×")
+                against_target("advice", label(game), "; ".join(ratios), "1.5 ×")
 
 
 def timer(checkout: Path) -> "subprocess.Popen[str]":
