@@ -39,7 +39,7 @@ def test_the_gradient_is_the_slope_of_the_logits(game):
         add_gradient(weights, state, decision, gradient)
 
         step, heights = np.float32(rng.normal(0, 1e-4, weights.shape)), []
-        step[layout.NETWORK.layers(game)["reading"]] = 0  # They learn from the cards.
+        step[layout.NETWORK.layers(game)["reading", 0]] = 0  # They learn from the cards.
         for nudged in (weights + step, weights - step):
             follow_network(nudged, state, decision)
             heights.append(pull @ decision.logit[:count])

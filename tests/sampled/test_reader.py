@@ -79,6 +79,18 @@ def test_the_readers_gradient_is_the_slope_of_the_chance_of_the_true_cards():
     assert all(np.median(each) < 0.03 for each in misses.values())
 
 
+def test_a_move_teaches_only_the_readers_weights_for_its_own_deed():
+    game, taught = Game("2019", 3), set()
+    weights, layers = erratic(game).table.weights, layout.NETWORK.layers(game)
+    for shadow, move in self_play(game, weights, 12):
+        log_likelihood(weights, shadow, move, gradient := np.zeros_like(weights))
+        deed = 0 if isinstance(move, Return) else 1 + game.index[move.card]
+        reached = np.flatnonzero(gradient[: layout.READS_PLAY].any(1))
+        assert np.isin(reached, layers["reader", deed]).all()
+        taught |= {deed} if len(reached) else set()
+    assert len(taught) == len(game.cards)  # Nobody plays the Princess.
+
+
 def test_a_bundled_table_reads_a_rival_most_of_the_way_from_counting_to_bayes_rule():
     game = Game("2019", 2)
     weights = SampledSolution.load(game).table.weights

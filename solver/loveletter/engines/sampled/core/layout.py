@@ -105,10 +105,13 @@ def add_to(row: Floats, vector: Vector) -> None:
 
 Shapes = Sequence[tuple[str, Sequence[int]]]
 """Groups by name, each with the part of it that is meant."""
+Layers = dict[tuple[str, int], Ints]
+"""Rows that learn together, by layer and deed."""
 
 # Axes of which an edition needs only the start.
-CARD, SEAT, RETURNED = "card", "seat", "returned card"
-_ROOM = {CARD: KINDS, SEAT: SEATS, RETURNED: KINDS}
+CARD, SEAT, RETURNED, DEED = "card", "seat", "returned card", "deed"
+DEEDS = 1 + KINDS  # a Chancellor's return, and then the play of each card
+_ROOM = {CARD: KINDS, SEAT: SEATS, RETURNED: KINDS, DEED: DEEDS}
 
 
 class _Group(NamedTuple):
@@ -134,18 +137,21 @@ class Layout:
     def shapes(self, game: Game, layer: str | None = None) -> Shapes:
         """All that this game's edition can use, of one layer or of all."""
         kinds, returns = len(game.cards), any(a.has(steps.Exchange) for a in game.action.values())
-        sizes = {CARD: kinds, SEAT: max(game.edition.tokens_to_win), RETURNED: kinds * returns}
-        groups = self._groups.items()
+        seats, groups = max(game.edition.tokens_to_win), self._groups.items()
+        sizes = {CARD: kinds, SEAT: seats, RETURNED: kinds * returns, DEED: 1 + kinds}
         return [(name, it.shape(sizes)) for name, it in groups if layer in (None, it.layer)]
 
-    def layers(self, game: Game) -> dict[str, Ints]:
-        names = dict.fromkeys(group.layer for group in self._groups.values())
-        return {name: self.places(self.shapes(game, name)) for name in names}
+    def layers(self, game: Game) -> Layers:
+        """The rows of different deeds never meet in a sum, and so learn apart."""
+        layers = {}
+        for name, group in {group.layer: group for group in self._groups.values()}.items():
+            parts = 1 + len(game.cards) if DEED in group.axes else 1
+            for part, rows in enumerate(self.places(self.shapes(game, name)).reshape(-1, parts).T):
+                layers[name, part] = rows
+        return layers
 
     def places(self, shapes: Shapes) -> Ints:
         """The rows of these groups, in order. A `ValueError` names a group that has no room."""
-        if len({name for name, _ in shapes}) < len(shapes):
-            raise ValueError("a group is named twice")
         places = [np.zeros(0, np.int64)]
         for name, shape in shapes:
             if name not in self._groups:
@@ -213,19 +219,22 @@ READ_HAD = _add("reading", "read what they had", RETURNED)
 READ_PASSED = _add("reading", "read passed over", CARD, 2)  # as common as the card named, or more
 READ_KNOWN = _add("reading", "read by what they knew", CARD)
 
-# The reader: what it sees, and what it makes of that.
-READER = _add("reader", "has a reader")  # 1, or else 0 in a table from before there were readers
-SEES_PLAY = _add("reader", "sees the play", CARD, 3)  # at nobody, a rival or the mover
-SEES_RETURN = _add("reader", "sees a return", 2)
-SEES_NAMED = _add("reader", "sees named", CARD)
-SEES_GUESS = _add("reader", "sees the guess", 2)
-SEES_ODDS = _add("reader", "sees odds", 4)
-SEES_DECK = _add("reader", "sees the deck", DECK)
-SEES_TURNS = _add("reader", "sees turns", SEAT, 2)  # players in, and whose turn is the last
-SEES_UNSEEN = _add("reader", "sees unseen", CARD)
-SEES_LOOKS = _add("reader", "sees looks", 4)
-SEES_COMING = _add("reader", "sees who knows the deck", 3, 2)
-SEES_STANDING = _add("reader", "sees standing", 2)
+# The reader: what it sees, with weights of its own for each deed, and what it makes of that.
+READER = _add("gates", "has a reader")  # 1, or else 0 in a table from before there were readers
+SEES_AIM = _add("reader", "sees the aim", 3, DEED)  # at nobody, a rival or the mover
+SEES_RETURN = _add("reader", "sees a return", 2, DEED)
+SEES_ODDS = _add("reader", "sees odds", 4, DEED)
+SEES_DECK = _add("reader", "sees the deck", DECK, DEED)
+SEES_TURNS = _add("reader", "sees turns", SEAT, 2, DEED)  # players in, and whose turn is the last
+SEES_UNSEEN = _add("reader", "sees unseen", CARD, DEED)
+SEES_COPIES = _add("reader", "sees copies", CARD, 2, DEED)  # one unseen, or more
+SEES_CHANCES = _add("reader", "sees chances", 2, CARD, DEED)  # of the mover's card, and the rival's
+SEES_CLUES = _add("reader", "sees clues", 3, CARD, DEED)
+SEES_NAMED = _add("reader", "sees named", CARD, DEED)
+SEES_GUESS = _add("reader", "sees the guess", 2, DEED)
+SEES_LOOKS = _add("reader", "sees looks", 5, DEED)
+SEES_COMING = _add("reader", "sees who knows the deck", 4, 2, DEED)
+SEES_STANDING = _add("reader", "sees standing", 5, DEED)
 READS_PLAY = _add("ranges", "reads a play", CARD, CARD)
 READS_RETURN = _add("ranges", "reads a return", 3, RETURNED)
 PLAY_GATES = _add("gates", "gates of a play", CARD, SIGNS)

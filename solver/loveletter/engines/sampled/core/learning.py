@@ -4,7 +4,7 @@ The schedule depends only on the steps taken so far, so training can stop or go 
 """
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -12,14 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from loveletter.engines.sampled.core.cards import Ints
+from loveletter.engines.sampled.core.cards import NONE, Ints
 from loveletter.engines.sampled.core.critic import (
     CRITIC,
     add_critics_gradient,
     expected_payoff,
     initial_critic,
 )
-from loveletter.engines.sampled.core.layout import NETWORK
+from loveletter.engines.sampled.core.layout import NETWORK, Layers
 from loveletter.engines.sampled.core.lineup import Lineup, Player, advance, decide, line_up
 from loveletter.engines.sampled.core.moves import card_of, count_ways, draw_move
 from loveletter.engines.sampled.core.network import (
@@ -49,7 +49,7 @@ _MEMORY = 0.8  # of the momentum
 _PACE = {"reading": 3.0}  # by layer, where its weights have further to go
 
 
-def count_moments(layers: Mapping[str, Ints]) -> int:
+def count_moments(layers: Layers) -> int:
     """The length of the array that holds each layer's second moments, of rows and of columns."""
     return sum(len(rows) ** 2 + WIDTH**2 for rows in layers.values())
 
@@ -57,11 +57,11 @@ def count_moments(layers: Mapping[str, Ints]) -> int:
 class Optimiser:
     """Changes `weights` and `moments` in place. `gradient` is for the caller to add to."""
 
-    def __init__(self, weights: Floats, layers: Mapping[str, Ints], moments: Floats) -> None:
+    def __init__(self, weights: Floats, layers: Layers, moments: Floats) -> None:
         self._weights, self.gradient = weights, aligned(np.zeros_like(weights))
         ends = np.cumsum([len(rows) ** 2 + WIDTH**2 for rows in layers.values()])
         parts = zip(layers.items(), np.split(moments, ends[:-1]), strict=True)
-        self._layers = [_Layer(rows, part, _PACE.get(name, 1)) for (name, rows), part in parts]
+        self._layers = [_Layer(rows, part, _PACE.get(key[0], 1)) for (key, rows), part in parts]
         self._steps, self._is_new = 0, not moments.any()
 
     def step(self, size: float) -> None:
@@ -130,6 +130,8 @@ class Lesson(NamedTuple):
     temperature: float
     horizon: int
     """The turns for which a rollout goes on before the critic is asked."""
+    studied: int
+    """The player, of the lineup's, from whose moves the reader learns; or `NONE`."""
     critic: Floats
     gradient: Floats
     critics_gradient: Floats
@@ -158,7 +160,7 @@ def sample_regrets(lineup: Lineup, work: Workspace, seed: int, rounds: int, less
                 if roll(state) < _EXPLORATION:
                     move = decision.moves[below(state, decision.count)]
             read_move(lineup.networks[0], state, decision, move)
-            if len(lineup.networks) == 1 and lineup.players[state.mover] == lineup.players[1]:
+            if lineup.players[state.mover] == lesson.studied:
                 add_readers_gradient(lineup.networks[0], state, decision, move, lesson.gradient)
             play(state, move)
             work.moves += 1
@@ -230,6 +232,7 @@ _TURNS_A_STEP = 1500
 _SETTLING_STEPS = 300
 _FIRST_STEP, _CRITICS_FIRST_STEP = 0.0014, 0.002  # Longer steps leave noise that stays.
 _FIRST_TEMPERATURE, _LAST_TEMPERATURE = 0.04, 0.016  # for two players
+_STEPS_A_POOLING, _MOST_POOLED = 2000, 4  # Once steps are short, several are taken as one.
 _SHORT_SIGHTED_STEPS = 600
 _AVERAGED = 0.2  # roughly, the latest share of the steps that the average covers
 _SHARPNESS = 1.15  # a learner keeps trying worse moves, more than is good in play
@@ -308,6 +311,7 @@ def practise(
         learner = replace(learner, weights=weights, average=average)
     own, seats = learner.weights, max(game.players for game in games)
     lineup = line_up([own, *[own if rivals is None else rivals] * (seats - 1)])
+    studied = NONE if isinstance(rivals, np.ndarray) else int(lineup.players[1])
     weights, average, critic = lineup.networks[0], learner.average.copy(), aligned(learner.critic)
     moments = np.zeros(moments_in(games[0]), np.float32)
     moments[: len(learner.moments)] = learner.moments
@@ -316,17 +320,22 @@ def practise(
     critics = Optimiser(critic, CRITIC.layers(games[0]), moments[split:])
     works, trail = [workspace(game, face_up) for game in games], np.zeros(DECK_SLOTS, State.dtype())
     batch, rng = rounds_per_step(games[0]), np.random.default_rng([*seed, learner.rounds])
+    gradients, pooled = (optimiser.gradient, critics.gradient), 0
     with threadpool_limits(1, "blas"):
         for done in range(1, steps + 1):
             step, age = learner.steps + done, learner.critics_steps + done
             players, work = games[step % len(games)].players, works[step % len(games)]
             temperature = _temperature(step, players) * warmth
-            gradients = optimiser.gradient, critics.gradient
-            lesson = Lesson(temperature, _horizon(step, players), critic, *gradients, trail)
+            lesson = Lesson(
+                temperature, _horizon(step, players), studied, critic, *gradients, trail
+            )
             sample_regrets(lineup, work, int(rng.integers(2**63)), batch, lesson)
-            optimiser.step(_FIRST_STEP * _heat(step) ** 0.5 * _trust(step, age))
-            critics.step(_CRITICS_FIRST_STEP * _heat(age) ** 0.6)
-            average += min(1, 1 / (_AVERAGED * step)) * (weights - average)
+            pooled += 1
+            if pooled > min(age // _STEPS_A_POOLING, _MOST_POOLED - 1) or done == steps:
+                optimiser.step(_FIRST_STEP * (_heat(step) * pooled) ** 0.5 * _trust(step, age))
+                critics.step(_CRITICS_FIRST_STEP * _heat(age) ** 0.6 * pooled**0.5)
+                average += min(1, pooled / (_AVERAGED * step)) * (weights - average)
+                pooled = 0
             if progress:
                 progress(done / steps)
     return replace(

@@ -45,6 +45,7 @@ class Worksheet(Struct):
     claims: Floats = array(np.float32, SEATS, KINDS)
 
     # Its reader's working.
+    deed: int
     signs: int
     sign: Floats = array(np.float32, SIGNS, KINDS)
     free: Floats = array(np.float32, KINDS)  # copies, less what other places claim

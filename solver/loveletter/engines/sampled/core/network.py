@@ -29,8 +29,8 @@ from loveletter.engines.sampled.core.layout import (
     PLAIN,
     POOLED,
     READER,
-    READS_PLAY,
     ROWS,
+    SEES_COPIES,
     SINGLE,
     add_to,
     back_through,
@@ -65,8 +65,8 @@ def initial_weights(seed: int) -> Floats:
     weights = np.random.default_rng(seed).standard_normal((ROWS, WIDTH), np.float32)
     weights[:POOLED] *= 0.1
     weights[POOLED:BIAS] *= WIDTH**-0.5
-    weights[BIAS:READER] = weights[READS_PLAY:] = 0
-    weights[READER:READS_PLAY] *= 0.2
+    weights[BIAS:READER] = weights[SEES_COPIES:] = 0
+    weights[READER:SEES_COPIES] *= 0.2
     weights[READER] = 1
     return weights
 

@@ -9,7 +9,8 @@ hidden layer that is told the public facts gives its logarithm, and learns from 
     log P(the move | k) = hidden · (row[played, k] + Σ over signs of gate[played, sign] × sign(k))
 
 A *sign* is a vector that is worked out for it, such as how far holding k would have changed a
-guess. After a Chancellor it reads the card kept and each card put back in the same way.
+guess. After a Chancellor it reads the card kept and each card put back in the same way. The hidden
+layer has other weights for each card played, which reads far better and takes no longer.
 """
 
 import numpy as np
@@ -18,6 +19,7 @@ from loveletter.engines.sampled.core import layout, roles
 from loveletter.engines.sampled.core.cards import KINDS, NONE, any_card, cards_hit, has
 from loveletter.engines.sampled.core.layout import (
     DECK,
+    DEEDS,
     add,
     add_to,
     back_to_features,
@@ -97,9 +99,11 @@ def read_move(weights: Floats, state: State, decision: Worksheet, move: int) -> 
     rival = target_of(move) if is_aimed(state, move) else state.mover
     rival = next_seat(state, rival) if rival == state.mover else rival
     _work_out_signs(state, decision, copies, rival)
-    _describe_table(state, decision, rival)
+    decision.deed = 0 if state.returning else 1 + card_of(move)
+    _describe_table(state, decision)
+    _describe_players(state, decision, rival)
     if state.returning:
-        add(decision, layout.SEES_RETURN + state.draws - 1, 1.0)
+        _see(decision, layout.SEES_RETURN, state.draws - 1, 1.0)
     else:
         _describe_play(state, decision, move, copies)
     store(decision.first_layer[0], relu(sum_features(weights, decision, 0, decision.features)))
@@ -252,20 +256,50 @@ def _work_out_signs(state: State, decision: Worksheet, copies: Vector, rival: in
 
 
 @inline
-def _describe_table(state: State, decision: Worksheet, rival: int) -> None:
-    seat, size = state.mover, deck_size(state)
-    add(decision, layout.SEES_DECK + min(size, DECK - 1), 1.0)
-    add(decision, layout.SEES_TURNS + 2 * (state.alive - 1) + (size % state.alive == 0), 1.0)
+def _see(decision: Worksheet, group: int, place: int, size: float) -> None:
+    add(decision, group + place * DEEDS + decision.deed, size)
+
+
+@inline
+def _describe_table(state: State, decision: Worksheet) -> None:
+    size = deck_size(state)
+    _see(decision, layout.SEES_DECK, min(size, DECK - 1), 1.0)
+    _see(decision, layout.SEES_TURNS, 2 * (state.alive - 1) + (size % state.alive == 0), 1.0)
     for card in range(state.rules.kinds):
-        add(decision, layout.SEES_UNSEEN + card, state.unseen[card] * 3 / (size + 6))
-    for age in range(2):
-        add(decision, layout.SEES_LOOKS + age, has(state.seen_by[rival, age], seat))
-        add(decision, layout.SEES_LOOKS + 2 + age, state.seen_by[seat, age] != 0)
-    for depth in range(min(size + 1, 3)):  # The first is the card just drawn.
+        copies = state.unseen[card]
+        if copies:
+            _see(decision, layout.SEES_UNSEEN, card, copies * 3 / (size + 6))
+            _see(decision, layout.SEES_COPIES, 2 * card + (copies > 1), 0.5)
+            _see(decision, layout.SEES_CHANCES, card, decision.sign[_EXPECTED, card])
+            _see(decision, layout.SEES_CHANCES, KINDS + card, decision.sign[_WITH_RIVAL, card])
+    for place in range(4):  # The card just drawn, the next two, and the last.
+        depth = place if place < 3 else size
         knower = state.deck_known_to[state.top - 1 + depth]
-        add(decision, layout.SEES_COMING + 2 * depth + (knower == seat), knower != NONE)
-    add(decision, layout.SEES_STANDING, state.protected[rival])
-    add(decision, layout.SEES_STANDING + 1, state.spied[seat])
+        is_known = knower != NONE and place <= size
+        _see(decision, layout.SEES_COMING, 2 * place + (knower == state.mover), is_known)
+
+
+@inline
+def _describe_players(state: State, decision: Worksheet, rival: int) -> None:
+    seat, targets, others_seen, spies = state.mover, 0, 0, 0
+    for place, card in enumerate(
+        (state.clues[seat, 0], state.clues[rival, 0], state.clues[rival, 2])
+    ):
+        _see(decision, layout.SEES_CLUES, place * KINDS + card, card != NONE)
+    for other in range(state.rules.players):
+        if is_rival(state, other):
+            spies += state.spied[other]
+            if not state.protected[other]:
+                targets += 1
+                others_seen += other != rival and has(state.seen_by[other, 0], seat)
+    for age in range(2):
+        _see(decision, layout.SEES_LOOKS, age, has(state.seen_by[rival, age], seat))
+        _see(decision, layout.SEES_LOOKS, 2 + age, state.seen_by[seat, age] != 0)
+    _see(decision, layout.SEES_LOOKS, 4, others_seen > 0)
+    _see(decision, layout.SEES_STANDING, 0, state.protected[rival])
+    _see(decision, layout.SEES_STANDING, 1, state.spied[seat])
+    _see(decision, layout.SEES_STANDING, 2, spies > 0)
+    _see(decision, layout.SEES_STANDING, 3 + targets, targets < 2)
 
 
 @inline
@@ -274,19 +308,19 @@ def _describe_play(state: State, decision: Worksheet, move: int, copies: Vector)
     aim = is_aimed(state, move) * (1 + (target_of(move) == state.mover))
     nameable = members(rules.nameable)
     best = largest(odds * nameable)
-    add(decision, layout.SEES_PLAY + 3 * card + aim, 1.0)
-    add(decision, layout.SEES_ODDS, decision.sign[_EXPECTED, card])
-    add(decision, layout.SEES_ODDS + 1, decision.sign[_BEATS, card])
-    add(decision, layout.SEES_ODDS + 2, 3 * best)
-    add(decision, layout.SEES_ODDS + 3, 3 * total(odds * members(rules.fatal)))
+    _see(decision, layout.SEES_AIM, aim, 1.0)
+    _see(decision, layout.SEES_ODDS, 0, decision.sign[_EXPECTED, card])
+    _see(decision, layout.SEES_ODDS, 1, decision.sign[_BEATS, card])
+    _see(decision, layout.SEES_ODDS, 2, 3 * best)
+    _see(decision, layout.SEES_ODDS, 3, 3 * total(odds * members(rules.fatal)))
     if not is_guess(move):
         return
     # To hold a card leaves a copy less of it for the target, which makes it a worse guess.
     named = members(cards_hit(rules, card, named_of(move)))
     spoilt = odds / at_least(copies, 1)
-    add(decision, layout.SEES_NAMED + named_of(move), 1.0)
-    add(decision, layout.SEES_GUESS, 10 * (best - total(odds * named)))
-    add(decision, layout.SEES_GUESS + 1, 5 * total(spoilt * named))
+    _see(decision, layout.SEES_NAMED, named_of(move), 1.0)
+    _see(decision, layout.SEES_GUESS, 0, 10 * (best - total(odds * named)))
+    _see(decision, layout.SEES_GUESS, 1, 5 * total(spoilt * named))
     store(decision.sign[_NAMED], named)
     store(decision.sign[_SPOILT], named * spoilt * 5)
     for place in range(2):
