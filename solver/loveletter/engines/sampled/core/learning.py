@@ -334,7 +334,7 @@ def practise(
             if pooled > min(age // _STEPS_A_POOLING, _MOST_POOLED - 1) or done == steps:
                 optimiser.step(_FIRST_STEP * (_heat(step) * pooled) ** 0.5 * _trust(step, age))
                 critics.step(_CRITICS_FIRST_STEP * _heat(age) ** 0.6 * pooled**0.5)
-                average += min(1, pooled / (_AVERAGED * step)) * (weights - average)
+                _draw_towards(average, weights, min(1, pooled / (_AVERAGED * step)))
                 pooled = 0
             if progress:
                 progress(done / steps)
@@ -349,6 +349,13 @@ def practise(
         rounds=learner.rounds + steps * batch,
         moves=learner.moves + sum(int(work.moves) for work in works),
     )
+
+
+def _draw_towards(average: Floats, weights: Floats, share: float) -> None:
+    """In place, since a temporary array of this size costs as much as a step."""
+    average -= weights
+    average *= 1 - share
+    average += weights
 
 
 def _heat(step: int) -> float:
