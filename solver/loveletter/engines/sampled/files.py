@@ -12,7 +12,7 @@ from loveletter.engines import container
 from loveletter.engines.container import Contents, TableError
 from loveletter.engines.sampled.core.cards import Ints
 from loveletter.engines.sampled.core.critic import CRITIC
-from loveletter.engines.sampled.core.layout import DEEDS, NETWORK, PURE_BLUFF, Layout
+from loveletter.engines.sampled.core.layout import NETWORK, PURE_BLUFF, Layout
 from loveletter.engines.sampled.core.learning import Learner, moments_in
 from loveletter.engines.sampled.core.network import trainable
 from loveletter.engines.sampled.families import head_of
@@ -185,8 +185,9 @@ def _read_network(contents: Contents, name: str, dtype: type, layout: Layout, ke
         raise contents.damaged(f"its {key} is not a list of names and shapes")
     if len(names := dict(shapes)) < len(shapes):
         raise contents.damaged(f"in its {key}, a group is named twice")
+    cards = (names.get(_SEES_THE_PLAY) or [0])[0]
     try:
-        groups = [_rows_filled(layout, group, _SEES_THE_PLAY in names) for group in shapes]
+        groups = [_rows_filled(layout, group, 1 + cards) for group in shapes]
     except ValueError as error:
         raise contents.damaged(f"in its {key}, {error}") from None
     rows = _read_numbers(contents, name, dtype, _LARGEST_WEIGHT, (sum(map(len, groups)), WIDTH))
@@ -197,16 +198,16 @@ def _read_network(contents: Contents, name: str, dtype: type, layout: Layout, ke
     return weights
 
 
-def _rows_filled(layout: Layout, group: list[Any], deeds_share: bool) -> Ints:
-    """By each of a group's stored rows."""
+def _rows_filled(layout: Layout, group: list[Any], deeds: int) -> Ints:
+    """By each of a group's stored rows. So many `deeds` share each of the reader's."""
     match group:
         case ["bluffs", []]:  # Some files have it, and nothing reads it.
             return np.zeros((1, 0), np.int64)
-        case ["sees the play", [cards, 3]] if cards >= 0:
-            aims = layout.places([("sees the aim", [3, 1 + cards])])
-            return aims.reshape(3, -1)[:, 1:].T.reshape(-1, 1)
-        case [name, shape] if deeds_share and name.startswith("sees "):
-            return layout.places([(name, [*shape, DEEDS])]).reshape(-1, DEEDS)
+        case [name, [_, 3]] if deeds > 1 and name == _SEES_THE_PLAY:
+            aims = layout.places([("sees the aim", [3, deeds])])
+            return aims.reshape(3, deeds)[:, 1:].T.reshape(-1, 1)
+        case [name, shape] if deeds > 1 and name.startswith("sees "):
+            return layout.places([(name, [*shape, deeds])]).reshape(-1, deeds)
     return layout.places([(group[0], group[1])])[:, None]
 
 
