@@ -10,7 +10,7 @@ hidden layer that is told the public facts gives its logarithm, and learns from 
 
 A *sign* is a vector that is worked out for it, such as how far holding k would have changed a
 guess. After a Chancellor it reads the card kept and each card put back in the same way. The hidden
-layer has other weights for each card played, which reads far better and takes no longer.
+layer has other weights for each card played, so that it knows more and takes no longer.
 """
 
 import numpy as np
