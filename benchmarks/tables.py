@@ -20,8 +20,10 @@ from loveletter.bots import built_in
 from loveletter.bots.protocols import Policy
 from loveletter.engines.sampled import files
 from loveletter.engines.sampled.core.deviations import Rollouts, Search
+from loveletter.engines.sampled.core.layout import PLAIN, READ_LAST, READER, READS_PLAY
 from loveletter.engines.sampled.core.learning import Learner, practise
 from loveletter.engines.sampled.core.lineup import Bot
+from loveletter.engines.sampled.core.network import sharpened
 from loveletter.engines.sampled.families import head_of, syllabus
 from loveletter.engines.sampled.files import SampledTable
 from loveletter.engines.sampled.solution import CompiledPolicy, SampledSolution
@@ -36,6 +38,7 @@ from loveletter.evaluation.searcher import (
     searchers_gain,
     subject_of,
 )
+from loveletter.kernels.rows import Floats
 from loveletter.rules import Game, Round
 
 
@@ -49,29 +52,38 @@ class Course(NamedTuple):
     """More lowers regret, and costs strength. Each is about the most that keeps a table's edge."""
     follows: str | None = None
     """The course from whose network it starts, as if that had taken `_FOLLOWERS_START` steps."""
+    boldness: float = 1
+    """Its table mixes less, and reads less into a move, by this factor. That pays against bots."""
 
     @property
     def games(self) -> list[Game]:
         return [head_of(Game(self.edition, players)) for players in self.sizes]
 
+    def table_of(self, learner: Learner) -> Floats:
+        weights = sharpened(learner.table, self.boldness)
+        for readings in (weights[READ_LAST:READER], weights[READS_PLAY:PLAIN]):
+            readings /= self.boldness
+        return np.round(weights / _GRAIN) * _GRAIN + 0  # with no negative zeros
+
 
 COURSES = {
-    "classic": Course("classic", (3, 4), 20_000, 1.1),
-    "classic for two": Course("classic", (2,), 20_000, 0.8, "classic"),
-    "batman": Course("batman", (3, 4), 22_000, 1.9, "classic"),
-    "batman for two": Course("batman", (2,), 26_000, 1.0, "batman"),
-    "kanai": Course("kanai", (3, 4), 16_000, 0.7, "classic"),
-    "kanai for two": Course("kanai", (2,), 20_000, 0.8, "kanai"),
-    "premium": Course("premium", (5, 6, 7, 8, 3, 4), 24_000, 1.6),
-    "premium for two": Course("premium", (2,), 14_000, 0.8, "premium"),
-    "2019": Course("2019", (3, 4), 40_000, 1.6),
-    "2019 for two": Course("2019", (2,), 56_000, 1.2, "2019"),
-    "2019 for five or six": Course("2019", (5, 6), 20_000, 1.5, "2019"),
-    "hobbit": Course("hobbit", (3, 4), 20_000, 0.8),
-    "hobbit for two": Course("hobbit", (2,), 28_000, 0.45, "hobbit"),
+    "classic": Course("classic", (3, 4), 60_000, 1.1),
+    "classic for two": Course("classic", (2,), 50_000, 0.8, "classic"),
+    "batman": Course("batman", (3, 4), 60_000, 1.9, "classic"),
+    "batman for two": Course("batman", (2,), 80_000, 1.0, "batman", 1.3),
+    "kanai": Course("kanai", (3, 4), 50_000, 0.7, "classic"),
+    "kanai for two": Course("kanai", (2,), 50_000, 0.5, "kanai", 1.3),
+    "premium": Course("premium", (5, 6, 7, 8, 3, 4), 70_000, 1.9),
+    "premium for two": Course("premium", (2,), 40_000, 0.8, "premium"),
+    "2019": Course("2019", (3, 4), 80_000, 1.6),
+    "2019 for two": Course("2019", (2,), 400_000, 1.2, "2019"),
+    "2019 for five or six": Course("2019", (5, 6), 40_000, 1.5, "2019"),
+    "hobbit": Course("hobbit", (3, 4), 60_000, 0.8),
+    "hobbit for two": Course("hobbit", (2,), 80_000, 0.45, "hobbit"),
 }
 _FOLLOWERS_START = 1000
 _STAGE = 2000  # steps between checkpoints
+_GRAIN = 1 / 128  # Weights rounded to this play as well, and pack into half the room.
 
 
 def train(folder: Path, effort: float, only: str) -> None:
@@ -81,7 +93,7 @@ def train(folder: Path, effort: float, only: str) -> None:
             learner = learnt(folder, name, effort)
             for game in course.games:
                 path = folder / files.network_file(game)
-                files.write(path, game, learner.table, learner.rounds, learner.steps)
+                files.write(path, game, course.table_of(learner), learner.rounds, learner.steps)
             print(f"{name}: {learner.rounds:,} rounds", flush=True)
 
 

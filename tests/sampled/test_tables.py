@@ -197,7 +197,7 @@ def test_the_bundled_tables_stay_under_12_mb():
     assert sum(path.stat().st_size for path in (BUNDLED / "sampled").iterdir()) < 12e6
 
 
-@pytest.mark.parametrize("version", [1, 2, 3, "3-deeds"])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_table_of_each_format_still_plays_as_it_did(version):
     """Its weights repeat a short pattern, so the file is tiny and every feature matters."""
     solution = SampledSolution(files.read(SAMPLES / f"table-{version}.safetensors"))
@@ -209,7 +209,7 @@ def test_a_table_of_each_format_still_plays_as_it_did(version):
         assert mix == pytest.approx(case["policy"], abs=1e-3)
 
 
-@pytest.mark.parametrize("version", [1, 2, 3, "3-deeds"])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_training_goes_on_from_a_checkpoint_of_each_format(tmp_path, version):
     (tmp_path / "sampled").mkdir()
     checkpoint = tmp_path / files.checkpoint_name(GAME)

@@ -10,7 +10,6 @@ import numpy as np
 from loveletter._files import write_atomically
 from loveletter.engines import container
 from loveletter.engines.container import Contents, TableError
-from loveletter.engines.sampled.core.cards import Ints
 from loveletter.engines.sampled.core.critic import CRITIC
 from loveletter.engines.sampled.core.layout import NETWORK, PURE_BLUFF, Layout
 from loveletter.engines.sampled.core.learning import Learner, moments_in
@@ -167,7 +166,7 @@ def _count(contents: Contents, key: str) -> int:
 
 # --- A network in a stored file: rows of weights, and in the header the groups that they make up.
 
-_SEES_THE_PLAY = "sees the play"  # A reader with this group has one set of weights for all deeds.
+_RETIRED = ["bluffs", []]  # a row that some files have, and that nothing reads
 
 
 def describe_layout(layout: Layout, game: Game) -> list[Any]:
@@ -183,32 +182,18 @@ def _read_network(contents: Contents, name: str, dtype: type, layout: Layout, ke
     shapes = contents.header.get(key)
     if not (isinstance(shapes, list) and all(map(_is_group, shapes))):
         raise contents.damaged(f"its {key} is not a list of names and shapes")
-    if len(names := dict(shapes)) < len(shapes):
+    if len(dict(shapes)) < len(shapes):
         raise contents.damaged(f"in its {key}, a group is named twice")
-    cards = (names.get(_SEES_THE_PLAY) or [0])[0]
     try:
-        groups = [_rows_filled(layout, group, 1 + cards) for group in shapes]
+        places = layout.places([group for group in shapes if group != _RETIRED])
     except ValueError as error:
         raise contents.damaged(f"in its {key}, {error}") from None
-    rows = _read_numbers(contents, name, dtype, _LARGEST_WEIGHT, (sum(map(len, groups)), WIDTH))
+    if _RETIRED in shapes:
+        places = np.insert(places, len(layout.places(shapes[: shapes.index(_RETIRED)])), -1)
+    rows = _read_numbers(contents, name, dtype, _LARGEST_WEIGHT, (len(places), WIDTH))
     weights = np.zeros((layout.rows, WIDTH), np.float32)
-    for places in groups:
-        own, rows = np.split(rows, [len(places)])
-        weights[places] = own[:, None]
+    weights[places[places >= 0]] = rows[places >= 0]
     return weights
-
-
-def _rows_filled(layout: Layout, group: list[Any], deeds: int) -> Ints:
-    """By each of a group's stored rows. So many `deeds` share each of the reader's."""
-    match group:
-        case ["bluffs", []]:  # Some files have it, and nothing reads it.
-            return np.zeros((1, 0), np.int64)
-        case [name, [_, 3]] if deeds > 1 and name == _SEES_THE_PLAY:
-            aims = layout.places([("sees the aim", [3, deeds])])
-            return aims.reshape(3, deeds)[:, 1:].T.reshape(-1, 1)
-        case [name, shape] if deeds > 1 and name.startswith("sees "):
-            return layout.places([(name, [*shape, deeds])]).reshape(-1, deeds)
-    return layout.places([(group[0], group[1])])[:, None]
 
 
 def _read_numbers(
