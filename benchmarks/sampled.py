@@ -16,6 +16,7 @@ from unittest import mock
 import pyspiel
 
 from benchmarks.manual import against_target, label, report
+from benchmarks.tables import COURSES
 from loveletter.bots.built_in import counting
 from loveletter.bots.protocols import Policy, ask
 from loveletter.engines.sampled.core.learning import practise, rounds_per_step
@@ -30,7 +31,6 @@ from loveletter.openspiel.bots import ismcts
 from loveletter.rules import Game, Move, Round, View
 
 NONE_FACE_UP = Game("classic", 2, face_up=0)
-_STEPS_FOR_TWO = 20_000
 
 
 def row(game: Game, found: str) -> None:
@@ -80,7 +80,7 @@ def calibration(effort: float, folder: Path | None) -> None:
     print("This engine, trained as long as the bundled tables for two, against the exact solution")
     print("(target: loses 0.6 pp at most)")
     with tempfile.TemporaryDirectory() as scratch:
-        rounds = _STEPS_FOR_TWO * rounds_per_step(game)
+        rounds = COURSES["classic for two"].steps * rounds_per_step(game)
         ours = SampledSolution(train(game, folder or Path(scratch), rounds=rounds))
     row(game, one_among(game, ours, Solutions().for_game(game), int(40_000 * effort)))
 
