@@ -188,11 +188,12 @@ def _read_network(contents: Contents, name: str, dtype: type, layout: Layout, ke
         places = layout.places([group for group in shapes if group != _RETIRED])
     except ValueError as error:
         raise contents.damaged(f"in its {key}, {error}") from None
+    stored = len(places) + shapes.count(_RETIRED)
+    rows = _read_numbers(contents, name, dtype, _LARGEST_WEIGHT, (stored, WIDTH))
     if _RETIRED in shapes:
-        places = np.insert(places, len(layout.places(shapes[: shapes.index(_RETIRED)])), -1)
-    rows = _read_numbers(contents, name, dtype, _LARGEST_WEIGHT, (len(places), WIDTH))
+        rows = np.delete(rows, len(layout.places(shapes[: shapes.index(_RETIRED)])), axis=0)
     weights = np.zeros((layout.rows, WIDTH), np.float32)
-    weights[places[places >= 0]] = rows[places >= 0]
+    weights[places] = rows
     return weights
 
 
