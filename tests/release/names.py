@@ -22,16 +22,22 @@ from loveletter_server.client import ServiceError
 SHOWN = {
     "loveletter": {
         "Advice": """recommended moves beliefs counting_odds rivals searched certified cut_short
-            off_path coarse engine table_digest notes""",
-        "AdvisedMove": "move text probability win match_win loss_pp standard_error_pp",
+            off_path coarse engine table_digest notes ranked_by ranking toss_up effort""",
+        "AdvisedMove": """move text probability win match_win loss_pp standard_error_pp value_pp
+            out_soon card_tokens rivals_card_tokens loss_error_pp""",
+        "CribSheet": "rules choose",
         "Exploitability": """exploitability_pp exact lower upper set_ups leaks standard_error_pp
-            found_by""",
+            found_by is_upper_bound likeness warnings""",
+        "Exploitability.leaks": "hand situation played better gain_pp example",
         "Game()": "edition players deck face_up ties goal cards",
         "Match": "rounds tokens start deal after play_off",
         "Play()": "card target guess number second look text",
         "Position": """unseen mine theirs rival_protected started deck_size lead legal_moves odds
-            ME RIVAL""",
+            ME RIVAL game""",
         "PositionPolicy": "choose_at",
+        "Ranges": "hand hands moves engine standard_error notes",
+        "Ranges.hands": "hand chance moves",
+        "Ranges.moves": "text probability belief is_legal",
         "Return()": "cards text",
         "Answer()": "discards text",
         "Review": "mistakes",
@@ -39,6 +45,9 @@ SHOWN = {
         "Round": """shuffled stacked undealt deal apply view to_move is_over winners awards
             win_shares returns names""",
         "Solutions()": "for_game",
+        "Standings": "scores turn_order turn_order_by_policy played",
+        "Standings.scores": "win standard_error return_pp return_error_pp",
+        "Standings.turn_order": "win standard_error",
         "Verdict": "grade explanation",
         "Verdict.explanation": "text",
         "View": """game names seat starter face_up tokens dealt turns drawn hand to_move legal_moves
@@ -47,6 +56,7 @@ SHOWN = {
         "ViewPolicy": "choose",
         "Card Grade LoveLetterError Move": "",
         "advise exploitability judge read_record review write_record": "",
+        "arena crib_sheet policy ranges solve": "",
     },
     "loveletter.rules": {
         "Card Game Match Move Play Return Answer Round View": "",
@@ -54,10 +64,10 @@ SHOWN = {
         "Keeps() IsOut() Returns() Wins() Snapshot()": "",
         "RoundLog()": "then view ended",
         "RuleError": "index",
-        "Turn": "facts",
+        "Turn": "facts seat play drew kept",
         "IncompleteError next_events sample_rounds": "",
     },
-    "loveletter.rules.facts": {"Among Saw Swapped Out": ""},
+    "loveletter.rules.facts": {"Among Saw Swapped Discarded Out": ""},
     "loveletter.records": {
         "Draft()": "then record",
         "Record": "view rounds notes decisions",
@@ -73,7 +83,8 @@ SHOWN = {
     "loveletter.openspiel.bots": {"from_openspiel ismcts to_openspiel_bot to_openspiel_policy": ""},
     "loveletter_server.client": {
         "Client()": """recommend_move recommend_moves choose describe_round review_game
-            compute_exploitability list_solutions get_solution""",
+            compute_exploitability list_solutions get_solution choose_move choose_moves
+            stream_advice""",
         "ServiceError": "code message field line",
     },
 }

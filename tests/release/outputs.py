@@ -35,14 +35,21 @@ RUNS = [
     f"book {_SMALL} --tables TABLES",
     f"book {_SMALL} --tables TABLES --score 1,2",
     "book --face-up Guard,Priest,Handmaid --tells 20",
+    "crib",
     "drill",
     f"exploitability {_SMALL} --policy uniform",
     "exploitability --players 3 --effort 0.001 --seed 1",
+    "export rounds.jsonl --players 3 --rounds 1 --no-values",
+    "profile list",
+    "progress",
+    "ranges two.txt",
+    "ranges three.txt",
     "replay first.txt",
     "replay three.txt",
     "replay tie.txt",
     "review first.txt second.txt",
     "review played.txt",
+    "rivals",
     f"solve {_SMALL} --out solved",
     "solve --players 3 --rounds 1 --workers 1 --out trained",
     "tables list",
@@ -55,6 +62,8 @@ def prepare(folder: Path) -> None:
     for name, text in _RECORDS.items():
         (folder / name).write_text(text)
     shutil.copy(_ROOT / "tests/coach/samples/drills-1.json", folder / "drills.json")
+    (folder / "games").mkdir()
+    (folder / "games/followed.txt").write_text(f"me: Ann{_BLUNDER}")
 
 
 def keys_of(run: str, tables: Path, output_of: Callable[..., str]) -> list[str]:

@@ -19,6 +19,8 @@ GAMES = [
     "python_love_letter(players=3)",
     "python_love_letter(players=4)",
     *(f"python_love_letter(edition=second,players={players})" for players in range(2, 7)),
+    *(f"python_love_letter(edition={name},players=3)" for name in ("hobbit", "batman", "kanai")),
+    "python_love_letter(edition=premium)",
 ]
 _RECALL = pyspiel.IIGObservationType(perfect_recall=True)
 
