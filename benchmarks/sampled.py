@@ -21,7 +21,7 @@ from loveletter.bots.built_in import counting
 from loveletter.bots.protocols import Policy, ask
 from loveletter.engines.sampled.core.learning import practise, rounds_per_step
 from loveletter.engines.sampled.solution import SampledSolution
-from loveletter.engines.sampled.training import train
+from loveletter.engines.sampled.training import DEFAULT_STEPS, train
 from loveletter.engines.solutions import Solutions
 from loveletter.evaluation import arena
 from loveletter.evaluation.exploitability import exploitability as measured
@@ -76,13 +76,16 @@ def training(effort: float) -> None:
 
 
 def calibration(effort: float, folder: Path | None) -> None:
+    """A network trained from nothing, against the exact solution."""
     game = Game()
-    print("This engine, trained as long as the bundled tables for two, against the exact solution")
-    print("(target: loses 0.6 pp at most)")
-    with tempfile.TemporaryDirectory() as scratch:
-        rounds = COURSES["classic for two"].steps * rounds_per_step(game)
-        ours = SampledSolution(train(game, folder or Path(scratch), rounds=rounds))
-    row(game, one_among(game, ours, Solutions().for_game(game), int(40_000 * effort)))
+    for steps in (DEFAULT_STEPS, COURSES["classic for two"].steps):
+        with tempfile.TemporaryDirectory() as scratch:
+            out = Path(folder or scratch, str(steps))
+            ours = SampledSolution(train(game, out, rounds=steps * rounds_per_step(game)))
+        seats = [ours, Solutions().for_game(game)]
+        score = arena.play(game, seats, int(40_000 * effort), seed=0).scores[0]
+        lost = f"{50 - 100 * score.win:.2f} ± {100 * score.standard_error:.2f}"
+        report("sampled-tables", "against_exact", f"{steps:,}", {"Loses, pp a round": lost})
 
 
 def responder(effort: float) -> None:
@@ -138,7 +141,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--effort", type=float, default=1, help="scales the work")
-    parser.add_argument("--keep", type=Path, metavar="DIR", help="keeps the calibration's table")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="keeps the calibration's tables")
     arguments = parser.parse_args()
     if not 0 < arguments.effort < math.inf:
         parser.error("--effort must be a positive number")

@@ -16,7 +16,7 @@ from loveletter.engines.store import NoTableError, Store, locked_for_solving
 from loveletter.errors import LoveLetterError
 from loveletter.rules import Game
 
-_DEFAULT_STEPS = 5000
+DEFAULT_STEPS = 5000
 _STAGE_STEPS = 200  # between one averaging of the workers' networks and the next
 _SECONDS_BETWEEN_SAVES = 15
 
@@ -30,7 +30,7 @@ class TrainingProgress(NamedTuple):
 
 def default_rounds(game: Game) -> int:
     """A few minutes on one core."""
-    return _DEFAULT_STEPS * rounds_per_step(game)
+    return DEFAULT_STEPS * rounds_per_step(game)
 
 
 def train(
