@@ -13,7 +13,7 @@ from loveletter.coach.crib.sheets import BUNDLED, key_of, work_out_sheet
 from loveletter.rules import EDITIONS
 
 # A round has more decisions with more players. One of Premium has more still, with many moves each.
-ROUNDS = {"2019 2": 8000, "2019 4": 2000}
+ROUNDS = {"2019 2": 8000, "2019 4": 8000}
 SEATS, PREMIUM_ROUNDS, ROUNDS_TO_CHECK = 3600, 300, 4000
 EVERY_GAME = [f"{name}:{n}" for name, edition in EDITIONS.items() for n in edition.tokens_to_win]
 

@@ -1,6 +1,7 @@
 """Crib sheets: that their words are what their bot does, and that it plays well."""
 
 import json
+import re
 
 import pytest
 
@@ -29,6 +30,8 @@ def played(lines, *maxims):
         ("I hold Prince; I draw Princess", [("Princess", "")], {"Prince on Bo", "Prince on Cy"}),
         (f"{SEEN}; I draw Guard", [("sure hit", "")], {"Guard on Bo naming King"}),
         (f"{SEEN}; I draw Prince", [("Baron", "from 5"), ("Baron loses", "")], {"Baron on Cy"}),
+        ("I hold Baron; I draw Handmaid", [("Baron", "only from 5")], {"Handmaid"}),
+        ("I hold Baron; I draw Prince", [("Baron", "only from 5")], {"Baron on Bo", "Baron on Cy"}),
         (
             CHANCELLOR,
             [("Chancellor keep", "Guard"), ("Chancellor order", "low")],
@@ -47,6 +50,8 @@ def test_every_table_size_has_a_short_sheet(edition):
         rules = crib_sheet(Game(edition, players)).rules
         assert 4 <= len(rules) <= 15
         assert rules[-1].text.startswith("Otherwise")
+        bounded = re.findall(r"(?:Play|Hold) ([\w ]+?)(?: back)? if your other card", str(rules))
+        assert len(bounded) == len(set(bounded))
         assert all(rule.cost_pp > -2 * rule.standard_error_pp for rule in rules)
 
 

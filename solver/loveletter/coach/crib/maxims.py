@@ -289,10 +289,17 @@ def _comparing(game: Game, card: Card) -> Iterator[Maxim]:
     def to_value(value: int) -> Maxim:
         text = f"Hold {the(card)} back if your other card is {a(value)} or {weak}."
         wish = _playing(card, lambda g: False if sign * g.other(card) <= sign * value else None)
-        return Maxim(f"{card} held", f"to {value}", text, (card,), wish)
+        return Maxim(f"{card}", f"to {value}", text, (card,), wish)
 
-    for value in sorted(set(game.value.values()))[1:-1]:
-        yield from (from_value(value), to_value(value))
+    def only_from(value: int) -> Maxim:
+        text = f"Play {the(card)} if your other card is {a(value)} or {strong}."
+        text += " If not, play the other card."
+        wish = _playing(card, lambda g: sign * g.other(card) >= sign * value)
+        return Maxim(f"{card}", f"only from {value}", text, (card,), wish)
+
+    # They are one topic, so that a sheet never gives two bounds that overlap.
+    for bounded in (from_value, to_value, only_from):
+        yield from map(bounded, sorted(set(game.value.values()))[1:-1])
 
     def is_not_lost(glance: Glance, play: Play) -> bool:
         if play.card != card or play.target not in glance.seen:
