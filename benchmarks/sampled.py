@@ -10,7 +10,6 @@ import tempfile
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
 from unittest import mock
 
 import pyspiel
@@ -35,12 +34,6 @@ NONE_FACE_UP = Game("classic", 2, face_up=0)
 
 def row(game: Game, found: str) -> None:
     print(f"  {label(game):34}{found}", flush=True)
-
-
-def one_among(game: Game, one: Policy, rest: Policy, count: int, **options: Any) -> str:
-    seats = [one, *[rest] * (game.players - 1)]
-    score = arena.play(game, seats, count, seed=0, **options).scores[0]
-    return f"{score.win:.2%} ± {100 * score.standard_error:.2f}"
 
 
 def bound_text(bound: LowerBound) -> str:
@@ -126,7 +119,9 @@ def search(effort: float) -> None:
     for game in (NONE_FACE_UP, Game("classic", 3)):
         solution, rounds = SampledSolution.load(game), math.ceil(120 * effort)
         bot = Reviewed(ismcts(1000, seed=0), solution)
-        won = one_among(game, bot, solution, rounds, progress=bot.end_deal)
+        seats = [bot, *[solution] * (game.players - 1)]
+        score = arena.play(game, seats, rounds, seed=0, progress=bot.end_deal).scores[0]
+        won = f"{score.win:.1%} ± {100 * score.standard_error:.1f}"
         gain, error = bot.mean_and_error()
         valued = f"{1 / game.players + gain:.1%} ± {100 * error:.1f}"
         cells = {"Won": won, "By the value of its moves": valued}
