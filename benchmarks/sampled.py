@@ -15,14 +15,13 @@ from unittest import mock
 import pyspiel
 
 from benchmarks.manual import against_target, label, report
-from benchmarks.tables import COURSES
+from benchmarks.tables import COURSES, share
 from loveletter.bots.built_in import counting
 from loveletter.bots.protocols import Policy, ask
 from loveletter.engines.sampled.core.learning import practise, rounds_per_step
 from loveletter.engines.sampled.solution import SampledSolution
 from loveletter.engines.sampled.training import DEFAULT_STEPS, train
 from loveletter.engines.solutions import Solutions
-from loveletter.evaluation import arena
 from loveletter.evaluation.exploitability import exploitability as measured
 from loveletter.evaluation.searcher import LowerBound, responders_gain, subject_of
 from loveletter.openspiel import load
@@ -75,9 +74,8 @@ def calibration(effort: float, folder: Path | None) -> None:
         with tempfile.TemporaryDirectory() as scratch:
             out = Path(folder or scratch, str(steps))
             ours = SampledSolution(train(game, out, rounds=steps * rounds_per_step(game)))
-        seats = [ours, Solutions().for_game(game)]
-        score = arena.play(game, seats, int(40_000 * effort), seed=0).scores[0]
-        lost = f"{50 - 100 * score.win:.2f} ± {100 * score.standard_error:.2f}"
+        win, error = share(game, ours, Solutions().for_game(game), int(40_000 * effort))
+        lost = f"{50 - 100 * win:.2f} ± {100 * error:.2f}"
         report("sampled-tables", "against_exact", f"{steps:,}", {"Loses, pp a round": lost})
 
 
@@ -87,8 +85,8 @@ def responder(effort: float) -> None:
     bound = responders_gain(subject_of(game, counting), effort=effort, seed=0)
     row(game, bound_text(bound))
     exact = measured("counting", game, leaks=0).exploitability_pp
-    share, error = bound.gain_pp / exact, bound.standard_error_pp / exact
-    row(game, f"{share:.1%} ± {100 * error:.1f} of the exact {exact:.2f} pp")
+    found, error = bound.gain_pp / exact, bound.standard_error_pp / exact
+    row(game, f"{found:.1%} ± {100 * error:.1f} of the exact {exact:.2f} pp")
 
 
 class Reviewed:
@@ -119,9 +117,8 @@ def search(effort: float) -> None:
     for game in (NONE_FACE_UP, Game("classic", 3)):
         solution, rounds = SampledSolution.load(game), math.ceil(120 * effort)
         bot = Reviewed(ismcts(1000, seed=0), solution)
-        seats = [bot, *[solution] * (game.players - 1)]
-        score = arena.play(game, seats, rounds, seed=0, progress=bot.end_deal).scores[0]
-        won = f"{score.win:.1%} ± {100 * score.standard_error:.1f}"
+        win, win_error = share(game, bot, solution, rounds, progress=bot.end_deal)
+        won = f"{win:.1%} ± {100 * win_error:.1f}"
         gain, error = bot.mean_and_error()
         valued = f"{1 / game.players + gain:.1%} ± {100 * error:.1f}"
         cells = {"Won": won, "By the value of its moves": valued}

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -91,9 +91,10 @@ def train(folder: Path, effort: float, only: str) -> None:
     for name, course in COURSES.items():
         if only in name:
             learner = learnt(folder, name, effort)
+            weights = course.table_of(learner)
             for game in course.games:
                 path = folder / files.network_file(game)
-                files.write(path, game, course.table_of(learner), learner.rounds, learner.steps)
+                files.write(path, game, weights, learner.rounds, learner.steps)
             print(f"{name}: {learner.rounds:,} rounds", flush=True)
 
 
@@ -118,10 +119,13 @@ def tables_in(folder: Path, only: str) -> Iterator[SampledTable]:
     yield from (files.read(folder / name) for name in names)
 
 
-def share(game: Game, one: Policy, rest: Policy, rounds: float) -> tuple[float, float]:
+def share(
+    game: Game, one: Policy, rest: Policy, rounds: float, **options: Any
+) -> tuple[float, float]:
+    """Of the rounds, with its standard error."""
     seats = [one, *[rest] * (game.players - 1)]
-    score = arena.play(game, seats, math.ceil(rounds), seed=0).scores[0]
-    return score.win * game.players, score.standard_error * game.players
+    score = arena.play(game, seats, math.ceil(rounds), seed=0, **options).scores[0]
+    return score.win, score.standard_error
 
 
 def in_pp(found: LowerBound) -> str:
@@ -132,7 +136,7 @@ def among(*bots: Bot) -> Callable[[SampledTable, float], str]:
     def measure(table: SampledTable, effort: float) -> str:
         one, rounds = SampledSolution(table), 100_000 * effort
         shares = (share(table.game, one, CompiledPolicy(bot), rounds) for bot in bots)
-        return "{:.3f} ± {:.3f}".format(*min(shares))
+        return "{:.3f} ± {:.3f}".format(*(each * table.game.players for each in min(shares)))
 
     return measure
 

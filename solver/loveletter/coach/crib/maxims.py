@@ -292,8 +292,7 @@ def _comparing(game: Game, card: Card) -> Iterator[Maxim]:
         return Maxim(f"{card}", f"to {value}", text, (card,), wish)
 
     def only_from(value: int) -> Maxim:
-        text = f"Play {the(card)} if your other card is {a(value)} or {strong}."
-        text += " If not, play the other card."
+        text = f"{from_value(value).text} If not, play the other card."
         wish = _playing(card, lambda g: sign * g.other(card) >= sign * value)
         return Maxim(f"{card}", f"only from {value}", text, (card,), wish)
 
